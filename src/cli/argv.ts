@@ -1,0 +1,82 @@
+/** Bridges kubectl's way with arguments and oclif's. */
+import {parseArgs} from 'node:util';
+import type {Interfaces} from '@oclif/core';
+import {closest, distance} from 'fastest-levenshtein';
+import {UsageError} from '../model/errors.js';
+
+export interface CommandShape {
+  readonly flags: Interfaces.FlagInput;
+}
+
+const HELP = 'kubectl capi-scaledown --help lists the commands and their flags.';
+
+/**
+ * Puts the command word first and fills in a missing one. As in kubectl, flags may stand anywhere,
+ * a boolean takes `=true` or `=false`, and of a repeated flag the last one counts.
+ */
+export function normalizeArgv(
+  argv: readonly string[],
+  commands: Readonly<Record<string, CommandShape>>,
+  defaultCommand: (flags: readonly string[]) => string,
+): string[] {
+  const known = new Map(Object.values(commands).flatMap(({flags}) => Object.entries(flags)));
+  const options = Object.fromEntries(
+    [...known].map(([name, {type, char}]) => [
+      name,
+      {type: type === 'boolean' ? 'boolean' : 'string', ...(char ? {short: char} : {})} as const,
+    ]),
+  );
+  const args = argv.map((word) =>
+    word.replace(/^-([a-zA-Z])=/, (whole, char) => longName(known, char as string) ?? whole),
+  );
+  const {tokens, positionals} = parseArgs({args, options, strict: false, allowPositionals: true, tokens: true});
+
+  const flags = new Map<string, string[]>();
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue;
+    const {name, rawName, value} = token;
+    const flag = known.get(name);
+    if (!flag && !['help', 'h', 'version'].includes(name)) throw unknownFlag(rawName, [...known.keys()]);
+    if (flag?.type !== 'option') flags.set(name, isOn(rawName, value) ? [`--${name}`] : []);
+    else if (value === undefined) throw new UsageError(`${rawName} needs a value.`, HELP);
+    else flags.set(name, [...(flag.multiple ? (flags.get(name) ?? []) : []), `--${name}=${value}`]);
+  }
+
+  const asksForHelp = flags.has('help') || flags.has('h') || positionals[0] === 'help';
+  const [first = '', ...rest] = positionals[0] === 'help' ? positionals.slice(1) : positionals;
+  const isCommand = Object.hasOwn(commands, first);
+  if (asksForHelp) return isCommand ? [first, '--help'] : ['--help'];
+  if (flags.has('version')) return ['version'];
+  if (!isCommand && rest.length > 0) rejectMisspelledCommand(first, Object.keys(commands));
+
+  const command = isCommand ? first : defaultCommand([...flags.keys()]);
+  const stranger = [...flags.keys()].find((name) => !Object.hasOwn(commands[command]?.flags ?? {}, name));
+  if (stranger)
+    throw new UsageError(`${command} does not take --${stranger}.`, `See kubectl capi-scaledown ${command} --help.`);
+  return [command, ...[...flags.values()].flat(), '--', ...(isCommand ? rest : positionals)];
+}
+
+function longName(known: ReadonlyMap<string, {char?: string | undefined}>, char: string): string | undefined {
+  const [name] = [...known].find(([, flag]) => flag.char === char) ?? [];
+  return name && `--${name}=`;
+}
+
+function isOn(rawName: string, value: string | undefined): boolean {
+  if (value === undefined || /^(true|t|1)$/i.test(value)) return true;
+  if (/^(false|f|0)$/i.test(value)) return false;
+  throw new UsageError(`${rawName} is either true or false.`, `Give ${rawName} alone, or ${rawName}=false.`);
+}
+
+function unknownFlag(rawName: string, names: readonly string[]): UsageError {
+  const guess = `--${closest(rawName.replace(/^-+/, ''), names)}`;
+  return new UsageError(
+    `Unknown flag ${rawName}.`,
+    rawName.length > 3 && distance(rawName, guess) <= 2 ? `Did you mean ${guess}?` : HELP,
+  );
+}
+
+function rejectMisspelledCommand(word: string, names: readonly string[]): void {
+  const guess = closest(word, names);
+  if (word.length > 3 && distance(word, guess) <= 2)
+    throw new UsageError(`Unknown command "${word}".`, `Did you mean ${guess}?`);
+}

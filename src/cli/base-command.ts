@@ -1,0 +1,82 @@
+import {Command} from '@oclif/core';
+import {readDump} from '../files/read-dump.js';
+import type {Client} from '../kube/client.js';
+import type {ClusterReader} from '../kube/read/read-snapshot.js';
+import {Inventory} from '../model/inventory.js';
+import type {Target} from '../model/target.js';
+import type {Format, ViewOptions} from '../output/explain-view.js';
+import {notice} from '../output/prose.js';
+import {safe} from '../output/safe-text.js';
+import {CONTROL_PLANE_RULES} from '../rules/control-plane/rules.js';
+import {Console} from './console.js';
+import type {CommonFlags, SourceFlags} from './flags.js';
+
+const REQUEST_LOG_LEVEL = 6;
+/** A dump of this size takes long enough to parse that it deserves a word first. */
+const LARGE_DUMP_BYTES = 4_000_000;
+
+/** Wires a command to a cluster or to files, and to the terminal. */
+export abstract class BaseCommand extends Command {
+  protected readonly console = new Console();
+  private client: Client | undefined;
+
+  protected async readInventory(flags: CommonFlags & SourceFlags, target?: Target): Promise<Inventory> {
+    if (flags.filename) return this.readFiles(flags, flags.filename);
+    const reader = await this.connect(flags, target);
+    const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
+    return new Inventory(await reader.read({namespace, capiCluster: flags['capi-cluster'], target}));
+  }
+
+  protected async connect(flags: CommonFlags & Partial<SourceFlags>, target?: Target): Promise<ClusterReader> {
+    // Loaded on demand: TLS and the Kubernetes client are of no use for a dump.
+    const {Client, ClusterReader, resolveConnection} = await import('../kube/index.js');
+    const {console} = this;
+    const connection = resolveConnection(flags, process.env);
+    this.client = new Client(connection, {
+      env: process.env,
+      userAgent: `${this.config.name}/${this.config.version} (${process.platform}/${process.arch})`,
+      terminal: {canPrompt: process.stdin.isTTY, canPrint: true},
+      requestTimeout: flags['request-timeout'] || undefined,
+      onWarning: (text) => console.tell(notice('warning', text, console.stderr)),
+      // Not before the first request: a credential plugin may be asking the user something.
+      onSend: () => console.progress.start(`Waiting for ${connection.description}...`),
+      ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
+    });
+    const stated = flags['capi-version'];
+    const options = {
+      now: flags.now,
+      distrustsReports: stated && CONTROL_PLANE_RULES.during(stated).some(({rules}) => !rules.reportsUpToDate),
+      onProgress: (plural: string, count: number): void => console.progress.update(`Reading ${plural}: ${count}...`),
+    };
+    return new ClusterReader(this.client, options, target?.kind);
+  }
+
+  protected viewOptions({snapshot}: Inventory, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
+    const {stdout, stderr} = this.console;
+    return {
+      format: flags.output,
+      hasHeaders: !flags['no-headers'],
+      showsNamespace: snapshot.origin.namespace === undefined,
+      stdout,
+      stderr,
+    };
+  }
+
+  protected override finally(): Promise<void> {
+    this.client?.close();
+    this.console.progress.clear();
+    return Promise.resolve();
+  }
+
+  private async readFiles(flags: CommonFlags & SourceFlags, paths: readonly string[]): Promise<Inventory> {
+    const snapshot = await readDump({
+      paths,
+      isRecursive: flags.recursive,
+      namespace: (!flags['all-namespaces'] && flags.namespace) || undefined,
+      now: flags.now ?? Date.now(),
+      stdin: process.stdin,
+      onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
+    });
+    return new Inventory(snapshot);
+  }
+}

@@ -1,0 +1,29 @@
+import type {Rendered} from '../output/explain-view.js';
+import {Progress} from '../output/progress.js';
+import {styleFor, type Style} from '../output/style.js';
+
+/** The process's streams: data goes to stdout, and everything else to stderr. */
+export class Console {
+  readonly progress = new Progress(process.stderr);
+  readonly stdout: Style = styleFor(process.stdout, process.env);
+  readonly stderr: Style = styleFor(process.stderr, process.env);
+
+  print(text: string): void {
+    this.write(process.stdout, text);
+  }
+
+  tell(text: string): void {
+    this.write(process.stderr, text);
+  }
+
+  show({data, notices}: Rendered): void {
+    this.print(data);
+    for (const notice of notices) this.tell(notice);
+  }
+
+  private write(stream: NodeJS.WriteStream, text: string): void {
+    if (text === '') return;
+    this.progress.clear();
+    stream.write(`${text}\n`);
+  }
+}

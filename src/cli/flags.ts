@@ -1,0 +1,136 @@
+import {Flags, type Interfaces} from '@oclif/core';
+import parseDuration from 'parse-duration';
+import {UsageError} from '../model/errors.js';
+import {POLICIES, type Policy} from '../model/objects.js';
+import {parseTime} from '../model/schema.js';
+import {formatVersion, parseVersion, type ParsedVersion} from '../model/version.js';
+import {FORMATS} from '../output/explain-view.js';
+import {KNOWN_RELEASES} from '../rules/release/timeline.js';
+
+const connection = {helpGroup: 'CONNECTION'} as const;
+
+function toRelease(text: string): ParsedVersion {
+  const version = parseVersion(text);
+  if (version && version.to >= KNOWN_RELEASES.from) return version;
+  throw new UsageError(
+    `--capi-version "${text}" is not a Cluster API release.`,
+    `Give one from ${formatVersion(KNOWN_RELEASES.from)} on, such as v1.10.2.`,
+  );
+}
+
+/** Go's durations, or a bare number of seconds as kubectl allows. */
+export function toMilliseconds(flag: string, text: string): number {
+  const duration = /^(\d+|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text)
+    ? parseDuration(/\d$/.test(text) ? `${text}s` : text)
+    : null;
+  // Timers overflow past 24 days.
+  if (duration !== null) return Math.min(duration, 2 ** 31 - 1);
+  throw new UsageError(`${flag} "${text}" is not a duration.`, 'Give one such as 30s, 2m or 1h30m; 0 means no limit.');
+}
+
+function toInstant(text: string): number {
+  const instant = parseTime(text);
+  if (instant !== undefined) return instant;
+  throw new UsageError(`--now "${text}" is not an RFC 3339 time.`, 'Give one such as 2026-03-01T12:00:00Z.');
+}
+
+function toPolicy(text: string): Policy {
+  const policy = POLICIES.find((name) => name.toLowerCase() === text.toLowerCase());
+  if (policy) return policy;
+  throw new UsageError(`--policy "${text}" is not a delete policy.`, `Choose one of ${POLICIES.join(', ')}.`);
+}
+
+function toCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 31) return Number(text);
+  throw new UsageError(
+    `--replicas "${text}" is not a replica count.`,
+    'Give the final count as a whole number, 0 or more.',
+  );
+}
+
+/** oclif wants parsers that return promises. */
+function parser<Value>(convert: (text: string) => Value): {parse: (text: string) => Promise<Value>} {
+  return {parse: (text) => Promise.resolve(text).then(convert)};
+}
+
+export const durationFlag = (name: string): Interfaces.FlagDefinition<number> =>
+  Flags.custom<number>({helpValue: 'DURATION', ...parser((text) => toMilliseconds(name, text))});
+export const replicasFlag = Flags.custom<number>({helpValue: 'N', ...parser(toCount)});
+
+export const commonFlags = {
+  'capi-version': Flags.custom<ParsedVersion>(parser(toRelease))({
+    summary: 'Apply the rules of this Cluster API release instead of detecting it.',
+    helpValue: 'VERSION',
+  }),
+  'capi-cluster': Flags.string({summary: 'Look only at this Cluster API Cluster.', helpValue: 'NAME'}),
+  namespace: Flags.string({char: 'n', summary: 'Namespace to use.', helpValue: 'NAME'}),
+  kubeconfig: Flags.string({...connection, summary: 'The kubeconfig file to use.', helpValue: 'FILE'}),
+  context: Flags.string({...connection, summary: 'The kubeconfig context to use.', helpValue: 'NAME'}),
+  cluster: Flags.string({...connection, summary: 'The kubeconfig cluster to use.', helpValue: 'NAME'}),
+  user: Flags.string({...connection, summary: 'The kubeconfig user to use.', helpValue: 'NAME'}),
+  server: Flags.string({...connection, char: 's', summary: 'Address of the API server.', helpValue: 'URL'}),
+  token: Flags.string({...connection, summary: 'Bearer token for the API server.', helpValue: 'TOKEN'}),
+  as: Flags.string({...connection, summary: 'User to impersonate.', helpValue: 'USER'}),
+  'as-group': Flags.string({
+    ...connection,
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'Group to impersonate.',
+    helpValue: 'GROUP',
+  }),
+  'as-uid': Flags.string({...connection, summary: 'UID to impersonate.', helpValue: 'UID'}),
+  'certificate-authority': Flags.string({...connection, summary: 'Certificate authority to trust.', helpValue: 'FILE'}),
+  'client-certificate': Flags.string({...connection, summary: 'Client certificate for TLS.', helpValue: 'FILE'}),
+  'client-key': Flags.string({...connection, summary: 'Client key for TLS.', helpValue: 'FILE'}),
+  'tls-server-name': Flags.string({
+    ...connection,
+    summary: "Name to expect in the server's certificate.",
+    helpValue: 'NAME',
+  }),
+  'insecure-skip-tls-verify': Flags.boolean({...connection, summary: "Do not check the server's certificate."}),
+  'request-timeout': durationFlag('--request-timeout')({
+    ...connection,
+    summary: 'Give up on a request after this long.',
+  }),
+  v: Flags.integer({
+    ...connection,
+    char: 'v',
+    min: 0,
+    summary: 'Log level; 6 or more lists every request.',
+    helpValue: 'LEVEL',
+  }),
+};
+
+/** For the commands that can look at a whole fleet, or at a dump. */
+export const sourceFlags = {
+  'all-namespaces': Flags.boolean({char: 'A', summary: 'Look in all namespaces.'}),
+  filename: Flags.string({
+    char: 'f',
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'Read a kubectl dump instead of a cluster.',
+    helpValue: 'FILE|DIR|-',
+  }),
+  recursive: Flags.boolean({char: 'R', summary: 'Read the subfolders of -f too.'}),
+  now: Flags.custom<number>(parser(toInstant))({summary: 'Measure ages at this time.', helpValue: 'RFC3339'}),
+};
+
+export const whatIfFlags = {
+  replicas: replicasFlag({summary: 'The count to scale to. Default: one size down, or the count already asked for.'}),
+  policy: Flags.custom<Policy>(parser(toPolicy))({
+    summary: 'What if the delete policy were this? Workers only.',
+    helpValue: POLICIES.join('|'),
+  }),
+};
+
+export const listingFlags = {
+  output: Flags.option({options: FORMATS})({char: 'o', summary: 'Output format.', default: 'table'}),
+  'no-headers': Flags.boolean({summary: 'Print only the rows of a table.'}),
+};
+
+export function hidden<Input extends Interfaces.FlagInput>(flags: Input): Input {
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, {...flag, hidden: true}])) as Input;
+}
+
+export type CommonFlags = Omit<Interfaces.InferredFlags<typeof commonFlags>, 'json'>;
+export type SourceFlags = Omit<Interfaces.InferredFlags<typeof sourceFlags>, 'json'>;

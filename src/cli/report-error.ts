@@ -1,0 +1,34 @@
+import {stripVTControlCharacters} from 'node:util';
+import {Errors} from '@oclif/core';
+import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../model/errors.js';
+import {notice} from '../output/prose.js';
+import {safe} from '../output/safe-text.js';
+import {Console} from './console.js';
+
+/** The one place where a failure becomes text and an exit code. */
+export function reportError(error: unknown): ExitCode {
+  const console = new Console();
+  const {message, nextStep, exitCode} = asUserError(error);
+  console.tell(notice('error', message, console.stderr));
+  console.tell(nextStep && `  ${safe(nextStep)}`);
+  if (process.env.CAPI_SCALEDOWN_DEBUG && error instanceof Error)
+    console.tell(error.stack?.split('\n').map(safe).join('\n') ?? '');
+  return exitCode;
+}
+
+function asUserError(error: unknown): UserError {
+  // oclif wraps what a flag's parser throws in text of its own.
+  const message = stripVTControlCharacters(messageOf(error))
+    .replace(/^Parsing --\S+ \n\t/, '')
+    .replace(/\nSee more help with --help$/, '');
+  if (error instanceof UsageError)
+    return new UsageError(error.message.startsWith('Parsing --') ? message : error.message, error.nextStep);
+  if (error instanceof UserError) return error;
+  if (error instanceof Errors.CLIError)
+    return new UsageError(message.replaceAll(/\s*\n\s*/g, ' '), 'See kubectl capi-scaledown --help.');
+  return new UserError(
+    `Unexpected failure: ${message}`,
+    'This is a bug in the plugin. CAPI_SCALEDOWN_DEBUG=1 shows where it happened.',
+    EXIT.error,
+  );
+}

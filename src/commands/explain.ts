@@ -1,0 +1,93 @@
+import {Args, Flags} from '@oclif/core';
+import {BaseCommand} from '../cli/base-command.js';
+import {commonFlags, listingFlags, sourceFlags, whatIfFlags} from '../cli/flags.js';
+import {EXIT, UsageError, UserError} from '../model/errors.js';
+import {parseTarget} from '../model/target.js';
+import {explainView} from '../output/explain-view.js';
+import {safe} from '../output/safe-text.js';
+import {explain} from '../plan/explain.js';
+import {departsFrom, failsOn} from '../plan/gates.js';
+import {whereRead} from '../plan/resolve.js';
+
+export default class Explain extends BaseCommand {
+  static override summary = 'Show which Machines a scale-down would delete, and why.';
+
+  static override description = `Ranks a group's Machines as its controller would. Without a target, shows one row for each group. Nothing is written.
+
+Fates: deleting (already), delete (in every possible outcome), maybe (in some), later (a rollout will replace it), keep.
+
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
+
+  static override usage = 'explain [TARGET] [flags]';
+
+  static override examples = [
+    {description: 'Who goes if prod-web shrinks to 4?', command: '<%= config.bin %> explain md/prod-web --replicas 4'},
+    {description: 'Where does this Node stand in its group?', command: '<%= config.bin %> explain node/ip-10-0-3-17'},
+    {description: 'Every group of the fleet:', command: '<%= config.bin %> explain -A'},
+    {
+      description: 'From a dump, under the rules of another release:',
+      command: '<%= config.bin %> explain kcp/prod-cp -f dump.yaml --capi-version v1.8.4',
+    },
+    {
+      description: 'Stop a pipeline unless exactly the marked Machines would go:',
+      command: '<%= config.bin %> explain md/prod-web --replicas 4 --expect marked',
+    },
+  ];
+
+  static override strict = false;
+
+  static override args = {
+    target: Args.string({
+      ignoreStdin: true,
+      description: 'md/NAME, ms/NAME, kcp/NAME, mp/NAME, a bare group name, machine/NAME or node/NAME',
+    }),
+  };
+
+  static override flags = {
+    ...commonFlags,
+    ...sourceFlags,
+    ...whatIfFlags,
+    ...listingFlags,
+    expect: Flags.string({summary: 'Exit 3 unless exactly these Machines would go.', helpValue: 'marked|NAME,...'}),
+    'fail-on': Flags.option({options: ['warning', 'error'] as const})({
+      summary: 'Exit 3 if there is a finding this severe.',
+    }),
+  };
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Explain);
+    const target = parseTarget(argv as string[]);
+    const needsTarget = (['replicas', 'expect'] as const).find((name) => flags[name] !== undefined);
+    if (needsTarget && !target)
+      throw new UsageError(`--${needsTarget} applies to one group.`, 'Name it, as in: explain md/NAME');
+    const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
+
+    const inventory = await this.readInventory(flags, target);
+    const {replicas, policy, 'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
+    const list = explain(inventory, {target, replicas, policy, capiVersion, capiCluster});
+    this.console.show(explainView(list, !target, this.viewOptions(inventory, flags)));
+
+    const [plan] = list.items;
+    if (!plan) this.console.tell(safe(`No groups found ${whereRead(inventory, capiCluster)}.`));
+    const surprise = plan && expected && departsFrom(plan, expected);
+    if (surprise)
+      throw new UserError(
+        `--expect is not met: ${surprise}.`,
+        'Change the marks or the count before scaling.',
+        EXIT.refused,
+      );
+    const alarm = flags['fail-on'] && failsOn(list, flags['fail-on']);
+    if (alarm) throw new UserError(`--fail-on ${alarm}.`, "Each group's findings say what to do.", EXIT.refused);
+  }
+}
+
+/** Takes names as `-o name` prints them too. */
+function parseExpectation(text: string): 'marked' | string[] {
+  if (text === 'marked') return text;
+  const names = text
+    .split(/[\s,]+/)
+    .filter(Boolean)
+    .map((name) => name.replace(/^.*\//, ''));
+  if (names.length > 0) return names;
+  throw new UsageError('--expect names no Machine.', 'Give "marked", or Machine names separated by commas.');
+}

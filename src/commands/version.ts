@@ -1,0 +1,21 @@
+import {BaseCommand} from '../cli/base-command.js';
+import {commonFlags, hidden} from '../cli/flags.js';
+import {formatVersion} from '../model/version.js';
+import {KNOWN_RELEASES} from '../rules/release/timeline.js';
+
+export default class Version extends BaseCommand {
+  static override summary = "Print the plugin's version and the Cluster API releases it knows.";
+
+  static override examples = ['<%= config.bin %> version'];
+
+  /** Accepted everywhere, as a wrapper script may always pass them. */
+  static override flags = hidden(commonFlags);
+
+  async run(): Promise<void> {
+    await this.parse(Version);
+    const {from, to} = KNOWN_RELEASES;
+    this.console.print(
+      `${this.config.name} v${this.config.version} (rules for Cluster API ${formatVersion(from)} to ${formatVersion(to)})`,
+    );
+  }
+}

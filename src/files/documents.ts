@@ -1,0 +1,77 @@
+import {UserError} from '../model/errors.js';
+import {isJsonObject, valueAt} from '../model/objects.js';
+import type {RawObject} from '../model/read-object.js';
+import {decodeText, parseYaml, YamlError} from '../model/yaml.js';
+import {checkShape, tooDeep} from './limits.js';
+import type {Source} from './sources.js';
+
+const DUMP_AGAIN = 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.';
+
+/** Within one JSON value a comma would stand here, so this only ever matches between two of them. */
+const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t\r]*\n\s*(?=[{[])/;
+
+/** The Kubernetes objects in a file, with Lists unpacked. */
+export function objectsIn({name, bytes}: Source): RawObject[] {
+  const text = decodeText(bytes);
+  const documents = (parseJson(text) ?? parseAsYaml(text, name)).filter(
+    (document) => document !== null && document !== undefined,
+  );
+  checkShape(documents, name, text.length);
+  if (endsInsideMachine(documents)) throw cutOff(name, 'its last Machine lacks the status that the others have');
+  return documents.flatMap((document) => unpack(document, name));
+}
+
+/** JSON is YAML too, but its own parser is several times faster, and `jq` writes values one after another. */
+function parseJson(text: string): unknown[] | undefined {
+  if (!/^\s*[{[]/.test(text)) return undefined;
+  try {
+    return text.split(BETWEEN_JSON_VALUES).map((value): unknown => JSON.parse(value));
+  } catch {
+    return undefined;
+  }
+}
+
+function parseAsYaml(text: string, name: string): unknown[] {
+  if (/^\s*\{\s*"/.test(text) && !text.trimEnd().endsWith('}')) throw cutOff(name, 'its JSON does not end');
+  try {
+    return parseYaml(text);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    if (error.message.includes('maxDepth')) throw tooDeep(name);
+    const hint = error.message.startsWith('duplicated')
+      ? 'If it joins several dumps, put a line of --- between them.'
+      : DUMP_AGAIN;
+    throw new UserError(`${name} is cut off or is not YAML or JSON: ${error.message}.`, hint);
+  }
+}
+
+function unpack(document: unknown, name: string): RawObject[] {
+  if (Array.isArray(document)) return document.flatMap((item) => unpack(item, name));
+  if (!isJsonObject(document)) {
+    throw new UserError(`${name} holds plain text, not Kubernetes objects.`, DUMP_AGAIN);
+  }
+  const {apiVersion, kind, items} = document;
+  if (typeof kind === 'string' && kind.endsWith('List') && (Array.isArray(items) || !items)) {
+    // The API server's own lists of built-in kinds leave the kind off their items.
+    const inherited = kind === 'List' ? {} : {apiVersion, kind: kind.slice(0, -'List'.length)};
+    return ((items ?? []) as unknown[]).flatMap((item) =>
+      unpack(isJsonObject(item) ? {...inherited, ...item} : item, name),
+    );
+  }
+  // kubectl writes a List's kind after its items, so a file that was cut short lacks it.
+  if ('items' in document && !('metadata' in document)) throw cutOff(name, 'its list does not end with "kind: List"');
+  if (typeof apiVersion === 'string' && typeof kind === 'string') return [document as RawObject];
+  if (apiVersion === undefined && kind === undefined && !('metadata' in document)) return [];
+  throw cutOff(name, 'an object in it has no kind or no apiVersion');
+}
+
+/** A stream of documents has no end marker. A Machine that lost its status would pass for an unhealthy one. */
+function endsInsideMachine(documents: readonly unknown[]): boolean {
+  const machines = documents.filter((document) => valueAt(document, 'kind') === 'Machine');
+  const phaseless = machines.filter((machine) => !valueAt(machine, 'status', 'phase'));
+  return machines.length > 1 && phaseless.length === 1 && phaseless[0] === documents.at(-1);
+}
+
+function cutOff(name: string, evidence: string): UserError {
+  return new UserError(`${name} seems to be cut off: ${evidence}.`, DUMP_AGAIN);
+}

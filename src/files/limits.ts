@@ -1,0 +1,37 @@
+import {UserError} from '../model/errors.js';
+
+/** 10,000 Machines with their managedFields take about 90 MiB as JSON. V8 holds no string over 512 MiB. */
+export const MAX_BYTES = 400 * 1024 * 1024;
+/** Cluster API's deepest objects nest about 25 levels, and its CRDs about 45. */
+export const MAX_DEPTH = 100;
+/** Values that YAML aliases may add to those written out. kubectl writes no aliases. */
+export const MAX_ALIASED_VALUES = 1_000_000;
+
+export function tooLarge(name: string): UserError {
+  return new UserError(
+    `${name} takes the input past the limit of ${MAX_BYTES / 1024 / 1024} MiB.`,
+    'Dump less at a time: one namespace (-n), or one Cluster (-l cluster.x-k8s.io/cluster-name=NAME).',
+  );
+}
+
+export function tooDeep(name: string): UserError {
+  return new UserError(
+    `${name} nests more than ${MAX_DEPTH} levels deep.`,
+    'Pass what kubectl get -o yaml or -o json wrote.',
+  );
+}
+
+/** `textLength` bounds the values that are written out, since each takes at least one character. */
+export function checkShape(documents: readonly unknown[], name: string, textLength: number): void {
+  let budget = textLength + MAX_ALIASED_VALUES;
+  const visit = (value: unknown, depth: number): void => {
+    if (--budget < 0) {
+      const problem = `The YAML aliases in ${name} expand to more than ${MAX_ALIASED_VALUES.toLocaleString('en')} values.`;
+      throw new UserError(problem, 'Pass what kubectl get -o yaml or -o json wrote: it uses no aliases.');
+    }
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > MAX_DEPTH) throw tooDeep(name);
+    for (const child of Object.values(value)) visit(child, depth + 1);
+  };
+  for (const document of documents) visit(document, 1);
+}

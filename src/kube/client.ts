@@ -1,0 +1,214 @@
+import http, {type IncomingMessage} from 'node:http';
+import https from 'node:https';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {gunzipSync} from 'node:zlib';
+import pRetry from 'p-retry';
+import {UserError} from '../model/errors.js';
+import {valueAt} from '../model/objects.js';
+import {ApiError, hasStatus, NetworkError} from './api-errors.js';
+import {openChannel, proxyOf, type Channel} from './connect/client-node.js';
+import type {Connection} from './connect/connection.js';
+import {Credentials, impersonationHeaders} from './connect/credentials.js';
+import type {Credential, PluginTerminal} from './connect/exec-plugin.js';
+
+export interface ApiRequest {
+  readonly method?: 'GET' | 'PATCH';
+  /** Its segments must already be encoded. */
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string | undefined>>;
+  readonly accept?: string;
+  readonly body?: {readonly type: string; readonly value: unknown};
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ClientOptions {
+  readonly env: NodeJS.ProcessEnv;
+  readonly userAgent: string;
+  readonly terminal: PluginTerminal;
+  /** In milliseconds, for each request. */
+  readonly requestTimeout?: number | undefined;
+  readonly onWarning?: (text: string) => void;
+  readonly onSend?: () => void;
+  readonly onResponse?: (line: string) => void;
+}
+
+/** kubectl's limit for connecting, and a little over the server's own limit for a request. */
+const PATIENCE = {untilFirstAnswer: 30_000, afterwards: 75_000};
+const MAX_RETRIES = 10;
+const MAX_RETRY_AFTER_SECONDS = 30;
+
+export class Client {
+  /** The server's clock minus ours. Ages are measured on the server's, which stamped the objects. */
+  clockOffset: number | undefined;
+  readonly credentials: Credentials;
+  private readonly channels = new Map<string, Promise<Channel>>();
+  private readonly warnings = new Set<string>();
+  private readonly closing = new AbortController();
+
+  constructor(
+    readonly connection: Connection,
+    private readonly options: ClientOptions,
+  ) {
+    this.credentials = new Credentials(connection, options.env, options.terminal);
+  }
+
+  /** Waits and repeats while the server asks for that. A write whose answer was lost is never repeated here. */
+  async send(request: ApiRequest): Promise<unknown> {
+    const isRead = (request.method ?? 'GET') === 'GET';
+    return pRetry(async () => this.parse(await this.exchange(request, readBody)), {
+      retries: MAX_RETRIES,
+      minTimeout: 0,
+      shouldRetry: async ({error, attemptNumber}) => {
+        if (error instanceof NetworkError) return isRead && error.isDroppedConnection && attemptNumber < 3;
+        const isBusy =
+          hasStatus(error, 429) ||
+          (isRead && error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
+        if (!isBusy) return false;
+        const seconds = Math.min((error as ApiError).retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
+        await sleep(seconds * 1000, undefined, {signal: this.closing.signal});
+        return true;
+      },
+    });
+  }
+
+  /** Ends every request, so that nothing keeps the process alive. */
+  close(): void {
+    this.closing.abort();
+    for (const channel of this.channels.values()) {
+      channel.then(({agent}) => agent.destroy()).catch(() => undefined);
+    }
+  }
+
+  /** One request, and a second with a fresh credential after a 401. `consume` gets the body of a success. */
+  async exchange<Result>(
+    request: ApiRequest,
+    consume: (response: IncomingMessage) => Promise<Result>,
+    isStream = false,
+  ): Promise<Result> {
+    const credential = await this.credentials.get();
+    try {
+      return await this.attempt(request, credential, consume, isStream);
+    } catch (error) {
+      if (!hasStatus(error, 401) || !(await this.credentials.reject(credential))) throw error;
+      return this.attempt(request, await this.credentials.get(), consume, isStream);
+    }
+  }
+
+  private async attempt<Result>(
+    request: ApiRequest,
+    credential: Credential,
+    consume: (response: IncomingMessage) => Promise<Result>,
+    isStream: boolean,
+  ): Promise<Result> {
+    const {connection, options} = this;
+    const {method = 'GET', body} = request;
+    const url = this.urlOf(request);
+    const channel = await this.channelFor(credential);
+    const headers = {
+      Accept: request.accept ?? 'application/json',
+      'User-Agent': options.userAgent,
+      ...(isStream || connection.cluster['disable-compression'] ? {} : {'Accept-Encoding': 'gzip'}),
+      ...(credential.authorization ? {Authorization: credential.authorization} : {}),
+      ...(body ? {'Content-Type': body.type} : {}),
+      ...impersonationHeaders(connection.user),
+    };
+    const limit =
+      options.requestTimeout ?? (this.clockOffset === undefined ? PATIENCE.untilFirstAnswer : PATIENCE.afterwards);
+    const started = Date.now();
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      this.closing.signal.throwIfAborted();
+      options.onSend?.();
+      return await new Promise<Result>((resolve, reject) => {
+        const outgoing = (url.protocol === 'https:' ? https : http).request(url, {
+          ...channel,
+          method,
+          headers,
+          signal: request.signal,
+        });
+        timer = setTimeout(() => {
+          reject(new Error(`timed out after ${limit / 1000}s`));
+          outgoing.destroy();
+        }, limit).unref();
+        outgoing.on('error', reject).on('response', (response) => {
+          const {statusCode: status = 0} = response;
+          if (isStream && status === 200) clearTimeout(timer);
+          options.onResponse?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
+          this.noteHeaders(response);
+          (status >= 200 && status < 300 ? consume(response) : this.refusal(response, credential)).then(
+            resolve,
+            reject,
+          );
+        });
+        outgoing.end(body && JSON.stringify(body.value));
+      });
+    } catch (error) {
+      throw error instanceof UserError ? error : new NetworkError(error, connection, proxyOf(connection, options.env));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private urlOf({path, query = {}}: ApiRequest): URL {
+    const url = new URL(this.connection.server);
+    // Rancher and other gateways serve a cluster under a path.
+    url.pathname = url.pathname.replace(/\/$/, '') + path;
+    for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
+    return url;
+  }
+
+  private channelFor(credential: Credential): Promise<Channel> {
+    const identity = credential.certificate?.toString() ?? '';
+    const channel = this.channels.get(identity) ?? openChannel(this.connection, credential, this.options.env);
+    this.channels.set(identity, channel);
+    return channel;
+  }
+
+  private noteHeaders({headers}: IncomingMessage): void {
+    // The header has whole seconds, so it only corrects a clock that is clearly off.
+    const offset = Date.parse(headers.date ?? '') + 500 - Date.now();
+    this.clockOffset ??= Math.abs(offset) > 1500 ? offset : 0;
+    for (const [, quoted = ''] of (headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+      if (!this.warnings.has(quoted)) this.options.onWarning?.(quoted.replaceAll(/\\(.)/g, '$1'));
+      this.warnings.add(quoted);
+    }
+  }
+
+  private async refusal(response: IncomingMessage, {authorization}: Credential): Promise<never> {
+    const text = await readBody(response);
+    const stated = valueAt(tryJson(text), 'message');
+    const message = typeof stated === 'string' ? stated : (response.statusMessage ?? '');
+    // A gateway may echo the request in its error.
+    const secret = authorization?.split(' ')[1] ?? '';
+    const redacted = secret.length >= 8 ? message.replaceAll(secret, '(credential)') : message;
+    const retryAfter = /^\d+$/.exec(response.headers['retry-after'] ?? '')?.[0];
+    throw new ApiError(
+      response.statusCode ?? 0,
+      redacted,
+      retryAfter === undefined ? undefined : Number(retryAfter),
+      this.connection,
+    );
+  }
+
+  private parse(text: string): unknown {
+    const value = tryJson(text);
+    if (value !== undefined) return value;
+    throw new UserError(
+      `${this.connection.server.host} did not answer with JSON, so it is not a Kubernetes API server.`,
+      'Check the server in the kubeconfig, and any proxy or login page in between.',
+    );
+  }
+}
+
+async function readBody(response: IncomingMessage): Promise<string> {
+  const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
+  return (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString();
+}
+
+function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,125 @@
+import * as v from 'valibot';
+import {remember} from '../model/collections.js';
+import {UserError} from '../model/errors.js';
+import {API_VERSIONS, EXPERIMENTAL_GROUP, isKind, KINDS, type Kind} from '../model/kinds.js';
+import {list, section, text} from '../model/schema.js';
+import {hasStatus} from './api-errors.js';
+import type {Client} from './client.js';
+
+export interface Resource {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  readonly plural: string;
+}
+
+/** Servers from Kubernetes 1.27 describe everything in one answer. Older ones fall back to the list of groups. */
+const AGGREGATED = ['v2', 'v2beta1']
+  .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
+  .concat('application/json')
+  .join();
+
+const aggregatedVersion = v.object({
+  version: v.string(),
+  freshness: text,
+  resources: list(v.object({resource: v.string(), responseKind: section({kind: text})})),
+});
+
+const groupsSchema = v.union([
+  v.object({items: v.array(v.object({metadata: section({name: text}), versions: list(v.unknown())}))}),
+  v.object({groups: v.array(v.object({name: v.string(), versions: list(v.unknown())}))}),
+]);
+
+const resourcesSchema = v.object({resources: list(v.object({name: v.string(), kind: v.string()}))});
+
+/** Which API versions serve which kinds. */
+export class Discovery {
+  private readonly resourcesByGroup = new Map<string, Promise<Resource[]>>();
+
+  private constructor(
+    private readonly client: Client,
+    private readonly versionsByGroup: ReadonlyMap<string, readonly unknown[]>,
+  ) {}
+
+  static async of(client: Client): Promise<Discovery> {
+    const answer = understood(client, groupsSchema, await client.send({path: '/apis', accept: AGGREGATED}));
+    const groups =
+      'items' in answer
+        ? answer.items.map(({metadata, versions}) => ({name: metadata.name ?? '', versions}))
+        : answer.groups;
+    return new Discovery(client, new Map(groups.map(({name, versions}) => [name, versions])));
+  }
+
+  /** Every version that serves the kind, the server's preferred one first. */
+  async versionsOf({group, kind}: {readonly group: string; readonly kind: string}): Promise<Resource[]> {
+    const resources = await remember(this.resourcesByGroup, group, async () => {
+      const versions = this.versionsByGroup.get(group) ?? [];
+      return (await Promise.all(versions.map((version) => this.resourcesOf(group, version)))).flat();
+    });
+    return resources.filter((resource) => resource.kind === kind);
+  }
+
+  /** For Cluster API's own kinds, the newest version known here: that is the one the controller decides on. */
+  async resourceOf(kind: Kind | {readonly group: string; readonly kind: string}): Promise<Resource | undefined> {
+    const wanted = typeof kind === 'string' ? KINDS[kind] : kind;
+    const served = await this.versionsOf(wanted);
+    if (!isKind(wanted.kind)) return served[0];
+    if (kind === 'MachinePool') served.push(...(await this.versionsOf({group: EXPERIMENTAL_GROUP, kind})));
+    const newest = API_VERSIONS.toReversed().flatMap((known) => served.filter(({version}) => version === known))[0];
+    if (newest || served.length === 0) return newest;
+    throw new UserError(
+      `The server has ${wanted.kind}s only as ${served.map(({version}) => version).join(', ')}; this plugin reads ${API_VERSIONS.join(', ')}.`,
+      'Upgrade the plugin.',
+    );
+  }
+
+  private async resourcesOf(group: string, entry: unknown): Promise<Resource[]> {
+    const {version, freshness, resources} = understood(this.client, aggregatedVersion, entry);
+    if (resources.length > 0 && freshness !== 'Stale') {
+      return resources.map(({resource, responseKind}) => ({
+        group,
+        version,
+        kind: responseKind.kind ?? '',
+        plural: resource,
+      }));
+    }
+    try {
+      const answer = await this.client.send({path: groupPath({group, version})});
+      return understood(this.client, resourcesSchema, answer)
+        .resources.filter(({name}) => !name.includes('/'))
+        .map(({name, kind}) => ({group, version, kind, plural: name}));
+    } catch (error) {
+      if (hasStatus(error, 404)) return [];
+      throw error;
+    }
+  }
+}
+
+export function understood<Output>(client: Client, schema: v.GenericSchema<unknown, Output>, answer: unknown): Output {
+  const result = v.safeParse(schema, answer);
+  if (result.success) return result.output;
+  throw new UserError(
+    `${client.connection.server.host} does not answer like a Kubernetes API server.`,
+    'Check the server in the kubeconfig, and any proxy in between.',
+  );
+}
+
+function groupPath({group, version}: Pick<Resource, 'group' | 'version'>): string {
+  return `/apis/${segment(group)}/${segment(version)}`;
+}
+
+/** Without a namespace, the path covers all of them. */
+export function pathOf(resource: Resource, namespace?: string, ...nameAndSubresource: readonly string[]): string {
+  const segments = [
+    ...(namespace === undefined ? [] : ['namespaces', namespace]),
+    resource.plural,
+    ...nameAndSubresource,
+  ];
+  return `${groupPath(resource)}/${segments.map(segment).join('/')}`;
+}
+
+function segment(word: string): string {
+  // Encoding leaves dots alone, and these would climb the path.
+  if (/^\.{0,2}$/.test(word)) throw new UserError(`"${word}" is not a valid name.`, 'Check the name.');
+  return encodeURIComponent(word);
+}

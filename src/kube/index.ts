@@ -1,0 +1,3 @@
+export {Client} from './client.js';
+export {resolveConnection} from './connect/connection.js';
+export {ClusterReader} from './read/read-snapshot.js';

@@ -1,0 +1,78 @@
+import pRetry from 'p-retry';
+import * as v from 'valibot';
+import {UserError} from '../model/errors.js';
+import {resourceName} from '../model/kinds.js';
+import {isJsonObject, valueAt, type JsonObject, type StringMap} from '../model/objects.js';
+import type {RawObject} from '../model/read-object.js';
+import {MalformedObject, section, text} from '../model/schema.js';
+import {hasStatus} from './api-errors.js';
+import type {Client} from './client.js';
+import {pathOf, understood, type Resource} from './discovery.js';
+
+export interface Filter {
+  /** Undefined for all namespaces. */
+  readonly namespace: string | undefined;
+  readonly name?: string | undefined;
+  readonly labels?: StringMap;
+  /** A selector in kubectl's syntax, passed on as it is. */
+  readonly selector?: string | undefined;
+}
+
+export interface Listing<Item> {
+  readonly items: Item[];
+  readonly resourceVersion: string | undefined;
+}
+
+const PAGE_SIZE = 500;
+const LABEL_TEXT = /^[\w./-]*$/;
+
+const pageSchema = v.object({
+  metadata: section({continue: text, resourceVersion: text}),
+  items: v.nullable(v.array(v.custom<JsonObject>(isJsonObject)), []),
+});
+
+/** Text that could change a selector's meaning is left out. The list is then wider, and planning narrows it again. */
+export function selectorsOf({name, labels = {}, selector}: Filter): Record<string, string | undefined> {
+  const terms = Object.entries(labels)
+    .filter(([key, value]) => LABEL_TEXT.test(key + value) && /^([a-z\d]([\w.-]{0,61}[a-z\d])?)?$/i.test(value))
+    .map(([key, value]) => `${key}=${value}`);
+  return {
+    labelSelector: [...terms, ...(selector ? [selector] : [])].join(),
+    fieldSelector: name === undefined ? undefined : `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`,
+  };
+}
+
+/** Reads all pages, reducing each at once. If the server expires the list halfway, starts over rather than mix two moments. */
+export async function listAll<Item>(
+  client: Client,
+  resource: Resource,
+  filter: Filter,
+  reduce: (raw: RawObject) => Item | undefined,
+  onPage?: (count: number) => void,
+): Promise<Listing<Item>> {
+  const readPages = async (): Promise<Listing<Item>> => {
+    const items: Item[] = [];
+    for (let token: string | undefined; ;) {
+      const query = {...selectorsOf(filter), limit: String(PAGE_SIZE), continue: token};
+      const page = understood(client, pageSchema, await client.send({path: pathOf(resource, filter.namespace), query}));
+      items.push(...page.items.flatMap((item) => reduceItem(resource, item, reduce) ?? []));
+      onPage?.(items.length);
+      token = page.metadata.continue;
+      if (!token) return {items, resourceVersion: page.metadata.resourceVersion};
+    }
+  };
+  return pRetry(readPages, {retries: 3, minTimeout: 0, shouldRetry: ({error}) => hasStatus(error, 410)});
+}
+
+export function reduceItem<Item>(resource: Resource, item: JsonObject, reduce: (raw: RawObject) => Item): Item {
+  try {
+    return reduce({...item, apiVersion: `${resource.group}/${resource.version}`, kind: resource.kind});
+  } catch (error) {
+    if (!(error instanceof MalformedObject)) throw error;
+    const name = String(valueAt(item, 'metadata', 'name'));
+    throw new UserError(
+      `Cannot read ${resource.kind} ${name}: ${error.message}.`,
+      `Inspect it with kubectl get ${resourceName(resource)} -o yaml.`,
+    );
+  }
+}

@@ -1,0 +1,53 @@
+/** The labels and annotations that Cluster API and its neighbours give meaning to. */
+
+export const MARK = 'cluster.x-k8s.io/delete-machine';
+export const LEGACY_MARK = 'cluster.k8s.io/delete-machine';
+
+/** True for the mark itself, other vendors' keys and near misses such as `delete_machine`. */
+export function resemblesMark(key: string): boolean {
+  return /delete.?machine|machine.?delete$/i.test(key);
+}
+
+export const LABEL = {
+  clusterName: 'cluster.x-k8s.io/cluster-name',
+  controlPlane: 'cluster.x-k8s.io/control-plane',
+  deploymentName: 'cluster.x-k8s.io/deployment-name',
+  poolName: 'cluster.x-k8s.io/pool-name',
+  provider: 'cluster.x-k8s.io/provider',
+  watchFilter: 'cluster.x-k8s.io/watch-filter',
+  templateHash: 'machine-template-hash',
+  topologyOwned: 'topology.cluster.x-k8s.io/owned',
+  topologyDeployment: 'topology.cluster.x-k8s.io/deployment-name',
+  topologyPool: 'topology.cluster.x-k8s.io/pool-name',
+} as const;
+
+const IN_PLACE = 'in-place-updates.internal.cluster.x-k8s.io';
+
+export const ANNOTATION = {
+  paused: 'cluster.x-k8s.io/paused',
+  disableCreate: 'cluster.x-k8s.io/disable-machine-create',
+  remediate: 'cluster.x-k8s.io/remediate-machine',
+  conversionData: 'cluster.x-k8s.io/conversion-data',
+  clonedFromName: 'cluster.x-k8s.io/cloned-from-name',
+  clonedFromGroupKind: 'cluster.x-k8s.io/cloned-from-groupkind',
+  replicasManagedBy: 'cluster.x-k8s.io/replicas-managed-by',
+  autoscalerMin: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size',
+  autoscalerMax: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size',
+  revision: 'machinedeployment.clusters.x-k8s.io/revision',
+  desiredReplicas: 'machinedeployment.clusters.x-k8s.io/desired-replicas',
+  maxReplicas: 'machinedeployment.clusters.x-k8s.io/max-replicas',
+  clusterConfiguration: 'controlplane.cluster.x-k8s.io/kubeadm-cluster-configuration',
+  remediationInProgress: 'controlplane.cluster.x-k8s.io/remediation-in-progress',
+  chosenForScaleDown: 'kubeadm.controlplane.cluster.x-k8s.io/delete-for-scale-down',
+  upgradeStep: 'topology.internal.cluster.x-k8s.io/upgrade-step',
+  pendingHooks: 'runtime.cluster.x-k8s.io/pending-hooks',
+  updateInProgress: `${IN_PLACE}/update-in-progress`,
+  moveTo: `${IN_PLACE}/move-machines-to-machineset`,
+  receiveFrom: `${IN_PLACE}/receive-machines-from-machinesets`,
+  pendingAcknowledgeMove: `${IN_PLACE}/pending-acknowledge-move`,
+  acknowledgedMove: `${IN_PLACE}/acknowledged-move`,
+  preDrainHook: 'pre-drain.delete.hook.machine.cluster.x-k8s.io',
+  preTerminateHook: 'pre-terminate.delete.hook.machine.cluster.x-k8s.io',
+  controlPlaneCleanupHook: 'pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup',
+  lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
+} as const;

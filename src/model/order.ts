@@ -1,0 +1,15 @@
+import type {Metadata} from './objects.js';
+
+/** Byte order, as in Go: `m-10` comes before `m-2`, and no locale has a say. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
+
+export function byName(a: {readonly name: string}, b: {readonly name: string}): number {
+  return compareText(a.name, b.name);
+}
+
+export function oldestFirst(a: Metadata, b: Metadata): number {
+  return (a.createdAt ?? 0) - (b.createdAt ?? 0) || byName(a, b);
+}

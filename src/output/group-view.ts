@@ -1,0 +1,64 @@
+import type {Plan, PlannedMachine} from '../plan/types.js';
+import {ageOf, headline, setsText, spreadText, standingText, stepsText, verdict} from './plan-words.js';
+import {findingText, paragraphs, wrapped} from './prose.js';
+import {safe} from './safe-text.js';
+import {FATE_COLOURS, type Paint} from './style.js';
+import {table, type TableOptions} from './table.js';
+
+export function rankingTable(plan: Plan, options: TableOptions): string {
+  const {machines, focus} = plan;
+  const {isWide, hasHeaders, colours} = options;
+  const emphasis = ({name}: PlannedMachine): Paint | undefined => (name === focus ? colours.bold : undefined);
+  const hasSets = new Set(machines.map(({machineSet}) => machineSet)).size > 1;
+  // Without headers the columns must not depend on the data, or a script could not tell them apart.
+  const ifUseful = (isUseful: boolean): boolean => isWide || (hasHeaders && isUseful);
+  return table(
+    [
+      {
+        header: '',
+        cell: ({name}) => (name === focus ? '>' : ''),
+        paint: emphasis,
+        isShown: hasHeaders && focus !== null,
+      },
+      {header: 'RANK', cell: ({rank}) => rank},
+      {header: 'MACHINE', cell: ({name}) => name, paint: emphasis},
+      {header: 'FATE', cell: ({fate}) => fate, paint: ({fate}) => colours[FATE_COLOURS[fate]]},
+      {header: 'MACHINESET', cell: ({machineSet}) => machineSet, isShown: ifUseful(hasSets)},
+      {header: 'NODE', cell: ({node}) => node, isShown: isWide},
+      {header: 'PHASE', cell: ({phase}) => phase, isShown: isWide},
+      {header: 'VERSION', cell: ({version}) => version, isShown: isWide},
+      {
+        header: 'ZONE',
+        cell: ({failureDomain}) => failureDomain,
+        isShown: !hasHeaders || ifUseful(plan.failureDomains.length > 0),
+      },
+      {header: 'AGE', cell: (machine) => ageOf(machine, plan)},
+      {header: 'REASON', cell: ({reason}) => reason, isShown: isWide},
+      {header: 'WHY', cell: ({explanation}) => explanation},
+    ],
+    machines,
+    options,
+  );
+}
+
+export function groupView(plan: Plan, options: TableOptions): string {
+  const focus = plan.machines.find(({name}) => name === plan.focus);
+  const summary = [
+    focus ? standingText(plan, focus) : '',
+    verdict(plan),
+    setsText(plan),
+    stepsText(plan),
+    spreadText(plan),
+  ];
+  const {command} = plan.replicas;
+  // Nobody is invited to scale on a plan that is open or that has something wrong with it.
+  const invitesScaling =
+    plan.certainty === 'exact' && plan.findings.every(({fix, severity}) => fix !== command && severity === 'info');
+  return paragraphs(
+    options.colours.bold(safe(headline(plan))),
+    plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
+    summary.map((line) => wrapped(safe(line), options)),
+    plan.findings.map((finding) => findingText(finding, options)),
+    command && invitesScaling ? `To scale: ${safe(command)}` : '',
+  );
+}

@@ -1,0 +1,32 @@
+import {countWhere} from '../model/collections.js';
+import {targetName} from '../model/kinds.js';
+import type {Plan} from '../plan/types.js';
+import {alarms, nextToGo, releaseText} from './plan-words.js';
+import {table, type TableOptions} from './table.js';
+
+export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, options: TableOptions): string {
+  const {isWide, colours} = options;
+  const codes = (plan: Plan): string[] => (isWide ? [...new Set(plan.findings.map(({code}) => code))] : alarms(plan));
+  return table(
+    [
+      {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
+      {header: 'GROUP', cell: ({target}) => targetName(target)},
+      {header: 'CLUSTER', cell: ({cluster}) => cluster},
+      {header: 'REPLICAS', cell: ({replicas}) => `${replicas.current}->${replicas.desired}`},
+      {header: 'MACHINES', cell: ({machines}) => machines.length, isShown: isWide},
+      {header: 'OWNER', cell: ({replicas}) => targetName(replicas.owner), isShown: isWide},
+      {header: 'RELEASE', cell: (plan) => releaseText(plan).replace(' to ', '..'), isShown: isWide},
+      {header: 'POLICY', cell: ({policy, policyIsWhatIf}) => (policyIsWhatIf ? `${policy ?? ''}(what-if)` : policy)},
+      {header: 'CERTAINTY', cell: ({certainty}) => certainty},
+      {header: 'MARKS', cell: ({machines}) => countWhere(machines, ({marked}) => marked)},
+      {header: 'NEXT TO GO', cell: nextToGo},
+      {
+        header: 'FINDINGS',
+        cell: (plan) => codes(plan).join() || null,
+        paint: (plan) => (alarms(plan).length > 0 ? colours.yellow : undefined),
+      },
+    ],
+    plans,
+    options,
+  );
+}

@@ -1,0 +1,28 @@
+import wrapAnsi from 'wrap-ansi';
+import type {Finding, Severity} from '../plan/types.js';
+import {safe} from './safe-text.js';
+import {SEVERITY_COLOURS, type Style} from './style.js';
+
+/** Wrapped with a hanging indent. `line` must already be safe. */
+export function wrapped(line: string, {width}: Style): string {
+  return width === undefined ? line : wrapAnsi(line, Math.max(width - 2, 20)).replaceAll('\n', '\n  ');
+}
+
+export function notice(severity: Severity, message: string, style: Style, code?: string): string {
+  const label = style.colours[SEVERITY_COLOURS[severity]](`${severity}:`);
+  return wrapped(`${label} ${safe(message)}${code ? style.colours.dim(` [${code}]`) : ''}`, style);
+}
+
+export function findingText({severity, message, code, fix}: Finding, style: Style): string {
+  // That one's command lowers the count, which must not pass for a harmless fix.
+  const label = code === 'replicas-owned-elsewhere' ? 'Instead' : 'Fix';
+  return [notice(severity, message, style, code), ...(fix ? [`  ${label}: ${safe(fix)}`] : [])].join('\n');
+}
+
+/** Joins the blocks that have content, with a blank line between them. */
+export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
+  return blocks
+    .map((block) => [block].flat().filter(Boolean).join('\n'))
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,21 @@
+/** Control characters, line separators and the marks that reorder text. */
+const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const UNSAFE_IN_DOCUMENTS = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+const NAMED: Readonly<Record<string, string>> = {'\n': '\\n', '\r': '\\r', '\t': '\\t'};
+
+const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** One line that cannot drive a terminal. Everything from a cluster, a file or a user passes through here. */
+export function safe(text: string): string {
+  return text.replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character));
+}
+
+export function hasUnsafe(text: string): boolean {
+  return text.search(UNSAFE_IN_DOCUMENTS) >= 0;
+}
+
+/** For JSON and double-quoted YAML, where an escape means the same as the character. */
+export function escapeInDocument(document: string): string {
+  return document.replace(UNSAFE_IN_DOCUMENTS, unicodeEscape);
+}

@@ -1,0 +1,35 @@
+import picocolors from 'picocolors';
+import type {Fate, Severity} from '../plan/types.js';
+
+export type Paint = (text: string) => string;
+
+export interface Style {
+  readonly colours: ReturnType<typeof picocolors.createColors>;
+  /** Prose is wrapped to this, on a terminal. Tables and commands never are. */
+  readonly width: number | undefined;
+}
+
+export interface Stream {
+  readonly isTTY?: boolean;
+  readonly columns?: number;
+}
+
+export function styleFor({isTTY = false, columns}: Stream, env: NodeJS.ProcessEnv): Style {
+  return {
+    colours: picocolors.createColors(isTTY && !env.NO_COLOR && env.TERM !== 'dumb'),
+    width: (isTTY && columns) || undefined,
+  };
+}
+
+/** Chosen to be legible on light and dark backgrounds. The word always says as much as its colour. */
+export const FATE_COLOURS = {
+  deleting: 'magenta',
+  delete: 'red',
+  maybe: 'yellow',
+  later: 'yellow',
+  keep: 'green',
+} as const satisfies Record<Fate, string>;
+export const SEVERITY_COLOURS = {info: 'cyan', warning: 'yellow', error: 'red'} as const satisfies Record<
+  Severity,
+  string
+>;

@@ -1,0 +1,35 @@
+import stringWidth from 'string-width';
+import textTable from 'text-table';
+import {safe} from './safe-text.js';
+import type {Paint, Style} from './style.js';
+
+export interface Column<Row> {
+  readonly header: string;
+  readonly cell: (row: Row) => string | number | null;
+  readonly paint?: (row: Row) => Paint | undefined;
+  readonly isShown?: boolean;
+}
+
+export interface TableOptions extends Style {
+  readonly isWide: boolean;
+  readonly hasHeaders: boolean;
+}
+
+const PLAIN_ASCII = /^[ -~]*$/;
+
+export function displayWidth(text: string): number {
+  return PLAIN_ASCII.test(text) ? text.length : stringWidth(text);
+}
+
+export function table<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  {hasHeaders, colours}: TableOptions,
+): string {
+  const shown = columns.filter(({isShown = true}) => isShown);
+  const body = rows.map((row) =>
+    shown.map(({cell, paint}) => (paint?.(row) ?? String)(safe(String(cell(row) ?? '-')))),
+  );
+  const headers = hasHeaders ? [shown.map(({header}) => colours.bold(header))] : [];
+  return textTable([...headers, ...body], {stringLength: displayWidth});
+}

@@ -1,0 +1,78 @@
+import {UserError} from '../model/errors.js';
+import type {Inventory} from '../model/inventory.js';
+import {GROUP_KINDS, isKind} from '../model/kinds.js';
+import {controllerOf} from '../model/objects.js';
+import type {Target} from '../model/target.js';
+import {missingKind} from './completeness.js';
+import {finding} from './findings/finding.js';
+import {topLevelGroups, type Group} from './groups.js';
+import {hasPolicy, planGroup, type PlanRequest} from './plan-group.js';
+import {nearest, resolveTarget, whereRead} from './resolve.js';
+import {API_VERSION, type Finding, type Plan, type PlanList} from './types.js';
+
+export interface Question extends Pick<PlanRequest, 'replicas' | 'policy' | 'capiVersion'> {
+  /** Without one, every group is planned. */
+  readonly target?: Target | undefined;
+  readonly capiCluster?: string | undefined;
+}
+
+export function explain(inventory: Inventory, question: Question): PlanList {
+  const listOf = (items: Plan[], findings: Finding[]): PlanList => ({
+    apiVersion: API_VERSION,
+    kind: 'PlanList',
+    items,
+    findings,
+  });
+  if (question.target) {
+    const {group, focus} = resolveTarget(inventory, question.target, question.capiCluster);
+    return listOf([planGroup(inventory, group, {...question, focus})], []);
+  }
+  const groups = groupsInScope(inventory, question.capiCluster);
+  const plans = groups.map((group) =>
+    planGroup(inventory, group, {
+      ...question,
+      policy: hasPolicy(group) ? question.policy : undefined,
+      toleratesIncomplete: true,
+    }),
+  );
+  return listOf(plans, unlistedGroups(inventory));
+}
+
+export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
+  const groups = topLevelGroups(inventory).filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+  if (
+    capiCluster !== undefined &&
+    groups.length === 0 &&
+    !inventory.all('Cluster').some(({name}) => name === capiCluster)
+  ) {
+    const names = nearest(
+      capiCluster,
+      inventory.all('Cluster').map(({name}) => name),
+    );
+    const nextStep = names.length > 0 ? `Nearest: ${names.join(', ')}` : 'Check --capi-cluster and the namespace (-n).';
+    throw new UserError(`There is no Cluster "${capiCluster}" ${whereRead(inventory)}.`, nextStep);
+  }
+  if (inventory.snapshot.origin.kind === 'files') {
+    const lack = groups.map((group) => missingKind(inventory, group)).find(Boolean);
+    if (lack) throw lack;
+    const gap = groups.length === 0 && inventory.all('Machine').length > 0 ? inventory.gap('MachineSet') : undefined;
+    if (gap) throw new UserError('The dump has Machines, but none of the groups that own them.', gap.remedy);
+  }
+  return groups;
+}
+
+/** A list that silently lacks a kind of group would pass for the whole fleet. */
+export function unlistedGroups(inventory: Inventory): Finding[] {
+  const owners = [...inventory.all('Machine'), ...inventory.all('MachineSet')].map(
+    (object) => controllerOf(object)?.kind ?? '',
+  );
+  const kindsInUse = new Set(owners.filter(isKind));
+  return GROUP_KINDS.flatMap((kind) => {
+    const gap = inventory.gap(kind);
+    const matters = inventory.snapshot.origin.kind === 'cluster' || kindsInUse.has(kind);
+    const severity = kindsInUse.has(kind) ? 'warning' : 'info';
+    return gap && matters
+      ? [finding(severity, 'not-checked', `${kind}s are not listed: ${gap.cause}. ${gap.remedy}`)]
+      : [];
+  });
+}

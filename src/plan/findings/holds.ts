@@ -1,0 +1,63 @@
+import {groupBy} from '../../model/collections.js';
+import {ANNOTATION} from '../../model/keys.js';
+import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {machinesWith, type Prediction} from '../predict/prediction.js';
+import type {Subject} from '../subject.js';
+import {kubectlCommand, qualifiedName} from '../suggest.js';
+import type {Finding} from '../types.js';
+import {listedWith} from '../words.js';
+import {finding} from './finding.js';
+
+export interface Hold {
+  readonly stage: 'pause' | 'hook' | 'drain' | 'volumes';
+  readonly description: string;
+}
+
+/** What delays this Machine's removal, or would. It never changes which Machine is picked. */
+export function holdOf(machine: Machine): Hold | undefined {
+  if (hasAnnotation(machine, ANNOTATION.paused))
+    return {stage: 'pause', description: `the annotation ${ANNOTATION.paused}`};
+  const hook = (prefix: string): Hold | undefined => {
+    const key = Object.keys(machine.annotations).find(
+      (one) => one.startsWith(prefix) && one !== ANNOTATION.controlPlaneCleanupHook,
+    );
+    const owner = key && machine.annotations[key];
+    return key === undefined ? undefined : {stage: 'hook', description: `the hook ${key}${owner ? ` (${owner})` : ''}`};
+  };
+  const waitsFor = (reason: string, oldCondition: string): boolean =>
+    isDeleting(machine) &&
+    (conditionOf(machine, 'newStyle', 'Deleting')?.reason === reason ||
+      conditionOf(machine, 'oldStyle', oldCondition)?.status === 'False');
+
+  // Without a Node there is no drain, and so no hook before it.
+  const beforeDrain = machine.node === undefined ? undefined : hook(ANNOTATION.preDrainHook);
+  if (beforeDrain) return beforeDrain;
+  if (waitsFor('DrainingNode', 'DrainingSucceeded')) return {stage: 'drain', description: 'the drain of its Node'};
+  if (waitsFor('WaitingForVolumeDetach', 'VolumeDetachSucceeded'))
+    return {stage: 'volumes', description: 'volumes that are still attached'};
+  return hook(ANNOTATION.preTerminateHook);
+}
+
+export function holdFindings({inventory, group}: Subject, {entries, isUnknown}: Prediction): Finding[] {
+  const going = isUnknown ? machinesWith(entries, 'deleting') : machinesWith(entries, 'deleting', 'delete', 'maybe');
+  const held = going.flatMap((machine) => {
+    const hold = holdOf(machine);
+    return hold ? [{machine, ...hold, isHeldNow: isDeleting(machine)}] : [];
+  });
+  return [...groupBy(held, ({description, isHeldNow}) => `${isHeldNow} ${description}`).values()].flatMap((cases) => {
+    const [first] = cases;
+    if (!first) return [];
+    const {stage, description, isHeldNow} = first;
+    const machines = cases.map(({machine}) => machine);
+    const message = isHeldNow
+      ? `${listedWith(machines, 'is', 'are')} being deleted, but held up by ${description}.`
+      : `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
+    const words =
+      stage === 'pause'
+        ? ['annotate', ...machines.map(qualifiedName), `${ANNOTATION.paused}-`]
+        : ['describe', ...machines.map(qualifiedName)];
+    const fix = isHeldNow || stage === 'pause' ? kubectlCommand(inventory, group.namespace, ...words) : null;
+    // Some set-ups keep a hook on every Machine, which is no cause for alarm.
+    return [finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix})];
+  });
+}

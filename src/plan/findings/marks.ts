@@ -1,0 +1,102 @@
+import {groupBy} from '../../model/collections.js';
+import type {Inventory} from '../../model/inventory.js';
+import {resemblesMark} from '../../model/keys.js';
+import {targetName} from '../../model/kinds.js';
+import type {GroupObject, Machine} from '../../model/objects.js';
+import type {MarkRules} from '../../rules/marks.js';
+import {lookAlikes, type LookAlike, type Place} from '../mark-details.js';
+import {machinesWith, type Prediction} from '../predict/prediction.js';
+import type {Subject} from '../subject.js';
+import {kubectlCommand, machineArguments, pluginCommand, qualifiedName} from '../suggest.js';
+import type {Finding} from '../types.js';
+import {listed, listedWith} from '../words.js';
+import {finding} from './finding.js';
+
+export function markFindings(subject: Subject, prediction: Prediction): Finding[] {
+  return [
+    ...(prediction.isUnknown ? [] : [...bypassed(prediction), ...unused(subject, prediction)]),
+    ...ignored(subject, prediction),
+    ...inTemplate(subject),
+  ];
+}
+
+function bypassed({entries}: Prediction): Finding[] {
+  const [marked, unmarked] = [entries.filter(({mark}) => mark), entries.filter(({mark}) => !mark)];
+  const passedOver = machinesWith(marked, 'maybe', 'later', 'keep');
+  const victims = machinesWith(unmarked, 'delete', 'maybe');
+  if (passedOver.length === 0 || victims.length === 0) return [];
+  const isSure = machinesWith(marked, 'maybe').length === 0 && machinesWith(unmarked, 'maybe').length === 0;
+  const message = isSure
+    ? `${listedWith(passedOver, 'is marked but stays', 'are marked but stay')}, while unmarked ${listedWith(victims, 'goes', 'go')}.`
+    : `${listedWith(passedOver, 'is', 'are')} marked but may stay, while unmarked ${listed(victims, 'or')} may go.`;
+  return [finding('warning', 'mark-bypassed', message, {machines: [...passedOver, ...victims]})];
+}
+
+function unused({inventory, group}: Subject, {entries, goOnResuming}: Prediction): Finding[] {
+  const left = entries.filter(({mark, machine}) => mark && !goOnResuming.has(machine));
+  const machines = machinesWith(left, 'later', 'keep');
+  if (machines.length === 0) return [];
+  const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will steer the next scale-down or rollout, the autoscaler's too.`;
+  const fix = pluginCommand(inventory, group.namespace, 'unmark', ...machineArguments(machines));
+  return [finding('warning', 'unused-mark', message, {machines, fix})];
+}
+
+function ignored({inventory}: Subject, {entries, markRules}: Prediction): Finding[] {
+  const found = entries.flatMap(({machine, mark}) =>
+    lookAlikes(machine, markRules).map((lookAlike) => ({machine, mark, lookAlike})),
+  );
+  const alike = groupBy(found, ({lookAlike: {place, key, problem}, mark}) => [place, key, problem, !mark].join());
+  return [...alike.values()].flatMap((cases) => {
+    const [first] = cases;
+    if (!first) return [];
+    const {place, key, problem} = first.lookAlike;
+    const machines = cases.map(({machine}) => machine);
+    const what = place === 'labels' ? `${key} as a label` : `the annotation ${key}`;
+    const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.`;
+    const fix = lookAlikeFix(inventory, machines, first.lookAlike, first.mark ? undefined : markRules);
+    return [finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, fix})];
+  });
+}
+
+/** Removes the look-alike, after setting a real mark in its place if `markRules` allow for one. */
+export function lookAlikeFix(
+  inventory: Inventory,
+  machines: readonly Machine[],
+  {place, key}: LookAlike,
+  markRules?: MarkRules,
+): string {
+  const namespace = machines[0]?.namespace ?? '';
+  const verb = place === 'labels' ? 'label' : 'annotate';
+  // A key from a file could pass for a flag. No real key starts with a dash.
+  const removal = kubectlCommand(
+    inventory,
+    namespace,
+    verb,
+    ...machines.map(qualifiedName),
+    `${key.replace(/^-+/, '')}-`,
+  );
+  if (!markRules?.readsMark && !markRules?.readsLegacyMark) return removal;
+  return `${removal} && ${pluginCommand(inventory, namespace, 'mark', ...machineArguments(machines))}`;
+}
+
+export function templateMarks(group: GroupObject): {place: Place; key: string}[] {
+  return (['annotations', 'labels'] as const).flatMap((place) =>
+    Object.keys(group.templateMetadata[place])
+      .filter(resemblesMark)
+      .map((key) => ({place, key})),
+  );
+}
+
+export function templateMarkFix(inventory: Inventory, group: GroupObject, place: Place, key: string): string {
+  const template = group.kind === 'KubeadmControlPlane' ? 'machineTemplate' : 'template';
+  const patch = JSON.stringify({spec: {[template]: {metadata: {[place]: {[key]: null}}}}});
+  return kubectlCommand(inventory, group.namespace, 'patch', qualifiedName(group), '--type=merge', '-p', patch);
+}
+
+function inTemplate({inventory, group}: Subject): Finding[] {
+  if (group.kind === 'OtherControlPlane') return [];
+  return templateMarks(group).map(({place, key}) => {
+    const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so it singles out none.`;
+    return finding('warning', 'mark-in-template', message, {fix: templateMarkFix(inventory, group, place, key)});
+  });
+}

@@ -1,0 +1,33 @@
+/** The checks that let a pipeline stop on a plan. Each returns why it trips, if it does. */
+import {SEVERITIES, withFate, type Plan, type PlanList, type Severity} from './types.js';
+import {listed, listedWith} from './words.js';
+
+export function failsOn(list: PlanList, threshold: Severity): string | undefined {
+  const findings = [...list.findings, ...list.items.flatMap((plan) => plan.findings)];
+  const codes = findings
+    .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold))
+    .map(({code}) => code);
+  return codes.length > 0 ? `found ${listed([...new Set(codes)])}` : undefined;
+}
+
+/** Exactly the expected Machines go: each is `delete` or `deleting`, and no other is `delete` or `maybe`. */
+export function departsFrom(plan: Plan, expected: 'marked' | readonly string[]): string | undefined {
+  if (plan.certainty === 'unknown') return 'there is no prediction for this group';
+  const names = new Set(
+    expected === 'marked' ? plan.machines.filter(({marked}) => marked).map(({name}) => name) : expected,
+  );
+  const members = new Set(plan.machines.map(({name}) => name));
+  const named = plan.machines.filter(({name}) => names.has(name));
+  const others = plan.machines.filter(({name}) => !names.has(name));
+  const cases = [
+    [[...names].filter((name) => !members.has(name)), 'is not in this group', 'are not in this group'],
+    [withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
+    [withFate(named, 'maybe'), 'might stay', 'might stay'],
+    [withFate(others, 'delete'), 'would go unasked', 'would go unasked'],
+    [withFate(others, 'maybe'), 'might go unasked', 'might go unasked'],
+  ] as const;
+  const problems = cases
+    .filter(([machines]) => machines.length > 0)
+    .map(([machines, one, many]) => listedWith(machines, one, many));
+  return problems.length > 0 ? problems.join('; ') : undefined;
+}

@@ -1,0 +1,100 @@
+import type {Inventory} from '../model/inventory.js';
+import {LABEL} from '../model/keys.js';
+import {CONTROL_PLANE_GROUP} from '../model/kinds.js';
+import {
+  hasLabel,
+  type Cluster,
+  type GroupObject,
+  type Identity,
+  type Machine,
+  type MachinePool,
+} from '../model/objects.js';
+import {byName, compareText} from '../model/order.js';
+import {controlPlaneMachines, isMemberOf} from '../rules/control-plane/membership.js';
+import {deploymentOfSet, machinesOfSet, setsOfDeployment} from '../rules/workers/membership.js';
+import type {GroupName} from './types.js';
+
+/** A control plane other than kubeadm's. All that is known of it is its Cluster's reference. */
+export interface OtherControlPlane extends Identity {
+  readonly kind: 'OtherControlPlane';
+  readonly providerKind: string;
+  readonly clusterName: string;
+  readonly replicas: number;
+}
+
+export type Group = GroupObject | OtherControlPlane;
+
+export function groupName(group: Group): GroupName {
+  const {namespace, name} = group;
+  return {kind: group.kind === 'OtherControlPlane' ? group.providerKind : group.kind, namespace, name};
+}
+
+/** Everything that can be a target, the MachineSets of MachineDeployments included. */
+export function allGroups(inventory: Inventory): Group[] {
+  const groups: Group[] = [
+    ...inventory.all('KubeadmControlPlane').sort(byName),
+    ...inventory.all('Cluster').flatMap((cluster) => otherControlPlaneOf(inventory, cluster) ?? []),
+    ...inventory.all('MachineDeployment').sort(byName),
+    ...inventory.all('MachineSet').sort(byName),
+    ...inventory.all('MachinePool').sort(byName),
+  ];
+  return groups.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.clusterName, b.clusterName));
+}
+
+export function topLevelGroups(inventory: Inventory): Group[] {
+  return allGroups(inventory).filter((group) => group.kind !== 'MachineSet' || !deploymentOfSet(inventory, group));
+}
+
+export function hasKubeadmControlPlane({controlPlaneRef}: Cluster): boolean {
+  return controlPlaneRef?.kind === 'KubeadmControlPlane' && controlPlaneRef.group === CONTROL_PLANE_GROUP;
+}
+
+function otherControlPlaneOf(inventory: Inventory, cluster: Cluster): OtherControlPlane | undefined {
+  const {controlPlaneRef, namespace} = cluster;
+  if (!controlPlaneRef || hasKubeadmControlPlane(cluster)) return undefined;
+  return {
+    kind: 'OtherControlPlane',
+    providerKind: controlPlaneRef.kind,
+    namespace,
+    name: controlPlaneRef.name,
+    clusterName: cluster.name,
+    replicas: controlPlaneMachines(inventory, namespace, cluster.name).length,
+  };
+}
+
+/** The Machines that the group's controller counts in at least one release. */
+export function machinesOf(inventory: Inventory, group: Group): Machine[] {
+  switch (group.kind) {
+    case 'MachineSet':
+      return machinesOfSet(inventory, group);
+    case 'MachineDeployment':
+      return setsOfDeployment(inventory, group).flatMap((set) => machinesOfSet(inventory, set));
+    case 'MachinePool':
+      return machinesOfPool(inventory, group);
+    case 'KubeadmControlPlane':
+      return controlPlaneMachines(inventory, group.namespace, group.clusterName).filter((one) =>
+        isMemberOf(group, one),
+      );
+    case 'OtherControlPlane':
+      return controlPlaneMachines(inventory, group.namespace, group.clusterName);
+  }
+}
+
+function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
+  const labelled = inventory.labelled('Machine', pool.namespace, {[LABEL.poolName]: pool.name});
+  return [...new Set([...inventory.controlledBy('Machine', pool), ...labelled])].sort(byName);
+}
+
+/** The top-level group of every Machine that has one, by uid. */
+export function groupsByMachine(inventory: Inventory): Map<string, Group> {
+  return new Map(
+    topLevelGroups(inventory).flatMap((group) => machinesOf(inventory, group).map(({uid}) => [uid, group] as const)),
+  );
+}
+
+/** The name of the group's entry in its Cluster's topology. */
+export function topologyEntryName(group: Group): string | undefined {
+  if (group.kind === 'OtherControlPlane' || !hasLabel(group, LABEL.topologyOwned)) return undefined;
+  if (group.kind === 'MachineDeployment') return group.labels[LABEL.topologyDeployment];
+  return group.kind === 'MachinePool' ? group.labels[LABEL.topologyPool] : undefined;
+}

@@ -1,0 +1,148 @@
+import {namesOf} from '../model/collections.js';
+import {UsageError} from '../model/errors.js';
+import type {Inventory} from '../model/inventory.js';
+import {targetName} from '../model/kinds.js';
+import type {Machine, Policy} from '../model/objects.js';
+import {formatTime} from '../model/schema.js';
+import {formatVersion, type ParsedVersion} from '../model/version.js';
+import {nextSmallerCount} from '../rules/control-plane/replica-limits.js';
+import {detectRelease, type Release} from '../rules/release/detect.js';
+import {missingKind, missingObjects} from './completeness.js';
+import {countFindings} from './findings/count.js';
+import {gravestFirst} from './findings/finding.js';
+import {holdFindings} from './findings/holds.js';
+import {knowledgeFindings} from './findings/knowledge.js';
+import {markFindings} from './findings/marks.js';
+import {pendingFinding} from './findings/progress.js';
+import {domainSpread, spreadFindings} from './findings/spread.js';
+import {groupName, type Group} from './groups.js';
+import {pendingCandidates, predict} from './predict/predict.js';
+import type {Entry, Prediction} from './predict/prediction.js';
+import {predictIncomplete} from './predict/unranked.js';
+import {ownershipOf, scaleCommand} from './replica-owner.js';
+import type {Subject} from './subject.js';
+import type {Certainty, Finding, Plan, PlannedMachine} from './types.js';
+
+export interface PlanRequest {
+  readonly replicas?: number | undefined;
+  readonly policy?: Policy | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+  readonly focus?: Machine | undefined;
+  /** In a list of groups, one that cannot be ranked gets a finding instead of ending the run. */
+  readonly toleratesIncomplete?: boolean;
+}
+
+export function hasPolicy({kind}: Pick<Group, 'kind'>): boolean {
+  return kind === 'MachineDeployment' || kind === 'MachineSet';
+}
+
+export function releaseOf(inventory: Inventory, group: Group, stated: ParsedVersion | undefined): Release {
+  const controller = group.kind === 'KubeadmControlPlane' ? 'controlPlane' : 'core';
+  return detectRelease(
+    inventory.snapshot,
+    controller,
+    group.kind === 'OtherControlPlane' ? {...group, labels: {}} : group,
+    stated,
+  );
+}
+
+export function planGroup(inventory: Inventory, group: Group, request: PlanRequest = {}): Plan {
+  if (request.policy && !hasPolicy(group)) {
+    const problem = `${targetName(groupName(group))} has no delete policy.`;
+    throw new UsageError(problem, 'Leave out --policy: it is for MachineDeployments and MachineSets.');
+  }
+  const incomplete = missingKind(inventory, group) ?? missingObjects(inventory, group);
+  if (incomplete && !request.toleratesIncomplete) throw incomplete;
+
+  const release = releaseOf(inventory, group, request.capiVersion);
+  const ownership = ownershipOf(inventory, group);
+  const asIs: Subject = {
+    inventory,
+    group,
+    release,
+    ownership,
+    desired: group.replicas,
+    isCountAskedFor: true,
+    policy: request.policy,
+  };
+  const atRisk = incomplete ? [] : pendingCandidates(asIs);
+  const ownerCount = ownership.field?.replicas ?? group.replicas;
+  const askedFor =
+    request.replicas ??
+    (atRisk.length > 0 || ownerCount < group.replicas ? Math.min(ownerCount, group.replicas) : undefined);
+  const subject = {...asIs, desired: askedFor ?? oneSizeDown(group), isCountAskedFor: askedFor !== undefined};
+
+  const prediction = incomplete ? predictIncomplete(subject, incomplete) : predict(subject);
+  const knowledge = knowledgeFindings(subject);
+  const findings = [
+    ...prediction.findings,
+    ...(atRisk.length > 0 ? [pendingFinding(subject, atRisk)] : []),
+    ...countFindings(subject),
+    ...markFindings(subject, prediction),
+    ...holdFindings(subject, prediction),
+    ...spreadFindings(prediction),
+    ...knowledge,
+  ].sort(gravestFirst);
+
+  const {from, to} = release.range;
+  const isInvalid = findings.some(({code}) => code === 'invalid-replicas');
+  return {
+    target: groupName(group),
+    cluster: group.clusterName,
+    evaluatedAt: formatTime(inventory.snapshot.now),
+    rules: {
+      version: from === to ? formatVersion(from) : null,
+      range: from === to ? null : {from: formatVersion(from), to: formatVersion(to)},
+      source: release.source,
+    },
+    policy: prediction.policy,
+    policyIsWhatIf: request.policy !== undefined,
+    replicas: {
+      current: group.replicas,
+      desired: subject.desired,
+      owner: ownership.owner,
+      command: isInvalid || request.policy ? null : scaleCommand(inventory, ownership, subject.desired),
+    },
+    certainty: certaintyOf(subject, prediction, findings),
+    focus: request.focus?.name ?? null,
+    machines: prediction.entries.map(toPlannedMachine),
+    machineSets: prediction.machineSets,
+    steps: prediction.steps.map(namesOf),
+    failureDomains: domainSpread(prediction),
+    findings,
+  };
+}
+
+function oneSizeDown(group: Group): number {
+  return group.kind === 'KubeadmControlPlane' ? nextSmallerCount(group) : Math.max(group.replicas - 1, 0);
+}
+
+function certaintyOf({inventory, group}: Subject, prediction: Prediction, findings: readonly Finding[]): Certainty {
+  if (prediction.isUnknown) return 'unknown';
+  const hasCluster = inventory.get('Cluster', group.namespace, group.clusterName) !== undefined;
+  if (prediction.isApproximate || !hasCluster || findings.some(({code}) => code === 'scale-withheld'))
+    return 'approximate';
+  return prediction.isTie ? 'tie' : 'exact';
+}
+
+function toPlannedMachine(
+  {machine, machineSet, mark, fate, reason, explanation}: Entry,
+  index: number,
+): PlannedMachine {
+  return {
+    name: machine.name,
+    uid: machine.uid,
+    node: machine.node ?? null,
+    machineSet: machineSet ?? null,
+    failureDomain: machine.failureDomain ?? null,
+    createdAt: machine.createdAt === undefined ? null : formatTime(machine.createdAt),
+    phase: machine.phase ?? null,
+    version: machine.version ?? null,
+    marked: mark !== null,
+    mark,
+    rank: index + 1,
+    fate,
+    reason,
+    explanation,
+  };
+}

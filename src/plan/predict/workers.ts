@@ -1,0 +1,220 @@
+import {isDeleting, type Machine, type MachineDeployment, type MachineSet} from '../../model/objects.js';
+import {pauseOf} from '../../rules/pause.js';
+import {currentSetOf, runDeployment, type DeploymentStep} from '../../rules/workers/machine-deployment.js';
+import {isCreationDisabled, MachineSetRun, toPolicy} from '../../rules/workers/machine-set.js';
+import {deploymentOfSet} from '../../rules/workers/membership.js';
+import {moveTarget} from '../../rules/workers/moves.js';
+import type {PausedHold} from '../../rules/workers/paused-scaling.js';
+import type {WorkerRules} from '../../rules/workers/rules.js';
+import type {World} from '../../rules/workers/world.js';
+import {finding} from '../findings/finding.js';
+import {
+  allOf,
+  describeVictims,
+  groupDeletingFinding,
+  pausedFinding,
+  stalledFinding,
+  type Victims,
+} from '../findings/progress.js';
+import type {Subject} from '../subject.js';
+import {kubectlCommand, qualifiedName} from '../suggest.js';
+import type {Finding} from '../types.js';
+import {listed} from '../words.js';
+import {machinesWith, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from './prediction.js';
+import {setFindings, STALL_WORDS} from './set-findings.js';
+import {entriesOf} from './worker-entries.js';
+
+export type WorkerGroup = MachineDeployment | MachineSet;
+
+interface Step {
+  readonly prediction: Prediction;
+  readonly runs: readonly MachineSetRun[];
+  readonly hold?: PausedHold | undefined;
+}
+
+export function predictWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules): Prediction {
+  const {inventory, group} = subject;
+  const {prediction, runs, hold} = step(subject, worldOf(subject, rules, false));
+  const isGroupPaused = pauseOf(inventory, group) !== undefined;
+  const stopped = runs.filter((run) => run.counted.length > 0 && (run.isPaused || run.stall));
+  if (!isGroupPaused && !hold && stopped.length === 0) return prediction;
+
+  const resumedGroup = hold && group.kind === 'MachineDeployment' ? {...group, isRolloutPaused: false} : group;
+  const resumed = step({...subject, group: resumedGroup}, worldOf(subject, rules, true)).prediction;
+  const victims = victimsIn(resumed.entries);
+  const causes = [
+    ...(isGroupPaused ? [pausedFinding(subject, group, victims)] : []),
+    ...(hold && group.kind === 'MachineDeployment' ? [heldFinding(subject, group, hold, victims)] : []),
+    ...stopped.flatMap(({set, stall, isPaused}) => {
+      if (!isPaused && stall) return [stalledFinding(set, STALL_WORDS[stall], victims)];
+      return isGroupPaused ? [] : [pausedFinding(subject, set, victims)];
+    }),
+  ];
+  return {...prediction, goOnResuming: new Set(allOf(victims)), findings: [...prediction.findings, ...causes]};
+}
+
+/** The Machines that the controllers would select even if the count stayed as it is. */
+export function pendingWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules): Machine[] {
+  const {group} = subject;
+  const world = worldOf(subject, rules, true);
+  const runs =
+    group.kind === 'MachineSet'
+      ? [runSet(world, group, group.replicas, group.order)]
+      : runDeployment(world, group, group.replicas).sets.flatMap(({run}) => run ?? []);
+  return runs
+    .filter((run) => run.hasSelected && !isDeleting(run.set))
+    .flatMap((run) => run.verdicts().filter(({isSelected}) => isSelected))
+    .map(({machine}) => machine);
+}
+
+function worldOf({inventory, release}: Subject, rules: WorkerRules, isResumed: boolean): World {
+  return {inventory, rules, featureGates: release.featureGates, isResumed};
+}
+
+function runSet(world: World, set: MachineSet, replicas: number, order: string | undefined): MachineSetRun {
+  const run = new MachineSetRun(world, set);
+  run.reconcile(replicas, order, !isCreationDisabled(set, world));
+  return run;
+}
+
+function step(subject: Subject<WorkerGroup>, world: World): Step {
+  const {group} = subject;
+  return group.kind === 'MachineSet'
+    ? stepOfSet({...subject, group}, world)
+    : stepOfDeployment({...subject, group}, world);
+}
+
+function isRollingOut({inventory, isResumed}: World, deployment: MachineDeployment): boolean {
+  return (
+    deployment.strategy === 'RollingUpdate' &&
+    !deployment.isRolloutPaused &&
+    (isResumed || !pauseOf(inventory, deployment))
+  );
+}
+
+function common(world: World, entries: readonly Entry[], runs: readonly MachineSetRun[]): Omit<Prediction, 'findings'> {
+  return {
+    ...PLAIN_PREDICTION,
+    entries,
+    markRules: world.rules,
+    isTie: entries.some(({fate}) => fate === 'maybe'),
+    isApproximate: runs.some(({remediation: {doubt}}) => doubt !== undefined && doubt !== 'same-age'),
+  };
+}
+
+function stepOfSet({group: set, desired, policy}: Subject<MachineSet>, world: World): Step {
+  const run = runSet(world, set, desired, policy ?? set.order);
+  const deployment = deploymentOfSet(world.inventory, set);
+  const isOld = deployment !== undefined && currentSetOf(world, deployment) !== set;
+  const entries = entriesOf(world, run, {isBeingReplaced: isOld && isRollingOut(world, deployment)});
+  const findings = setFindings(world, run, entries, desired);
+  if (isOld) findings.push(...rolloutFindings(deployment, entries));
+
+  const ownerName = deployment ? undefined : set.owners.find(({kind}) => kind === 'MachineDeployment')?.name;
+  const isOwnerUnread = ownerName !== undefined && !world.inventory.get('MachineDeployment', set.namespace, ownerName);
+  if (isOwnerUnread) {
+    const gap = world.inventory.gap('MachineDeployment');
+    const message = `MachineDeployment ${ownerName} was not read, so a rollout that replaces these Machines would not show.`;
+    findings.push(finding('info', 'not-checked', gap ? `${message} ${gap.remedy}` : message));
+  }
+  return {prediction: {...common(world, entries, [run]), policy: run.policy, findings}, runs: [run]};
+}
+
+function stepOfDeployment({group: deployment, desired, policy}: Subject<MachineDeployment>, world: World): Step {
+  const result = runDeployment(world, deployment, desired, policy);
+  const runs = result.sets.flatMap(({run}) => run ?? []);
+  const hasOldMachines = result.sets.some(({run, isCurrent}) => !isCurrent && run && run.counted.length > 0);
+  const mayUpdateInPlace = world.rules.moves !== 'none' && world.featureGates.InPlaceUpdates === true && hasOldMachines;
+  const findings: Finding[] = [];
+  const oldEntries: Entry[] = [];
+
+  const oldFirst = result.sets.toSorted((a, b) => Number(a.isCurrent) - Number(b.isCurrent));
+  let entries = oldFirst.flatMap(({run, isCurrent, replicas}) => {
+    if (!run) return [];
+    const isSpared = hasOldMachines && replicas >= run.set.replicas;
+    const ofSet = entriesOf(world, run, {
+      isBeingReplaced: !isCurrent && isRollingOut(world, deployment),
+      mayBeUpdatedInPlace: mayUpdateInPlace && !isCurrent && !moveTarget(run.set, world.rules),
+      whyKept: result.isPaused ? 'paused' : isSpared ? 'its MachineSet does not shrink' : undefined,
+    });
+    findings.push(...setFindings(world, run, ofSet, replicas));
+    if (!isCurrent) for (const entry of ofSet) oldEntries.push(entry);
+    return ofSet;
+  });
+  if (isDeleting(deployment) && !result.isPaused) {
+    const doomed = {
+      fate: 'delete',
+      reason: 'group-deleting',
+      explanation: 'its MachineDeployment is being deleted',
+    } as const;
+    entries = entries.map((entry) => (entry.fate === 'deleting' ? entry : {...entry, ...doomed}));
+    findings.push(groupDeletingFinding(deployment, machinesWith(entries, 'delete')));
+  }
+
+  const isTimed = dependsOnTiming(result);
+  findings.push(...rolloutFindings(deployment, oldEntries), ...timingFindings(deployment, isTimed, mayUpdateInPlace));
+  const base = common(world, entries, runs);
+  const deploymentPolicy = policy ?? toPolicy(deployment.order) ?? 'Random';
+  const prediction: Prediction = {
+    ...base,
+    policy: result.sets.find(({isCurrent}) => isCurrent)?.run?.policy ?? deploymentPolicy,
+    isApproximate: base.isApproximate || isTimed || mayUpdateInPlace,
+    machineSets: oldFirst.map(({run, isCurrent, replicas}) => ({
+      name: run?.set.name ?? null,
+      role: isCurrent ? 'current' : 'old',
+      policy: run?.policy ?? deploymentPolicy,
+      replicas: {current: run?.set.replicas ?? 0, desired: replicas},
+    })),
+    findings,
+  };
+  return {prediction, runs, hold: result.hold};
+}
+
+/** A real cluster interleaves the controllers freely, which can matter as soon as two sets take part. */
+function dependsOnTiming({sets, hasRested}: DeploymentStep): boolean {
+  return !hasRested || sets.filter(({run}) => !run || run.set.replicas > 0 || run.counted.length > 0).length > 1;
+}
+
+function rolloutFindings(deployment: MachineDeployment, oldEntries: readonly Entry[]): Finding[] {
+  if (deployment.strategy !== 'RollingUpdate' || oldEntries.length === 0) return [];
+  const sets = [...new Set(oldEntries.flatMap(({machineSet}) => machineSet ?? []))];
+  const state = deployment.isRolloutPaused
+    ? 'A rollout is paused halfway. When it resumes, every'
+    : 'A rollout is under way. Every';
+  const message = `${state} Machine of ${listed(sets)} goes, marked or not. A mark only counts within its own MachineSet.`;
+  return [finding('warning', 'rollout-in-progress', message, {machines: oldEntries.map(({machine}) => machine)})];
+}
+
+function timingFindings(deployment: MachineDeployment, isTimed: boolean, mayUpdateInPlace: boolean): Finding[] {
+  const cases = [
+    [
+      isTimed,
+      'timing-matters',
+      'Several MachineSets take part, so timing and Machines that become ready can change which goes first.',
+    ],
+    [
+      mayUpdateInPlace,
+      'in-place-update',
+      'InPlaceUpdates is on: an extension may update old Machines instead of deleting them.',
+    ],
+    [
+      deployment.isRolloutPaused,
+      'rollout-paused',
+      'spec.paused stops rollouts only. A lower count still deletes Machines.',
+    ],
+  ] as const;
+  return cases.filter(([applies]) => applies).map(([, code, message]) => finding('info', code, message));
+}
+
+function heldFinding({inventory}: Subject, deployment: MachineDeployment, hold: PausedHold, victims: Victims): Finding {
+  const cause = {
+    'controller-crash': 'the template was edited meanwhile, which this release of the controller crashes on',
+    'on-delete': 'OnDelete then leaves several MachineSets as they are',
+  }[hold];
+  const message = `Nothing scales now: spec.paused is set, and ${cause}. On resuming, ${describeVictims(victims)}.`;
+  const resume = ['patch', qualifiedName(deployment), '--type=merge', '-p', '{"spec":{"paused":false}}'];
+  return finding('warning', 'paused', message, {
+    machines: allOf(victims),
+    fix: kubectlCommand(inventory, deployment.namespace, ...resume),
+  });
+}

@@ -1,0 +1,34 @@
+import type {Inventory} from '../../model/inventory.js';
+import {LABEL} from '../../model/keys.js';
+import {CORE_GROUP} from '../../model/kinds.js';
+import {containsAll, controllerOf, type Machine, type MachineDeployment, type MachineSet} from '../../model/objects.js';
+import {oldestFirst} from '../../model/order.js';
+
+/** Whoever owns them. */
+export function machinesMatching(inventory: Inventory, set: MachineSet): Machine[] {
+  return inventory.labelled('Machine', set.namespace, {...set.selector.labels, [LABEL.clusterName]: set.clusterName});
+}
+
+/** Its own Machines whose labels still match, and the orphans it is about to adopt. */
+export function machinesOfSet(inventory: Inventory, set: MachineSet): Machine[] {
+  return machinesMatching(inventory, set).filter((machine) => (controllerOf(machine)?.uid ?? set.uid) === set.uid);
+}
+
+/** In creation order. */
+export function setsOfDeployment(inventory: Inventory, deployment: MachineDeployment): MachineSet[] {
+  const matching = inventory.labelled('MachineSet', deployment.namespace, deployment.selector.labels);
+  const orphans = matching.filter((set) => !controllerOf(set));
+  return [...inventory.controlledBy('MachineSet', deployment), ...orphans].sort(oldestFirst);
+}
+
+export function deploymentOfSet(inventory: Inventory, set: MachineSet): MachineDeployment | undefined {
+  const controller = controllerOf(set);
+  if (controller) {
+    const isDeployment = controller.kind === 'MachineDeployment' && controller.group === CORE_GROUP;
+    const owner = isDeployment ? inventory.get('MachineDeployment', set.namespace, controller.name) : undefined;
+    return owner?.uid === controller.uid ? owner : undefined;
+  }
+  const adopts = ({selector}: MachineDeployment): boolean =>
+    Object.keys(selector.labels).length > 0 && containsAll(set.labels, selector.labels);
+  return inventory.labelled('MachineDeployment', set.namespace, {[LABEL.clusterName]: set.clusterName}).find(adopts);
+}
