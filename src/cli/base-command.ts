@@ -1,3 +1,4 @@
+import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
 import {readDump} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
@@ -35,7 +36,7 @@ export abstract class BaseCommand extends Command {
     this.client = new Client(connection, {
       env: process.env,
       userAgent: `${this.config.name}/${this.config.version} (${process.platform}/${process.arch})`,
-      terminal: {canPrompt: process.stdin.isTTY, canPrint: true},
+      terminal: {canPrompt: isatty(0), canPrint: true},
       requestTimeout: flags['request-timeout'] || undefined,
       onWarning: (text) => console.tell(notice('warning', text, console.stderr)),
       // Not before the first request: a credential plugin may be asking the user something.

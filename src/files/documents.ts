@@ -8,7 +8,7 @@ import type {Source} from './sources.js';
 const DUMP_AGAIN = 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.';
 
 /** Within one JSON value a comma would stand here, so this only ever matches between two of them. */
-const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t\r]*\n\s*(?=[{[])/;
+const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/;
 
 /** The Kubernetes objects in a file, with Lists unpacked. */
 export function objectsIn({name, bytes}: Source): RawObject[] {

@@ -64,7 +64,7 @@ export class Client {
           hasStatus(error, 429) ||
           (isRead && error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
         if (!isBusy) return false;
-        const seconds = Math.min((error as ApiError).retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
+        const seconds = Math.min(error.retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
         await sleep(seconds * 1000, undefined, {signal: this.closing.signal});
         return true;
       },

@@ -52,7 +52,7 @@ export const intOrPercent: Schema<number | string | undefined> = maybe(
   v.union([wholeNumber, v.pipe(v.string(), v.regex(/^\d+%?$/, 'count or percentage'))], 'count or percentage'),
 );
 
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
 
 export function parseTime(value: string): number | undefined {
   const day = RFC_3339.exec(value)?.[1];
@@ -67,7 +67,7 @@ export function formatTime(instant: number): string {
 }
 
 export const time: Schema<number | undefined> = maybe(
-  v.pipe(v.string('RFC 3339 time'), v.transform(parseTime), v.number('RFC 3339 time')),
+  v.pipe(v.string('RFC 3339 time'), v.transform((value) => parseTime(value) ?? NaN), v.number('RFC 3339 time')),
 );
 
 export const jsonObject: Schema<JsonObject> = v.nullish(v.custom<JsonObject>(isJsonObject, 'map'), {});

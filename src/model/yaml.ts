@@ -4,7 +4,7 @@ import * as yaml from 'js-yaml';
 
 /** UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes as Uint8Array<ArrayBuffer>);
+  return legacyHookDecode(bytes);
 }
 
 /** Says where and why, but unlike js-yaml never quotes the text: it may hold a credential. */

@@ -1,6 +1,5 @@
 import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
-import {CONTROL_PLANE_GROUP} from '../model/kinds.js';
 import {
   hasLabel,
   type Cluster,
@@ -45,8 +44,8 @@ export function topLevelGroups(inventory: Inventory): Group[] {
   return allGroups(inventory).filter((group) => group.kind !== 'MachineSet' || !deploymentOfSet(inventory, group));
 }
 
-export function hasKubeadmControlPlane({controlPlaneRef}: Cluster): boolean {
-  return controlPlaneRef?.kind === 'KubeadmControlPlane' && controlPlaneRef.group === CONTROL_PLANE_GROUP;
+function hasKubeadmControlPlane({controlPlaneRef}: Cluster): boolean {
+  return controlPlaneRef?.kind === 'KubeadmControlPlane';
 }
 
 function otherControlPlaneOf(inventory: Inventory, cluster: Cluster): OtherControlPlane | undefined {

@@ -56,27 +56,26 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
 
   const release = releaseOf(inventory, group, request.capiVersion);
   const ownership = ownershipOf(inventory, group);
+  // A count that was lowered in the topology may not have reached the group yet.
+  const inForce = Math.min(ownership.field?.replicas ?? Infinity, group.replicas);
   const asIs: Subject = {
     inventory,
     group,
     release,
     ownership,
-    desired: group.replicas,
+    desired: inForce,
     isCountAskedFor: true,
     policy: request.policy,
   };
   const atRisk = incomplete ? [] : pendingCandidates(asIs);
-  const ownerCount = ownership.field?.replicas ?? group.replicas;
-  const askedFor =
-    request.replicas ??
-    (atRisk.length > 0 || ownerCount < group.replicas ? Math.min(ownerCount, group.replicas) : undefined);
+  const askedFor = request.replicas ?? (atRisk.length > 0 || inForce < group.replicas ? inForce : undefined);
   const subject = {...asIs, desired: askedFor ?? oneSizeDown(group), isCountAskedFor: askedFor !== undefined};
 
   const prediction = incomplete ? predictIncomplete(subject, incomplete) : predict(subject);
   const knowledge = knowledgeFindings(subject);
   const findings = [
     ...prediction.findings,
-    ...(atRisk.length > 0 ? [pendingFinding(subject, atRisk)] : []),
+    ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
     ...countFindings(subject),
     ...markFindings(subject, prediction),
     ...holdFindings(subject, prediction),

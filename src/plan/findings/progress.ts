@@ -52,8 +52,8 @@ export function absorbedFinding(machines: readonly Machine[], isNews: boolean): 
   return finding(isNews ? 'warning' : 'info', 'absorbed', message, {machines});
 }
 
-export function pendingFinding({group}: Subject, machines: readonly Machine[]): Finding {
-  const message = `There are already more Machines than the count of ${group.replicas} allows for. The controller needs no further change to delete one, so a mark or unmark now picks the victim.`;
+export function pendingFinding(count: number, machines: readonly Machine[]): Finding {
+  const message = `There are already more Machines than the count of ${count} allows for. The controller needs no further change to delete one, so a mark or unmark now picks the victim.`;
   return finding('warning', 'scale-down-pending', message, {machines});
 }
 

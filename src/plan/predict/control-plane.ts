@@ -85,11 +85,11 @@ export function predictControlPlane(subject: Subject<KubeadmControlPlane>, rules
 
 /** The living Machines, if there are more of them than the count allows for. */
 export function pendingControlPlane(
-  {inventory, group}: Subject<KubeadmControlPlane>,
+  {inventory, group, desired}: Subject<KubeadmControlPlane>,
   rules: ControlPlaneRules,
 ): Machine[] {
   const living = membership(inventory, group, rules).members.filter((machine) => !isDeleting(machine));
-  return living.length > group.replicas && !isDeleting(group) ? living : [];
+  return living.length > desired && !isDeleting(group) ? living : [];
 }
 
 function fateOf(machine: Machine, {possibilities, outdated}: ControlPlaneStep): Fate {

@@ -29,7 +29,7 @@ export function predict(subject: Subject): Prediction {
   }
 }
 
-/** The Machines at risk from a surplus that exists already. */
+/** The Machines at risk at `subject.desired`. With the count in force, that is a surplus which exists already. */
 export function pendingCandidates(subject: Subject): Machine[] {
   const {group, release} = subject;
   let machines: Machine[] = [];

@@ -53,14 +53,14 @@ export function predictWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules
   return {...prediction, goOnResuming: new Set(allOf(victims)), findings: [...prediction.findings, ...causes]};
 }
 
-/** The Machines that the controllers would select even if the count stayed as it is. */
+/** The Machines that the controllers select at this count, were nothing paused. */
 export function pendingWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules): Machine[] {
-  const {group} = subject;
+  const {group, desired} = subject;
   const world = worldOf(subject, rules, true);
   const runs =
     group.kind === 'MachineSet'
-      ? [runSet(world, group, group.replicas, group.order)]
-      : runDeployment(world, group, group.replicas).sets.flatMap(({run}) => run ?? []);
+      ? [runSet(world, group, desired, group.order)]
+      : runDeployment(world, group, desired).sets.flatMap(({run}) => run ?? []);
   return runs
     .filter((run) => run.hasSelected && !isDeleting(run.set))
     .flatMap((run) => run.verdicts().filter(({isSelected}) => isSelected))

@@ -15,7 +15,7 @@ const DURATION_KEYS: readonly string[] = ['timeoutForControlPlane', 'ttl'];
 
 const kubeadmLeaf: LeafRule = (value, key, parentKey) => {
   // An empty list asks for no taints, while an absent one gets kubeadm's default.
-  if (key === 'taints' && parentKey === 'nodeRegistration' && Array.isArray(value)) return value;
+  if (key === 'taints' && parentKey === 'nodeRegistration' && Array.isArray(value)) return [];
   return DURATION_KEYS.includes(key) && typeof value === 'string'
     ? parseDuration(value)
     : dropEmpty(value, key, parentKey);

@@ -1,0 +1,19 @@
+# Everything that reading needs in one namespace. docs/permissions.md says what each rule is for.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: capi-scaledown-reader
+rules:
+- apiGroups: [cluster.x-k8s.io]
+  resources: [machines, machinesets, machinedeployments, machinepools, clusters]
+  verbs: [list]
+- apiGroups: [controlplane.cluster.x-k8s.io]
+  resources: [kubeadmcontrolplanes]
+  verbs: [list]
+# Optional: which control plane Machines are outdated, where they do not report it.
+- apiGroups: [bootstrap.cluster.x-k8s.io]
+  resources: [kubeadmconfigs]
+  verbs: [list]
+- apiGroups: [infrastructure.cluster.x-k8s.io]
+  resources: ['*']
+  verbs: [list]

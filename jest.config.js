@@ -1,0 +1,16 @@
+export default {
+  roots: ['<rootDir>/test'],
+  globalSetup: '<rootDir>/test/support/find-programs.js',
+  setupFilesAfterEnv: ['<rootDir>/test/support/clean-up.ts'],
+  extensionsToTreatAsEsm: ['.ts', '.tsx'],
+  moduleNameMapper: {'^(\\.{1,2}/.*)\\.js$': '$1'},
+  transform: {
+    '\\.tsx?$': [
+      'ts-jest',
+      {useESM: true, tsconfig: {module: 'ESNext', moduleResolution: 'Bundler', rootDir: '.', esModuleInterop: true}},
+    ],
+  },
+  // Generous, so that a busy machine fails no test. Speed is the benchmark's business.
+  testTimeout: 120_000,
+  maxWorkers: 2,
+};

@@ -1,0 +1,14 @@
+// `npm start`: explains the example fleet. With arguments, it runs those on the example instead.
+import {spawnSync} from 'node:child_process';
+import {fileURLToPath} from 'node:url';
+
+const cwd = fileURLToPath(new URL('..', import.meta.url));
+const EXAMPLE = ['-f', 'examples/fleet.yaml', '--now', '2026-06-01T12:00:00Z'];
+const TOUR = [['explain'], ['explain', 'md/prod-web', '--replicas', '3'], ['explain', 'kcp/prod-cp']];
+
+const given = process.argv.slice(2);
+for (const words of given.length > 0 ? [given] : TOUR) {
+  if (given.length === 0) console.log(`\n$ kubectl capi-scaledown ${words.join(' ')}`);
+  const {status} = spawnSync(process.execPath, ['bin/run.js', ...words, ...EXAMPLE], {cwd, stdio: 'inherit'});
+  if (status !== 0) process.exit(status ?? 1);
+}

@@ -1,0 +1,43 @@
+import {expect, test} from '@jest/globals';
+import {resolveConnection} from '../../src/kube/connect/connection.js';
+import {proxyFromEnvironment} from '../../src/kube/connect/proxy.js';
+import {Sandbox} from '../support/sandbox.js';
+
+// As documented for Go's httpproxy package. Nothing is contacted.
+test.each([
+  ['https://api.example.com', '', true],
+  ['https://localhost:6443', '', false],
+  ['https://127.0.0.5', '', false],
+  ['https://[::1]:6443', '', false],
+  ['https://api.example.com', '*', false],
+  ['https://api.example.com', 'other.test, EXAMPLE.com', false],
+  ['https://example.com', '.example.com', true],
+  ['https://api.example.com', '*.example.com', false],
+  ['https://badexample.com', 'example.com', true],
+  ['https://api.example.com:6443', 'example.com:443', true],
+  ['https://api.example.com', 'example.com:443', false],
+  ['https://192.0.2.7', '192.0.2.0/24', false],
+  ['https://192.0.2.7', '192.0.2.8,198.51.100.0/24,192.0.2.0/99', true],
+  ['https://[2001:db8::7]', '2001:db8::/32', false],
+  ['http://api.example.com', '', false],
+])('%s with NO_PROXY=%s goes through HTTPS_PROXY: %s', (server, exclusions, isProxied) => {
+  const proxy = proxyFromEnvironment(new URL(server), {https_proxy: 'proxy.test:3128', NO_PROXY: exclusions});
+  expect(proxy).toBe(isProxied ? 'http://proxy.test:3128' : undefined);
+});
+
+test("a Pod's service account is used only when nothing else names a server", () => {
+  const sandbox = new Sandbox();
+  const tokenFile = sandbox.write('token', 'x');
+  sandbox.write('namespace', 'pods-own\n');
+  const env = {...sandbox.env, KUBERNETES_SERVICE_HOST: '::1', KUBERNETES_SERVICE_PORT: '6443'};
+  expect(resolveConnection({}, env, sandbox.home)).toMatchObject({
+    namespace: 'pods-own',
+    server: {host: '[::1]:6443'},
+    user: {tokenFile},
+  });
+  expect(resolveConnection({server: 'https://127.0.0.1:1'}, env, sandbox.home)).toMatchObject({
+    namespace: 'default',
+    user: {tokenFile: undefined},
+  });
+  expect(() => resolveConnection({}, sandbox.env, sandbox.home)).toThrow('No context is selected');
+});

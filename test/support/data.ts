@@ -1,0 +1,23 @@
+import {readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {gunzipSync} from 'node:zlib';
+import {CORE_SCHEMA, load} from 'js-yaml';
+import {ROOT} from './sandbox.js';
+
+const DATA = join(ROOT, 'test/data');
+
+export const CAPTURES = ['steady-v1beta2', 'steady-v1beta1', 'troubled-v1beta2'];
+export const CAPTURE_TIME = '2026-12-25T12:00:00Z';
+
+export const capturePath = (name) => join(DATA, 'captures', `${name}.yaml`);
+export const capture = (name) => load(readFileSync(capturePath(name), 'utf8'), {schema: CORE_SCHEMA}).items;
+
+export const RECORDING_FILES = readdirSync(join(DATA, 'recordings'));
+
+export function recordings(file) {
+  const lines = gunzipSync(readFileSync(join(DATA, 'recordings', file)))
+    .toString()
+    .trim()
+    .split('\n');
+  return lines.map((line) => JSON.parse(line));
+}

@@ -1,0 +1,11 @@
+import {afterAll, beforeAll} from '@jest/globals';
+import {ApiServer} from './api-server.js';
+import {programs} from './programs.js';
+
+/** An API server for the enclosing `describe`, serving these versions of Cluster API. */
+export function useApiServer(versions?) {
+  const server = new ApiServer(programs);
+  beforeAll(() => server.start(versions));
+  afterAll(() => server.stop());
+  return server;
+}
