@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import {main} from '../dist/main.js';
+const {readFileSync} = require('node:fs');
+const {CACHE, compile, evaluate} = require('./load.js');
 
-await main(process.argv.slice(2));
+evaluate(compile(readFileSync(CACHE))).main(process.argv.slice(2));

@@ -12,10 +12,8 @@ export const commands = {explain: Explain, version: Version};
 export async function main(argv: readonly string[]): Promise<void> {
   process.once('SIGINT', () => process.exit(EXIT.interrupted));
   try {
-    await run(
-      normalizeArgv(argv, commands, () => 'explain'),
-      await loadConfig(commands),
-    );
+    const [command = '', ...rest] = normalizeArgv(argv, commands, () => 'explain');
+    await run([command, ...rest], await loadConfig(commands, command));
   } catch (error) {
     process.exitCode = reportError(error);
   }

@@ -67,7 +67,11 @@ export function formatTime(instant: number): string {
 }
 
 export const time: Schema<number | undefined> = maybe(
-  v.pipe(v.string('RFC 3339 time'), v.transform((value) => parseTime(value) ?? NaN), v.number('RFC 3339 time')),
+  v.pipe(
+    v.string('RFC 3339 time'),
+    v.transform((value) => parseTime(value) ?? NaN),
+    v.number('RFC 3339 time'),
+  ),
 );
 
 export const jsonObject: Schema<JsonObject> = v.nullish(v.custom<JsonObject>(isJsonObject, 'map'), {});

@@ -34,7 +34,8 @@ async function expectSameAsFile(server, name) {
   const flags = `--capi-version v1.13.4 --now ${CAPTURE_TIME}`;
   // A server that converts nothing cannot serve v1beta1 as v1.13 does, which the plugin notices.
   const sharedCodes = (plan) => codes(plan).filter((code) => code !== 'release-assumed');
-  const essence = ({items}) => items.map((plan) => [plan.target.name, plan.certainty, sharedCodes(plan), plan.machines]);
+  const essence = ({items}) =>
+    items.map((plan) => [plan.target.name, plan.certainty, sharedCodes(plan), plan.machines]);
   const {items} = await operator.json(`explain -f ${capturePath(name)} ${flags}`);
   const machine = items[0].machines[0].name;
   const targets = [
