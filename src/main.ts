@@ -1,16 +1,19 @@
 import {run} from '@oclif/core';
 import {normalizeArgv} from './cli/argv.js';
+import {handleInterrupts} from './cli/interrupts.js';
 import {loadConfig} from './cli/oclif-config.js';
 import {reportError} from './cli/report-error.js';
 import Explain from './commands/explain.js';
+import Mark from './commands/mark.js';
+import Marks from './commands/marks.js';
+import Unmark from './commands/unmark.js';
 import Version from './commands/version.js';
-import {EXIT} from './model/errors.js';
 
 /** `oclif manifest` reads this export. */
-export const commands = {explain: Explain, version: Version};
+export const commands = {explain: Explain, mark: Mark, marks: Marks, unmark: Unmark, version: Version};
 
 export async function main(argv: readonly string[]): Promise<void> {
-  process.once('SIGINT', () => process.exit(EXIT.interrupted));
+  handleInterrupts();
   try {
     const [command = '', ...rest] = normalizeArgv(argv, commands, () => 'explain');
     await run([command, ...rest], await loadConfig(commands, command));

@@ -3,6 +3,7 @@ import {parseArgs} from 'node:util';
 import type {Interfaces} from '@oclif/core';
 import {closest, distance} from 'fastest-levenshtein';
 import {UsageError} from '../model/errors.js';
+import {kindSpelled} from '../model/target.js';
 
 export interface CommandShape {
   readonly flags: Interfaces.FlagInput;
@@ -26,8 +27,13 @@ export function normalizeArgv(
       {type: type === 'boolean' ? 'boolean' : 'string', ...(char ? {short: char} : {})} as const,
     ]),
   );
-  const args = argv.map((word) =>
-    word.replace(/^-([a-zA-Z])=/, (whole, char) => longName(known, char as string) ?? whole),
+  // As in kubectl, a bare --dry-run means a client one. It must not swallow the Machine that follows it.
+  const isBareDryRun = (index: number): boolean =>
+    argv[index] === '--dry-run' && !/^(none|client|server)$/.test(argv[index + 1] ?? '');
+  const args = argv.map((word, index) =>
+    isBareDryRun(index)
+      ? '--dry-run=client'
+      : word.replace(/^-([a-zA-Z])=/, (whole, char) => longName(known, char as string) ?? whole),
   );
   const {tokens, positionals} = parseArgs({args, options, strict: false, allowPositionals: true, tokens: true});
 
@@ -47,7 +53,7 @@ export function normalizeArgv(
   const isCommand = Object.hasOwn(commands, first);
   if (asksForHelp) return isCommand ? [first, '--help'] : ['--help'];
   if (flags.has('version')) return ['version'];
-  if (!isCommand && rest.length > 0) rejectMisspelledCommand(first, Object.keys(commands));
+  if (!isCommand && rest.length > 0 && !kindSpelled(first)) rejectMisspelledCommand(first, Object.keys(commands));
 
   const command = isCommand ? first : defaultCommand([...flags.keys()]);
   const stranger = [...flags.keys()].find((name) => !Object.hasOwn(commands[command]?.flags ?? {}, name));

@@ -1,10 +1,11 @@
-import {Flags, type Interfaces} from '@oclif/core';
+import {Args, Flags, type Interfaces} from '@oclif/core';
 import parseDuration from 'parse-duration';
 import {UsageError} from '../model/errors.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {parseTime} from '../model/schema.js';
 import {formatVersion, parseVersion, type ParsedVersion} from '../model/version.js';
 import {FORMATS} from '../output/explain-view.js';
+import {DRY_RUNS} from '../plan/marks/mark-result.js';
 import {KNOWN_RELEASES} from '../rules/release/timeline.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
@@ -128,9 +129,37 @@ export const listingFlags = {
   'no-headers': Flags.boolean({summary: 'Print only the rows of a table.'}),
 };
 
+export const dryRunFlag = Flags.option({options: DRY_RUNS})({
+  summary: 'Write nothing: only plan (client), or have the server check each write.',
+  default: 'none',
+});
+export const reasonFlag = Flags.string({summary: "Why; kept in the mark's value.", helpValue: 'TEXT'});
+
+export const writingFlags = {
+  selector: Flags.string({char: 'l', summary: 'Select Machines by label.', helpValue: 'SELECTOR'}),
+  'dry-run': dryRunFlag,
+  output: Flags.option({options: ['json', 'yaml'] as const})({char: 'o', summary: 'Print the result as data.'}),
+  yes: Flags.boolean({char: 'y', summary: 'Do not ask. This never skips a guard.'}),
+};
+
+export const targetArgs = {
+  target: Args.string({
+    ignoreStdin: true,
+    description: 'md/NAME, ms/NAME, kcp/NAME, mp/NAME, a bare group name, machine/NAME or node/NAME',
+  }),
+};
+
+export const machineArgs = {
+  machine: Args.string({
+    ignoreStdin: true,
+    description: "A Machine's name, machine/NAME, node/NAME, a provider ID or an address",
+  }),
+};
+
 export function hidden<Input extends Interfaces.FlagInput>(flags: Input): Input {
   return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, {...flag, hidden: true}])) as Input;
 }
 
 export type CommonFlags = Omit<Interfaces.InferredFlags<typeof commonFlags>, 'json'>;
 export type SourceFlags = Omit<Interfaces.InferredFlags<typeof sourceFlags>, 'json'>;
+export type WritingFlags = Omit<Interfaces.InferredFlags<typeof writingFlags>, 'json'>;

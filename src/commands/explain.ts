@@ -1,6 +1,6 @@
-import {Args, Flags} from '@oclif/core';
+import {Flags} from '@oclif/core';
 import {BaseCommand} from '../cli/base-command.js';
-import {commonFlags, listingFlags, sourceFlags, whatIfFlags} from '../cli/flags.js';
+import {commonFlags, listingFlags, sourceFlags, targetArgs, whatIfFlags} from '../cli/flags.js';
 import {EXIT, UsageError, UserError} from '../model/errors.js';
 import {parseTarget} from '../model/target.js';
 import {explainView} from '../output/explain-view.js';
@@ -36,12 +36,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
 
   static override strict = false;
 
-  static override args = {
-    target: Args.string({
-      ignoreStdin: true,
-      description: 'md/NAME, ms/NAME, kcp/NAME, mp/NAME, a bare group name, machine/NAME or node/NAME',
-    }),
-  };
+  static override args = targetArgs;
 
   static override flags = {
     ...commonFlags,

@@ -65,8 +65,8 @@ export class Client {
           (isRead && error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
         if (!isBusy) return false;
         const seconds = Math.min(error.retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
-        await sleep(seconds * 1000, undefined, {signal: this.closing.signal});
-        return true;
+        await sleep(seconds * 1000, undefined, {signal: request.signal ?? this.closing.signal}).catch(() => undefined);
+        return !request.signal?.aborted && !this.closing.signal.aborted;
       },
     });
   }

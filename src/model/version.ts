@@ -10,6 +10,7 @@ const PART = 1000;
 const PATTERN = /^v?(\d{1,3})\.(\d{1,3})(?:\.(\d{1,3}))?([-+][\w.+-]+)?$/;
 
 export interface ParsedVersion extends VersionRange {
+  readonly text: string;
   /** A pre-release or vendor suffix, such as `-rc.0`. */
   readonly suffix: string | undefined;
 }
@@ -19,7 +20,7 @@ export function parseVersion(text: string): ParsedVersion | undefined {
   const [, major, minor, patch, suffix] = PATTERN.exec(text) ?? [];
   if (major === undefined) return undefined;
   const series = (Number(major) * PART + Number(minor)) * PART;
-  return {from: series + Number(patch ?? 0), to: series + Number(patch ?? PART - 1), suffix};
+  return {from: series + Number(patch ?? 0), to: series + Number(patch ?? PART - 1), text, suffix};
 }
 
 /** The releases that a literal in the code stands for. */

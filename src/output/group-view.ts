@@ -41,7 +41,7 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
   );
 }
 
-export function groupView(plan: Plan, options: TableOptions): string {
+export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = true): string {
   const focus = plan.machines.find(({name}) => name === plan.focus);
   const summary = [
     focus ? standingText(plan, focus) : '',
@@ -58,7 +58,9 @@ export function groupView(plan: Plan, options: TableOptions): string {
     options.colours.bold(safe(headline(plan))),
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
     summary.map((line) => wrapped(safe(line), options)),
-    plan.findings.map((finding) => findingText(finding, options)),
-    command && invitesScaling ? `To scale: ${safe(command)}` : '',
+    plan.findings.map((finding) =>
+      findingText(mayOfferScaling || finding.fix !== command ? finding : {...finding, fix: null}, options),
+    ),
+    command && mayOfferScaling && invitesScaling ? `To scale: ${safe(command)}` : '',
   );
 }

@@ -40,18 +40,7 @@ export function explain(inventory: Inventory, question: Question): PlanList {
 
 export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
   const groups = topLevelGroups(inventory).filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
-  if (
-    capiCluster !== undefined &&
-    groups.length === 0 &&
-    !inventory.all('Cluster').some(({name}) => name === capiCluster)
-  ) {
-    const names = nearest(
-      capiCluster,
-      inventory.all('Cluster').map(({name}) => name),
-    );
-    const nextStep = names.length > 0 ? `Nearest: ${names.join(', ')}` : 'Check --capi-cluster and the namespace (-n).';
-    throw new UserError(`There is no Cluster "${capiCluster}" ${whereRead(inventory)}.`, nextStep);
-  }
+  checkClusterExists(inventory, capiCluster);
   if (inventory.snapshot.origin.kind === 'files') {
     const lack = groups.map((group) => missingKind(inventory, group)).find(Boolean);
     if (lack) throw lack;
@@ -75,4 +64,17 @@ export function unlistedGroups(inventory: Inventory): Finding[] {
       ? [finding(severity, 'not-checked', `${kind}s are not listed: ${gap.cause}. ${gap.remedy}`)]
       : [];
   });
+}
+
+export function checkClusterExists(inventory: Inventory, capiCluster: string | undefined): void {
+  if (capiCluster === undefined) return;
+  const names = inventory.snapshot.objects.flatMap((object) =>
+    'clusterName' in object ? [object.clusterName] : object.kind === 'Cluster' ? [object.name] : [],
+  );
+  if (names.includes(capiCluster)) return;
+  const nextStep =
+    names.length > 0
+      ? `Nearest: ${nearest(capiCluster, names).join(', ')}`
+      : 'Check --capi-cluster and the namespace (-n).';
+  throw new UserError(`There is no Cluster "${capiCluster}" ${whereRead(inventory)}.`, nextStep);
 }

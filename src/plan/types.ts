@@ -51,6 +51,8 @@ export const FINDING_CODES = [
   'in-place-update',
   'absorbed',
   'remediation-pending',
+  'mark-not-honoured',
+  'others-go-too',
   'mark-bypassed',
   'unused-mark',
   'mark-is-label',
@@ -175,4 +177,8 @@ export function withFate<Item extends {readonly fate: Fate}>(
   ...fates: readonly Fate[]
 ): Item[] {
   return items.filter(({fate}) => fates.includes(fate));
+}
+
+export function hasFinding({findings}: Pick<Plan, 'findings'>, code: FindingCode): boolean {
+  return findings.some((finding) => finding.code === code);
 }

@@ -1,7 +1,4 @@
-import {readFileSync} from 'node:fs';
-import {join} from 'node:path';
 import {describe, expect, test} from '@jest/globals';
-import {load} from 'js-yaml';
 import {Operator} from '../support/api-server.js';
 import {
   controllerDeployment,
@@ -16,15 +13,15 @@ import {
   together,
   withReferences,
 } from '../support/builders.js';
+import {roleRules} from '../support/cluster-state.js';
 import {clusterApiCrds, crd} from '../support/crds.js';
 import {capture, CAPTURE_TIME, capturePath, recordings} from '../support/data.js';
 import {withGateway} from '../support/gateway.js';
 import {useApiServer} from '../support/live.js';
 import {codes, fates, findingOf, named} from '../support/planning.js';
 import {describeLive} from '../support/programs.js';
-import {ROOT} from '../support/sandbox.js';
 
-const {rules: READER_RULES} = load(readFileSync(join(ROOT, 'examples/reader-role.yaml'), 'utf8'));
+const READER_RULES = roleRules('reader');
 const many = (count) =>
   Array.from({length: count}, (_, index) => ({name: `m${String(index).padStart(4, '0')}`, age: 60}));
 const isMachineList = ({url}) => url.pathname.endsWith('/machines');

@@ -148,7 +148,17 @@ export class ApiServer {
   /** Writes straight to etcd, which is the only way to keep uids, ages and status. Uids are made unique to the namespace. */
   async load(objects, namespace) {
     const puts = objects.map((object) => {
-      const metadata = {uid: randomUUID(), ...object.metadata, namespace, resourceVersion: undefined};
+      // The server only tracks who writes what on an object that already has managedFields.
+      const managedFields = [
+        {
+          manager: 'seed',
+          operation: 'Update',
+          apiVersion: object.apiVersion,
+          fieldsType: 'FieldsV1',
+          fieldsV1: {'f:spec': {}},
+        },
+      ];
+      const metadata = {uid: randomUUID(), managedFields, ...object.metadata, namespace, resourceVersion: undefined};
       const key = `/registry/${object.apiVersion.split('/')[0]}/${object.kind.toLowerCase()}s/${namespace}/${metadata.name}`;
       const value = JSON.stringify({...object, metadata}).replaceAll('"uid":"uid-', `"uid":"${namespace}-`);
       return {requestPut: {key: base64(key), value: base64(value)}};

@@ -22,7 +22,11 @@ export interface Scope {
   readonly target?: Target | undefined;
 }
 
-function inCluster(namespace: string | undefined, clusterName: string | undefined, labels: StringMap = {}): Filter {
+export function inCluster(
+  namespace: string | undefined,
+  clusterName: string | undefined,
+  labels: StringMap = {},
+): Filter {
   return {namespace, labels: clusterName === undefined ? labels : {...labels, [LABEL.clusterName]: clusterName}};
 }
 
@@ -109,7 +113,11 @@ export async function readAround(collector: Collector, anchor: AnyObject): Promi
       case 'MachineDeployment':
         return readDeployment(collector, anchor);
       case 'MachineSet':
-        return Promise.all([machines(anchor.selector.labels), readSiblings(collector, anchor)]);
+        // Marks are judged by the whole MachineDeployment, so the Machines of its other sets are read too.
+        return Promise.all([
+          machines(controllerOf(anchor) ? undefined : anchor.selector.labels),
+          readSiblings(collector, anchor),
+        ]);
       case 'MachinePool':
         return machines();
       case 'Machine':

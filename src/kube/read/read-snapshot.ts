@@ -1,5 +1,7 @@
 import {UserError} from '../../model/errors.js';
 import {CORE_GROUP, groupKindOf} from '../../model/kinds.js';
+import type {MachineQuery} from '../../model/machine-query.js';
+import type {Machine} from '../../model/objects.js';
 import {DEPLOYMENTS} from '../../model/read-evidence.js';
 import type {Controller, Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
@@ -7,6 +9,7 @@ import type {Client} from '../client.js';
 import {Discovery} from '../discovery.js';
 import {Collector, type OnProgress} from './collector.js';
 import {readScope, type Scope} from './groups.js';
+import {readQueried} from './machines.js';
 import {readOutdatedInputs} from './outdated-inputs.js';
 import {listControllerDeployments, readReleaseEvidence, type ReleaseEvidence} from './release-evidence.js';
 
@@ -37,6 +40,14 @@ export class ClusterReader {
 
   read(scope: Scope): Promise<Snapshot> {
     return this.collect(scope.namespace, (collector) => readScope(collector, scope));
+  }
+
+  async readMachines(scope: Scope, query: MachineQuery): Promise<{snapshot: Snapshot; selected: Machine[]}> {
+    let selected: Machine[] = [];
+    const snapshot = await this.collect(scope.namespace, async (collector) => {
+      selected = await readQueried(collector, scope, query);
+    });
+    return {snapshot, selected};
   }
 
   /** Makes a Snapshot of whatever `gather` lists. */

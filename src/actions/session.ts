@@ -1,0 +1,50 @@
+import type {ClusterReader} from '../kube/read/read-snapshot.js';
+import {uniqueBy} from '../model/collections.js';
+import {UserError} from '../model/errors.js';
+import {Inventory} from '../model/inventory.js';
+import type {MachineQuery} from '../model/machine-query.js';
+import type {ParsedVersion} from '../model/version.js';
+import type {DryRun} from '../plan/marks/mark-result.js';
+import {matchMachines, type Matches} from '../plan/resolve-machines.js';
+import {whereRead} from '../plan/resolve.js';
+
+/** Where writes go, and under which terms. */
+export interface Session {
+  readonly reader: ClusterReader;
+  readonly namespace: string;
+  readonly dryRun: DryRun;
+  readonly capiCluster?: string | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+  /** The user's Ctrl-C. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Selection extends Matches {
+  readonly inventory: Inventory;
+}
+
+export async function select({reader, namespace, capiCluster}: Session, query: MachineQuery): Promise<Selection> {
+  const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, query);
+  const inventory = new Inventory(snapshot);
+  const bySelector = selected
+    .flatMap(({name}) => inventory.get('Machine', namespace, name) ?? [])
+    .filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+  if (query.selector !== undefined && bySelector.length === 0) {
+    const problem = `No Machine matches the selector "${query.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
+    throw new UserError(problem, 'Check it with kubectl get machines.cluster.x-k8s.io --show-labels.');
+  }
+  const {machines, unmatched} = matchMachines(inventory, query.words, capiCluster);
+  return {inventory, machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid), unmatched};
+}
+
+/** The flags that a command needs to carry on under the same terms. */
+export function carriedFlags(
+  {capiVersion, dryRun}: Pick<Session, 'capiVersion' | 'dryRun'>,
+  reason: string | undefined,
+): string[] {
+  return [
+    ...(reason ? [`--reason=${reason}`] : []),
+    ...(capiVersion ? [`--capi-version=${capiVersion.text}`] : []),
+    ...(dryRun === 'none' ? [] : [`--dry-run=${dryRun}`]),
+  ];
+}

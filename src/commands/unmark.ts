@@ -1,0 +1,42 @@
+import {Flags} from '@oclif/core';
+import {commonFlags, machineArgs, writingFlags} from '../cli/flags.js';
+import {MarkingCommand} from '../cli/marking-command.js';
+import {UsageError} from '../model/errors.js';
+import {parseMachineQuery} from '../model/machine-query.js';
+import {parseTarget, type Target} from '../model/target.js';
+
+export default class Unmark extends MarkingCommand {
+  static override summary = 'Remove the mark from Machines.';
+
+  static override description = `Removes the annotation cluster.x-k8s.io/delete-machine, then shows what the next scale-down would do.
+
+Where that would redirect a deletion, you are asked first.`;
+
+  static override usage = ['unmark MACHINE... [flags]', 'unmark TARGET --all [flags]'];
+
+  static override examples = [
+    {description: 'One Machine:', command: '<%= config.bin %> unmark prod-web-7kq4p-pvk3s'},
+    {description: 'Every Machine of a group:', command: '<%= config.bin %> unmark md/prod-web --all'},
+  ];
+
+  static override strict = false;
+  static override args = machineArgs;
+  static override flags = {
+    ...commonFlags,
+    ...writingFlags,
+    all: Flags.boolean({summary: 'Clear every mark in the group that is named.'}),
+  };
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Unmark);
+    const words = argv as string[];
+    const subject = flags.all ? groupToClear(words, flags.selector) : parseMachineQuery(words, flags.selector);
+    await this.changeMarks({operation: 'unmark', subject}, flags);
+  }
+}
+
+function groupToClear(words: readonly string[], selector: string | undefined): Target {
+  const target = parseTarget(words);
+  if (target && target.kind !== 'Machine' && target.kind !== 'Node' && selector === undefined) return target;
+  throw new UsageError('--all takes one group, and no selector.', 'Name it, as in: unmark md/NAME --all');
+}

@@ -1,0 +1,42 @@
+import {uniqueBy} from '../../model/collections.js';
+import {UsageError} from '../../model/errors.js';
+import {isCalled, type MachineQuery} from '../../model/machine-query.js';
+import type {Machine} from '../../model/objects.js';
+import {hasStatus} from '../api-errors.js';
+import type {Collector} from './collector.js';
+import {inCluster, readAround, type Scope} from './groups.js';
+
+/** Past this many, one list of the namespace is cheaper than a request for each name. */
+const MAX_SINGLE_LOOKUPS = 8;
+
+/** Reads the Machines that a query may mean, and their groups. Returns those that its selector matches. */
+export async function readQueried(
+  collector: Collector,
+  {namespace, capiCluster}: Scope,
+  {words, selector}: MachineQuery,
+): Promise<Machine[]> {
+  const filter = inCluster(namespace, capiCluster);
+  const readAll = (): Promise<Machine[]> => collector.require('Machine', filter);
+  const readNamed = async (): Promise<Machine[]> => {
+    // Only a name can be looked up. A Node, a provider ID or an address takes a search.
+    if (words.length > MAX_SINGLE_LOOKUPS || words.some(({kind}) => kind !== 'Machine')) return readAll();
+    const found = await Promise.all(words.map(({name}) => collector.require('Machine', {...filter, name})));
+    return found.some((matches) => matches.length === 0) ? readAll() : found.flat();
+  };
+  const readSelected = async (): Promise<Machine[]> => {
+    try {
+      return selector === undefined ? [] : await collector.require('Machine', {...filter, selector});
+    } catch (error) {
+      if (!hasStatus(error, 400)) throw error;
+      throw new UsageError(
+        `The selector is not valid: ${error.serverMessage}.`,
+        'Give one such as -l pool=batch,tier!=gold.',
+      );
+    }
+  };
+
+  const [candidates, selected] = await Promise.all([readNamed(), readSelected()]);
+  const meant = [...selected, ...candidates.filter((machine) => words.some((word) => isCalled(machine, word)))];
+  await Promise.all(uniqueBy(meant, ({clusterName}) => clusterName).map((machine) => readAround(collector, machine)));
+  return selected;
+}
