@@ -6,11 +6,12 @@ import {reportError} from './cli/report-error.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
 import Marks from './commands/marks.js';
+import Remove from './commands/remove.js';
 import Unmark from './commands/unmark.js';
 import Version from './commands/version.js';
 
 /** `oclif manifest` reads this export. */
-export const commands = {explain: Explain, mark: Mark, marks: Marks, unmark: Unmark, version: Version};
+export const commands = {explain: Explain, mark: Mark, marks: Marks, remove: Remove, unmark: Unmark, version: Version};
 
 export async function main(argv: readonly string[]): Promise<void> {
   handleInterrupts();

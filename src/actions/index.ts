@@ -1,1 +1,2 @@
 export {changeMarks} from './mark.js';
+export {removeMachines} from './remove/remove.js';

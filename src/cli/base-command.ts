@@ -19,7 +19,13 @@ const LARGE_DUMP_BYTES = 4_000_000;
 /** Wires a command to a cluster or to files, and to the terminal. */
 export abstract class BaseCommand extends Command {
   protected readonly console = new Console();
+  /** Once a command draws its own status, reading goes on in silence. */
+  protected isReading = true;
   private client: Client | undefined;
+
+  protected readonly onPage = (plural: string, count: number): void => {
+    if (this.isReading) this.console.progress.update(`Reading ${plural}: ${count}...`);
+  };
 
   protected async readInventory(flags: CommonFlags & SourceFlags, target?: Target): Promise<Inventory> {
     if (flags.filename) return this.readFiles(flags, flags.filename);
@@ -40,14 +46,14 @@ export abstract class BaseCommand extends Command {
       requestTimeout: flags['request-timeout'] || undefined,
       onWarning: (text) => console.tell(notice('warning', text, console.stderr)),
       // Not before the first request: a credential plugin may be asking the user something.
-      onSend: () => console.progress.start(`Waiting for ${connection.description}...`),
+      onSend: () => this.isReading && console.progress.start(`Waiting for ${connection.description}...`),
       ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
     });
     const stated = flags['capi-version'];
     const options = {
       now: flags.now,
       distrustsReports: stated && CONTROL_PLANE_RULES.during(stated).some(({rules}) => !rules.reportsUpToDate),
-      onProgress: (plural: string, count: number): void => console.progress.update(`Reading ${plural}: ${count}...`),
+      onProgress: this.onPage,
     };
     return new ClusterReader(this.client, options, target?.kind);
   }

@@ -49,6 +49,7 @@ export abstract class WritingCommand extends BaseCommand {
 
   /** From here on, Ctrl-C gets a report of what was and was not done. */
   protected beginWriting(): void {
+    this.isReading = false;
     deferNextInterrupt(() => {
       this.console.tell('Stopping. Press Ctrl-C again to quit at once.');
       this.interruption.abort();

@@ -34,6 +34,7 @@ export interface ClientOptions {
 
 /** kubectl's limit for connecting, and a little over the server's own limit for a request. */
 const PATIENCE = {untilFirstAnswer: 30_000, afterwards: 75_000};
+const MAX_CONNECTIONS = 8;
 const MAX_RETRIES = 10;
 const MAX_RETRY_AFTER_SECONDS = 30;
 
@@ -103,7 +104,7 @@ export class Client {
     const {connection, options} = this;
     const {method = 'GET', body} = request;
     const url = this.urlOf(request);
-    const channel = await this.channelFor(credential);
+    const channel = await this.channelFor(credential, isStream);
     const headers = {
       Accept: request.accept ?? 'application/json',
       'User-Agent': options.userAgent,
@@ -157,9 +158,12 @@ export class Client {
     return url;
   }
 
-  private channelFor(credential: Credential): Promise<Channel> {
-    const identity = credential.certificate?.toString() ?? '';
-    const channel = this.channels.get(identity) ?? openChannel(this.connection, credential, this.options.env);
+  /** Watches have connections of their own, or they would use up those that reads and writes need. */
+  private channelFor(credential: Credential, isStream: boolean): Promise<Channel> {
+    const identity = `${isStream} ${credential.certificate?.toString() ?? ''}`;
+    const channel =
+      this.channels.get(identity) ??
+      openChannel(this.connection, credential, this.options.env, isStream ? Infinity : MAX_CONNECTIONS);
     this.channels.set(identity, channel);
     return channel;
   }

@@ -58,3 +58,15 @@ export interface Snapshot {
   /** By `Kind.group`. */
   readonly gaps: ReadonlyMap<string, Gap>;
 }
+
+export interface LiveSnapshot {
+  readonly snapshot: Snapshot;
+  /** Why it may be out of date. */
+  readonly problem: string | undefined;
+}
+
+export interface SnapshotFeed {
+  readonly current: LiveSnapshot;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: () => void): () => void;
+}

@@ -38,6 +38,11 @@ export const REASONS = [
 export type Reason = (typeof REASONS)[number];
 
 export const FINDING_CODES = [
+  'wrong-machines',
+  'count-falls-further',
+  'count-would-rise',
+  'etcd-members',
+  'changed',
   'incomplete',
   'stalled',
   'invalid-replicas',

@@ -8,8 +8,6 @@ import {pemOf, type Connection} from './connection.js';
 import type {Credential} from './exec-plugin.js';
 import {proxyFromEnvironment} from './proxy.js';
 
-const MAX_CONNECTIONS = 8;
-
 async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name'>): Promise<RequestOptions> {
   const config = new KubeConfig();
   config.loadFromClusterAndUser({...cluster, name: 'cluster'}, {...user, name: 'user'});
@@ -34,6 +32,7 @@ export async function openChannel(
   connection: Connection,
   {certificate, key}: Credential,
   env: NodeJS.ProcessEnv,
+  maxSockets: number,
 ): Promise<Channel> {
   const {cluster, server} = connection;
   const proxy = proxyOf(connection, env);
@@ -57,7 +56,7 @@ export async function openChannel(
   );
   const expectedName = cluster['tls-server-name'] ?? server.hostname.replace(/^\[|\]$/g, '');
   return {
-    agent: Object.assign(options.agent as Agent, {keepAlive: true, maxSockets: MAX_CONNECTIONS}),
+    agent: Object.assign(options.agent as Agent, {keepAlive: true, maxSockets}),
     // Explicit, so that NODE_TLS_REJECT_UNAUTHORIZED=0 cannot switch verification off.
     rejectUnauthorized: !isInsecure,
     // Go trusts any certificate that it is given as an authority, an intermediate one too.

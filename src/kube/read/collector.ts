@@ -22,6 +22,10 @@ export function permissionGap(
   };
 }
 
+export function cannotRead(kind: Kind, gap: Gap): UserError {
+  return new UserError(`Cannot read the ${kind}s: ${gap.cause}.`, gap.remedy);
+}
+
 /** Gathers objects from many lists, and notes the kinds that were forbidden. */
 export class Collector {
   readonly objects = new Map<string, AnyObject>();
@@ -37,15 +41,20 @@ export class Collector {
   /** Empty if the kind is not served or is forbidden. */
   async list<K extends Kind>(kind: K, filter: Filter): Promise<ObjectOfKind<K>[]> {
     const objects = await this.tolerantly(kind, filter, readObject);
-    for (const object of objects) this.objects.set(`${kind}/${object.namespace}/${object.name}`, object);
+    this.adopt(objects);
     return objects as ObjectOfKind<K>[];
+  }
+
+  adopt(objects: readonly AnyObject[], gaps: ReadonlyMap<string, Gap> = new Map()): void {
+    for (const object of objects) this.objects.set(`${object.kind}/${object.namespace}/${object.name}`, object);
+    for (const [groupKind, gap] of gaps) this.gaps.set(groupKind, gap);
   }
 
   /** For kinds without which there is no answer. */
   async require<K extends Kind>(kind: K, filter: Filter): Promise<ObjectOfKind<K>[]> {
     const objects = await this.list(kind, filter);
     const gap = this.gaps.get(groupKindOf(KINDS[kind]));
-    if (gap) throw new UserError(`Cannot read the ${kind}s: ${gap.cause}.`, gap.remedy);
+    if (gap) throw cannotRead(kind, gap);
     return objects;
   }
 

@@ -1,7 +1,7 @@
 /** Which lists to ask for, so that a plan has everything it needs and little else. */
 import {sumBy, uniqueBy} from '../../model/collections.js';
 import {LABEL} from '../../model/keys.js';
-import {GROUP_KINDS} from '../../model/kinds.js';
+import {GROUP_KINDS, type Kind} from '../../model/kinds.js';
 import {
   containsAll,
   controllerOf,
@@ -31,19 +31,31 @@ export function inCluster(
 }
 
 /** Every group in the namespace, or of one Cluster, with all their Machines. */
+export function listsOfEverything(
+  namespace: string | undefined,
+  clusterName: string | undefined,
+): {kind: Kind; filter: Filter; isRequired: boolean}[] {
+  const filter = inCluster(namespace, clusterName);
+  return [
+    ...(['Machine', 'MachineSet', 'MachineDeployment'] as const).map((kind) => ({kind, filter, isRequired: true})),
+    {kind: 'MachinePool', filter, isRequired: false},
+    // Nothing guarantees the label on a control plane.
+    {kind: 'KubeadmControlPlane', filter: {namespace}, isRequired: false},
+    {kind: 'Cluster', filter: {namespace, name: clusterName}, isRequired: false},
+  ];
+}
+
 export async function readEverything(
   collector: Collector,
   namespace: string | undefined,
   clusterName: string | undefined,
 ): Promise<void> {
-  const filter = inCluster(namespace, clusterName);
-  await Promise.all([
-    ...(['Machine', 'MachineSet', 'MachineDeployment'] as const).map((kind) => collector.require(kind, filter)),
-    collector.list('MachinePool', filter),
-    // Nothing guarantees the label on a control plane.
-    collector.list('KubeadmControlPlane', {namespace}),
-    collector.list('Cluster', {namespace, name: clusterName}),
-  ]);
+  const lists = listsOfEverything(namespace, clusterName);
+  await Promise.all(
+    lists.map(({kind, filter, isRequired}) =>
+      isRequired ? collector.require(kind, filter) : collector.list(kind, filter),
+    ),
+  );
 }
 
 export async function readScope(collector: Collector, scope: Scope): Promise<void> {

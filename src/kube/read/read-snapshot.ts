@@ -1,14 +1,14 @@
 import {UserError} from '../../model/errors.js';
 import {CORE_GROUP, groupKindOf} from '../../model/kinds.js';
 import type {MachineQuery} from '../../model/machine-query.js';
-import type {Machine} from '../../model/objects.js';
+import type {GroupObject, Machine} from '../../model/objects.js';
 import {DEPLOYMENTS} from '../../model/read-evidence.js';
 import type {Controller, Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
 import type {Client} from '../client.js';
 import {Discovery} from '../discovery.js';
 import {Collector, type OnProgress} from './collector.js';
-import {readScope, type Scope} from './groups.js';
+import {readAround, readScope, type Scope} from './groups.js';
 import {readQueried} from './machines.js';
 import {readOutdatedInputs} from './outdated-inputs.js';
 import {listControllerDeployments, readReleaseEvidence, type ReleaseEvidence} from './release-evidence.js';
@@ -20,22 +20,30 @@ export interface ReadOptions {
   readonly onProgress?: OnProgress;
 }
 
-/** Reads Snapshots from one management cluster. What it serves and which release it runs are asked once. */
+/** A controller can be upgraded while the TUI is open or a question waits for its answer. */
+const EVIDENCE_LIFETIME = 60_000;
+
+/** Reads Snapshots from one management cluster. */
 export class ClusterReader {
-  private readonly evidence: Promise<ReleaseEvidence>;
   readonly discovery: Promise<Discovery>;
+  private evidence: {readonly answer: Promise<ReleaseEvidence>; readonly askedAt: number} | undefined;
 
   constructor(
     readonly client: Client,
     private readonly options: ReadOptions = {},
-    targetKind?: Target['kind'],
+    private readonly targetKind?: Target['kind'],
   ) {
     this.discovery = discoverClusterApi(client);
-    this.evidence = Promise.all([this.discovery, listControllerDeployments(client)]).then(([discovery, deployments]) =>
-      readReleaseEvidence(client, discovery, deployments, controllersFor(targetKind)),
-    );
-    // Whoever reads will await it. Until then a failure must not end the process.
-    this.evidence.catch(() => undefined);
+    void this.releaseEvidence();
+  }
+
+  now(): number {
+    return this.options.now ?? Date.now() + (this.client.clockOffset ?? 0);
+  }
+
+  /** The group once more, in a single round of requests, with everything about its Machines that a guard looks at. */
+  readAgain(group: GroupObject, [member]: readonly Machine[]): Promise<Snapshot> {
+    return this.collect(group.namespace, (collector) => readAround(collector, member ?? group));
   }
 
   read(scope: Scope): Promise<Snapshot> {
@@ -52,15 +60,16 @@ export class ClusterReader {
 
   /** Makes a Snapshot of whatever `gather` lists. */
   async collect(namespace: string | undefined, gather: (collector: Collector) => Promise<void>): Promise<Snapshot> {
-    const {now, distrustsReports = false, onProgress} = this.options;
+    const {distrustsReports = false, onProgress} = this.options;
+    const evidence = this.releaseEvidence();
     const collector = new Collector(this.client, await this.discovery, onProgress);
     await gather(collector);
     await readOutdatedInputs(collector, namespace, distrustsReports);
-    const {installations, servedApis, gap} = await this.evidence;
+    const {installations, servedApis, gap} = await evidence;
     if (gap) collector.gaps.set(groupKindOf(DEPLOYMENTS), gap);
     const {description, repeatableFlags} = this.client.connection;
     return {
-      now: now ?? Date.now() + (this.client.clockOffset ?? 0),
+      now: this.now(),
       origin: {kind: 'cluster', description, namespace, connectionFlags: repeatableFlags, fileFlags: []},
       objects: [...collector.objects.values()],
       infrastructureMachines: [...collector.infrastructureMachines.values()],
@@ -68,6 +77,18 @@ export class ClusterReader {
       servedApis,
       gaps: collector.gaps,
     };
+  }
+
+  private releaseEvidence(): Promise<ReleaseEvidence> {
+    if (this.evidence && Date.now() - this.evidence.askedAt < EVIDENCE_LIFETIME) return this.evidence.answer;
+    const answer = Promise.all([this.discovery, listControllerDeployments(this.client)]).then(
+      ([discovery, deployments]) =>
+        readReleaseEvidence(this.client, discovery, deployments, controllersFor(this.targetKind)),
+    );
+    this.evidence = {answer, askedAt: Date.now()};
+    // Whoever reads will await it and see a failure. The read after that asks again.
+    answer.catch(() => (this.evidence = undefined));
+    return answer;
   }
 }
 

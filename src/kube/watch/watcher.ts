@@ -1,0 +1,129 @@
+import type {IncomingMessage} from 'node:http';
+import {setTimeout as sleep} from 'node:timers/promises';
+import pRetry from 'p-retry';
+import {UserError} from '../../model/errors.js';
+import {isJsonObject, valueAt, type AnyObject} from '../../model/objects.js';
+import {readObject} from '../../model/read-object.js';
+import {ApiError, hasStatus} from '../api-errors.js';
+import type {Client} from '../client.js';
+import {pathOf, type Resource} from '../discovery.js';
+import {listAll, reduceItem, selectorsOf, type Filter} from '../list.js';
+
+/** The server ends each watch after this long. One that outlives it by far has lost its connection silently. */
+const WATCH_SECONDS = 30;
+const GRACE_SECONDS = 10;
+const POLL_INTERVAL = 2000;
+const BACKOFF = {retries: Infinity, minTimeout: 250, maxTimeout: 4000, randomize: true};
+
+/** Keeps one list current: resumes after a dropped connection, lists again after a 410, and polls if watching is forbidden. */
+export class Watcher {
+  objects = new Map<string, AnyObject>();
+  /** Set while `objects` may be out of date. */
+  problem: UserError | undefined;
+  private resourceVersion: string | undefined;
+  private mayWatch = true;
+
+  constructor(
+    private readonly client: Client,
+    private readonly resource: Resource,
+    private readonly filter: Filter,
+    private readonly onChange: () => void,
+  ) {}
+
+  async list(onPage?: (count: number) => void): Promise<void> {
+    const {items, resourceVersion} = await listAll(this.client, this.resource, this.filter, readObject, onPage);
+    const isSame =
+      items.length === this.objects.size &&
+      items.every((one) => this.objects.get(keyOf(one))?.resourceVersion === one.resourceVersion);
+    this.resourceVersion = resourceVersion;
+    if (isSame) return;
+    this.objects = new Map(items.map((object) => [keyOf(object), object]));
+    this.onChange();
+  }
+
+  /** Runs until the signal aborts. Rejects only for a bug. */
+  async follow(signal: AbortSignal): Promise<void> {
+    const onFailedAttempt = ({error}: {error: Error}): void => {
+      if (signal.aborted || !(error instanceof UserError)) throw error;
+      if (hasStatus(error, 410)) this.resourceVersion = undefined;
+      this.setProblem(error);
+    };
+    try {
+      while (!signal.aborted) await pRetry(() => this.catchUp(signal), {...BACKOFF, signal, onFailedAttempt});
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  private async catchUp(signal: AbortSignal): Promise<void> {
+    if (this.resourceVersion === undefined || !this.mayWatch) await this.list();
+    if (!this.mayWatch) {
+      this.setProblem(undefined);
+      return sleep(POLL_INTERVAL, undefined, {signal});
+    }
+    const query = {
+      ...selectorsOf(this.filter),
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion: this.resourceVersion,
+      timeoutSeconds: String(WATCH_SECONDS),
+    };
+    try {
+      await this.client.exchange(
+        {path: pathOf(this.resource, this.filter.namespace), query, signal},
+        (response) => this.consume(response),
+        true,
+      );
+    } catch (error) {
+      if (!hasStatus(error, 403)) throw error;
+      this.mayWatch = false;
+    }
+    // A proxy that ends every watch at once must not cause a storm of requests.
+    await sleep(BACKOFF.minTimeout, undefined, {signal});
+  }
+
+  private async consume(response: IncomingMessage): Promise<void> {
+    const deadline = setTimeout(
+      () => response.destroy(new Error('the watch went silent')),
+      (WATCH_SECONDS + GRACE_SECONDS) * 1000,
+    ).unref();
+    // A server that cannot resume says so in its first event, so the all-clear waits for that.
+    const allClear = setTimeout(() => this.setProblem(undefined), BACKOFF.minTimeout).unref();
+    try {
+      let partial = '';
+      for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
+        const lines = (partial + chunk).split('\n');
+        partial = lines.pop() ?? '';
+        for (const line of lines.filter(Boolean)) this.apply(JSON.parse(line));
+      }
+    } finally {
+      clearTimeout(deadline);
+      clearTimeout(allClear);
+    }
+  }
+
+  private apply(event: unknown): void {
+    const [type, raw] = [valueAt(event, 'type'), valueAt(event, 'object')];
+    if (!isJsonObject(raw)) return;
+    if (type === 'ERROR') {
+      this.resourceVersion = undefined;
+      throw new ApiError(Number(raw.code), String(raw.message), undefined, this.client.connection);
+    }
+    const object = type === 'BOOKMARK' ? undefined : reduceItem(this.resource, raw, readObject);
+    this.resourceVersion = String(valueAt(raw, 'metadata', 'resourceVersion'));
+    if (!object) return;
+    if (type === 'DELETED') this.objects.delete(keyOf(object));
+    else this.objects.set(keyOf(object), object);
+    this.onChange();
+  }
+
+  private setProblem(problem: UserError | undefined): void {
+    const isNews = problem?.message !== this.problem?.message;
+    this.problem = problem;
+    if (isNews) this.onChange();
+  }
+}
+
+function keyOf({namespace, name}: AnyObject): string {
+  return `${namespace}/${name}`;
+}

@@ -1,0 +1,503 @@
+import {describe, expect, test} from '@jest/globals';
+import {
+  controlPlane,
+  deployment,
+  inTopology,
+  machinePool,
+  machineSet,
+  MARK,
+  ownedBy,
+  settled,
+  together,
+} from '../support/builders.js';
+import {roleRules} from '../support/cluster-state.js';
+import {useApiServer} from '../support/live.js';
+import {describeLive, describeLiveTerminal, programs} from '../support/programs.js';
+import {eventually, PLUGIN} from '../support/sandbox.js';
+import {inScene, isMark, isScale, onFirst} from '../support/scene.js';
+import {withStandIn} from '../support/stand-in.js';
+import {inTerminal} from '../support/terminal.js';
+
+const HOOK = 'pre-drain.delete.hook.machine.cluster.x-k8s.io/backup';
+const three = settled(['a', 'b', 'z']);
+const hooked = settled(['a', 'b', {name: 'z', annotations: {[HOOK]: 'storage'}}]);
+const inGit = settled(['a', 'b', 'z'], {
+  patch: {
+    metadata: {
+      managedFields: [
+        {
+          manager: 'kustomize-controller',
+          operation: 'Apply',
+          apiVersion: 'cluster.x-k8s.io/v1beta2',
+          fieldsType: 'FieldsV1',
+          fieldsV1: {'f:spec': {'f:replicas': {}}},
+        },
+      ],
+    },
+  },
+});
+const autoscaled = settled(['a', 'z'], {
+  patch: {
+    metadata: {
+      annotations: Object.fromEntries(
+        ['min', 'max'].map((end) => [`cluster.x-k8s.io/cluster-api-autoscaler-node-group-${end}-size`, '2']),
+      ),
+    },
+  },
+});
+const afterMark = (change) =>
+  onFirst(isMark, async ({send, relay, state}) => {
+    const answer = await send();
+    await change(state);
+    return relay(answer);
+  });
+
+describeLive('remove', () => {
+  const server = useApiServer();
+  const scene = (build, use, options?) => inScene(server, build, options, use);
+
+  describe('takes exactly the named Machines', () => {
+    test('from a MachineDeployment, under the documented Role', () =>
+      scene(
+        three,
+        async ({operator, state, gateway}) => {
+          await server.grant('writer', operator.namespace, roleRules('writer'));
+          const result = await withStandIn(state, {fallsTo: 2, deletes: ['z']}, () =>
+            operator.json('remove node/node-z --yes'),
+          );
+          expect(result).toMatchObject({
+            kind: 'RemovalResult',
+            verdict: 'gone',
+            plans: [{replicas: {current: 3, desired: 2}}],
+            writes: [
+              {operation: 'mark', name: 'z', state: 'done'},
+              {operation: 'scale', name: 'web', from: 3, to: 2, state: 'done'},
+            ],
+            machines: [{name: 'z', state: 'gone'}],
+          });
+          const patches = gateway.requests.filter(({method}) => method === 'PATCH');
+          expect(patches.map(({url}) => `${url.pathname.split('/').at(-1)} ${url.searchParams.get('dryRun')}`)).toEqual(
+            ['z All', 'scale All', 'z null', 'scale null'],
+          );
+          expect(JSON.parse(patches[3].body).map(({op, path}) => `${op} ${path}`)).toEqual([
+            'test /metadata/uid',
+            'test /spec/replicas',
+            'replace /spec/replicas',
+          ]);
+        },
+        {user: 'writer'},
+      ));
+
+    test('from several groups in one run', () =>
+      scene(together(controlPlane([...'abcde']), machineSet(['x', 'y'])), async ({operator, state}) => {
+        const count = async () =>
+          (await state.replicas('kubeadmcontrolplanes/cp')) + (await state.replicas('machinesets/web'));
+        const {code, stdout} = await withStandIn(state, {count, fallsTo: 4, deletes: ['d', 'e', 'y']}, () =>
+          operator.run('remove d e y --yes'),
+        );
+        expect([code, await state.replicas('kubeadmcontrolplanes/cp'), await count()]).toEqual([0, 3, 4]);
+        expect(stdout).toMatch(/^y: gone\n[^]*d, e and y are gone, and no other Machine went\.\n$/m);
+      }));
+
+    test.each([
+      ['with a count has that entry lowered', {replicas: 3}, [9, 2], 3],
+      ['without a count gets none added', {}, [9, undefined], 2],
+    ])('a topology %s', (_, entry, counts, ownCount) =>
+      scene(settled(['a', 'b', 'z'], inTopology(entry)), async ({operator, state}) => {
+        expect((await operator.run('remove z --yes --wait none')).code).toBe(0);
+        const {machineDeployments} = (await state.get('clusters/prod')).spec.topology.workers;
+        expect([machineDeployments.map(({replicas}) => replicas), await state.replicas()]).toEqual([counts, ownCount]);
+      }),
+    );
+
+    test('a topology entry that moves meanwhile is found by its name', () => {
+      const workers = {
+        machineDeployments: [
+          {name: 'md-0', replicas: 3},
+          {name: 'other', replicas: 3},
+        ],
+      };
+      const intercept = onFirst(
+        isScale,
+        async ({state}) => void (await state.patch('clusters/prod', {spec: {topology: {workers}}})),
+      );
+      return scene(
+        settled(['a', 'b', 'z'], inTopology({replicas: 3})),
+        async ({operator, state}) => {
+          expect((await operator.run('remove z --yes --wait none')).code).toBe(0);
+          expect(
+            (await state.get('clusters/prod')).spec.topology.workers.machineDeployments.map(({replicas}) => replicas),
+          ).toEqual([2, 3]);
+        },
+        {intercept},
+      );
+    });
+
+    test.each([
+      ['whose deletion the count covers', 2, '', 1],
+      ['that would have been replaced, once --replicas accepts that', 3, '--replicas 1', 1],
+    ])('beside a deleting Machine %s', (_, replicas, flags, count) =>
+      scene(settled([{name: 'a', deleting: true}, 'b', 'z'], {replicas}), async ({operator, state}) => {
+        expect([(await operator.run(`remove z --yes --wait none ${flags}`)).code, await state.replicas()]).toEqual([
+          0,
+          count,
+        ]);
+      }),
+    );
+
+    test.each([
+      [autoscaled, 'below-autoscaler-min'],
+      [inGit, 'replicas-owned-elsewhere'],
+    ])('with --allow (%#)', (build, code) =>
+      scene(build, async ({operator}) => {
+        expect((await operator.json(`remove z --yes --wait none --allow ${code}`)).verdict).toBe('written');
+      }),
+    );
+
+    test('and a second run, at any stage, lowers nothing more', () =>
+      scene(controlPlane(['cp-a', 'cp-b', 'cp-c', 'cp-d', 'cp-e']), async ({operator, state, gateway}) => {
+        const again = async (flags) => (await operator.run(`remove cp-d cp-e ${flags}`)).code;
+        expect([await again('--yes --wait none'), await again('--wait none')]).toEqual([0, 0]);
+        await state.startDeleting('cp-d');
+        expect(await again('--wait none')).toBe(0);
+        await state.finishDeleting('cp-d');
+        await state.startDeleting('cp-e');
+        expect([await again(''), await again('--replicas 1'), await again('--replicas 3 --wait deleting')]).toEqual([
+          1, 1, 0,
+        ]);
+        await state.finishDeleting('cp-e');
+        expect([await again('--replicas 3'), gateway.writes.length]).toEqual([0, 3]);
+      }));
+  });
+
+  describe('refuses, and writes nothing', () => {
+    const etcd = (name, rest?) => ({name, labels: {'rke.cattle.io/etcd-role': 'true'}, ...rest});
+    test.each([
+      [
+        'in the new set of a rollout',
+        deployment([{template: 'v1', machines: ['a', 'b']}, {machines: [{name: 'z', node: null}]}], {replicas: 2}),
+        'z',
+        'rollout-in-progress',
+        'z would stay',
+      ],
+      [
+        'in a rollout that would take another',
+        deployment([{template: 'v1', machines: ['a', 'b']}, {machines: ['z']}]),
+        'z',
+        'wrong-machines',
+        'a (name-order) would go',
+      ],
+      [
+        'beside a deleting Machine that would be replaced',
+        settled([{name: 'a', deleting: true}, 'b', 'z']),
+        'z',
+        'count-falls-further',
+        'remove machine/z --replicas 1',
+      ],
+      [
+        'at a count that such a Machine absorbs',
+        settled([{name: 'a', deleting: true}, 'b', 'z']),
+        'z --replicas 2',
+        'wrong-machines',
+        'z would stay',
+      ],
+      [
+        'behind a parked mark',
+        settled([{name: 'a', marked: true}, 'b', 'z']),
+        'z',
+        'wrong-machines',
+        'a (marked) would go',
+      ],
+      [
+        'tied with an unhealthy Machine before v1.9',
+        settled([{name: 'a', node: null}, 'z']),
+        'z --capi-version v1.8.4',
+        'wrong-machines',
+        'a (unhealthy) would go',
+      ],
+      [
+        'at a count that takes more',
+        three,
+        'z --replicas 1 --allow below-autoscaler-min,replicas-owned-elsewhere',
+        'wrong-machines',
+        'a (name-order) would go',
+      ],
+      ['at a higher count', three, 'z --replicas 4', 'count-would-rise', 'never raises'],
+      [
+        'of a control plane of three',
+        controlPlane([...'abz']),
+        'z',
+        'invalid-replicas',
+        'kubectl delete machines.cluster.x-k8s.io/z',
+      ],
+      [
+        'while another member fails preflight checks',
+        controlPlane([{name: 'a', conditions: {EtcdPodHealthy: 'Unknown'}}, ...'bcyz']),
+        'y z',
+        'preflight-blocked',
+        'a has EtcdPodHealthy=Unknown',
+      ],
+      ['of a paused Cluster', settled(['a', 'z'], {cluster: {spec: {paused: true}}}), 'z', 'paused', 'Resume it first'],
+      [
+        'during a topology upgrade',
+        settled(['a', 'z'], inTopology({replicas: 2}, 'v1.31.0')),
+        'z',
+        'scale-withheld',
+        'Wait for the upgrade',
+      ],
+      ['of a pool', machinePool(['a', 'z']), 'z', 'provider-decides', 'no prediction'],
+      ['with another etcd member', settled(['a', etcd('y'), etcd('z')]), 'y z', 'etcd-members', 'quorum'],
+      [
+        'while another etcd member is deleting',
+        settled(['a', etcd('y', {deleting: true}), etcd('z')], {replicas: 2}),
+        'z',
+        'etcd-members',
+        'quorum',
+      ],
+      ["below the autoscaler's minimum", autoscaled, 'z', 'below-autoscaler-min', '--allow below-autoscaler-min'],
+      ['where Git owns the count', inGit, 'z', 'replicas-owned-elsewhere', '--no-scale'],
+      [
+        'whose MachineDeployment is not there',
+        machineSet(['a', 'z'], {patch: {metadata: {ownerReferences: ownedBy('MachineDeployment', 'x')}}}),
+        'z --allow replicas-owned-elsewhere',
+        'replicas-owned-elsewhere',
+        'could not be read',
+      ],
+      [
+        'of two groups, one of which fails',
+        together(controlPlane([...'abc']), machineSet(['y', 'z'])),
+        'z c',
+        'invalid-replicas',
+        'odd number',
+      ],
+    ])('a Machine %s', (_, build, words, code, text) =>
+      scene(build, async ({operator, gateway}) => {
+        const result = await operator.run(`remove ${words} --yes -o json`);
+        expect([result.code, gateway.requests.filter(({method}) => method !== 'GET')]).toEqual([3, []]);
+        expect(JSON.parse(result.stdout).refusals.map((refusal) => refusal.code)).toContain(code);
+        expect(result.stderr).toContain(text);
+      }),
+    );
+
+    test.each([
+      ['', 3, 2],
+      ['--dry-run=server', 0, 2],
+      ['--dry-run=client', 0, 0],
+    ])('with no terminal and "%s"', (flag, code, dryRuns) =>
+      scene(three, async ({operator, gateway}) => {
+        const result = await operator.run(`remove z ${flag}`);
+        expect([result.code, gateway.writes, gateway.requests.filter(({method}) => method === 'PATCH').length]).toEqual(
+          [code, [], dryRuns],
+        );
+        expect(result.stdout + result.stderr).toContain(
+          `Writes in namespace ${operator.namespace} of context test:\n  mark machine/z\n  scale md/web from 3 to 2`,
+        );
+      }),
+    );
+
+    test('for someone who may mark but not scale', () =>
+      scene(
+        three,
+        async ({operator, gateway}) => {
+          await server.grant('tenant', operator.namespace, roleRules('writer').slice(0, 3));
+          expect(await operator.run('remove z --yes')).toMatchObject({
+            code: 1,
+            stderr: expect.stringContaining('"patch" permission on machinedeployments/scale'),
+          });
+          expect(gateway.writes).toEqual([]);
+        },
+        {user: 'tenant'},
+      ));
+  });
+
+  describe('between the mark and the scale', () => {
+    test.each([
+      ['the target is recreated', afterMark((state) => state.recreate('z')), 3, []],
+      ['someone marks another Machine', afterMark((state) => state.annotate('a', {[MARK]: 'theirs'})), 3, ['a']],
+      [
+        'someone marks another and rewrites ours',
+        afterMark((state) => Promise.all(['a', 'z'].map((name) => state.annotate(name, {[MARK]: 'theirs'})))),
+        3,
+        ['a', 'z'],
+      ],
+      ['someone takes our mark off', afterMark((state) => state.annotate('z', {[MARK]: null})), 3, []],
+      ['another Machine starts deleting', afterMark((state) => state.startDeleting('a')), 3, []],
+      [
+        'a webhook denies the count',
+        onFirst(isScale, ({reply}) => reply(422, {message: 'admission webhook "x" denied the request: frozen'})),
+        1,
+        [],
+      ],
+    ])('%s: no scale, and only our mark is taken back', (_, intercept, code, marks) =>
+      scene(
+        three,
+        async ({operator, state}) => {
+          const result = await operator.run('remove z --yes');
+          expect([result.code, await state.replicas(), await state.marked()]).toEqual([code, 3, marks]);
+          expect(result.stderr).toContain(
+            code === 1 ? 'denied the request: frozen' : 'Not done: scale md/web from 3 to 2',
+          );
+        },
+        {intercept},
+      ),
+    );
+
+    test.each([
+      [1, ['z']],
+      [7, []],
+    ])('someone sets the count to %i: it is left there, and our mark stays only if it steers', (replicas, marks) =>
+      scene(
+        three,
+        async ({operator, state}) => {
+          expect([(await operator.run('remove z --yes')).code, await state.replicas(), await state.marked()]).toEqual([
+            3,
+            replicas,
+            marks,
+          ]);
+        },
+        {
+          intercept: onFirst(
+            isScale,
+            async ({state}) => void (await state.patch('machinedeployments/web', {spec: {replicas}})),
+          ),
+        },
+      ),
+    );
+
+    test('the reply to the scale is lost although it landed: the mark stays, and the count falls once', () =>
+      scene(
+        three,
+        async ({operator, state}) => {
+          expect((await operator.json('remove z --yes --wait none')).writes.map((write) => write.state)).toEqual([
+            'done',
+            'done',
+          ]);
+          expect([await state.replicas(), await state.marked()]).toEqual([2, ['z']]);
+        },
+        {intercept: onFirst(isScale, async ({send, drop}) => (await send()) && drop())},
+      ));
+
+    test.each([
+      ['before the scale takes the mark back', isMark, []],
+      ['with the scale unanswered keeps it', isScale, ['z']],
+    ])('Ctrl-C %s', (_, isMoment, marks) =>
+      scene(
+        three,
+        async ({operator, state, gateway}) => {
+          const {child, output, done} = operator.start(PLUGIN, ['remove', 'z', '--yes']);
+          await eventually(() =>
+            expect([gateway.requests.some(isMoment), output.stdout.includes('Done: mark')]).toEqual([true, true]),
+          );
+          child.kill('SIGINT');
+          expect(await done).toMatchObject({
+            code: 130,
+            stderr: expect.stringContaining('remove machine/z --replicas 2'),
+          });
+          expect([await state.replicas(), await state.marked()]).toEqual([3, marks]);
+        },
+        {intercept: ({request}) => isScale(request)},
+      ),
+    );
+  });
+
+  describe('while waiting', () => {
+    test.each([
+      ['another Machine starts deleting', {deletes: ['a'], holds: true}, 'a was not named'],
+      ['another Machine vanishes', {deletes: ['b']}, 'b was not named'],
+    ])('%s: exit 4', (_, behaviour, text) =>
+      scene(three, async ({operator, state}) => {
+        const result = await withStandIn(state, {fallsTo: 2, ...behaviour}, () => operator.run('remove z --yes'));
+        expect(result).toMatchObject({code: 4, stderr: expect.stringContaining(text)});
+        expect(await state.marked()).toEqual(['z']);
+      }),
+    );
+
+    test('the count bounces back: exit 4', () =>
+      scene(three, async ({operator, state}) => {
+        const then = () => state.patch('machinedeployments/web', {spec: {replicas: 3}});
+        const result = await withStandIn(state, {fallsTo: 2, deletes: [], then}, () => operator.run('remove z --yes'));
+        expect(result).toMatchObject({code: 4, stderr: expect.stringContaining('went back from 2 to 3')});
+      }));
+
+    test('a hook holds the Machine past --timeout: exit 5, and the printed command carries on', () =>
+      scene(hooked, async ({operator, state}) => {
+        const result = await withStandIn(state, {fallsTo: 2, deletes: ['z'], holds: true}, () =>
+          operator.run('remove z --yes --timeout 4s'),
+        );
+        expect(result).toMatchObject({
+          code: 5,
+          stdout: expect.stringContaining(`z: Deleting; held up by the hook ${HOOK} (storage)`),
+          stderr: expect.stringContaining(HOOK),
+        });
+        await state.finishDeleting('z');
+        expect((await operator.paste(/To continue: (.*)/.exec(result.stderr)[1])).code).toBe(0);
+      }));
+
+    test('someone who may not watch is answered by polling', () =>
+      scene(
+        three,
+        async ({operator, state}) => {
+          const {output, done} = operator.start(PLUGIN, ['remove', 'z', '--yes', '--wait=deleting']);
+          await eventually(() => expect(output.stdout).toContain('waiting for the controller'));
+          await state.startDeleting('z');
+          expect((await done).code).toBe(0);
+        },
+        {
+          intercept: ({request, reply}) =>
+            request.url.searchParams.has('watch') && reply(403, {message: 'cannot watch'}),
+        },
+      ));
+
+    test.each([
+      [
+        'follows the change made elsewhere',
+        (state) => state.patch('machinedeployments/web', {spec: {replicas: 2}}).then(() => state.startDeleting('z')),
+        0,
+      ],
+      ['stops when the plan no longer holds', (state) => state.annotate('a', {[MARK]: ''}), 4],
+      ['keeps its mark on Ctrl-C', (_, child) => child.kill('SIGINT'), 130],
+    ])('--no-scale %s', (_, act, code) =>
+      scene(inGit, async ({operator, state, gateway}) => {
+        const {child, output, done} = operator.start(PLUGIN, ['remove', 'z', '--yes', '--no-scale', '--wait=deleting']);
+        await eventually(() => expect(output.stdout).toContain('waiting for the controller'));
+        expect(output.stdout).toContain('Now change spec.replicas of MachineDeployment web from 3 to 2, through Flux');
+        await act(state, child);
+        expect([(await done).code, gateway.requests.some(isScale), await state.marked()]).toEqual([
+          code,
+          false,
+          expect.arrayContaining(['z']),
+        ]);
+      }),
+    );
+  });
+
+  test.each([0, 500, 1000, 1200])('two runs %i ms apart never lose a Machine that neither named', (delay) =>
+    scene(settled(['a', 'b', 'y', 'z']), async ({operator, state}) => {
+      const second = new Promise((resolve) => setTimeout(resolve, delay)).then(() =>
+        operator.run('remove y --yes --wait none'),
+      );
+      const codes = (await Promise.all([operator.run('remove z --yes --wait none'), second])).map(({code}) => code);
+      // The controller takes marked Machines first, so a bystander is safe while the marks cover the surplus.
+      const surplus = 4 - (await state.replicas());
+      expect((await state.marked()).length).toBeGreaterThanOrEqual(surplus);
+      expect(surplus).toBeLessThanOrEqual(codes.filter((code) => code === 0).length);
+      expect(codes.filter((code) => code !== 0 && code !== 3)).toEqual([]);
+    }),
+  );
+
+  describeLiveTerminal('on a terminal', () => {
+    test('it shows the plan, asks, and follows the Machine in place', () =>
+      scene(hooked, ({operator, state, gateway}) =>
+        inTerminal(programs.tmux, operator, 'remove z', {}, async (terminal) => {
+          expect(await terminal.waitFor('[y/N]')).toContain('scale md/web from 3 to 2');
+          expect(gateway.writes).toEqual([]);
+          terminal.press('y', 'Enter');
+          await terminal.waitFor('waiting for the controller');
+          await state.startDeleting('z');
+          expect(await terminal.waitFor('held up by the hook')).not.toContain('waiting for the controller');
+          await state.finishDeleting('z');
+          expect(await terminal.waitFor('[exit 0, tty restored]')).toContain('z: gone\nz is gone');
+        }),
+      ));
+  });
+});

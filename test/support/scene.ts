@@ -1,0 +1,34 @@
+import {Operator} from './api-server.js';
+import {ClusterState} from './cluster-state.js';
+import {withGateway} from './gateway.js';
+
+/** A fresh namespace with these objects, and an operator who reaches it through a gateway. */
+export async function inScene(server, build, {intercept, user} = {}, use) {
+  const admin = await server.seed(build('v1beta2'));
+  const state = new ClusterState(server, admin);
+  return withGateway(
+    server,
+    (request, tools) => intercept?.({request, state, ...tools}),
+    (gateway) =>
+      use({
+        operator: new Operator(server, {namespace: admin.namespace, server: gateway.url, user}),
+        admin,
+        state,
+        gateway,
+      }),
+  );
+}
+
+export const isRealWrite = ({method, url}) => method === 'PATCH' && !url.searchParams.has('dryRun');
+export const isScale = (request) => isRealWrite(request) && !request.url.pathname.includes('/machines/');
+export const isMark = (request) => isRealWrite(request) && !isScale(request);
+
+/** An interceptor that acts on the first request that passes the test. */
+export function onFirst(test, act) {
+  let hasActed = false;
+  return (event) => {
+    if (hasActed || !test(event.request)) return undefined;
+    hasActed = true;
+    return act(event);
+  };
+}
