@@ -33,7 +33,7 @@ export default tseslint.config(
   {ignores: ['dist', '.cache', 'coverage', 'release']},
   js.configs.recommended,
   {languageOptions: {globals: globals.node}},
-  {files: ['test/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended]},
+  {files: ['{test,bench,scripts}/**/*.{ts,tsx}'], extends: [tseslint.configs.recommended]},
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],

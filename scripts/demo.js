@@ -1,4 +1,4 @@
-// `npm start`: explains the example fleet. With arguments, it runs those on the example instead.
+// `npm start`: opens the TUI on the example fleet, or in a pipe explains it. With arguments, it runs those on the example instead.
 import {spawnSync} from 'node:child_process';
 import {fileURLToPath} from 'node:url';
 
@@ -7,8 +7,9 @@ const EXAMPLE = ['-f', 'examples/fleet.yaml', '--now', '2026-06-01T12:00:00Z'];
 const TOUR = [['explain'], ['explain', 'md/prod-web', '--replicas', '3'], ['explain', 'kcp/prod-cp']];
 
 const given = process.argv.slice(2);
-for (const words of given.length > 0 ? [given] : TOUR) {
-  if (given.length === 0) console.log(`\n$ kubectl capi-scaledown ${words.join(' ')}`);
+const isTour = given.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY);
+for (const words of isTour ? TOUR : [given]) {
+  if (isTour) console.log(`\n$ kubectl capi-scaledown ${words.join(' ')}`);
   const {status} = spawnSync(process.execPath, ['bin/run.js', ...words, ...EXAMPLE], {cwd, stdio: 'inherit'});
   if (status !== 0) process.exit(status ?? 1);
 }

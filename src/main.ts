@@ -7,16 +7,35 @@ import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
 import Marks from './commands/marks.js';
 import Remove from './commands/remove.js';
+import Tui, {hasTerminal} from './commands/tui.js';
 import Unmark from './commands/unmark.js';
 import Version from './commands/version.js';
 
 /** `oclif manifest` reads this export. */
-export const commands = {explain: Explain, mark: Mark, marks: Marks, remove: Remove, unmark: Unmark, version: Version};
+export const commands = {
+  explain: Explain,
+  mark: Mark,
+  marks: Marks,
+  remove: Remove,
+  tui: Tui,
+  unmark: Unmark,
+  version: Version,
+};
 
-export async function main(argv: readonly string[]): Promise<void> {
-  handleInterrupts();
+/** A flag that only `explain` has, such as -o, asks for `explain` on a terminal too. */
+function defaultCommand(flags: ReadonlyMap<string, readonly string[]>): 'tui' | 'explain' {
+  const fitsTui =
+    [...flags.keys()].every((name) => Object.hasOwn(Tui.flags, name)) &&
+    !flags.get('filename')?.includes('--filename=-');
+  return fitsTui && hasTerminal() ? 'tui' : 'explain';
+}
+
+/** A bundle that was built without Ink passes `runFullBundle`, for the TUI. */
+export async function main(argv: readonly string[], runFullBundle?: () => Promise<void>): Promise<void> {
   try {
-    const [command = '', ...rest] = normalizeArgv(argv, commands, () => 'explain');
+    const [command = '', ...rest] = normalizeArgv(argv, commands, defaultCommand);
+    if (command === 'tui' && runFullBundle) return await runFullBundle();
+    handleInterrupts();
     await run([command, ...rest], await loadConfig(commands, command));
   } catch (error) {
     process.exitCode = reportError(error);

@@ -18,7 +18,7 @@ const HELP = 'kubectl capi-scaledown --help lists the commands and their flags.'
 export function normalizeArgv(
   argv: readonly string[],
   commands: Readonly<Record<string, CommandShape>>,
-  defaultCommand: (flags: readonly string[]) => string,
+  defaultCommand: (flags: ReadonlyMap<string, readonly string[]>) => string,
 ): string[] {
   const known = new Map(Object.values(commands).flatMap(({flags}) => Object.entries(flags)));
   const options = Object.fromEntries(
@@ -55,7 +55,7 @@ export function normalizeArgv(
   if (flags.has('version')) return ['version'];
   if (!isCommand && rest.length > 0 && !kindSpelled(first)) rejectMisspelledCommand(first, Object.keys(commands));
 
-  const command = isCommand ? first : defaultCommand([...flags.keys()]);
+  const command = isCommand ? first : defaultCommand(flags);
   const stranger = [...flags.keys()].find((name) => !Object.hasOwn(commands[command]?.flags ?? {}, name));
   if (stranger)
     throw new UsageError(`${command} does not take --${stranger}.`, `See kubectl capi-scaledown ${command} --help.`);

@@ -8,12 +8,27 @@ export class Console {
   readonly stdout: Style = styleFor(process.stdout, process.env);
   readonly stderr: Style = styleFor(process.stderr, process.env);
 
+  private held: string[] | undefined;
+
+  /** Keeps notices back while something else owns the screen. */
+  hold(): void {
+    this.progress.clear();
+    this.held = [];
+  }
+
+  release(): void {
+    const notices = this.held ?? [];
+    this.held = undefined;
+    for (const notice of notices) this.tell(notice);
+  }
+
   print(text: string): void {
     this.write(process.stdout, text);
   }
 
   tell(text: string): void {
-    this.write(process.stderr, text);
+    if (this.held) this.held.push(text);
+    else this.write(process.stderr, text);
   }
 
   show({data, notices}: Rendered): void {

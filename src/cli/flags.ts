@@ -6,6 +6,7 @@ import {parseTime} from '../model/schema.js';
 import {formatVersion, parseVersion, type ParsedVersion} from '../model/version.js';
 import {FORMATS} from '../output/explain-view.js';
 import {DRY_RUNS} from '../plan/marks/mark-result.js';
+import {ALLOWABLE} from '../plan/removal/removal-plan.js';
 import {KNOWN_RELEASES} from '../rules/release/timeline.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
@@ -134,6 +135,12 @@ export const dryRunFlag = Flags.option({options: DRY_RUNS})({
   default: 'none',
 });
 export const reasonFlag = Flags.string({summary: "Why; kept in the mark's value.", helpValue: 'TEXT'});
+
+export const allowFlag = Flags.option({options: ALLOWABLE, multiple: true})({
+  multipleNonGreedy: true,
+  delimiter: ',',
+  summary: 'Remove despite this finding.',
+});
 
 export const writingFlags = {
   selector: Flags.string({char: 'l', summary: 'Select Machines by label.', helpValue: 'SELECTOR'}),

@@ -1,5 +1,13 @@
 import {Flags} from '@oclif/core';
-import {commonFlags, durationFlag, machineArgs, reasonFlag, replicasFlag, writingFlags} from '../cli/flags.js';
+import {
+  allowFlag,
+  commonFlags,
+  durationFlag,
+  machineArgs,
+  reasonFlag,
+  replicasFlag,
+  writingFlags,
+} from '../cli/flags.js';
 import {WritingCommand} from '../cli/writing-command.js';
 import {EXIT, UserError, type ExitCode} from '../model/errors.js';
 import {parseMachineQuery} from '../model/machine-query.js';
@@ -7,7 +15,7 @@ import {toDocument} from '../output/documents.js';
 import {paragraphs} from '../output/prose.js';
 import {accountOf, plansText, refusalsText, removalPreview, writesText} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
-import {ALLOWABLE, writeCount, type RemovalPlan} from '../plan/removal/removal-plan.js';
+import {writeCount, type RemovalPlan} from '../plan/removal/removal-plan.js';
 import {WAITS, type RemovalResult, type Verdict} from '../plan/removal/removal-result.js';
 import {describeWrite} from '../plan/removal/writes.js';
 
@@ -47,11 +55,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
     ...writingFlags,
     reason: reasonFlag,
     replicas: replicasFlag({summary: 'State the final count. Default: the number of Machines that are left.'}),
-    allow: Flags.option({options: ALLOWABLE, multiple: true})({
-      multipleNonGreedy: true,
-      delimiter: ',',
-      summary: 'Go ahead despite this finding.',
-    }),
+    allow: allowFlag,
     'no-scale': Flags.boolean({summary: 'Only mark and watch. You change the count where it is owned.'}),
     wait: Flags.option({options: WAITS})({summary: 'How far to follow the Machines.', default: 'gone'}),
     timeout: durationFlag('--timeout')({summary: 'Stop waiting after this long; 0 means never. Default: 30m.'}),

@@ -37,7 +37,7 @@ export class Inventory {
 
   /** The same inventory, as it would be if these Machines had other annotations. */
   assuming(machines: readonly Machine[]): Inventory {
-    const changed = machines.map((machine) => [machine.uid, machine] as const);
+    const changed = machines.map((machine) => [keyOf(machine.namespace, machine.name), machine] as const);
     return new Inventory(this.snapshot, this.indexes, new Map([...this.replacements, ...changed]));
   }
 
@@ -88,8 +88,9 @@ export class Inventory {
   }
 
   private view<K extends Kind>(objects: readonly AnyObject[] = []): ObjectOfKind<K>[] {
+    if (this.replacements.size === 0) return [...objects] as ObjectOfKind<K>[];
     const current = (object: AnyObject): AnyObject =>
-      (object.kind === 'Machine' && this.replacements.get(object.uid)) || object;
+      (object.kind === 'Machine' && this.replacements.get(keyOf(object.namespace, object.name))) || object;
     return objects.map(current) as ObjectOfKind<K>[];
   }
 }

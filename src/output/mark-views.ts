@@ -48,7 +48,7 @@ export function markListView(
       {
         header: 'TYPE',
         cell: ({type}) => type,
-        paint: ({type}) => (type === 'mark' ? undefined : stdout.colours.yellow),
+        paint: ({type}) => (type === 'mark' ? undefined : stdout.colours.magenta),
       },
       {header: 'KEY', cell: ({key}) => key, isShown: isWide},
       {header: 'AUTHOR', cell: ({author}) => author},

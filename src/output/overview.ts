@@ -23,7 +23,7 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
       {
         header: 'FINDINGS',
         cell: (plan) => codes(plan).join() || null,
-        paint: (plan) => (alarms(plan).length > 0 ? colours.yellow : undefined),
+        paint: (plan) => (alarms(plan).length > 0 ? colours.magenta : undefined),
       },
     ],
     plans,

@@ -21,15 +21,15 @@ export function styleFor({isTTY = false, columns}: Stream, env: NodeJS.ProcessEn
   };
 }
 
-/** Chosen to be legible on light and dark backgrounds. The word always says as much as its colour. */
+/** No yellow, which is lost on a light background. The word always says as much as its colour. */
 export const FATE_COLOURS = {
-  deleting: 'magenta',
+  deleting: 'red',
   delete: 'red',
-  maybe: 'yellow',
-  later: 'yellow',
+  maybe: 'magenta',
+  later: 'magenta',
   keep: 'green',
 } as const satisfies Record<Fate, string>;
-export const SEVERITY_COLOURS = {info: 'cyan', warning: 'yellow', error: 'red'} as const satisfies Record<
+export const SEVERITY_COLOURS = {info: 'cyan', warning: 'magenta', error: 'red'} as const satisfies Record<
   Severity,
   string
 >;

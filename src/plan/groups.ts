@@ -1,3 +1,4 @@
+import {groupBy, remember} from '../model/collections.js';
 import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import {
@@ -84,11 +85,24 @@ function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
   return [...new Set([...inventory.controlledBy('Machine', pool), ...labelled])].sort(byName);
 }
 
-/** The top-level group of every Machine that has one, by uid. */
-export function groupsByMachine(inventory: Inventory): Map<string, Group> {
-  return new Map(
-    topLevelGroups(inventory).flatMap((group) => machinesOf(inventory, group).map(({uid}) => [uid, group] as const)),
-  );
+export type GroupFinder = (machine: Machine) => Group | undefined;
+
+/** Finds a Machine's top-level group, among those of its Cluster. */
+export function groupFinder(inventory: Inventory): GroupFinder {
+  const clusterOf = ({namespace, clusterName}: Group | Machine): string => `${namespace}/${clusterName}`;
+  const groups = groupBy(topLevelGroups(inventory), clusterOf);
+  const members = new Map<string, Map<string, Group>>();
+  const index = (cluster: string): Map<string, Group> =>
+    new Map(
+      (groups.get(cluster) ?? []).flatMap((group) =>
+        machinesOf(inventory, group).map(({name}) => [name, group] as const),
+      ),
+    );
+  return (machine) => {
+    // Controllers select by the label, which need not agree with the spec.
+    const cluster = clusterOf({...machine, clusterName: machine.labels[LABEL.clusterName] ?? machine.clusterName});
+    return remember(members, cluster, () => index(cluster)).get(machine.name);
+  };
 }
 
 /** The name of the group's entry in its Cluster's topology. */

@@ -6,7 +6,7 @@ import {GROUP_KINDS, isKind, KINDS, resourceName, targetName} from '../model/kin
 import {controllerOf, type Machine} from '../model/objects.js';
 import {compareText} from '../model/order.js';
 import type {Target} from '../model/target.js';
-import {allGroups, groupName, groupsByMachine, topologyEntryName, type Group} from './groups.js';
+import {allGroups, groupName, groupFinder, topologyEntryName, type Group, type GroupFinder} from './groups.js';
 import {listed} from './words.js';
 
 export interface Resolved {
@@ -26,7 +26,7 @@ export function resolveTarget(inventory: Inventory, target: Target, capiCluster?
     const known = machines.flatMap((machine) => (nameOf(machine) ? [`${prefix}/${nameOf(machine) ?? ''}`] : []));
     if (!focus) throw notFound(inventory, target, known, capiCluster);
     if (another) throw ambiguous(target.name, matches);
-    return {group: groupOfMachine(inventory, focus, groupsByMachine(inventory)), focus};
+    return {group: groupOfMachine(inventory, focus, groupFinder(inventory)), focus};
   }
 
   const groups = allGroups(inventory).filter(inScope);
@@ -51,8 +51,8 @@ function hasKind(group: Group, target: Target): boolean {
   return group.kind === 'OtherControlPlane' && group.providerKind.toLowerCase() === target.spelling;
 }
 
-export function groupOfMachine(inventory: Inventory, machine: Machine, groups: ReadonlyMap<string, Group>): Group {
-  const group = groups.get(machine.uid);
+export function groupOfMachine(inventory: Inventory, machine: Machine, groupOf: GroupFinder): Group {
+  const group = groupOf(machine);
   if (group) return group;
   const owner = controllerOf(machine);
   const gap = owner && inventory.gap(isKind(owner.kind) ? owner.kind : 'Cluster');

@@ -178,7 +178,7 @@ describeLive('remove', () => {
         deployment([{template: 'v1', machines: ['a', 'b']}, {machines: [{name: 'z', node: null}]}], {replicas: 2}),
         'z',
         'rollout-in-progress',
-        'z would stay',
+        'z would stay, and a is the next',
       ],
       [
         'in a rollout that would take another',

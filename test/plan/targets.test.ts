@@ -1,6 +1,7 @@
 import {describe, expect, test} from '@jest/globals';
 import {parseTarget} from '../../src/model/target.js';
 import {explain} from '../../src/plan/explain.js';
+import {groupFinder} from '../../src/plan/groups.js';
 import {controlPlane, deployment, machineSet, settled, together} from '../support/builders.js';
 import {codes, inventoryOf, plan} from '../support/planning.js';
 
@@ -55,6 +56,16 @@ describe('finding the group', () => {
   test('a Machine of no group is an error', () => {
     const loose = {name: 'x', patch: {metadata: {ownerReferences: [], labels: {'machine-template-hash': 'none'}}}};
     expect(failure(() => plan(machineSet(['a', loose]), {target: 'machine/x'}))).toContain('No group counts Machine x');
+  });
+
+  test('copies that share their uids with another namespace are kept apart', () => {
+    const copy = settled(['a', 'b', 'c'])('v1beta2').map((one) => ({
+      ...one,
+      metadata: {...one.metadata, namespace: 'other'},
+    }));
+    const inventory = inventoryOf([...settled(['a', 'b'])('v1beta2'), ...copy]);
+    const groupOf = groupFinder(inventory);
+    expect(inventory.all('Machine').map((machine) => groupOf(machine).replicas)).toEqual([2, 2, 3, 3, 3]);
   });
 
   test('the overview lists each top-level group once', () => {

@@ -77,7 +77,10 @@ export async function readScope(collector: Collector, scope: Scope): Promise<voi
           ? (['Machine'] as const)
           : ([...GROUP_KINDS, 'Cluster'] as const);
     await Promise.all(kinds.map((kind) => collector.list(kind, {namespace})));
-  } else if (uniqueBy(anchors, ({uid}) => uid).length === 1 && anchors[0]) {
+  } else if (
+    uniqueBy(anchors, ({kind, namespace, name}) => `${kind}/${namespace}/${name}`).length === 1 &&
+    anchors[0]
+  ) {
     // With several matches the name is ambiguous, and planning says so.
     await readAround(collector, anchors[0]);
   }

@@ -8,7 +8,7 @@ import {formatTime} from '../../model/schema.js';
 import {effectiveMarkKeys} from '../../rules/marks.js';
 import {checkClusterExists, type Question} from '../explain.js';
 import {lookAlikeFix, templateMarkFix, templateMarks} from '../findings/marks.js';
-import {groupName, groupsByMachine, machinesOf, topLevelGroups, type Group} from '../groups.js';
+import {groupName, groupFinder, machinesOf, topLevelGroups, type Group} from '../groups.js';
 import {lookAlikes, markDetails} from '../mark-details.js';
 import {planGroup} from '../plan-group.js';
 import {resolveTarget} from '../resolve.js';
@@ -53,7 +53,7 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
       : machinesOf(inventory, chosen.group)
     : inventory.all('Machine').filter(inScope);
 
-  const groups = groupsByMachine(inventory);
+  const groupOf = groupFinder(inventory);
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
   const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
     if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
@@ -68,7 +68,7 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
   const onMachines = machines
     .filter(({labels, annotations}) => [labels, annotations].some((map) => Object.keys(map).some(resemblesMark)))
     .flatMap((machine): ListedMark[] => {
-      const group = groups.get(machine.uid);
+      const group = groupOf(machine);
       const rules = MarkKeys.of(inventory, group ?? machine, capiVersion).newest;
       const {namespace, name, node = null, clusterName: cluster} = machine;
       const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};

@@ -5,7 +5,7 @@ import {controllerOf, isDeleting, type Machine} from '../../model/objects.js';
 import type {ParsedVersion} from '../../model/version.js';
 import {whyInvalid} from '../../rules/control-plane/replica-limits.js';
 import {finding} from '../findings/finding.js';
-import {groupName, groupsByMachine, type Group} from '../groups.js';
+import {groupName, groupFinder, type Group} from '../groups.js';
 import {planGroup} from '../plan-group.js';
 import {hasFinding, withFate, type Finding, type Plan} from '../types.js';
 import {listed, listedWith} from '../words.js';
@@ -39,11 +39,11 @@ export function editsFor(
   machines: readonly Machine[],
   {operation, reason, capiVersion}: MarkRequest,
 ): MarkEdit[] {
-  const groups = groupsByMachine(inventory);
+  const groupOf = groupFinder(inventory);
   const keys = new Map<Group | Machine, MarkKeys>();
   const value = operation === 'mark' ? markValue(inventory.snapshot.now, reason) : null;
   return machines.map((machine) => {
-    const owner = groups.get(machine.uid) ?? machine;
+    const owner = groupOf(machine) ?? machine;
     return editFor(
       machine,
       remember(keys, owner, () => MarkKeys.of(inventory, owner, capiVersion)),
@@ -55,10 +55,10 @@ export function editsFor(
 export function planMarks(inventory: Inventory, machines: readonly Machine[], request: MarkRequest): MarkPlan {
   const edits = editsFor(inventory, machines, request);
   const after = inventory.assuming(edits.map(edited));
-  const groups = groupsByMachine(inventory);
+  const groupOf = groupFinder(inventory);
   const writesByGroup = groupBy(
     edits.filter(isWrite).map(({machine}) => machine),
-    ({uid}) => groups.get(uid),
+    groupOf,
   );
   const risks = [...writesByGroup].flatMap(([group, written]) =>
     group ? risksOf(inventory, after, group, written, request) : unknownGroupRisk(inventory, written),
@@ -72,10 +72,10 @@ export function outlookOf(
   machines: readonly Machine[],
   {operation, capiVersion}: MarkRequest,
 ): Outlook {
-  const groups = groupsByMachine(after);
+  const groupOf = groupFinder(after);
   const plans: Plan[] = [];
   const findings: Finding[] = [];
-  for (const [group, named] of groupBy(machines, ({uid}) => groups.get(uid))) {
+  for (const [group, named] of groupBy(machines, groupOf)) {
     if (!group) {
       const message = `No group that could be read counts ${listed(named)}, so there is no telling what a mark does.`;
       findings.push(finding('warning', 'not-checked', message, {machines: named}));

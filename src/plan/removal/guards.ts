@@ -110,7 +110,12 @@ function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal
   const staying = withFate(plan.machines, 'maybe', 'later', 'keep').filter(({uid}) => uids.has(uid));
   const stays =
     staying.length > 0 ? `${listed(staying)} ${withFate(staying, 'maybe').length > 0 ? 'might' : 'would'} stay` : '';
-  const outcome = [describeGoing(plan, uids), stays].filter(Boolean).join(', and ');
+  // A rollout's surge can make up for the named Machine, so that the count itself takes nobody.
+  const [nextInRollout] = others.length > 0 ? [] : withFate(plan.machines, 'later').filter(({uid}) => !uids.has(uid));
+  const replaced = nextInRollout
+    ? `${nextInRollout.name} is the next that the rollout or a lower count would take`
+    : '';
+  const outcome = [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ');
   const parked = others.filter(({marked}) => marked);
   const isHealthAhead = others.some(({reason}) => ['unhealthy', 'remediation', 'age-saturated'].includes(reason));
   let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';
@@ -124,7 +129,7 @@ function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal
       : explainCommand(inventory, group, '--replicas', count.to);
   return [
     finding('error', 'wrong-machines', `At ${count.to} replicas, ${outcome}. ${wayForward}`.trim(), {
-      machines: [...others, ...staying],
+      machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],
       fix,
     }),
   ];

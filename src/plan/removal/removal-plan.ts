@@ -3,7 +3,7 @@ import {UsageError} from '../../model/errors.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {ParsedVersion} from '../../model/version.js';
-import {groupsByMachine, machinesOf, type Group} from '../groups.js';
+import {groupFinder, machinesOf, type Group} from '../groups.js';
 import {edited, isWrite, type MarkEdit} from '../marks/edits.js';
 import {editsFor} from '../marks/mark-plan.js';
 import {planGroup} from '../plan-group.js';
@@ -47,7 +47,7 @@ export interface RemovalPlan {
 }
 
 export function planRemoval(inventory: Inventory, machines: readonly Machine[], request: RemovalRequest): RemovalPlan {
-  const owners = groupsByMachine(inventory);
+  const owners = groupFinder(inventory);
   const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine, owners));
   if (request.replicas !== undefined && byGroup.size > 1) {
     throw new UsageError(

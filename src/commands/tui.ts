@@ -1,0 +1,101 @@
+import {isatty} from 'node:tty';
+import {Flags} from '@oclif/core';
+import {BaseCommand} from '../cli/base-command.js';
+import {allowFlag, commonFlags, dryRunFlag, reasonFlag, sourceFlags, targetArgs, whatIfFlags} from '../cli/flags.js';
+import type {CommonFlags, SourceFlags} from '../cli/flags.js';
+import {deferNextInterrupt} from '../cli/interrupts.js';
+import type {ClusterReader} from '../kube/index.js';
+import {EXIT, UsageError} from '../model/errors.js';
+import type {SnapshotFeed} from '../model/snapshot.js';
+import {parseTarget} from '../model/target.js';
+import {safe} from '../output/safe-text.js';
+
+export function hasTerminal(): boolean {
+  return isatty(0) && isatty(1) && process.env.TERM !== 'dumb';
+}
+
+interface Source {
+  readonly feed: SnapshotFeed & {close?: () => void};
+  readonly reader?: ClusterReader;
+}
+
+export default class Tui extends BaseCommand {
+  static override summary = 'Browse a live ranking, and mark or remove Machines from it.';
+
+  static override description = `This is what runs when no command is given in a terminal. Press ? for the keys. Every write is shown first, and needs a y.`;
+
+  static override usage = 'tui [TARGET] [flags]';
+
+  static override examples = [
+    {description: 'The whole fleet:', command: '<%= config.bin %> tui -A'},
+    {description: 'One group, with no risk of writing:', command: '<%= config.bin %> tui md/prod-web --readonly'},
+  ];
+
+  static override strict = false;
+  static override args = targetArgs;
+
+  static override flags = {
+    ...commonFlags,
+    ...sourceFlags,
+    ...whatIfFlags,
+    readonly: Flags.boolean({summary: 'Let the writing keys only show their plan and command.'}),
+    'dry-run': dryRunFlag,
+    reason: reasonFlag,
+    allow: allowFlag,
+  };
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Tui);
+    const target = parseTarget(argv as string[]);
+    if (!hasTerminal() || flags.filename?.includes('-')) {
+      throw new UsageError(
+        'The TUI needs a terminal on standard input and output.',
+        'In a pipe or a script, use: kubectl capi-scaledown explain',
+      );
+    }
+    const {
+      replicas,
+      policy,
+      reason,
+      allow,
+      'capi-cluster': capiCluster,
+      'capi-version': capiVersion,
+      'dry-run': dryRun,
+    } = flags;
+    if (!target && (replicas !== undefined || policy))
+      throw new UsageError('--replicas and --policy apply to one group.', 'Name it, as in: tui md/NAME');
+
+    // The first read comes first, so that a credential plugin can still use the terminal.
+    const [{feed, reader}, {runTui}] = await Promise.all([this.openSource(flags), import('../tui/run.js')]);
+    try {
+      this.isReading = false;
+      this.console.hold();
+      if (reader) reader.client.credentials.terminal = {canPrompt: false, canPrint: false};
+      const stop = new AbortController();
+      deferNextInterrupt(() => {
+        process.exitCode = EXIT.interrupted;
+        stop.abort();
+      });
+      const session = reader && !flags.readonly ? {reader, dryRun, capiCluster, capiVersion} : undefined;
+      const farewell = await runTui(
+        {feed, session, target, replicas, policy, reason, allow, capiCluster, capiVersion},
+        this.console.stdout,
+        stop.signal,
+      );
+      this.console.tell(farewell.map(safe).join('\n'));
+    } finally {
+      feed.close?.();
+      this.console.release();
+    }
+  }
+
+  private async openSource(flags: CommonFlags & SourceFlags): Promise<Source> {
+    if (flags.filename) {
+      const {snapshot} = await this.readInventory(flags);
+      return {feed: {current: {snapshot, problem: undefined}, subscribe: () => () => undefined}};
+    }
+    const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
+    const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
+    return {reader, feed: await Mirror.open(reader, namespace, flags['capi-cluster'], this.onPage)};
+  }
+}

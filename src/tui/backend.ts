@@ -1,0 +1,20 @@
+import type {Session} from '../actions/session.js';
+import type {Policy} from '../model/objects.js';
+import type {SnapshotFeed} from '../model/snapshot.js';
+import type {Target} from '../model/target.js';
+import type {ParsedVersion} from '../model/version.js';
+import type {Allowable} from '../plan/removal/removal-plan.js';
+
+/** All that the TUI is given. */
+export interface Backend {
+  readonly feed: SnapshotFeed;
+  /** Undefined when nothing may be written. */
+  readonly session: Omit<Session, 'namespace' | 'signal'> | undefined;
+  readonly target?: Target | undefined;
+  readonly replicas?: number | undefined;
+  readonly policy?: Policy | undefined;
+  readonly capiCluster?: string | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+  readonly reason?: string | undefined;
+  readonly allow?: readonly Allowable[] | undefined;
+}

@@ -1,0 +1,81 @@
+import {remember} from '../model/collections.js';
+import {Inventory} from '../model/inventory.js';
+import type {Machine, Policy} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
+import {groupName, machinesOf, topLevelGroups, type Group} from '../plan/groups.js';
+import {edited} from '../plan/marks/edits.js';
+import {editsFor} from '../plan/marks/mark-plan.js';
+import {planGroup} from '../plan/plan-group.js';
+import type {Plan} from '../plan/types.js';
+import type {Backend} from './backend.js';
+
+export interface WhatIf {
+  readonly replicas: number | undefined;
+  readonly policy: Policy | undefined;
+  /** Uids, previewed as marked. */
+  readonly selected: ReadonlySet<string>;
+}
+
+export function keyOf(group: Group): string {
+  const {kind, namespace, name} = groupName(group);
+  return `${namespace}/${kind}/${name}`;
+}
+
+/** One Snapshot's plans, made when a screen first needs them. */
+export class Fleet {
+  readonly inventory: Inventory;
+  readonly groups: readonly Group[];
+  private readonly defaultPlans = new Map<Group, Plan>();
+  private readonly members = new Map<Group, Map<string, Machine>>();
+  private latest: {readonly group: Group; readonly whatIf: WhatIf; readonly plan: Plan} | undefined;
+
+  constructor(
+    snapshot: Snapshot,
+    private readonly backend: Backend,
+  ) {
+    this.inventory = new Inventory(snapshot);
+    this.groups = topLevelGroups(this.inventory).filter(
+      ({clusterName}) => (backend.capiCluster ?? clusterName) === clusterName,
+    );
+  }
+
+  /** The group as it is now, a MachineDeployment's set included. */
+  find(old: Group): Group | undefined {
+    if (old.kind !== 'OtherControlPlane') return this.inventory.get(old.kind, old.namespace, old.name);
+    return this.groups.find((group) => keyOf(group) === keyOf(old));
+  }
+
+  defaultPlan(group: Group): Plan {
+    const {capiVersion} = this.backend;
+    return remember(this.defaultPlans, group, () =>
+      planGroup(this.inventory, group, {capiVersion, toleratesIncomplete: true}),
+    );
+  }
+
+  machines(group: Group, uids: Iterable<string>): Machine[] {
+    const byUid = remember(
+      this.members,
+      group,
+      () => new Map(machinesOf(this.inventory, group).map((machine) => [machine.uid, machine])),
+    );
+    return [...uids].flatMap((uid) => byUid.get(uid) ?? []);
+  }
+
+  plan(group: Group, whatIf: WhatIf): Plan {
+    if (this.latest?.group === group && this.latest.whatIf === whatIf) return this.latest.plan;
+    const {capiVersion} = this.backend;
+    const {replicas, policy, selected} = whatIf;
+    const edits =
+      selected.size > 0
+        ? editsFor(this.inventory, this.machines(group, selected), {operation: 'mark', capiVersion})
+        : [];
+    const plan = planGroup(this.inventory.assuming(edits.map(edited)), group, {
+      replicas,
+      policy,
+      capiVersion,
+      toleratesIncomplete: true,
+    });
+    this.latest = {group, whatIf, plan};
+    return plan;
+  }
+}

@@ -1,0 +1,114 @@
+/** What a writing key would do, planned by the same code as the command of that name. */
+import {carriedFlags} from '../actions/session.js';
+import {UserError} from '../model/errors.js';
+import type {Inventory} from '../model/inventory.js';
+import {targetName} from '../model/kinds.js';
+import type {Machine} from '../model/objects.js';
+import {essenceOfMarks, essenceOfRemoval} from '../plan/consent.js';
+import {finding} from '../plan/findings/finding.js';
+import {isWrite} from '../plan/marks/edits.js';
+import {describeGoing, planMarks} from '../plan/marks/mark-plan.js';
+import {planRemoval, type RemovalRequest} from '../plan/removal/removal-plan.js';
+import {machineNow} from '../plan/removal/second-look.js';
+import {describeWrite, plannedWrites} from '../plan/removal/writes.js';
+import {machineArguments, pluginCommand} from '../plan/suggest.js';
+import type {Finding, Plan} from '../plan/types.js';
+import {listed} from '../plan/words.js';
+import type {Backend} from './backend.js';
+
+export interface Intent {
+  readonly operation: 'mark' | 'unmark' | 'remove';
+  readonly namespace: string;
+  readonly machines: readonly Machine[];
+}
+
+export interface Proposal extends Intent {
+  readonly writes: readonly string[];
+  readonly outcomes: readonly string[];
+  readonly findings: readonly Finding[];
+  readonly isRefused: boolean;
+  readonly command: string;
+  /** Changes whenever the user has to be asked again. */
+  readonly essence: string;
+}
+
+export function removalRequest({allow = [], reason, capiVersion}: Backend): RemovalRequest {
+  return {allow, reason, capiVersion, noScale: false};
+}
+
+export function propose(inventory: Inventory, intent: Intent, backend: Backend): Proposal {
+  const {operation, namespace} = intent;
+  const {capiVersion, session, allow = []} = backend;
+  const flags = [
+    ...carriedFlags(
+      {capiVersion, dryRun: session?.dryRun ?? 'none'},
+      operation === 'unmark' ? undefined : backend.reason,
+    ),
+    ...(operation === 'remove' ? allow.map((code) => `--allow=${code}`) : []),
+  ];
+  const command = pluginCommand(inventory, namespace, operation, ...machineArguments(intent.machines), ...flags);
+  const refusal = (message: string): Proposal => ({
+    ...intent,
+    command,
+    writes: [],
+    outcomes: [],
+    findings: [finding('error', 'changed', message)],
+    isRefused: true,
+    essence: message,
+  });
+
+  const lost = intent.machines.filter((machine) => !machineNow(inventory, machine));
+  if (lost.length > 0) return refusal(`${listed(lost)} no longer exists.`);
+  const machines = intent.machines.flatMap((machine) => machineNow(inventory, machine) ?? []);
+  try {
+    return {
+      ...intent,
+      command,
+      ...(operation === 'remove'
+        ? removal(inventory, machines, backend)
+        : marking(inventory, machines, operation, backend)),
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return refusal(`${error.message} ${error.nextStep}`);
+  }
+}
+
+type Planned = Omit<Proposal, keyof Intent | 'command'>;
+
+function outcomeOf(plan: Plan): string {
+  const {current, desired} = plan.replicas;
+  return `${targetName(plan.target)} from ${current} to ${desired}: ${describeGoing(plan) || 'no Machine would go'}.`;
+}
+
+const alarming = (plans: readonly Plan[]): Finding[] =>
+  plans.flatMap(({findings}) => findings).filter(({severity}) => severity !== 'info');
+
+function marking(
+  inventory: Inventory,
+  machines: readonly Machine[],
+  operation: 'mark' | 'unmark',
+  {reason, capiVersion}: Backend,
+): Planned {
+  const plan = planMarks(inventory, machines, {operation, reason, capiVersion});
+  return {
+    writes: plan.edits.filter(isWrite).map(({machine}) => `${operation} machine/${machine.name}`),
+    outcomes: plan.plans.map((one) => `At the next scale-down, ${outcomeOf(one)}`),
+    findings: [...plan.risks, ...plan.findings],
+    isRefused: false,
+    essence: essenceOfMarks(plan),
+  };
+}
+
+function removal(inventory: Inventory, machines: readonly Machine[], backend: Backend): Planned {
+  const plan = planRemoval(inventory, machines, removalRequest(backend));
+  const plans = plan.groups.map((group) => group.plan);
+  const isRefused = plan.refusals.length > 0;
+  return {
+    writes: isRefused ? [] : plan.groups.flatMap(plannedWrites).map(describeWrite),
+    outcomes: isRefused ? [] : plans.map((one) => `${outcomeOf(one)} A deletion cannot be undone.`),
+    findings: isRefused ? plan.refusals : alarming(plans),
+    isRefused,
+    essence: essenceOfRemoval(plan),
+  };
+}

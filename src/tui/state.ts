@@ -1,0 +1,31 @@
+import type {Group} from '../plan/groups.js';
+import type {Fleet, WhatIf} from './fleet.js';
+import type {Proposal} from './proposal.js';
+
+/** The cursor follows its item. `index` is where to land if that disappears. */
+export interface Cursor {
+  readonly id: string | undefined;
+  readonly index: number;
+  readonly filter: string;
+}
+
+export type Overlay =
+  | {readonly kind: 'help' | 'details'}
+  | {readonly kind: 'report'; readonly title: string; readonly lines: readonly string[]}
+  | {readonly kind: 'confirm'; readonly proposal: Proposal; readonly hasChanged: boolean; readonly isArmed: boolean};
+
+export interface State {
+  readonly fleet: Fleet;
+  /** Why the data may be out of date. */
+  readonly staleness: string | undefined;
+  readonly groups: Cursor;
+  /** Undefined on the list of groups. */
+  readonly open: {readonly group: Group; readonly cursor: Cursor; readonly whatIf: WhatIf} | undefined;
+  readonly isFiltering: boolean;
+  readonly overlay: Overlay | undefined;
+  readonly overlayTop: number;
+  readonly isWriting: boolean;
+  readonly message: string | undefined;
+}
+
+export const AT_TOP: Cursor = {id: undefined, index: 0, filter: ''};

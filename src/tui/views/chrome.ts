@@ -1,0 +1,61 @@
+/** The top and bottom lines. */
+import {releaseText} from '../../output/plan-words.js';
+import {safe} from '../../output/safe-text.js';
+import {displayWidth} from '../../output/table.js';
+import type {Controller} from '../controller.js';
+import {BINDINGS} from '../keys.js';
+import {groupList, rankingOf} from '../lists.js';
+import {cursorOf} from '../navigation.js';
+import {clip, fit} from '../text.js';
+import type {Area} from './lines.js';
+
+export function headerLine({state, backend: {session}}: Controller, {width, colours}: Area): string {
+  const {fleet, open, staleness} = state;
+  const {description, namespace, kind} = fleet.inventory.snapshot.origin;
+  const groups = open ? undefined : groupList(state);
+  const group = groups && (groups.items[groups.index] ?? fleet.groups[0]);
+  const plan = rankingOf(state)?.plan ?? (group && fleet.defaultPlan(group));
+  const access = session ? (session.dryRun === 'none' ? [] : ['dry run']) : ['read-only'];
+  const mode = staleness ? 'STALE' : [...(kind === 'cluster' ? ['live'] : []), ...access].join(', ');
+  const release = plan ? ` · CAPI ${releaseText(plan).replace(' to ', '..')}` : '';
+  const room = width - displayWidth(mode + release) - 2;
+  const where = clip(safe(`ns ${open?.group.namespace ?? namespace ?? 'all'}`), Math.floor(room / 2), 'middle');
+  const source = clip(safe(description), room - displayWidth(where) - 3, 'middle');
+  return clip(
+    `${fit(`${source} · ${where}${release}`, width - displayWidth(mode))}${staleness ? colours.inverse(colours.red(mode)) : colours.bold(mode)}`,
+    width,
+  );
+}
+
+export function statusLine({state}: Controller, {width, colours}: Area): string {
+  const {filter} = cursorOf(state);
+  if (state.isFiltering) return clip(`/${safe(filter)}_`, width, 'start');
+  if (state.staleness) return colours.red(clip(safe(`Writing is off. ${state.staleness}`), width));
+  return clip(safe(state.message ?? (filter && !state.overlay ? `Filter: ${filter} (Esc clears it)` : '')), width);
+}
+
+export function hintLine(controller: Controller, {width, colours}: Area): string {
+  const {overlay, open, staleness, isFiltering, overlayTop} = controller.state;
+  const scroll = controller.overlayOverflow > overlayTop ? [['j', 'more below']] : [];
+  let hints = BINDINGS.flatMap(({label, hint, writes}) =>
+    hint?.screens.includes(open ? 'ranking' : 'groups') && !(writes && staleness)
+      ? [[label.replace(' ', '/'), hint.text]]
+      : [],
+  );
+  if (isFiltering)
+    hints = [
+      ['Enter', 'keep'],
+      ['Esc', 'clear'],
+    ];
+  if (overlay)
+    hints = [
+      ...(controller.mayConfirm()
+        ? [
+            ['y', 'confirm'],
+            ['n', 'cancel'],
+          ]
+        : [['Esc', 'back']]),
+      ...scroll,
+    ];
+  return clip(hints.map(([key = '', text = '']) => `${colours.bold(key)} ${text}`).join('  '), width);
+}

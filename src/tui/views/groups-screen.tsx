@@ -1,0 +1,106 @@
+import {useMemo, useRef, type ReactElement} from 'react';
+import {countWhere} from '../../model/collections.js';
+import {targetName} from '../../model/kinds.js';
+import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
+import {safe} from '../../output/safe-text.js';
+import {unlistedGroups} from '../../plan/explain.js';
+import {groupName, type Group} from '../../plan/groups.js';
+import {whereRead} from '../../plan/resolve.js';
+import {counted} from '../../plan/words.js';
+import {groupList} from '../lists.js';
+import type {State} from '../state.js';
+import {clip, rule, scrolled, shortener, widest} from '../text.js';
+import {findingsInBrief} from './findings.js';
+import {gridLine, spanOf, type GridColumn} from './grid.js';
+import {Lines, type Area} from './lines.js';
+
+const nameOf = (group: Group): string => targetName(groupName(group));
+
+function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[] {
+  const {groups} = fleet;
+  const planOf = fleet.defaultPlan.bind(fleet);
+  const namespaces = [...new Set(groups.map(({namespace}) => namespace))];
+  const isRoomy = width >= 110;
+  const sized = (
+    header: string,
+    names: readonly string[],
+    most: number,
+    nameIn: (group: Group) => string,
+  ): GridColumn<Group> => {
+    const columnWidth = Math.min(widest([header, ...names]), most);
+    const shorten = shortener(names, columnWidth);
+    return {header, width: columnWidth, cell: (group) => shorten(nameIn(group))};
+  };
+  const leading: GridColumn<Group>[] = [
+    ...(namespaces.length > 1
+      ? [sized('NAMESPACE', namespaces, Math.floor(width / 7), ({namespace}) => namespace)]
+      : []),
+    sized('GROUP', groups.map(nameOf), Math.floor(width / 3.4), nameOf),
+    ...(isRoomy
+      ? [sized('CLUSTER', [...new Set(groups.map(({clusterName}) => clusterName))], 16, ({clusterName}) => clusterName)]
+      : []),
+    {
+      header: 'COUNT',
+      width: Math.max(5, 2 + 2 * widest(groups.map(({replicas}) => `${replicas}`))),
+      cell: (group) => `${group.replicas}->${planOf(group).replicas.desired}`,
+    },
+    {header: 'POLICY', width: isRoomy || namespaces.length === 1 ? 6 : 0, cell: (group) => planOf(group).policy},
+    {header: 'MARKS', width: 5, cell: (group) => countWhere(planOf(group).machines, ({marked}) => marked)},
+  ];
+  const left = width - 2 - spanOf(leading);
+  const nextWidth = isRoomy ? Math.min(Math.floor(left / 2), 44) : left - 10;
+  return [
+    ...leading,
+    {
+      header: 'NEXT TO GO',
+      width: nextWidth,
+      cell: (group) => clip(safe(nextToGo(planOf(group)) ?? '-'), nextWidth, 'start'),
+    },
+    {
+      header: isRoomy ? 'FINDINGS' : 'WARNINGS',
+      width: left - nextWidth - 2,
+      cell: (group) => (isRoomy ? alarms(planOf(group)).join() : alarms(planOf(group)).length) || null,
+      paint: (group) => (alarms(planOf(group)).length > 0 ? colours.magenta : undefined),
+    },
+  ];
+}
+
+export function GroupsScreen({state, area}: {readonly state: State; readonly area: Area}): ReactElement {
+  const {width, height, colours} = area;
+  const {fleet} = state;
+  const {items, index} = groupList(state);
+  const columns = useMemo(() => columnsFor(state, area), [fleet, width]);
+  const unlisted = useMemo(() => unlistedGroups(fleet.inventory), [fleet]);
+  const findingsHeight = Math.max(Math.floor(height / 5), 2);
+  const rowsHeight = Math.max(height - findingsHeight - 4, 1);
+  const top = useRef(0);
+  top.current = scrolled(top.current, index, rowsHeight, items.length);
+
+  const rows = items.slice(top.current, top.current + rowsHeight).map((group, offset) => {
+    const line = gridLine(columns, group);
+    return top.current + offset === index ? colours.inverse(`> ${line}`) : `  ${line}`;
+  });
+  const group = items[index];
+  const plan = group && fleet.defaultPlan(group);
+  const nothing = clip(
+    safe(state.groups.filter ? '  No group matches.' : `  No groups found ${whereRead(fleet.inventory)}.`),
+    width,
+  );
+  const title = `${counted(items.length, 'group')}${items.length > rowsHeight ? ` (at ${index + 1})` : ''}`;
+  const pane = [
+    colours.dim(rule(group ? safe(nameOf(group)) : '', width)),
+    plan ? clip(verdict(plan), width) : '',
+    ...(plan || unlisted.length > 0
+      ? findingsInBrief([...unlisted, ...(plan?.findings ?? [])], {...area, height: findingsHeight})
+      : []),
+  ];
+  return (
+    <>
+      <Lines
+        height={rowsHeight + 2}
+        lines={[colours.bold(title), colours.bold(`  ${gridLine(columns)}`), ...(rows.length > 0 ? rows : [nothing])]}
+      />
+      <Lines height={height - rowsHeight - 2} lines={pane} />
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import {headline, setsText, spreadText, standingText, stepsText, verdict} from '../../output/plan-words.js';
+import {safe} from '../../output/safe-text.js';
+import {counted} from '../../plan/words.js';
+import type {Backend} from '../backend.js';
+import {BINDINGS} from '../keys.js';
+import {groupList, rankingOf} from '../lists.js';
+import type {Overlay, State} from '../state.js';
+import {fit, wrap} from '../text.js';
+import {findingsInFull} from './findings.js';
+import type {Area} from './lines.js';
+import {whyOf} from './ranking-screen.js';
+
+export interface OverlayText {
+  readonly title: string;
+  readonly lines: readonly string[];
+}
+
+export function overlayText(overlay: Overlay, state: State, backend: Backend, area: Area): OverlayText {
+  const prose = (texts: readonly string[]): string[] =>
+    texts.filter(Boolean).flatMap((text) => wrap(safe(text), area.width, '  '));
+  const spaced = (...blocks: readonly (readonly string[])[]): string[] =>
+    blocks.filter(({length}) => length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block));
+
+  switch (overlay.kind) {
+    case 'help': {
+      const legend =
+        'Fates: delete in every outcome; maybe in some; later, by a rollout; keep. > is the cursor, and * a selected Machine.';
+      return {
+        title: 'Keys',
+        lines: spaced(
+          BINDINGS.flatMap(({label, help}) => wrap(`${fit(label, 12)}${help}`, area.width, ' '.repeat(12))),
+          wrap(legend, area.width),
+        ),
+      };
+    }
+    case 'report':
+      return {title: overlay.title, lines: prose(overlay.lines)};
+    case 'details': {
+      const ranking = rankingOf(state);
+      const {items, index} = groupList(state);
+      const plan = ranking?.plan ?? (items[index] && state.fleet.defaultPlan(items[index]));
+      if (!plan) return {title: 'Details', lines: []};
+      const machine = ranking?.items[ranking.index];
+      const about = machine
+        ? [
+            standingText(plan, machine),
+            `Why: ${whyOf(state, machine)}`,
+            machine.mark ? `Mark: "${machine.mark.value}"` : '',
+          ]
+        : [];
+      const summary = [headline(plan), verdict(plan), setsText(plan), stepsText(plan), spreadText(plan)];
+      return {title: 'Details', lines: spaced(prose(summary), findingsInFull(plan.findings, area), prose(about))};
+    }
+    case 'confirm': {
+      const {operation, machines, namespace, writes, outcomes, findings, isRefused, command} = overlay.proposal;
+      const {description} = state.fleet.inventory.snapshot.origin;
+      const title = `${isRefused ? 'Refused: ' : ''}${operation} ${counted(machines.length, 'Machine')}`;
+      const news = overlay.hasChanged ? [area.colours.bold('The plan changed. Read it again.')] : [];
+      const whatIf = state.open?.whatIf.policy ? ['The what-if policy plays no part here.'] : [];
+      const toWrite =
+        writes.length > 0
+          ? [
+              ...prose([`Writes in namespace ${namespace} of ${description}:`]),
+              ...prose(writes).map((line) => `  ${line}`),
+            ]
+          : isRefused
+            ? []
+            : ['There is nothing to write.'];
+      const equivalent = prose([
+        backend.session ? 'The same from the command line:' : 'Nothing is written here. The command for it is:',
+        `$ ${command}`,
+      ]);
+      // What could stop someone comes first, so that a long list of writes cannot push it out of view.
+      return {
+        title,
+        lines: spaced(news, findingsInFull(findings, area), prose([...outcomes, ...whatIf]), toWrite, equivalent),
+      };
+    }
+  }
+}

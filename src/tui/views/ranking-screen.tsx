@@ -1,0 +1,178 @@
+import {useMemo, useRef, type ReactElement} from 'react';
+import {targetName} from '../../model/kinds.js';
+import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
+import {safe} from '../../output/safe-text.js';
+import {FATE_COLOURS} from '../../output/style.js';
+import {withFate, type Plan, type PlannedMachine} from '../../plan/types.js';
+import type {Ranking} from '../lists.js';
+import type {State} from '../state.js';
+import {clip, rule, scrolled, shortener, widest, wrap} from '../text.js';
+import {findingsInBrief} from './findings.js';
+import {gridLine, spanOf, type GridColumn} from './grid.js';
+import {Lines, type Area} from './lines.js';
+
+const GUTTER = 3;
+const PANE_HEIGHT = 4;
+
+/** A selected Machine is ranked as if marked, and must not look as if it were. */
+export function whyOf(state: State, machine: PlannedMachine): string {
+  const {open, fleet} = state;
+  const [real] = open?.whatIf.selected.has(machine.uid) ? fleet.machines(open.group, [machine.uid]) : [];
+  const isPreview = real && machine.mark && real.annotations[machine.mark.key] !== machine.mark.value;
+  return isPreview ? machine.explanation.replace(/^marked[^;,]*/, 'selected: as if marked') : machine.explanation;
+}
+
+type Layout = (why: (machine: PlannedMachine) => string, plan: Plan) => GridColumn<PlannedMachine>[];
+
+/** Depends on the Machines alone, so that it is not worked out again for each what-if. */
+function layoutFor({machines, target}: Plan, {width, colours}: Area): Layout {
+  const valuesOf = (field: 'machineSet' | 'failureDomain' | 'node'): string[] => [
+    ...new Set(machines.flatMap((machine) => machine[field] ?? [])),
+  ];
+  const named = (
+    header: string,
+    field: 'name' | 'machineSet' | 'failureDomain' | 'node',
+    names: readonly string[],
+    most: number,
+  ): GridColumn<PlannedMachine> => {
+    const columnWidth = names.length > 0 ? Math.min(widest([header, ...names]), most) : 0;
+    const shorten = shortener(names, columnWidth);
+    return {header, width: columnWidth, cell: (machine) => machine[field] && shorten(machine[field])};
+  };
+  const sets = valuesOf('machineSet');
+  const middle: GridColumn<PlannedMachine>[] = [
+    named(
+      'MACHINE',
+      'name',
+      machines.map(({name}) => name),
+      Math.floor(width / 3),
+    ),
+    {header: 'FATE', width: 8, cell: ({fate}) => fate, paint: ({fate}) => colours[FATE_COLOURS[fate]]},
+    named('SET', 'machineSet', sets.length > 1 ? sets : [], width >= 110 ? 30 : 6),
+    named('NODE', 'node', width >= 140 ? valuesOf('node') : [], 28),
+    named('ZONE', 'failureDomain', valuesOf('failureDomain'), width >= 110 ? 16 : 8),
+  ];
+  const isSequence = target.kind === 'KubeadmControlPlane';
+  return (why, plan) => {
+    const deleting = isSequence ? withFate(plan.machines, 'deleting').length : 0;
+    const stepOf = ({rank}: PlannedMachine): number | null =>
+      rank > deleting && rank - deleting <= plan.steps.length ? rank - deleting : null;
+    const columns: GridColumn<PlannedMachine>[] = [
+      {
+        header: isSequence ? 'STEP' : 'RANK',
+        width: Math.max(4, `${machines.length}`.length),
+        cell: isSequence ? stepOf : ({rank}) => rank,
+      },
+      ...middle,
+      {header: 'AGE', width: 4, cell: (machine) => ageOf(machine, plan)},
+    ];
+    return [...columns, {header: 'WHY', width: width - GUTTER - spanOf(columns), cell: why}];
+  };
+}
+
+function titleOf(state: State, plan: Plan): string {
+  const {replicas, policy, policyIsWhatIf, certainty} = plan;
+  const selected = state.open?.whatIf.selected.size ?? 0;
+  return [
+    `${replicas.current} -> ${replicas.desired} replicas`,
+    ...(policy ? [`${policy}${policyIsWhatIf ? ' (what if)' : ''}`] : []),
+    certainty,
+    ...(selected > 0 ? [`${selected} selected`] : []),
+  ].join(' · ');
+}
+
+function cutOf(plan: Plan): {rank: number; label: string} {
+  const [sure, open] = [withFate(plan.machines, 'delete').length, withFate(plan.machines, 'maybe').length];
+  const going =
+    [...(sure > 0 ? [`${sure} ${sure === 1 ? 'goes' : 'go'}`] : []), ...(open > 0 ? [`${open} may go`] : [])].join(
+      ', ',
+    ) || 'none goes';
+  const firstStaying = plan.machines.findIndex(({fate}) => fate !== 'deleting');
+  const rank =
+    plan.machines.findLast(({fate}) => fate === 'delete' || fate === 'maybe')?.rank ??
+    (firstStaying < 0 ? plan.machines.length : firstStaying);
+  return {rank, label: `cut at ${plan.replicas.desired}: ${going}`};
+}
+
+export function RankingScreen({
+  state,
+  ranking,
+  area,
+}: {
+  readonly state: State;
+  readonly ranking: Ranking;
+  readonly area: Area;
+}): ReactElement {
+  const {width, height, colours} = area;
+  const {plan, items, index, group} = ranking;
+  const layout = useMemo(() => layoutFor(plan, area), [state.fleet, group, width]);
+  const cut = useMemo(() => cutOf(plan), [plan]);
+  const summary = useMemo(
+    () => [stepsText(plan) || setsText(plan), height > 30 ? spreadText(plan) : ''].filter(Boolean),
+    [plan, height],
+  );
+  const columns = layout((machine) => whyOf(state, machine), plan);
+
+  // Findings get the rows that a small group leaves free.
+  const spare = height - plan.machines.length - PANE_HEIGHT - summary.length - 4;
+  const findings = findingsInBrief(plan.findings, {...area, height: Math.max(Math.floor(height / 5), spare, 2)});
+  const bottomHeight = PANE_HEIGHT + 1 + summary.length + findings.length;
+  // One line is kept for the cut, so that rows do not jump as it comes into view.
+  const rowsHeight = Math.max(height - bottomHeight - 3, 1);
+  const top = useRef(0);
+  top.current = scrolled(top.current, index, rowsHeight, items.length);
+
+  const visible = items.slice(top.current, top.current + rowsHeight);
+  const rows = visible.map((machine, offset) => {
+    const isAtCursor = top.current + offset === index;
+    const line = `${isAtCursor ? '>' : ' '}${state.open?.whatIf.selected.has(machine.uid) ? '*' : ' '} ${gridLine(columns, machine)}`;
+    return isAtCursor ? colours.inverse(line) : line;
+  });
+  const above = visible.filter(({rank}) => rank <= cut.rank).length;
+  const isElsewhere =
+    above === 0
+      ? (items[top.current - 1]?.rank ?? 0) > cut.rank
+      : (items[top.current + above]?.rank ?? Infinity) <= cut.rank;
+  rows.splice(
+    above,
+    0,
+    colours.red(rule(isElsewhere ? `${cut.label} (further ${above === 0 ? 'up' : 'down'})` : cut.label, width)),
+  );
+  if (items.length === 0)
+    rows.splice(0, 1, plan.machines.length > 0 ? '   No Machine matches.' : '   It has no Machines.');
+
+  const machine = items[index];
+  const facts =
+    machine && [`Node ${machine.node ?? 'none'}`, machine.phase, machine.version].filter(Boolean).join(' · ');
+  const pane = machine
+    ? [
+        clip(safe(`Why: ${whyOf(state, machine)}`), width),
+        ...wrap(safe(standingText(plan, machine)).replace(`${safe(machine.name)} ranks`, 'It ranks'), width).slice(
+          0,
+          2,
+        ),
+      ]
+    : [];
+  const title = titleOf(state, plan);
+  const name = clip(safe(targetName(plan.target)), width - title.length - 2, 'middle');
+  return (
+    <>
+      <Lines
+        height={rowsHeight + 3}
+        lines={[clip(`${colours.bold(name)}  ${title}`, width), colours.bold(`   ${gridLine(columns)}`), ...rows]}
+      />
+      <Lines
+        height={PANE_HEIGHT}
+        lines={[colours.dim(rule(machine ? safe(`${machine.name} · ${facts ?? ''}`) : '', width)), ...pane]}
+      />
+      <Lines
+        height={Math.max(height - rowsHeight - 3 - PANE_HEIGHT, 0)}
+        lines={[
+          colours.dim(rule(plan.findings.length > 0 ? 'findings (d for all)' : '', width)),
+          ...summary.map((line) => clip(safe(line), width)),
+          ...findings,
+        ]}
+      />
+    </>
+  );
+}

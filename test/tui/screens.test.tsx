@@ -1,0 +1,207 @@
+import {afterEach, describe, expect, test} from '@jest/globals';
+import fc from 'fast-check';
+import {cleanup, render} from 'ink-testing-library';
+import picocolors from 'picocolors';
+import stringWidth from 'string-width';
+import {parseTarget} from '../../src/model/target.js';
+import {parseVersion} from '../../src/model/version.js';
+import {Controller} from '../../src/tui/controller.js';
+import {shortener} from '../../src/tui/text.js';
+import {App} from '../../src/tui/views/app.js';
+import {controlPlane, deployment, machinePool, settled, together} from '../support/builders.js';
+import {inventoryOf} from '../support/planning.js';
+import {eventually} from '../support/sandbox.js';
+
+afterEach(cleanup);
+
+const snapshotOf = (build) => inventoryOf(build('v1beta2')).snapshot;
+
+async function show(build, target?, session?) {
+  const listeners = [];
+  const feed = {
+    current: {snapshot: snapshotOf(build)},
+    subscribe: (listener) => listeners.push(listener) && (() => undefined),
+  };
+  const controller = new Controller({
+    feed,
+    session,
+    target: parseTarget(target ? [target] : []),
+    capiVersion: parseVersion('v1.13.4'),
+  });
+  const {stdin, lastFrame, frames} = render(<App controller={controller} colours={picocolors.createColors(false)} />);
+  await eventually(() => expect(stdin.listenerCount('readable')).toBeGreaterThan(0));
+  return {
+    controller,
+    frames,
+    type: (text) => stdin.write(text),
+    sees: (pattern) => eventually(() => expect(lastFrame()).toMatch(pattern) ?? lastFrame(), 10_000),
+    update(next, problem?) {
+      feed.current = {snapshot: snapshotOf(next), problem};
+      listeners.forEach((listener) => listener());
+    },
+  };
+}
+
+const web = settled(['b', 'a', 'c']);
+
+describe('the list of groups', () => {
+  test('filters, opens a group and comes back to it', async () => {
+    const {type, sees} = await show(together(controlPlane([...'xyz']), web, machinePool(['p'])));
+    await sees(/> kcp\/cp +3->1 .*\n +md\/web +3->2 +Random +0 +a .*\n +mp\/pool .* unknown/);
+    type('/WEB\r');
+    expect(await sees('Filter: WEB')).not.toContain('kcp/cp');
+    type('\r');
+    await sees('md/web  3 -> 2 replicas · Random · exact');
+    type('\u001B');
+    await sees('> md/web');
+  });
+});
+
+describe('a ranking', () => {
+  test('the cut line moves with the count, and the policy is labelled as a what-if', async () => {
+    const {type, sees} = await show(web, 'md/web');
+    await sees(/ a +delete .*\n── cut at 2: 1 goes ─+\n.* b +keep/);
+    type('-');
+    await sees(/ b +delete .*\n── cut at 1: 2 go ─+\n.* c +keep/);
+    type('+p');
+    await sees(/Newest \(what if\).*\n.*\n.* c +delete/);
+    type('pp');
+    await sees('· Random · exact');
+  });
+
+  test('a selection previews as marked, and the cursor follows the Machine', async () => {
+    const {type, sees} = await show(web, 'md/web');
+    type('G ');
+    await sees(/>\* 1 +c +delete .* selected: as if marked/);
+    type(' ');
+    await sees(/> {2}3 +c +keep/);
+  });
+
+  test('cursor and selection stay on their Machines through an update, and a namesake inherits neither', async () => {
+    const {type, sees, update} = await show(settled(['a', 'b', 'c', 'd']), 'machine/b');
+    type(' G');
+    await sees(/> {2}4 +d/);
+    update(settled(['a', 'b', 'c', {name: 'd', marked: true}]));
+    await sees(/ \* 1 +b .*\n.*\n> {2}2 +d/);
+    update(settled(['a', {name: 'b', patch: {metadata: {uid: 'another'}}}, 'c', 'd']));
+    expect(await sees(/> {2}4 +d/)).not.toContain('selected');
+  });
+
+  test("a rollout shows each Machine's set, and the findings", async () => {
+    const {sees} = await show(
+      deployment([{template: 'v1', machines: ['a', 'b']}, {machines: [{name: 'c', node: null}]}], {replicas: 2}),
+      'web',
+    );
+    await sees(/a +delete +web-0 [^]*b +later +web-0 [^]*c +keep +web-1 [^]*warning: A rollout is under way/);
+  });
+
+  test('a control plane shows its steps', async () => {
+    const {sees} = await show(controlPlane([...'abc']), 'kcp/cp');
+    await sees(/STEP .*\n> +1 +a .*\n +2 +b .*\n── cut .*\n +- +c [^]*One at a time: 1\. a; 2\. b/);
+  });
+
+  test('only the visible rows are drawn', async () => {
+    const {type, sees} = await show(
+      settled(Array.from({length: 1000}, (_, index) => ({name: `m${1000 + index}`, age: 60}))),
+      'web',
+    );
+    type('G');
+    expect((await sees(/> +1000 +m1999/)).split('\n')).toHaveLength(23);
+    await sees('(further up)');
+  });
+
+  test('wide characters and hostile text keep the columns in line', async () => {
+    const {sees} = await show(
+      settled([
+        {name: 'a', zone: '東京-1'},
+        {name: 'b', zone: 'x\u001B[2J'},
+      ]),
+      'web',
+    );
+    const frame = await sees('healthy');
+    const offsets = frame
+      .split('\n')
+      .filter((line) => /\dd +healthy/.test(line))
+      .map((line) => stringWidth(line.split('healthy')[0]));
+    expect([offsets.length, new Set(offsets).size, frame.includes('\u001B')]).toEqual([2, 1, false]);
+  });
+
+  test('the group disappears', async () => {
+    const {sees, update} = await show(web, 'web');
+    update(controlPlane(['a']));
+    await sees(/> kcp\/cp[^]*md\/web no longer exists/);
+  });
+});
+
+describe('the writing keys', () => {
+  const session = {dryRun: 'none'};
+
+  test('when read-only, show the plan and the command', async () => {
+    const {type, sees, controller} = await show(web, 'machine/c');
+    type('px');
+    await sees(
+      /from 3 to 2: c \(marked\) would go[^]*what-if policy plays no part[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
+    );
+    expect(controller.mayConfirm()).toBe(false);
+  });
+
+  test('a refusal cannot be confirmed', async () => {
+    const {type, sees} = await show(settled([{name: 'a', marked: true}, 'b']), 'machine/b', session);
+    type('x');
+    expect(await sees(/Refused[^]*a \(marked\) would go/)).not.toContain('y confirm');
+  });
+
+  test('a y that comes with the key, before the plan is shown, does nothing', async () => {
+    const {type, sees, controller} = await show(web, 'web', session);
+    type('xy');
+    await sees('y confirm');
+    expect(controller.state.isWriting).toBe(false);
+  });
+
+  test('a plan that changes under the question is shown anew, and a y on its way does not count', async () => {
+    const {type, sees, update, controller} = await show(web, 'machine/c', session);
+    type('m');
+    await sees('y confirm');
+    update(settled(['b', {name: 'a', marked: true}, 'c']));
+    controller.press('y');
+    await sees(/The plan changed[^]*will not be honoured[^]*y confirm/);
+    expect(controller.state.isWriting).toBe(false);
+  });
+
+  test('are off while the data is stale', async () => {
+    const {type, sees, update, controller} = await show(web, 'web', session);
+    type('m');
+    await sees('y confirm');
+    update(web, 'connection refused');
+    expect(await sees(/STALE[^]*Writing is off. connection refused/)).not.toContain('y confirm');
+    type('ynm');
+    expect(await sees('q quit')).not.toContain('m mark');
+    expect([controller.state.isWriting, controller.state.overlay]).toEqual([false, undefined]);
+  });
+});
+
+test('no run of keys breaks the screen', async () => {
+  const {controller, frames} = await show(together(controlPlane([...'xyz']), web, machinePool([])));
+  const keys = fc.constantFrom(...'jkgG/+-p dmuxyn?z', '<enter>', '<enter>', '<escape>', '<page-down>', '<backspace>');
+  let failure;
+  controller.finished.catch((error) => (failure = error));
+  for (const key of fc.sample(keys, {seed: 1, numRuns: 300})) {
+    controller.press(key);
+    await new Promise(setImmediate);
+  }
+  expect([failure, frames.length > 50]).toEqual([undefined, true]);
+  expect(
+    frames.filter(
+      (frame) => frame.split('\n').length !== 23 || frame.split('\n').some((line) => stringWidth(line) > 100),
+    ),
+  ).toEqual([]);
+});
+
+test.each([
+  [['cluster-workers-general-purpose-aaaaa', 'cluster-workers-general-purpose-bbbbb']],
+  [['aaaaa-cluster-workers-general-purpose', 'bbbbb-cluster-workers-general-purpose']],
+  [['cluster-workers-general-a-purpose-large-memory', 'cluster-workers-general-b-purpose-large-memory']],
+])('long names are cut where they still differ: %j', (names) => {
+  const cut = names.map(shortener(names, 16));
+  expect([new Set(cut).size, cut.map((name) => stringWidth(name))]).toEqual([2, [16, 16]]);
+});
