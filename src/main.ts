@@ -1,8 +1,10 @@
 import {run} from '@oclif/core';
 import {normalizeArgv} from './cli/argv.js';
+import {complete} from './cli/completion/complete.js';
 import {handleInterrupts} from './cli/interrupts.js';
 import {loadConfig} from './cli/oclif-config.js';
 import {reportError} from './cli/report-error.js';
+import Completion from './commands/completion.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
 import Marks from './commands/marks.js';
@@ -13,6 +15,7 @@ import Version from './commands/version.js';
 
 /** `oclif manifest` reads this export. */
 export const commands = {
+  completion: Completion,
   explain: Explain,
   mark: Mark,
   marks: Marks,
@@ -32,6 +35,7 @@ function defaultCommand(flags: ReadonlyMap<string, readonly string[]>): 'tui' | 
 
 /** A bundle that was built without Ink passes `runFullBundle`, for the TUI. */
 export async function main(argv: readonly string[], runFullBundle?: () => Promise<void>): Promise<void> {
+  if (argv[0] === '__complete') return complete(argv.slice(1), commands);
   try {
     const [command = '', ...rest] = normalizeArgv(argv, commands, defaultCommand);
     if (command === 'tui' && runFullBundle) return await runFullBundle();

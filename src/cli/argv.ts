@@ -7,7 +7,10 @@ import {kindSpelled} from '../model/target.js';
 
 export interface CommandShape {
   readonly flags: Interfaces.FlagInput;
+  readonly args: Interfaces.ArgInput;
 }
+
+type KnownFlags = ReadonlyMap<string, Interfaces.FlagInput[string]>;
 
 const HELP = 'kubectl capi-scaledown --help lists the commands and their flags.';
 
@@ -20,22 +23,8 @@ export function normalizeArgv(
   commands: Readonly<Record<string, CommandShape>>,
   defaultCommand: (flags: ReadonlyMap<string, readonly string[]>) => string,
 ): string[] {
-  const known = new Map(Object.values(commands).flatMap(({flags}) => Object.entries(flags)));
-  const options = Object.fromEntries(
-    [...known].map(([name, {type, char}]) => [
-      name,
-      {type: type === 'boolean' ? 'boolean' : 'string', ...(char ? {short: char} : {})} as const,
-    ]),
-  );
-  // As in kubectl, a bare --dry-run means a client one. It must not swallow the Machine that follows it.
-  const isBareDryRun = (index: number): boolean =>
-    argv[index] === '--dry-run' && !/^(none|client|server)$/.test(argv[index + 1] ?? '');
-  const args = argv.map((word, index) =>
-    isBareDryRun(index)
-      ? '--dry-run=client'
-      : word.replace(/^-([a-zA-Z])=/, (whole, char) => longName(known, char as string) ?? whole),
-  );
-  const {tokens, positionals} = parseArgs({args, options, strict: false, allowPositionals: true, tokens: true});
+  const known = allFlags(commands);
+  const {tokens, positionals} = splitArgv(argv, known);
 
   const flags = new Map<string, string[]>();
   for (const token of tokens) {
@@ -62,7 +51,39 @@ export function normalizeArgv(
   return [command, ...[...flags.values()].flat(), '--', ...(isCommand ? rest : positionals)];
 }
 
-function longName(known: ReadonlyMap<string, {char?: string | undefined}>, char: string): string | undefined {
+export function allFlags(commands: Readonly<Record<string, CommandShape>>): KnownFlags {
+  return new Map(Object.values(commands).flatMap(({flags}) => Object.entries(flags)));
+}
+
+interface SplitArgv {
+  readonly tokens: readonly (
+    | {kind: 'option'; name: string; rawName: string; value?: string | undefined}
+    | {kind: 'positional' | 'option-terminator'}
+  )[];
+  readonly positionals: string[];
+  readonly values: Readonly<Record<string, unknown>>;
+}
+
+/** Tells flags, their values and the other words apart, and rejects nothing. */
+export function splitArgv(argv: readonly string[], known: KnownFlags): SplitArgv {
+  const options = Object.fromEntries(
+    [...known].map(([name, flag]) => {
+      const shape =
+        flag.type === 'boolean'
+          ? ({type: 'boolean'} as const)
+          : ({type: 'string', multiple: flag.multiple === true} as const);
+      return [name, {...shape, ...(flag.char ? {short: flag.char} : {})}];
+    }),
+  );
+  const args = argv.map((word, index) => {
+    // As in kubectl, a bare --dry-run means a client one. It must not swallow the Machine that follows it.
+    if (word === '--dry-run' && !/^(none|client|server)$/.test(argv[index + 1] ?? '')) return '--dry-run=client';
+    return word.replace(/^-([a-zA-Z])=/, (whole, char) => longName(known, char as string) ?? whole);
+  });
+  return parseArgs({args, options, strict: false, allowPositionals: true, tokens: true});
+}
+
+function longName(known: KnownFlags, char: string): string | undefined {
   const [name] = [...known].find(([, flag]) => flag.char === char) ?? [];
   return name && `--${name}=`;
 }

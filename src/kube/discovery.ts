@@ -105,7 +105,7 @@ export function understood<Output>(client: Client, schema: v.GenericSchema<unkno
 }
 
 function groupPath({group, version}: Pick<Resource, 'group' | 'version'>): string {
-  return `/apis/${segment(group)}/${segment(version)}`;
+  return group === '' ? `/api/${segment(version)}` : `/apis/${segment(group)}/${segment(version)}`;
 }
 
 /** Without a namespace, the path covers all of them. */

@@ -2,3 +2,5 @@ export {Client} from './client.js';
 export {resolveConnection} from './connect/connection.js';
 export {ClusterReader} from './read/read-snapshot.js';
 export {Mirror} from './watch/mirror.js';
+export {loadKubeconfig} from './connect/kubeconfig.js';
+export {readKinds, readNamespaces} from './read/names.js';

@@ -229,7 +229,7 @@ export class Operator extends Sandbox {
     this.write('.kube/config', server.kubeconfig(options));
     mkdirSync(join(this.home, 'bin'));
     symlinkSync(server.programs.kubectl, join(this.home, 'bin/kubectl'));
-    symlinkSync(PLUGIN, join(this.home, 'bin/kubectl-capi_scaledown'));
+    symlinkSync(options.plugin ?? PLUGIN, join(this.home, 'bin/kubectl-capi_scaledown'));
   }
 
   kubectl(words, options?) {

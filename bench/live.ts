@@ -1,0 +1,82 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {ApiServer, Operator} from '../test/support/api-server.js';
+import {controllerDeployment} from '../test/support/builders.js';
+import {findOrInstall} from '../test/support/find-programs.js';
+import {withGateway} from '../test/support/gateway.js';
+import {clusterOf} from './fleet.js';
+import {alternate, measure, report, reportRatio} from './measure.js';
+
+const GET = 'get machines.cluster.x-k8s.io';
+const ONE_GROUP = 'explain md/c0-md0';
+
+export async function startServer() {
+  const server = await new ApiServer(findOrInstall('kubernetes')).start();
+  await server.newNamespace('capi-system');
+  await server.create(controllerDeployment('cluster-api-controller:v1.13.4'));
+  return server;
+}
+
+/** Clusters of 40 Machines, each in a namespace of its own unless one is given. */
+export async function addClusters(server, from, to, namespace?) {
+  for (let index = from; index < to; index++) await server.load(clusterOf(`c${index}`), namespace ?? `c${index}`);
+}
+
+const each = (builds, run) => Object.fromEntries(Object.entries(builds).map(([name, program]) => [name, () => run(program)]));
+
+export async function oneGroup(server, builds) {
+  await server.load(clusterOf('c0', 1), 'alone');
+  const operator = new Operator(server, {namespace: 'alone'});
+  const {kubectl} = server.programs;
+  const throughKubectl = Object.entries(builds).map(([name, plugin]) => {
+    const user = new Operator(server, {namespace: 'alone', plugin});
+    return [`${name} through kubectl`, () => measure(user, kubectl, `capi-scaledown ${ONE_GROUP}`)];
+  });
+  const contenders = {kubectl: () => measure(operator, kubectl, GET), ...each(builds, (program) => measure(operator, program, ONE_GROUP)), ...Object.fromEntries(throughKubectl)};
+  await alternate(2, contenders);
+  const results = await alternate(21, contenders);
+  for (const name of Object.keys(contenders).slice(1)) reportRatio(`One group, ${name}: wall time against kubectl's`, results, name, 'kubectl');
+
+  // A request is one trip deeper than the deepest that had been answered when it was sent.
+  let answered = 0;
+  const delay = async (_, {send, relay}) => {
+    const depth = answered + 1;
+    const [answer] = await Promise.all([send(), sleep(100)]);
+    answered = Math.max(answered, depth);
+    return relay(answer);
+  };
+  await withGateway(server, delay, async (gateway) => {
+    await measure(new Operator(server, {namespace: 'alone', server: gateway.url}), builds.executable, ONE_GROUP);
+    report('One group with 100 ms added per request: round trips in sequence', answered, `${gateway.requests.length} requests`);
+  });
+}
+
+export async function fleet(server, builds, includesLargest) {
+  const operator = new Operator(server, {namespace: 'alone'});
+  const run = (program, words) => measure(operator, program, words);
+  const oneGroupIn = (namespace) => () => run(builds.executable, `${ONE_GROUP} -n ${namespace}`);
+  const single = (namespace) => alternate(11, {one: oneGroupIn(namespace), kubectl: () => run(server.programs.kubectl, `${GET} -n ${namespace} -l cluster.x-k8s.io/deployment-name=c0-md0`)});
+  await server.load(clusterOf('c0', 1), 'alone');
+  const alone = await single('alone');
+  const compare = (work, results) => {
+    const [among, byItself] = [results.of('one', 'wall'), alone.of('one', 'wall')];
+    report(work, `${(among / byItself).toFixed(2)}x`, `${among.toFixed(3)} s against ${byItself.toFixed(3)} s; kubectl with the same selector takes ${results.of('kubectl', 'wall').toFixed(3)} s`);
+  };
+
+  await addClusters(server, 0, 250);
+  const overview = each(builds, (program) => run(program, 'explain -A'));
+  const tenThousand = await alternate(3, {kubectl: () => run(server.programs.kubectl, `${GET} -A`), ...overview});
+  for (const name of Object.keys(builds)) {
+    reportRatio(`Overview of 10,000 Machines, ${name}: CPU against kubectl's`, tenThousand, name, 'kubectl', 'cpu');
+    report(`Its peak memory, ${name}`, `${tenThousand.of(name, 'memory').toFixed(0)} MiB`, `kubectl: ${tenThousand.of('kubectl', 'memory').toFixed(0)} MiB`);
+  }
+  compare('One group in that fleet against the same group alone', await single('c0'));
+  if (!includesLargest) return;
+
+  await addClusters(server, 0, 250, 'shared');
+  compare('The same where all 10,000 share its namespace', await single('shared'));
+  await addClusters(server, 250, 1000);
+  // The server's caches are still taking in the load.
+  await run(builds.executable, 'explain -n c999');
+  const [large, small] = [await overview.executable(), {wall: tenThousand.of('executable', 'wall'), cpu: tenThousand.of('executable', 'cpu')}];
+  report('50,000 Machines against 10,000: wall time', `${(large.wall / small.wall).toFixed(2)}x`, `${large.wall.toFixed(1)} s against ${small.wall.toFixed(1)} s; CPU ${(large.cpu / small.cpu).toFixed(2)}x, ${large.memory.toFixed(0)} MiB`);
+}

@@ -1,0 +1,30 @@
+/** `npm run bench [-- PART...]` prints the rows of docs/performance.md. */
+import {execFileSync} from 'node:child_process';
+import {readdirSync} from 'node:fs';
+import {cpus} from 'node:os';
+import {join} from 'node:path';
+import {PLUGIN, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
+import {fleet, oneGroup, startServer} from './live.js';
+import {dumps, keyPresses} from './offline.js';
+
+const PARTS = ['group', 'dump', 'tui', 'fleet', 'largest'];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
+if (asked.some((part) => !PARTS.includes(part))) throw new Error(`The parts are: ${PARTS.join(', ')}`);
+
+const out = scratchFolder();
+execFileSync(process.execPath, [join(ROOT, 'scripts/package.js'), '--platform=host', `--out=${out}`, `--manifest=${join(out, 'krew.yaml')}`]);
+const platform = readdirSync(out, {withFileTypes: true}).find((entry) => entry.isDirectory()).name;
+const builds = {executable: join(out, platform, 'kubectl-capi_scaledown'), Node: PLUGIN};
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}\n`);
+
+let server;
+try {
+  if (asked.includes('dump')) await dumps(builds);
+  if (asked.includes('tui')) await keyPresses(builds.executable);
+  if (asked.some((part) => ['group', 'fleet', 'largest'].includes(part))) server = await startServer();
+  if (asked.includes('group')) await oneGroup(server, builds);
+  if (asked.includes('fleet') || asked.includes('largest')) await fleet(server, builds, asked.includes('largest'));
+} finally {
+  await server?.stop();
+  removeScratchFolders();
+}

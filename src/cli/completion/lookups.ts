@@ -1,0 +1,56 @@
+import {Readable} from 'node:stream';
+import {readDump} from '../../files/read-dump.js';
+import type {Client} from '../../kube/index.js';
+import type {Kind} from '../../model/kinds.js';
+import type {AnyObject} from '../../model/objects.js';
+
+export type TypedFlags = Readonly<Record<string, unknown>>;
+
+/** Names from wherever the command being typed would read: its files, or its cluster. */
+export class Lookups {
+  constructor(private readonly flags: TypedFlags) {}
+
+  async kubeconfigEntries(section: 'contexts' | 'clusters' | 'users'): Promise<string[]> {
+    const {loadKubeconfig} = await import('../../kube/index.js');
+    return [...loadKubeconfig(this.flags.kubeconfig as string | undefined, process.env)[section].keys()];
+  }
+
+  async namespaces(): Promise<string[]> {
+    if (this.flags.filename) return (await this.dump(undefined)).map(({namespace}) => namespace);
+    const {readNamespaces} = await import('../../kube/index.js');
+    return readNamespaces(await this.client());
+  }
+
+  async objects(kinds: readonly Kind[]): Promise<AnyObject[]> {
+    const isEverywhere = this.flags['all-namespaces'] !== undefined;
+    if (this.flags.filename) {
+      const objects = await this.dump(isEverywhere ? undefined : (this.flags.namespace as string | undefined));
+      return objects.filter(({kind}) => kinds.includes(kind));
+    }
+    const [{readKinds}, client] = await Promise.all([import('../../kube/index.js'), this.client()]);
+    return readKinds(client, kinds, isEverywhere ? undefined : client.connection.namespace);
+  }
+
+  private async dump(namespace: string | undefined): Promise<readonly AnyObject[]> {
+    const paths = this.flags.filename as string[];
+    return (
+      await readDump({
+        paths,
+        namespace,
+        isRecursive: this.flags.recursive !== undefined,
+        now: 0,
+        stdin: Readable.from([]),
+      })
+    ).objects;
+  }
+
+  private async client(): Promise<Client> {
+    const {Client, resolveConnection} = await import('../../kube/index.js');
+    const options = {
+      env: process.env,
+      userAgent: 'kubectl-capi-scaledown/completion',
+      terminal: {canPrompt: false, canPrint: false},
+    };
+    return new Client(resolveConnection(this.flags, process.env), options);
+  }
+}
