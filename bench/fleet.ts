@@ -3,8 +3,14 @@ import {randomUUID} from 'node:crypto';
 import {recordings} from '../test/support/data.js';
 
 const {objects} = recordings('live-1.13.jsonl.gz').find(({id}) => id === 'live-random-is-name-order');
-const sample = (kind, prefix) => JSON.stringify(objects.find((one) => one.kind === kind && one.metadata.name.startsWith(prefix)));
-const [CLUSTER, DEPLOYMENT, SET, MACHINE] = [['Cluster', 'prod'], ['MachineDeployment', 'prod-web'], ['MachineSet', 'prod-web'], ['Machine', 'prod-web']].map(([kind, prefix]) => sample(kind, prefix));
+const sample = (kind, prefix) =>
+  JSON.stringify(objects.find((one) => one.kind === kind && one.metadata.name.startsWith(prefix)));
+const [CLUSTER, DEPLOYMENT, SET, MACHINE] = [
+  ['Cluster', 'prod'],
+  ['MachineDeployment', 'prod-web'],
+  ['MachineSet', 'prod-web'],
+  ['Machine', 'prod-web'],
+].map(([kind, prefix]) => sample(kind, prefix));
 
 export const MACHINES_PER_GROUP = 8;
 export const GROUPS_PER_CLUSTER = 5;
@@ -26,7 +32,8 @@ export function clusterOf(name, groups = GROUPS_PER_CLUSTER, size = MACHINES_PER
     for (const {spec, status} of [deployment, set]) spec.replicas = status.replicas = status.availableReplicas = size;
     const machines = Array.from({length: size}, (_, number) => {
       const machine = copy(MACHINE, name, group, set);
-      machine.metadata.name = machine.status.nodeRef.name = `${set.metadata.name}-${((number * 7919) % 100_003).toString(36).padStart(5, '0')}`;
+      machine.metadata.name =
+        machine.status.nodeRef.name = `${set.metadata.name}-${((number * 7919) % 100_003).toString(36).padStart(5, '0')}`;
       return machine;
     });
     return [deployment, set, ...machines];

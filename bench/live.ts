@@ -21,7 +21,8 @@ export async function addClusters(server, from, to, namespace?) {
   for (let index = from; index < to; index++) await server.load(clusterOf(`c${index}`), namespace ?? `c${index}`);
 }
 
-const each = (builds, run) => Object.fromEntries(Object.entries(builds).map(([name, program]) => [name, () => run(program)]));
+const each = (builds, run) =>
+  Object.fromEntries(Object.entries(builds).map(([name, program]) => [name, () => run(program)]));
 
 export async function oneGroup(server, builds) {
   await server.load(clusterOf('c0', 1), 'alone');
@@ -31,10 +32,15 @@ export async function oneGroup(server, builds) {
     const user = new Operator(server, {namespace: 'alone', plugin});
     return [`${name} through kubectl`, () => measure(user, kubectl, `capi-scaledown ${ONE_GROUP}`)];
   });
-  const contenders = {kubectl: () => measure(operator, kubectl, GET), ...each(builds, (program) => measure(operator, program, ONE_GROUP)), ...Object.fromEntries(throughKubectl)};
+  const contenders = {
+    kubectl: () => measure(operator, kubectl, GET),
+    ...each(builds, (program) => measure(operator, program, ONE_GROUP)),
+    ...Object.fromEntries(throughKubectl),
+  };
   await alternate(2, contenders);
   const results = await alternate(21, contenders);
-  for (const name of Object.keys(contenders).slice(1)) reportRatio(`One group, ${name}: wall time against kubectl's`, results, name, 'kubectl');
+  for (const name of Object.keys(contenders).slice(1))
+    reportRatio(`One group, ${name}: wall time against kubectl's`, results, name, 'kubectl');
 
   // A request is one trip deeper than the deepest that had been answered when it was sent.
   let answered = 0;
@@ -46,7 +52,11 @@ export async function oneGroup(server, builds) {
   };
   await withGateway(server, delay, async (gateway) => {
     await measure(new Operator(server, {namespace: 'alone', server: gateway.url}), builds.executable, ONE_GROUP);
-    report('One group with 100 ms added per request: round trips in sequence', answered, `${gateway.requests.length} requests`);
+    report(
+      'One group with 100 ms added per request: round trips in sequence',
+      answered,
+      `${gateway.requests.length} requests`,
+    );
   });
 }
 
@@ -54,12 +64,20 @@ export async function fleet(server, builds, includesLargest) {
   const operator = new Operator(server, {namespace: 'alone'});
   const run = (program, words) => measure(operator, program, words);
   const oneGroupIn = (namespace) => () => run(builds.executable, `${ONE_GROUP} -n ${namespace}`);
-  const single = (namespace) => alternate(11, {one: oneGroupIn(namespace), kubectl: () => run(server.programs.kubectl, `${GET} -n ${namespace} -l cluster.x-k8s.io/deployment-name=c0-md0`)});
+  const single = (namespace) =>
+    alternate(11, {
+      one: oneGroupIn(namespace),
+      kubectl: () => run(server.programs.kubectl, `${GET} -n ${namespace} -l cluster.x-k8s.io/deployment-name=c0-md0`),
+    });
   await server.load(clusterOf('c0', 1), 'alone');
   const alone = await single('alone');
   const compare = (work, results) => {
     const [among, byItself] = [results.of('one', 'wall'), alone.of('one', 'wall')];
-    report(work, `${(among / byItself).toFixed(2)}x`, `${among.toFixed(3)} s against ${byItself.toFixed(3)} s; kubectl with the same selector takes ${results.of('kubectl', 'wall').toFixed(3)} s`);
+    report(
+      work,
+      `${(among / byItself).toFixed(2)}x`,
+      `${among.toFixed(3)} s against ${byItself.toFixed(3)} s; kubectl with the same selector takes ${results.of('kubectl', 'wall').toFixed(3)} s`,
+    );
   };
 
   await addClusters(server, 0, 250);
@@ -67,7 +85,11 @@ export async function fleet(server, builds, includesLargest) {
   const tenThousand = await alternate(3, {kubectl: () => run(server.programs.kubectl, `${GET} -A`), ...overview});
   for (const name of Object.keys(builds)) {
     reportRatio(`Overview of 10,000 Machines, ${name}: CPU against kubectl's`, tenThousand, name, 'kubectl', 'cpu');
-    report(`Its peak memory, ${name}`, `${tenThousand.of(name, 'memory').toFixed(0)} MiB`, `kubectl: ${tenThousand.of('kubectl', 'memory').toFixed(0)} MiB`);
+    report(
+      `Its peak memory, ${name}`,
+      `${tenThousand.of(name, 'memory').toFixed(0)} MiB`,
+      `kubectl: ${tenThousand.of('kubectl', 'memory').toFixed(0)} MiB`,
+    );
   }
   compare('One group in that fleet against the same group alone', await single('c0'));
   if (!includesLargest) return;
@@ -77,6 +99,13 @@ export async function fleet(server, builds, includesLargest) {
   await addClusters(server, 250, 1000);
   // The server's caches are still taking in the load.
   await run(builds.executable, 'explain -n c999');
-  const [large, small] = [await overview.executable(), {wall: tenThousand.of('executable', 'wall'), cpu: tenThousand.of('executable', 'cpu')}];
-  report('50,000 Machines against 10,000: wall time', `${(large.wall / small.wall).toFixed(2)}x`, `${large.wall.toFixed(1)} s against ${small.wall.toFixed(1)} s; CPU ${(large.cpu / small.cpu).toFixed(2)}x, ${large.memory.toFixed(0)} MiB`);
+  const [large, small] = [
+    await overview.executable(),
+    {wall: tenThousand.of('executable', 'wall'), cpu: tenThousand.of('executable', 'cpu')},
+  ];
+  report(
+    '50,000 Machines against 10,000: wall time',
+    `${(large.wall / small.wall).toFixed(2)}x`,
+    `${large.wall.toFixed(1)} s against ${small.wall.toFixed(1)} s; CPU ${(large.cpu / small.cpu).toFixed(2)}x, ${large.memory.toFixed(0)} MiB`,
+  );
 }

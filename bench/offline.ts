@@ -13,7 +13,12 @@ export async function dumps(builds) {
   for (const size of [500, 5000]) sandbox.write(`${size}.json`, asList(clusterOf('c0', 1, size)));
   for (const [name, program] of Object.entries(builds)) {
     const explain = (size) => () => measure(sandbox, program, `explain md/c0-md0 -f ${size}.json`);
-    reportRatio(`From a dump, a group of 5,000 against one of 500, ${name}`, await alternate(5, {large: explain(5000), small: explain(500)}), 'large', 'small');
+    reportRatio(
+      `From a dump, a group of 5,000 against one of 500, ${name}`,
+      await alternate(5, {large: explain(5000), small: explain(500)}),
+      'large',
+      'small',
+    );
   }
 }
 
@@ -26,30 +31,45 @@ export async function keyPresses(program) {
   const costs = async (size) => {
     const sandbox = new Sandbox();
     sandbox.write('dump.json', asList(clusterOf('c0', 1, size)));
-    return inTerminal(tmux, sandbox, 'tui md/c0-md0 -f dump.json', {program, columns: 80, rows: 24}, async (terminal) => {
-      await terminal.waitFor('q quit');
-      const stat = `/proc/${readFileSync(join(sandbox.home, 'pid'), 'utf8').trim()}/stat`;
-      const cpu = () => readFileSync(stat, 'utf8').split(') ')[1].split(' ').slice(11, 13).reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
-      const press = async (keys, count) => {
-        const before = cpu();
-        for (let index = 0; index < count; index++) {
-          terminal.press(keys[index % keys.length]);
-          await sleep(60);
-        }
-        return (cpu() - before) / count;
-      };
-      await press(Object.values(KEYS).flat(), 24);
-      const result = {};
-      for (const [name, keys] of Object.entries(KEYS)) result[name] = await press(keys, PRESSES);
-      const drawn = sandbox.write('drawn', '');
-      terminal.tmux('pipe-pane', `cat > ${drawn}`);
-      await sleep(3000);
-      return {...result, idle: readFileSync(drawn).length};
-    });
+    return inTerminal(
+      tmux,
+      sandbox,
+      'tui md/c0-md0 -f dump.json',
+      {program, columns: 80, rows: 24},
+      async (terminal) => {
+        await terminal.waitFor('q quit');
+        const stat = `/proc/${readFileSync(join(sandbox.home, 'pid'), 'utf8').trim()}/stat`;
+        const cpu = () =>
+          readFileSync(stat, 'utf8')
+            .split(') ')[1]
+            .split(' ')
+            .slice(11, 13)
+            .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
+        const press = async (keys, count) => {
+          const before = cpu();
+          for (let index = 0; index < count; index++) {
+            terminal.press(keys[index % keys.length]);
+            await sleep(60);
+          }
+          return (cpu() - before) / count;
+        };
+        await press(Object.values(KEYS).flat(), 24);
+        const result = {};
+        for (const [name, keys] of Object.entries(KEYS)) result[name] = await press(keys, PRESSES);
+        const drawn = sandbox.write('drawn', '');
+        terminal.tmux('pipe-pane', `cat > ${drawn}`);
+        await sleep(3000);
+        return {...result, idle: readFileSync(drawn).length};
+      },
+    );
   };
   const [small, large] = [await costs(30), await costs(1000)];
   for (const name of Object.keys(KEYS)) {
-    report(`TUI, ${name}: CPU per key with 1,000 Machines against 30`, `${(large[name] / small[name]).toFixed(2)}x`, `${large[name].toFixed(1)} ms against ${small[name].toFixed(1)} ms`);
+    report(
+      `TUI, ${name}: CPU per key with 1,000 Machines against 30`,
+      `${(large[name] / small[name]).toFixed(2)}x`,
+      `${large[name].toFixed(1)} ms against ${small[name].toFixed(1)} ms`,
+    );
   }
   report('TUI, idle for 3 s: bytes drawn', large.idle);
 }

@@ -12,7 +12,12 @@ const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (asked.some((part) => !PARTS.includes(part))) throw new Error(`The parts are: ${PARTS.join(', ')}`);
 
 const out = scratchFolder();
-execFileSync(process.execPath, [join(ROOT, 'scripts/package.js'), '--platform=host', `--out=${out}`, `--manifest=${join(out, 'krew.yaml')}`]);
+execFileSync(process.execPath, [
+  join(ROOT, 'scripts/package.js'),
+  '--platform=host',
+  `--out=${out}`,
+  `--manifest=${join(out, 'krew.yaml')}`,
+]);
 const platform = readdirSync(out, {withFileTypes: true}).find((entry) => entry.isDirectory()).name;
 const builds = {executable: join(out, platform, 'kubectl-capi_scaledown'), Node: PLUGIN};
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}\n`);

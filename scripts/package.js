@@ -81,6 +81,8 @@ async function packageFor(platform, notices) {
       `--target=bun-${target}`,
       `--compile-executable-path=${runtimeOf(platform)}`,
     ],
+    // Collects garbage sooner: a fifth less memory on a large fleet, for little CPU.
+    '--compile-exec-argv=--smol',
     // Without these, a process that holds cluster credentials would read .env and run scripts from the current folder.
     ...['--no-compile-autoload-dotenv', '--no-compile-autoload-bunfig'],
   ];

@@ -23,7 +23,8 @@ export interface Listing<Item> {
   readonly resourceVersion: string | undefined;
 }
 
-const PAGE_SIZE = 500;
+/** Half of kubectl's. A page is parsed whole, and larger ones outlive the young heap and raise peak memory. */
+const PAGE_SIZE = 250;
 const LABEL_TEXT = /^[\w./-]*$/;
 
 const pageSchema = v.object({

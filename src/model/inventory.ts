@@ -29,16 +29,30 @@ class Indexes {
 
 /** Look-ups in a Snapshot. */
 export class Inventory {
+  private readonly answers = new Map<string, Map<AnyObject, readonly Machine[]>>();
+
   constructor(
     readonly snapshot: Snapshot,
     private readonly indexes: Indexes = new Indexes(snapshot),
-    private readonly replacements: ReadonlyMap<string, Machine> = new Map(),
+    private readonly replacements: ReadonlyMap<AnyObject | undefined, Machine> = new Map(),
   ) {}
 
   /** The same inventory, as it would be if these Machines had other annotations. */
   assuming(machines: readonly Machine[]): Inventory {
-    const changed = machines.map((machine) => [keyOf(machine.namespace, machine.name), machine] as const);
+    if (machines.length === 0) return this;
+    const changed = machines.map(
+      (machine) => [this.indexes.byName.get(keyOf('Machine', machine.namespace, machine.name)), machine] as const,
+    );
     return new Inventory(this.snapshot, this.indexes, new Map([...this.replacements, ...changed]));
+  }
+
+  /** Keeps a list of Machines that every rule set and every what-if would work out again. */
+  remember(object: AnyObject, question: string, find: () => readonly Machine[]): readonly Machine[] {
+    return remember(
+      remember(this.answers, question, () => new Map<AnyObject, readonly Machine[]>()),
+      object,
+      find,
+    );
   }
 
   all<K extends Kind>(kind: K): ObjectOfKind<K>[] {
@@ -88,9 +102,6 @@ export class Inventory {
   }
 
   private view<K extends Kind>(objects: readonly AnyObject[] = []): ObjectOfKind<K>[] {
-    if (this.replacements.size === 0) return [...objects] as ObjectOfKind<K>[];
-    const current = (object: AnyObject): AnyObject =>
-      (object.kind === 'Machine' && this.replacements.get(keyOf(object.namespace, object.name))) || object;
-    return objects.map(current) as ObjectOfKind<K>[];
+    return objects.map((object) => this.replacements.get(object) ?? object) as ObjectOfKind<K>[];
   }
 }

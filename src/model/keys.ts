@@ -3,9 +3,17 @@
 export const MARK = 'cluster.x-k8s.io/delete-machine';
 export const LEGACY_MARK = 'cluster.k8s.io/delete-machine';
 
+const MARK_LIKE = /delete.?machine|machine.?delete$/i;
+
 /** True for the mark itself, other vendors' keys and near misses such as `delete_machine`. */
 export function resemblesMark(key: string): boolean {
-  return /delete.?machine|machine.?delete$/i.test(key);
+  return MARK_LIKE.test(key);
+}
+
+export function hasMarkLikeKey({labels, annotations}: Readonly<Record<'labels' | 'annotations', object>>): boolean {
+  for (const key in annotations) if (resemblesMark(key)) return true;
+  for (const key in labels) if (resemblesMark(key)) return true;
+  return false;
 }
 
 export const LABEL = {

@@ -1,4 +1,5 @@
 /** Cluster API's objects, reduced to what decides a scale-down and the same for every API version. Times are epoch ms. */
+import type {Condition, ConditionType} from './conditions.js';
 import type {ApiVersion} from './kinds.js';
 
 export type StringMap = Readonly<Record<string, string>>;
@@ -37,13 +38,6 @@ export interface Metadata extends Identity {
 
 interface CapiObject extends Metadata {
   readonly apiVersion: ApiVersion;
-}
-
-export interface Condition {
-  readonly type: string;
-  readonly status: string;
-  readonly reason?: string | undefined;
-  readonly message?: string | undefined;
 }
 
 /** From v1.9 objects carry two lists that can disagree. The release decides which one counts. */
@@ -198,7 +192,7 @@ export function containsAll(map: StringMap, wanted: StringMap): boolean {
   return true;
 }
 
-export function conditionOf(machine: Machine, style: ConditionStyle, type: string): Condition | undefined {
+export function conditionOf(machine: Machine, style: ConditionStyle, type: ConditionType): Condition | undefined {
   return machine.conditions[style].find((condition) => condition.type === type);
 }
 

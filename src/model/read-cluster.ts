@@ -1,19 +1,8 @@
 import * as v from 'valibot';
 import type {ApiVersion} from './kinds.js';
 import type {Cluster, JsonObject, Topology, TopologyEntry} from './objects.js';
-import {
-  count,
-  flag,
-  list,
-  managersOf,
-  maybe,
-  metadata,
-  read,
-  reference,
-  section,
-  text,
-  type ManagedFields,
-} from './schema.js';
+import {managersOf} from './managed-fields.js';
+import {count, flag, list, maybe, metadata, read, reference, section, text} from './schema.js';
 
 const topologyEntries = list(v.object({name: v.string(), replicas: count}));
 
@@ -68,7 +57,7 @@ export function readCluster(raw: JsonObject, apiVersion: ApiVersion): Cluster {
   };
 }
 
-function toTopology(topology: v.InferOutput<typeof topologySchema>, managedFields: readonly ManagedFields[]): Topology {
+function toTopology(topology: v.InferOutput<typeof topologySchema>, managedFields: readonly unknown[]): Topology {
   const managers = (...path: string[]): string[] | undefined =>
     managersOf(managedFields, ['f:spec', 'f:topology', ...path, 'f:replicas']);
   const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>

@@ -11,14 +11,14 @@ import type {
   MachineSet,
   Selector,
 } from './objects.js';
+import {conditions} from './conditions.js';
+import {managersOf} from './managed-fields.js';
 import {
-  conditions,
   count,
   flag,
   intOrPercent,
   jsonObject,
   list,
-  managersOf,
   metadata,
   read,
   reference,

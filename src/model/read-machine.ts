@@ -1,19 +1,10 @@
 import * as v from 'valibot';
-import {ANNOTATION, LABEL, resemblesMark} from './keys.js';
+import {ANNOTATION, hasMarkLikeKey, LABEL, resemblesMark} from './keys.js';
 import {API_VERSIONS, type ApiVersion} from './kinds.js';
-import {isJsonObject, valueAt, type FieldWriter, type JsonObject, type Machine} from './objects.js';
-import {
-  conditions,
-  list,
-  maybe,
-  metadata,
-  read,
-  reference,
-  section,
-  text,
-  time,
-  type ParsedMetadata,
-} from './schema.js';
+import {valueAt, type FieldWriter, type JsonObject, type Machine} from './objects.js';
+import {conditions} from './conditions.js';
+import {writersOf} from './managed-fields.js';
+import {list, maybe, metadata, read, reference, section, text, time, type ParsedMetadata} from './schema.js';
 
 const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
 
@@ -42,11 +33,21 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
   const {metadata: meta, spec, status} = read(machineSchema, raw);
   const [oldStyle, newStyle] =
     apiVersion === 'v1beta2' ? [status.deprecated.v1beta1, status] : [status, status.v1beta2];
+  const {name, namespace, uid, resourceVersion, createdAt, deletedAt, labels, annotations, owners} = meta.identity;
+  // Spelled out: an object built by spreading takes several times the memory, and a fleet has many of these.
   return {
     kind: 'Machine',
     apiVersion,
-    ...meta.identity,
-    clusterName: spec.clusterName ?? meta.identity.labels[LABEL.clusterName] ?? '',
+    name,
+    namespace,
+    uid,
+    resourceVersion,
+    createdAt,
+    deletedAt,
+    labels,
+    annotations,
+    owners,
+    clusterName: spec.clusterName ?? labels[LABEL.clusterName] ?? '',
     version: spec.version,
     failureDomain: spec.failureDomain,
     node: status.nodeRef.name,
@@ -59,7 +60,7 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
     convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),
-    markWriters: {annotations: markWriters(meta, 'annotations'), labels: markWriters(meta, 'labels')},
+    markWriters: markWriters(meta),
   };
 }
 
@@ -68,16 +69,19 @@ function convertedFrom(conversionData: unknown): ApiVersion | undefined {
   return API_VERSIONS.findLast((version) => conversionData.includes(`"apiVersion":"cluster.x-k8s.io/${version}"`));
 }
 
-const NO_WRITERS: Readonly<Record<string, FieldWriter>> = {};
+const NO_WRITERS: Machine['markWriters'] = {annotations: {}, labels: {}};
 
-function markWriters(meta: ParsedMetadata, place: 'annotations' | 'labels'): Readonly<Record<string, FieldWriter>> {
-  const writers = Object.keys(meta.identity[place])
-    .filter(resemblesMark)
-    .flatMap((key) => {
-      const entry = meta.managedFields.find(({fieldsV1}) =>
-        isJsonObject(valueAt(fieldsV1, 'f:metadata', `f:${place}`, `f:${key}`)),
-      );
-      return entry ? [[key, {manager: entry.manager, time: entry.time}] as const] : [];
-    });
-  return writers.length > 0 ? Object.fromEntries(writers) : NO_WRITERS;
+function markWriters({identity, managedFields}: ParsedMetadata): Machine['markWriters'] {
+  if (!hasMarkLikeKey(identity)) return NO_WRITERS;
+  const writersIn = (place: 'annotations' | 'labels'): Record<string, FieldWriter> =>
+    Object.fromEntries(
+      Object.keys(identity[place])
+        .filter(resemblesMark)
+        .flatMap((key) =>
+          writersOf(managedFields, ['f:metadata', `f:${place}`, `f:${key}`])
+            .slice(0, 1)
+            .map((writer) => [key, writer]),
+        ),
+    );
+  return {annotations: writersIn('annotations'), labels: writersIn('labels')};
 }

@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import {ANNOTATION} from './keys.js';
 import {splitApiVersion} from './kinds.js';
-import {isJsonObject, valueAt} from './objects.js';
-import type {Condition, FieldWriter, JsonObject, Metadata, Reference, StringMap} from './objects.js';
+import {isJsonObject} from './objects.js';
+import type {JsonObject, Metadata, Reference, StringMap} from './objects.js';
 
 type Schema<Output> = v.GenericSchema<unknown, Output>;
 
@@ -59,11 +59,12 @@ export function parseTime(value: string): number | undefined {
   const instant = Date.parse(value);
   if (day === undefined || Number.isNaN(instant)) return undefined;
   // Date.parse would turn the 30th of February into a day in March.
-  return new Date(day).getUTCDate() === Number(day.slice(-2)) ? instant : undefined;
+  const dayOfMonth = Number(day.slice(-2));
+  return dayOfMonth <= 28 || new Date(day).getUTCDate() === dayOfMonth ? instant : undefined;
 }
 
 export function formatTime(instant: number): string {
-  return new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
+  return `${new Date(instant).toISOString().slice(0, -'.000Z'.length)}Z`;
 }
 
 export const time: Schema<number | undefined> = maybe(
@@ -103,29 +104,11 @@ export const reference: Schema<Reference | undefined> = v.pipe(
   v.transform((fields) => (fields.name === undefined ? undefined : toReference(fields))),
 );
 
-const conditionStatus: Schema<string> = v.pipe(
-  v.union([v.string(), v.boolean()], 'condition status'),
-  // YAML reads an unquoted True or False as a boolean.
-  v.transform((status) => (typeof status === 'string' ? status : status ? 'True' : 'False')),
-);
-
-export const conditions: Schema<Condition[]> = list(
-  v.object({
-    type: v.string(),
-    status: conditionStatus,
-    reason: v.nullish(text),
-    message: v.nullish(text),
-  }) as Schema<Condition>,
-);
-
-export interface ManagedFields extends FieldWriter {
-  readonly fieldsV1: JsonObject;
-}
-
 export interface ParsedMetadata {
   readonly identity: Metadata;
   readonly generation: number | undefined;
-  readonly managedFields: readonly ManagedFields[];
+  /** Unread: it is half of an object, and seldom needed. */
+  readonly managedFields: readonly unknown[];
 }
 
 export const metadata: Schema<ParsedMetadata> = v.pipe(
@@ -140,7 +123,7 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
     labels: stringMap,
     annotations: stringMap,
     ownerReferences: list(v.object({...referenceFields, uid: text, controller: flag})),
-    managedFields: list(v.object({manager: v.nullish(v.string(), ''), time, fieldsV1: jsonObject})),
+    managedFields: v.nullish(v.custom<unknown[]>(Array.isArray, 'list'), []),
   }),
   v.transform(({name, namespace = 'default', ...fields}) => ({
     generation: fields.generation,
@@ -155,22 +138,10 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
       deletedAt: fields.deletionTimestamp,
       labels: fields.labels,
       annotations: fields.annotations,
-      owners: fields.ownerReferences.map((owner) => ({
-        ...toReference(owner),
-        uid: owner.uid ?? `${namespace}/${owner.name ?? ''}`,
-        isController: owner.controller,
-      })),
+      owners: fields.ownerReferences.map((owner) => {
+        const {group, kind, name} = toReference(owner);
+        return {group, kind, name, uid: owner.uid ?? `${namespace}/${name}`, isController: owner.controller};
+      }),
     },
   })),
 );
-
-/** The managers that own the field at `path`, itself or as part of an atomic list. Undefined without `managedFields`. */
-export function managersOf(managedFields: readonly ManagedFields[], path: readonly string[]): string[] | undefined {
-  if (managedFields.length === 0) return undefined;
-  const owns = ({fieldsV1}: ManagedFields): boolean => {
-    const listKey = path.findIndex((key) => key.startsWith('k:'));
-    const wholeList = listKey < 0 ? undefined : valueAt(fieldsV1, ...path.slice(0, listKey));
-    return valueAt(fieldsV1, ...path) !== undefined || (isJsonObject(wholeList) && Object.keys(wholeList).length === 0);
-  };
-  return managedFields.filter(owns).map(({manager}) => manager);
-}

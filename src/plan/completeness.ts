@@ -57,8 +57,10 @@ export function missingObjects(inventory: Inventory, group: Group): UserError | 
 function presentMachines(inventory: Inventory, group: MachineSet | KubeadmControlPlane): number {
   if (group.kind === 'KubeadmControlPlane')
     return controlPlaneMachines(inventory, group.namespace, group.clusterName).length;
+  const owned = inventory.controlledBy('Machine', group).length;
+  if (owned >= group.statusReplicas) return owned;
   const orphans = machinesMatching(inventory, group).filter((machine) => !controllerOf(machine));
-  return inventory.controlledBy('Machine', group).length + orphans.length;
+  return owned + orphans.length;
 }
 
 function hasMachinesOfAbsentSet(inventory: Inventory, group: GroupObject): boolean {

@@ -63,7 +63,7 @@ function otherControlPlaneOf(inventory: Inventory, cluster: Cluster): OtherContr
 }
 
 /** The Machines that the group's controller counts in at least one release. */
-export function machinesOf(inventory: Inventory, group: Group): Machine[] {
+export function machinesOf(inventory: Inventory, group: Group): readonly Machine[] {
   switch (group.kind) {
     case 'MachineSet':
       return machinesOfSet(inventory, group);

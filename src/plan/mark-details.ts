@@ -1,7 +1,7 @@
-import {LEGACY_MARK, MARK, resemblesMark} from '../model/keys.js';
+import {hasMarkLikeKey, LEGACY_MARK, MARK, resemblesMark} from '../model/keys.js';
 import type {Machine, TemplateMetadata} from '../model/objects.js';
 import {formatTime, parseTime} from '../model/schema.js';
-import {effectiveMarkKeys, type MarkRules} from '../rules/marks.js';
+import {effectiveMarkKeys, isMarked, type MarkRules} from '../rules/marks.js';
 import type {MarkDetails} from './types.js';
 import {age} from './words.js';
 
@@ -26,7 +26,7 @@ export function markDetails(machine: Machine, key: string, place: Place = 'annot
 }
 
 export function effectiveMark(machine: Machine, rules: MarkRules): MarkDetails | null {
-  const [key] = effectiveMarkKeys(machine, rules);
+  const [key] = isMarked(machine, rules) ? effectiveMarkKeys(machine, rules) : [];
   return key === undefined ? null : markDetails(machine, key);
 }
 
@@ -45,9 +45,9 @@ export interface LookAlike {
 
 /** Labels and annotations that look like a mark but that this controller ignores. */
 export function lookAlikes(object: TemplateMetadata, rules: MarkRules): LookAlike[] {
+  if (!hasMarkLikeKey(object)) return [];
   const labels = Object.keys(object.labels).filter(resemblesMark);
   const annotations = Object.keys(object.annotations).filter(resemblesMark);
-  if (labels.length + annotations.length === 0) return [];
   const effective = effectiveMarkKeys(object, rules);
   const problemOf = (key: string): string => {
     if (key === LEGACY_MARK && rules.readsLegacyMark) return 'needs a value to count';

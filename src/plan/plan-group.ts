@@ -124,6 +124,15 @@ function certaintyOf({inventory, group}: Subject, prediction: Prediction, findin
   return prediction.isTie ? 'tie' : 'exact';
 }
 
+/** Formatting times would be a sixth of the cost of planning a group again. */
+const creationTimes = new WeakMap<Machine, string>();
+
+function creationTimeOf(machine: Machine): string | null {
+  if (machine.createdAt !== undefined && !creationTimes.has(machine))
+    creationTimes.set(machine, formatTime(machine.createdAt));
+  return creationTimes.get(machine) ?? null;
+}
+
 function toPlannedMachine(
   {machine, machineSet, mark, fate, reason, explanation}: Entry,
   index: number,
@@ -134,7 +143,7 @@ function toPlannedMachine(
     node: machine.node ?? null,
     machineSet: machineSet ?? null,
     failureDomain: machine.failureDomain ?? null,
-    createdAt: machine.createdAt === undefined ? null : formatTime(machine.createdAt),
+    createdAt: creationTimeOf(machine),
     phase: machine.phase ?? null,
     version: machine.version ?? null,
     marked: mark !== null,

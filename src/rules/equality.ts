@@ -9,6 +9,8 @@ export const dropEmpty: LeafRule = (value) =>
 
 /** Compares JSON the way Go compares the structs behind it: an empty value equals an absent one. */
 export function areEquivalent(a: unknown, b: unknown, leafRule: LeafRule = dropEmpty): boolean {
+  // Far cheaper, and the usual case: objects that were copied from one another.
+  if (JSON.stringify(a) === JSON.stringify(b)) return true;
   const canonical = (value: unknown, key: string, parentKey: string): unknown => {
     if (Array.isArray(value) && value.length > 0) return value.map((item) => canonical(item, key, parentKey));
     if (!isJsonObject(value)) return leafRule(value, key, parentKey);

@@ -8,14 +8,19 @@ export interface MarkRules {
   readonly readsLegacyMark: boolean;
 }
 
-/** The annotations that mark this object in the eyes of the controller. */
-export function effectiveMarkKeys(object: TemplateMetadata, rules: MarkRules): string[] {
-  return [
-    ...(rules.readsMark && hasAnnotation(object, MARK) ? [MARK] : []),
-    ...(rules.readsLegacyMark && object.annotations[LEGACY_MARK] ? [LEGACY_MARK] : []),
-  ];
+function hasMark(object: TemplateMetadata, rules: MarkRules): boolean {
+  return rules.readsMark && hasAnnotation(object, MARK);
+}
+
+function hasLegacyMark(object: TemplateMetadata, rules: MarkRules): boolean {
+  return rules.readsLegacyMark && Boolean(object.annotations[LEGACY_MARK]);
 }
 
 export function isMarked(object: TemplateMetadata, rules: MarkRules): boolean {
-  return effectiveMarkKeys(object, rules).length > 0;
+  return hasMark(object, rules) || hasLegacyMark(object, rules);
+}
+
+/** The annotations that mark this object in the eyes of the controller. */
+export function effectiveMarkKeys(object: TemplateMetadata, rules: MarkRules): string[] {
+  return [...(hasMark(object, rules) ? [MARK] : []), ...(hasLegacyMark(object, rules) ? [LEGACY_MARK] : [])];
 }

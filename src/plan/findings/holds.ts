@@ -1,3 +1,4 @@
+import type {ConditionType} from '../../model/conditions.js';
 import {groupBy} from '../../model/collections.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
@@ -24,7 +25,7 @@ export function holdOf(machine: Machine): Hold | undefined {
     const owner = key && machine.annotations[key];
     return key === undefined ? undefined : {stage: 'hook', description: `the hook ${key}${owner ? ` (${owner})` : ''}`};
   };
-  const waitsFor = (reason: string, oldCondition: string): boolean =>
+  const waitsFor = (reason: string, oldCondition: ConditionType): boolean =>
     isDeleting(machine) &&
     (conditionOf(machine, 'newStyle', 'Deleting')?.reason === reason ||
       conditionOf(machine, 'oldStyle', oldCondition)?.status === 'False');

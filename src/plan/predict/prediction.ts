@@ -54,6 +54,34 @@ export function mergeReleases([first, ...earlier]: readonly ByRelease[]): Predic
   if (!first) throw new Error('no rules apply to this release');
   if (earlier.length === 0) return first.prediction;
   const all = [first, ...earlier].map(({prediction}) => prediction);
+  // Where all agree place by place, as they nearly always do, there is nothing to look up.
+  const agrees = ({entries}: Prediction): boolean =>
+    entries.length === first.prediction.entries.length &&
+    first.prediction.entries.every(
+      ({machine, fate}, index) => entries[index]?.machine === machine && entries[index].fate === fate,
+    );
+  const {entries, findings} = all.every(agrees)
+    ? {entries: first.prediction.entries, findings: []}
+    : mergeFates([first, ...earlier]);
+  const steps = first.prediction.steps.map((_, index) => [...new Set(all.flatMap((one) => one.steps[index] ?? []))]);
+  const ownCodes = new Set(first.prediction.findings.map(({code}) => code));
+  const otherFindings = earlier.flatMap(({since, prediction}) =>
+    prediction.findings
+      .filter(({code}) => !ownCodes.has(code))
+      .map((one) => ({...one, message: `If the release is ${formatVersion(since)}: ${one.message}`})),
+  );
+  return {
+    ...first.prediction,
+    entries,
+    steps,
+    isTie: findings.length > 0 || all.some(({isTie}) => isTie) || steps.some((candidates) => candidates.length > 1),
+    isApproximate: all.some(({isApproximate}) => isApproximate),
+    findings: [...first.prediction.findings, ...uniqueBy(otherFindings, ({code}) => code), ...findings],
+  };
+}
+
+function mergeFates(releases: readonly ByRelease[]): Pick<Prediction, 'entries' | 'findings'> {
+  const all = releases.map(({prediction}) => prediction);
   const fatesByRelease = all.map(({entries}) => new Map(entries.map(({machine, fate}) => [machine, fate])));
   const disputed: Machine[] = [];
 
@@ -69,7 +97,7 @@ export function mergeReleases([first, ...earlier]: readonly ByRelease[]): Predic
   });
 
   // Each release at which the outcome changes, going back from the newest.
-  const turningPoints = [first, ...earlier]
+  const turningPoints = releases
     .filter((_, index) => {
       const [newer, older] = [fatesByRelease[index], fatesByRelease[index + 1]];
       return older && disputed.some((machine) => newer?.get(machine) !== older.get(machine));
@@ -77,23 +105,8 @@ export function mergeReleases([first, ...earlier]: readonly ByRelease[]): Predic
     .map(({since}) => formatVersion(since))
     .reverse();
   const message = `The outcome for ${listed(disputed)} changes at ${listed(turningPoints)}, and the running release is not known. State it with --capi-version.`;
-  const steps = first.prediction.steps.map((_, index) => [...new Set(all.flatMap((one) => one.steps[index] ?? []))]);
-  const ownCodes = new Set(first.prediction.findings.map(({code}) => code));
-  const otherFindings = earlier.flatMap(({since, prediction}) =>
-    prediction.findings
-      .filter(({code}) => !ownCodes.has(code))
-      .map((one) => ({...one, message: `If the release is ${formatVersion(since)}: ${one.message}`})),
-  );
   return {
-    ...first.prediction,
     entries,
-    steps,
-    isTie: disputed.length > 0 || all.some(({isTie}) => isTie) || steps.some((candidates) => candidates.length > 1),
-    isApproximate: all.some(({isApproximate}) => isApproximate),
-    findings: [
-      ...first.prediction.findings,
-      ...uniqueBy(otherFindings, ({code}) => code),
-      ...(disputed.length > 0 ? [finding('info', 'version-matters', message, {machines: disputed})] : []),
-    ],
+    findings: disputed.length > 0 ? [finding('info', 'version-matters', message, {machines: disputed})] : [],
   };
 }

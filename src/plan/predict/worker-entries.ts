@@ -1,8 +1,8 @@
-import {isDeleting, type Policy} from '../../model/objects.js';
+import {isDeleting} from '../../model/objects.js';
 import type {MachineSetRun, Verdict} from '../../rules/workers/machine-set.js';
 import {moveTarget} from '../../rules/workers/moves.js';
 import type {UnhealthySign} from '../../rules/workers/rules.js';
-import {unhealthySign} from '../../rules/workers/score.js';
+import {traitsOf} from '../../rules/workers/traits.js';
 import type {World} from '../../rules/workers/world.js';
 import {describeMark, effectiveMark} from '../mark-details.js';
 import type {Fate, Reason} from '../types.js';
@@ -30,17 +30,10 @@ export interface SetRole {
 export function entriesOf(world: World, run: MachineSetRun, role: SetRole): Entry[] {
   return run.verdicts().map((verdict) => {
     const {machine} = verdict;
-    const mark = effectiveMark(machine, world.rules);
+    const mark = traitsOf(machine, world.rules).isMarked ? effectiveMark(machine, world.rules) : null;
     const fate = fateOf(verdict, role, run);
     const [reason, standing] = standingOf(world, run, verdict, mark);
-    const rivals = verdict.latest - verdict.earliest;
-    const remark = {
-      deleting: undefined,
-      delete: undefined,
-      maybe: rivals > 0 ? `ties with ${counted(rivals, 'other')}` : undefined,
-      later: 'the rollout will replace it',
-      keep: run.isPaused ? 'paused' : role.whyKept,
-    }[fate];
+    const remark = fate === 'keep' ? (run.isPaused ? 'paused' : role.whyKept) : remarkOn(fate, verdict);
     return {
       machine,
       machineSet: run.set.name,
@@ -50,6 +43,11 @@ export function entriesOf(world: World, run: MachineSetRun, role: SetRole): Entr
       explanation: remark ? `${standing}; ${remark}` : standing,
     };
   });
+}
+
+function remarkOn(fate: Fate, {earliest, latest}: Verdict): string | undefined {
+  if (fate === 'later') return 'the rollout will replace it';
+  return fate === 'maybe' && latest > earliest ? `ties with ${counted(latest - earliest, 'other')}` : undefined;
 }
 
 function fateOf({machine, outcome, isSelected}: Verdict, role: SetRole, run: MachineSetRun): Fate {
@@ -67,20 +65,24 @@ function standingOf(world: World, run: MachineSetRun, verdict: Verdict, mark: En
   if (outcome === 'moved')
     return ['moved', `moves to MachineSet ${moveTarget(set, world.rules) ?? ''} for an in-place update`];
   if (run.remediation.open.has(machine)) return ['remediation', 'failed its health check, and may be remediated first'];
-  const sign = unhealthySign(machine, world.rules);
-  const byTier: Record<typeof tier, () => [Reason, string]> = {
-    remediation: () => ['remediation', 'failed its health check, and is remediated whatever the count'],
-    marked: () => ['marked', describeMark(mark, world.inventory.snapshot.now)],
-    updating: () => ['updating', 'being updated in place'],
-    unhealthy: () => ['unhealthy', `unhealthy: ${sign ? SIGN_WORDS[sign] : ''}`],
-    name: () => ['name-order', 'healthy; Random goes by name'],
-    age: () => [ageReason(policy), `healthy; the ${ageReason(policy)} goes first`],
-    saturated: () => ['age-saturated', `healthy; past 374 days ${policy} goes by name, not age`],
-    future: () => ['future-dated', 'healthy; its creation time is in the future, so it has no age'],
-  };
-  return byTier[tier]();
-}
-
-function ageReason(policy: Policy): 'oldest' | 'newest' {
-  return policy === 'Oldest' ? 'oldest' : 'newest';
+  switch (tier) {
+    case 'remediation':
+      return ['remediation', 'failed its health check, and is remediated whatever the count'];
+    case 'marked':
+      return ['marked', describeMark(mark, world.inventory.snapshot.now)];
+    case 'updating':
+      return ['updating', 'being updated in place'];
+    case 'unhealthy':
+      return ['unhealthy', `unhealthy: ${SIGN_WORDS[traitsOf(machine, world.rules).unhealthySign ?? 'no-node']}`];
+    case 'name':
+      return ['name-order', 'healthy; Random goes by name'];
+    case 'age':
+      return policy === 'Oldest'
+        ? ['oldest', 'healthy; the oldest goes first']
+        : ['newest', 'healthy; the newest goes first'];
+    case 'saturated':
+      return ['age-saturated', `healthy; past 374 days ${policy} goes by name, not age`];
+    case 'future':
+      return ['future-dated', 'healthy; its creation time is in the future, so it has no age'];
+  }
 }

@@ -2,7 +2,7 @@ import {isDeleting, type Machine, type MachineDeployment, type MachineSet} from 
 import {pauseOf} from '../../rules/pause.js';
 import {currentSetOf, runDeployment, type DeploymentStep} from '../../rules/workers/machine-deployment.js';
 import {isCreationDisabled, MachineSetRun, toPolicy} from '../../rules/workers/machine-set.js';
-import {deploymentOfSet} from '../../rules/workers/membership.js';
+import {deploymentOfSet, machinesOfSet, setsOfDeployment} from '../../rules/workers/membership.js';
 import {moveTarget} from '../../rules/workers/moves.js';
 import type {PausedHold} from '../../rules/workers/paused-scaling.js';
 import type {WorkerRules} from '../../rules/workers/rules.js';
@@ -57,6 +57,7 @@ export function predictWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules
 export function pendingWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules): Machine[] {
   const {group, desired} = subject;
   const world = worldOf(subject, rules, true);
+  if (group.kind === 'MachineDeployment' && isPlainlySettled(world, group, desired)) return [];
   const runs =
     group.kind === 'MachineSet'
       ? [runSet(world, group, desired, group.order)]
@@ -65,6 +66,14 @@ export function pendingWorkers(subject: Subject<WorkerGroup>, rules: WorkerRules
     .filter((run) => run.hasSelected && !isDeleting(run.set))
     .flatMap((run) => run.verdicts().filter(({isSelected}) => isSelected))
     .map(({machine}) => machine);
+}
+
+/** Most groups are, and running their controllers twice would double the cost of a plan. */
+function isPlainlySettled(world: World, deployment: MachineDeployment, count: number): boolean {
+  const current = currentSetOf(world, deployment);
+  const hasNoSurplus = (set: MachineSet): boolean =>
+    set.replicas === (set === current ? count : 0) && machinesOfSet(world.inventory, set).length <= set.replicas;
+  return setsOfDeployment(world.inventory, deployment).every(hasNoSurplus);
 }
 
 function worldOf({inventory, release}: Subject, rules: WorkerRules, isResumed: boolean): World {

@@ -1,3 +1,4 @@
+import type {ConditionType} from '../../model/conditions.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {conditionOf, hasAnnotation, isDeleting} from '../../model/objects.js';
 import type {Cluster, KubeadmControlPlane, Machine} from '../../model/objects.js';
@@ -11,12 +12,12 @@ interface Subject {
 }
 
 /** In the order in which remediation weighs them. */
-function componentsOf({hasExternalEtcd}: KubeadmControlPlane): string[] {
-  const etcd = hasExternalEtcd ? [] : ['EtcdMemberHealthy', 'EtcdPodHealthy'];
+function componentsOf({hasExternalEtcd}: KubeadmControlPlane): ConditionType[] {
+  const etcd: ConditionType[] = hasExternalEtcd ? [] : ['EtcdMemberHealthy', 'EtcdPodHealthy'];
   return [...etcd, 'APIServerPodHealthy', 'ControllerManagerPodHealthy', 'SchedulerPodHealthy'];
 }
 
-function statusOf({rules}: Subject, machine: Machine, type: string): string | undefined {
+function statusOf({rules}: Subject, machine: Machine, type: ConditionType): string | undefined {
   return conditionOf(machine, rules.conditions, type)?.status;
 }
 
@@ -70,7 +71,7 @@ export function blocks({machine, sparesItself}: Obstacle, pick: Machine): boolea
 export function remediationQueue(subject: Subject, machines: readonly Machine[]): Machine[] {
   const {controlPlane, rules} = subject;
   if (!rules.remediates || machines.length <= 1) return [];
-  const isNotTrue = (type: string) => (machine: Machine) => statusOf(subject, machine, type) !== 'True';
+  const isNotTrue = (type: ConditionType) => (machine: Machine) => statusOf(subject, machine, type) !== 'True';
   const testsByName: Record<ControlPlaneRules['remediatesFirst'][number], ((machine: Machine) => boolean)[]> = {
     requested: [(machine) => hasAnnotation(machine, ANNOTATION.remediate)],
     'no-node': [({node}) => node === undefined],
@@ -80,7 +81,7 @@ export function remediationQueue(subject: Subject, machines: readonly Machine[])
   const tests = rules.remediatesFirst.flatMap((name) => testsByName[name]);
   return machines
     .filter((one) =>
-      ['HealthCheckSucceeded', 'OwnerRemediated'].every((type) => statusOf(subject, one, type) === 'False'),
+      (['HealthCheckSucceeded', 'OwnerRemediated'] as const).every((type) => statusOf(subject, one, type) === 'False'),
     )
     .sort((a, b) => tests.map((test) => Number(test(b)) - Number(test(a))).find(Boolean) ?? oldestFirst(a, b));
 }

@@ -1,13 +1,13 @@
 import {countWhere, remember} from '../../model/collections.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {conditionOf, isDeleting, POLICIES, type Machine, type MachineSet, type Policy} from '../../model/objects.js';
-import {isUpdatingInPlace} from '../in-place.js';
+import {isDeleting, POLICIES, type Machine, type MachineSet, type Policy} from '../../model/objects.js';
 import {pauseOf} from '../pause.js';
 import {machinesOfSet} from './membership.js';
 import {countUnacknowledged, isMoveRefused, moveTarget, spendSurplusOnMoves} from './moves.js';
 import {rank, type Ranked} from './ranking.js';
 import {NO_REMEDIATION, remediationOf, type Remediation} from './remediation.js';
 import {scoresFor, type Scoring} from './score.js';
+import {traitsOf} from './traits.js';
 import type {World} from './world.js';
 
 export type Outcome = 'deleted' | 'maybe-deleted' | 'moved' | 'kept';
@@ -27,6 +27,8 @@ interface Cut {
   readonly created: number;
 }
 
+const NONE_AHEAD = {least: 0, most: 0};
+
 export function isCreationDisabled(set: MachineSet, {rules}: World): boolean {
   const value = set.annotations[ANNOTATION.disableCreate];
   return {nothing: false, 'any-value': value !== undefined, true: value === 'true'}[rules.creationDisabledBy];
@@ -42,6 +44,7 @@ export class MachineSetRun {
   readonly isPaused: boolean;
   readonly remediation: Remediation;
   created = 0;
+  private availableAtStart: number | undefined;
   private order: string | undefined;
   private readonly cuts: Cut[] = [];
   private readonly rankings = new Map<Policy, Ranked[]>();
@@ -87,12 +90,11 @@ export class MachineSetRun {
   }
 
   get available(): number {
-    const {conditions, deletingStaysAvailable, moves} = this.world.rules;
-    if (deletingStaysAvailable) return this.set.availableReplicas[conditions];
-    const isAvailable = (machine: Machine): boolean =>
-      conditionOf(machine, conditions, 'Available')?.status === 'True' &&
-      (moves === 'none' || !isUpdatingInPlace(machine));
-    return countWhere(this.counted, (machine) => isAvailable(machine) && !this.gone.has(machine));
+    const {rules} = this.world;
+    if (rules.deletingStaysAvailable) return this.set.availableReplicas[rules.conditions];
+    const isAvailable = (machine: Machine): boolean => traitsOf(machine, rules).isAvailable;
+    this.availableAtStart ??= countWhere(this.counted, isAvailable);
+    return this.availableAtStart - countWhere([...this.gone], isAvailable);
   }
 
   /** False if the controller does not run, so that the set's status stays as it was. */
@@ -115,11 +117,16 @@ export class MachineSetRun {
   verdicts(): Verdict[] {
     const {certain, open, openCount} = this.remediation;
     const ranking = this.ranking();
+    const deepest = Math.max(...this.cuts.map(({surplus}) => surplus));
+    const isCalm = certain.size + open.size + this.moves.size === 0;
     const openAhead = [0];
-    ranking.forEach(({machine}, index) => openAhead.push((openAhead[index] ?? 0) + Number(open.has(machine))));
+    if (open.size > 0)
+      ranking.forEach(({machine}, index) => openAhead.push((openAhead[index] ?? 0) + Number(open.has(machine))));
 
     return ranking.map((ranked): Verdict => {
-      const {machine, earliest} = ranked;
+      const {machine, tier, score, earliest} = ranked;
+      if (isCalm && earliest >= deepest)
+        return {machine, tier, score, earliest, latest: ranked.latest, outcome: 'kept', isSelected: false};
       // A Machine that is remediated after all jumps to the top, and pushes back those that were ahead of it.
       const openBehind = open.size - (openAhead[earliest] ?? 0) - Number(open.has(machine));
       const latest = Math.min(ranked.latest + Math.min(openCount, openBehind), ranking.length - 1);
@@ -129,21 +136,25 @@ export class MachineSetRun {
       let outcome: Outcome = this.moves.get(machine) ?? 'kept';
       if (isSureToBe || certain.has(machine)) outcome = 'deleted';
       else if (mayBeSelected || open.has(machine)) outcome = 'maybe-deleted';
-      return {...ranked, outcome, isSelected: mayBeSelected && !certain.has(machine) && !isDeleting(machine)};
+      const isSelected = mayBeSelected && !certain.has(machine) && !isDeleting(machine);
+      return {machine, tier, score, earliest, latest: ranked.latest, outcome, isSelected};
     });
   }
 
   private select(surplus: number): void {
     const cut = {surplus, created: this.created};
     this.cuts.push(cut);
-    this.ranking().forEach((ranked, place) => {
-      if (place + this.createdAhead(ranked, cut).least < surplus && !isDeleting(ranked.machine))
-        this.gone.add(ranked.machine);
-    });
+    this.ranking()
+      .slice(0, surplus)
+      .forEach((ranked, place) => {
+        if (place + this.createdAhead(ranked, cut).least < surplus && !isDeleting(ranked.machine))
+          this.gone.add(ranked.machine);
+      });
   }
 
   /** A Machine created in this step has no Node, and an unknown place among the unhealthy ones. */
   private createdAhead({score}: Ranked, {created}: Cut): {least: number; most: number} {
+    if (created === 0) return NONE_AHEAD;
     const {unhealthy} = scoresFor(this.scoring());
     const isUnhealthy = this.world.rules.unhealthySigns.includes('no-node');
     return {least: isUnhealthy && score < unhealthy ? created : 0, most: score <= unhealthy ? created : 0};

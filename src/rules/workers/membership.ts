@@ -2,16 +2,18 @@ import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {CORE_GROUP} from '../../model/kinds.js';
 import {containsAll, controllerOf, type Machine, type MachineDeployment, type MachineSet} from '../../model/objects.js';
-import {oldestFirst} from '../../model/order.js';
+import {byName, oldestFirst} from '../../model/order.js';
 
 /** Whoever owns them. */
-export function machinesMatching(inventory: Inventory, set: MachineSet): Machine[] {
-  return inventory.labelled('Machine', set.namespace, {...set.selector.labels, [LABEL.clusterName]: set.clusterName});
+export function machinesMatching(inventory: Inventory, set: MachineSet): readonly Machine[] {
+  const labels = {...set.selector.labels, [LABEL.clusterName]: set.clusterName};
+  return inventory.remember(set, 'matching', () => inventory.labelled('Machine', set.namespace, labels));
 }
 
-/** Its own Machines whose labels still match, and the orphans it is about to adopt. */
-export function machinesOfSet(inventory: Inventory, set: MachineSet): Machine[] {
-  return machinesMatching(inventory, set).filter((machine) => (controllerOf(machine)?.uid ?? set.uid) === set.uid);
+/** Its own Machines whose labels still match, and the orphans it is about to adopt. In name order, which ranking then keeps cheaply. */
+export function machinesOfSet(inventory: Inventory, set: MachineSet): readonly Machine[] {
+  const belongs = (machine: Machine): boolean => (controllerOf(machine)?.uid ?? set.uid) === set.uid;
+  return inventory.remember(set, 'own', () => machinesMatching(inventory, set).filter(belongs).sort(byName));
 }
 
 /** In creation order. */

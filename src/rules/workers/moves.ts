@@ -2,10 +2,10 @@
 import {countWhere} from '../../model/collections.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {hasAnnotation, type Machine, type MachineSet} from '../../model/objects.js';
-import {isUpdatingInPlace, listedIn} from '../in-place.js';
+import {listedIn} from '../in-place.js';
 import type {Ranked} from './ranking.js';
-import {isFlagged} from './remediation.js';
 import type {WorkerRules} from './rules.js';
+import {traitsOf} from './traits.js';
 import type {World} from './world.js';
 
 /** The set that gets this one's surplus. */
@@ -40,8 +40,9 @@ export function spendSurplusOnMoves(
   for (const {machine, tier} of ranking) {
     if (quota <= 0) break;
     const isLeaving = tier === 'deleting' || tier === 'remediation';
-    const isUnready = isUpdatingInPlace(machine) || machine.node === undefined;
-    const settlesFirst = rules.moves === 'deleting-flagged' && (isLeaving || isFlagged(machine, rules));
+    const {isUpdating, isFlagged} = traitsOf(machine, rules);
+    const isUnready = isUpdating || machine.node === undefined;
+    const settlesFirst = rules.moves === 'deleting-flagged' && (isLeaving || isFlagged);
     if (isUnready && !settlesFirst) continue;
     quota--;
     if (!isLeaving) outcomes.set(machine, settlesFirst ? 'deleted' : 'moved');

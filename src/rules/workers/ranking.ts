@@ -3,7 +3,7 @@ import {byName} from '../../model/order.js';
 import {score, type Scored, type Scoring} from './score.js';
 
 /** A Machine's place. It may be anywhere from `earliest` to `latest` (from 0) where the controller's order is open. */
-export interface Ranked extends Scored {
+export interface Ranked extends Omit<Scored, 'decay'> {
   readonly earliest: number;
   readonly latest: number;
 }
@@ -29,6 +29,6 @@ export function rank(machines: readonly Machine[], scoring: Scoring, remediated:
     while (earliest < index && !canSwap(scored, sorted[earliest])) earliest++;
     latest = Math.max(latest, index);
     while (canSwap(scored, sorted[latest + 1])) latest++;
-    return {...scored, earliest, latest};
+    return {machine: scored.machine, tier: scored.tier, score: scored.score, earliest, latest};
   });
 }

@@ -5,6 +5,7 @@ import {byName} from '../../model/order.js';
 import {parseVersion, seriesOf} from '../../model/version.js';
 import {scaled} from './limits.js';
 import type {WorkerRules} from './rules.js';
+import {traitsOf} from './traits.js';
 import type {World} from './world.js';
 
 /** The Machines that a MachineSet deletes for a failed health check, whatever the count and the marks. */
@@ -19,11 +20,6 @@ export interface Remediation {
 
 export const NO_REMEDIATION: Remediation = {flagged: [], certain: new Set(), open: new Set(), openCount: 0};
 
-export function isFlagged(machine: Machine, {remediationFlags, conditions}: WorkerRules): boolean {
-  const isFalse = (type: string): boolean => conditionOf(machine, conditions, type)?.status === 'False';
-  return !isDeleting(machine) && remediationFlags.length > 0 && remediationFlags.every(isFalse);
-}
-
 /** `deploymentReplicas` is the count that the set's MachineDeployment is about to get, if it changes. */
 export function remediationOf(
   world: World,
@@ -32,7 +28,7 @@ export function remediationOf(
   deploymentReplicas?: number,
 ): Remediation {
   const {rules, inventory} = world;
-  const flagged = machines.filter((machine) => isFlagged(machine, rules));
+  const flagged = machines.filter((machine) => traitsOf(machine, rules).isFlagged);
   if (flagged.length === 0) return NO_REMEDIATION;
 
   const deploymentName = rules.remediationFollowsDeployment ? set.labels[LABEL.deploymentName] : undefined;

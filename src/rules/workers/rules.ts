@@ -1,3 +1,4 @@
+import type {ConditionType} from '../../model/conditions.js';
 import type {ConditionStyle} from '../../model/objects.js';
 import type {MarkRules} from '../marks.js';
 import {Timeline} from '../release/timeline.js';
@@ -22,7 +23,7 @@ export interface WorkerRules extends MarkRules {
   readonly moves: 'none' | 'ready-only' | 'deleting-flagged';
 
   /** The conditions that must all be False for a MachineSet to remediate a Machine. None: it never does. */
-  readonly remediationFlags: readonly string[];
+  readonly remediationFlags: readonly ConditionType[];
   readonly remediationFollowsDeployment: boolean;
   readonly remediationInFlight: {readonly status: string; readonly reason?: string};
   readonly remediationHasTotalOrder: boolean;

@@ -1,7 +1,6 @@
-import {conditionOf, isDeleting, type Machine, type Policy} from '../../model/objects.js';
-import {isUpdatingInPlace} from '../in-place.js';
-import {isMarked} from '../marks.js';
-import type {Scores, UnhealthySign, WorkerRules} from './rules.js';
+import {isDeleting, type Machine, type Policy} from '../../model/objects.js';
+import type {Scores, WorkerRules} from './rules.js';
+import {traitsOf} from './traits.js';
 
 export type Tier =
   'deleting' | 'remediation' | 'marked' | 'updating' | 'unhealthy' | 'name' | 'age' | 'saturated' | 'future';
@@ -24,21 +23,6 @@ const DELETING_SCORE = 100;
 const RANDOM_SCORE = 20;
 const TEN_DAYS_IN_SECONDS = 864_000;
 
-type StatusOf = (conditionType: string) => string | undefined;
-
-const SIGNS: Readonly<Record<UnhealthySign, (machine: Machine, statusOf: StatusOf) => boolean>> = {
-  'no-node': ({node}) => node === undefined,
-  failure: ({hasFailure}) => hasFailure,
-  'node-unhealthy': (_, statusOf) => statusOf('NodeHealthy') === 'False',
-  'node-unknown': (_, statusOf) => statusOf('NodeHealthy') === 'Unknown',
-  'health-check-failed': (_, statusOf) => statusOf('HealthCheckSucceeded') === 'False',
-};
-
-export function unhealthySign(machine: Machine, rules: WorkerRules): UnhealthySign | undefined {
-  const statusOf: StatusOf = (type) => conditionOf(machine, rules.conditions, type)?.status;
-  return rules.unhealthySigns.find((sign) => SIGNS[sign](machine, statusOf));
-}
-
 export function scoresFor({rules, policy}: Scoring): Scores {
   return policy === 'Random' ? rules.randomScores : rules.ageScores;
 }
@@ -48,9 +32,10 @@ export function score(machine: Machine, scoring: Scoring, isRemediated: boolean)
   const scores = scoresFor(scoring);
   if (isDeleting(machine)) return {machine, tier: 'deleting', score: DELETING_SCORE};
   if (isRemediated) return {machine, tier: 'remediation', score: DELETING_SCORE};
-  if (isMarked(machine, scoring.rules)) return {machine, tier: 'marked', score: scores.marked};
-  if (scores.updating && isUpdatingInPlace(machine)) return {machine, tier: 'updating', score: scores.updating};
-  if (unhealthySign(machine, scoring.rules)) return {machine, tier: 'unhealthy', score: scores.unhealthy};
+  const {isMarked, isUpdating, unhealthySign} = traitsOf(machine, scoring.rules);
+  if (isMarked) return {machine, tier: 'marked', score: scores.marked};
+  if (scores.updating && isUpdating) return {machine, tier: 'updating', score: scores.updating};
+  if (unhealthySign) return {machine, tier: 'unhealthy', score: scores.unhealthy};
   if (scoring.policy === 'Random') return {machine, tier: 'name', score: RANDOM_SCORE};
   return scoreByAge(machine, scoring, scores.unhealthy);
 }
