@@ -1,5 +1,7 @@
 export default {
   roots: ['<rootDir>/test'],
+  // These need the packages that npm run test:packages builds.
+  testPathIgnorePatterns: process.env.TEST_PLUGIN ? [] : ['<rootDir>/test/packages/'],
   globalSetup: '<rootDir>/test/support/find-programs.js',
   setupFilesAfterEnv: ['<rootDir>/test/support/clean-up.ts'],
   extensionsToTreatAsEsm: ['.ts', '.tsx'],

@@ -6,7 +6,7 @@ import {withGateway} from '../test/support/gateway.js';
 import {clusterOf} from './fleet.js';
 import {alternate, measure, report, reportRatio} from './measure.js';
 
-const GET = 'get machines.cluster.x-k8s.io';
+const GET = 'get machines';
 const ONE_GROUP = 'explain md/c0-md0';
 
 export async function startServer() {

@@ -8,6 +8,7 @@ import {build} from 'esbuild';
 import {dump} from 'js-yaml';
 import {create, extract} from 'tar';
 import {BUNDLE_OPTIONS, ESM_BANNER, ROOT} from './bundling.js';
+import {dropSignature} from './mach-o.js';
 import {noticesFor} from './notices.js';
 
 const BUN_VERSION = '1.5.0';
@@ -90,6 +91,7 @@ async function packageFor(platform, notices) {
     cwd: WORK,
     stdio: ['ignore', 'ignore', 'inherit'],
   });
+  if (platform === 'darwin-amd64') dropSignature(join(folder, bin));
   copyFileSync(join(ROOT, 'LICENSE'), join(folder, 'LICENSE'));
   writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), notices);
 

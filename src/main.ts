@@ -3,7 +3,7 @@ import {normalizeArgv} from './cli/argv.js';
 import {complete} from './cli/completion/complete.js';
 import {handleInterrupts} from './cli/interrupts.js';
 import {loadConfig} from './cli/oclif-config.js';
-import {reportError} from './cli/report-error.js';
+import {handleStrayErrors, reportError} from './cli/report-error.js';
 import Completion from './commands/completion.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
@@ -40,6 +40,7 @@ export async function main(argv: readonly string[], runFullBundle?: () => Promis
     const [command = '', ...rest] = normalizeArgv(argv, commands, defaultCommand);
     if (command === 'tui' && runFullBundle) return await runFullBundle();
     handleInterrupts();
+    handleStrayErrors();
     await run([command, ...rest], await loadConfig(commands, command));
   } catch (error) {
     process.exitCode = reportError(error);

@@ -16,6 +16,15 @@ export function reportError(error: unknown): ExitCode {
   return exitCode;
 }
 
+/** An error outside any command's own flow is reported last of all, once the TUI has given the screen back. */
+export function handleStrayErrors(): void {
+  const stop = (error: unknown): void => {
+    process.once('exit', () => reportError(error));
+    process.exit(EXIT.error);
+  };
+  process.on('uncaughtException', stop).on('unhandledRejection', stop);
+}
+
 function asUserError(error: unknown): UserError {
   // oclif wraps what a flag's parser throws in text of its own.
   const message = stripVTControlCharacters(messageOf(error))

@@ -2,7 +2,7 @@ import {UserError} from '../model/errors.js';
 import {isJsonObject, valueAt} from '../model/objects.js';
 import type {RawObject} from '../model/read-object.js';
 import {decodeText, parseYaml, YamlError} from '../model/yaml.js';
-import {checkShape, tooDeep} from './limits.js';
+import {checkJsonDepth, checkShape, tooDeep} from './limits.js';
 import type {Source} from './sources.js';
 
 const DUMP_AGAIN = 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.';
@@ -13,17 +13,17 @@ const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/;
 /** The Kubernetes objects in a file, with Lists unpacked. */
 export function objectsIn({name, bytes}: Source): RawObject[] {
   const text = decodeText(bytes);
-  const documents = (parseJson(text) ?? parseAsYaml(text, name)).filter(
+  const documents = (parseJson(text, name) ?? parseAsYaml(text, name)).filter(
     (document) => document !== null && document !== undefined,
   );
-  checkShape(documents, name, text.length);
   if (endsInsideMachine(documents)) throw cutOff(name, 'its last Machine lacks the status that the others have');
   return documents.flatMap((document) => unpack(document, name));
 }
 
 /** JSON is YAML too, but its own parser is several times faster, and `jq` writes values one after another. */
-function parseJson(text: string): unknown[] | undefined {
+function parseJson(text: string, name: string): unknown[] | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
+  checkJsonDepth(text, name);
   try {
     return text.split(BETWEEN_JSON_VALUES).map((value): unknown => JSON.parse(value));
   } catch {
@@ -34,7 +34,9 @@ function parseJson(text: string): unknown[] | undefined {
 function parseAsYaml(text: string, name: string): unknown[] {
   if (/^\s*\{\s*"/.test(text) && !text.trimEnd().endsWith('}')) throw cutOff(name, 'its JSON does not end');
   try {
-    return parseYaml(text);
+    const documents = parseYaml(text);
+    checkShape(documents, name, text.length);
+    return documents;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     if (error.message.includes('maxDepth')) throw tooDeep(name);

@@ -17,7 +17,7 @@ export function tooLarge(name: string): UserError {
 export function tooDeep(name: string): UserError {
   return new UserError(
     `${name} nests more than ${MAX_DEPTH} levels deep.`,
-    'Pass what kubectl get -o yaml or -o json wrote.',
+    'Pass only Cluster API objects, as kubectl get -o yaml or -o json wrote them.',
   );
 }
 
@@ -34,4 +34,16 @@ export function checkShape(documents: readonly unknown[], name: string, textLeng
     for (const child of Object.values(value)) visit(child, depth + 1);
   };
   for (const document of documents) visit(document, 1);
+}
+
+/** JSON.parse has no limit of its own, and would spend gigabytes on a file of brackets before it could be checked. */
+export function checkJsonDepth(text: string, name: string): void {
+  let [depth, isInString] = [0, false];
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) index += Number(character === '\\');
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > MAX_DEPTH) throw tooDeep(name);
+  }
 }

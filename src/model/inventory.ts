@@ -13,6 +13,7 @@ class Indexes {
   readonly byController = new Map<string, AnyObject[]>();
   /** By kind and label key, then by namespace and value. Filled on first use. */
   readonly byLabel = new Map<string, Map<string, AnyObject[]>>();
+  readonly answers = new Map<string, Map<AnyObject, readonly Machine[]>>();
   readonly infrastructure = new Map<string, InfrastructureMachine>();
 
   constructor({objects, infrastructureMachines}: Snapshot) {
@@ -29,7 +30,7 @@ class Indexes {
 
 /** Look-ups in a Snapshot. */
 export class Inventory {
-  private readonly answers = new Map<string, Map<AnyObject, readonly Machine[]>>();
+  private readonly views = new Map<readonly Machine[], readonly Machine[]>();
 
   constructor(
     readonly snapshot: Snapshot,
@@ -46,13 +47,15 @@ export class Inventory {
     return new Inventory(this.snapshot, this.indexes, new Map([...this.replacements, ...changed]));
   }
 
-  /** Keeps a list of Machines that every rule set and every what-if would work out again. */
-  remember(object: AnyObject, question: string, find: () => readonly Machine[]): readonly Machine[] {
-    return remember(
-      remember(this.answers, question, () => new Map<AnyObject, readonly Machine[]>()),
-      object,
-      find,
-    );
+  /** Keeps a list of Machines that every rule set and every what-if would work out again. It must not depend on annotations. */
+  remember(
+    object: AnyObject,
+    question: string,
+    find: (inventory: Inventory) => readonly Machine[],
+  ): readonly Machine[] {
+    const answers = remember(this.indexes.answers, question, () => new Map<AnyObject, readonly Machine[]>());
+    const machines = remember(answers, object, () => find(new Inventory(this.snapshot, this.indexes)));
+    return this.replacements.size > 0 ? remember(this.views, machines, () => this.view<'Machine'>(machines)) : machines;
   }
 
   all<K extends Kind>(kind: K): ObjectOfKind<K>[] {

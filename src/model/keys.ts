@@ -10,12 +10,6 @@ export function resemblesMark(key: string): boolean {
   return MARK_LIKE.test(key);
 }
 
-export function hasMarkLikeKey({labels, annotations}: Readonly<Record<'labels' | 'annotations', object>>): boolean {
-  for (const key in annotations) if (resemblesMark(key)) return true;
-  for (const key in labels) if (resemblesMark(key)) return true;
-  return false;
-}
-
 export const LABEL = {
   clusterName: 'cluster.x-k8s.io/cluster-name',
   controlPlane: 'cluster.x-k8s.io/control-plane',

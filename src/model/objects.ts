@@ -66,6 +66,8 @@ export interface Machine extends CapiObject {
   readonly configRef: Reference | undefined;
   /** The API version that the server converted this object down from. */
   readonly convertedFrom: ApiVersion | undefined;
+  /** False spares the search for marks and look-alikes. */
+  readonly hasMarkLikeKey: boolean;
   /** Who wrote the mark and its look-alikes, by key. */
   readonly markWriters: Readonly<Record<'annotations' | 'labels', Readonly<Record<string, FieldWriter>>>>;
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import {ANNOTATION, hasMarkLikeKey, LABEL, resemblesMark} from './keys.js';
+import {ANNOTATION, LABEL, resemblesMark} from './keys.js';
 import {API_VERSIONS, type ApiVersion} from './kinds.js';
 import {valueAt, type FieldWriter, type JsonObject, type Machine} from './objects.js';
 import {conditions} from './conditions.js';
@@ -34,6 +34,7 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
   const [oldStyle, newStyle] =
     apiVersion === 'v1beta2' ? [status.deprecated.v1beta1, status] : [status, status.v1beta2];
   const {name, namespace, uid, resourceVersion, createdAt, deletedAt, labels, annotations, owners} = meta.identity;
+  const isSuspect = Object.keys(annotations).some(resemblesMark) || Object.keys(labels).some(resemblesMark);
   // Spelled out: an object built by spreading takes several times the memory, and a fleet has many of these.
   return {
     kind: 'Machine',
@@ -60,7 +61,8 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
     convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),
-    markWriters: markWriters(meta),
+    hasMarkLikeKey: isSuspect,
+    markWriters: isSuspect ? markWriters(meta) : NO_WRITERS,
   };
 }
 
@@ -72,7 +74,6 @@ function convertedFrom(conversionData: unknown): ApiVersion | undefined {
 const NO_WRITERS: Machine['markWriters'] = {annotations: {}, labels: {}};
 
 function markWriters({identity, managedFields}: ParsedMetadata): Machine['markWriters'] {
-  if (!hasMarkLikeKey(identity)) return NO_WRITERS;
   const writersIn = (place: 'annotations' | 'labels'): Record<string, FieldWriter> =>
     Object.fromEntries(
       Object.keys(identity[place])

@@ -57,7 +57,7 @@ export function missingObjects(inventory: Inventory, group: Group): UserError | 
 function presentMachines(inventory: Inventory, group: MachineSet | KubeadmControlPlane): number {
   if (group.kind === 'KubeadmControlPlane')
     return controlPlaneMachines(inventory, group.namespace, group.clusterName).length;
-  const owned = inventory.controlledBy('Machine', group).length;
+  const owned = inventory.remember(group, 'controlled', (asRead) => asRead.controlledBy('Machine', group)).length;
   if (owned >= group.statusReplicas) return owned;
   const orphans = machinesMatching(inventory, group).filter((machine) => !controllerOf(machine));
   return owned + orphans.length;

@@ -1,7 +1,7 @@
-import {hasMarkLikeKey, LEGACY_MARK, MARK, resemblesMark} from '../model/keys.js';
-import type {Machine, TemplateMetadata} from '../model/objects.js';
+import {LEGACY_MARK, MARK, resemblesMark} from '../model/keys.js';
+import type {Machine} from '../model/objects.js';
 import {formatTime, parseTime} from '../model/schema.js';
-import {effectiveMarkKeys, isMarked, type MarkRules} from '../rules/marks.js';
+import {effectiveMarkKeys, type MarkRules} from '../rules/marks.js';
 import type {MarkDetails} from './types.js';
 import {age} from './words.js';
 
@@ -26,7 +26,7 @@ export function markDetails(machine: Machine, key: string, place: Place = 'annot
 }
 
 export function effectiveMark(machine: Machine, rules: MarkRules): MarkDetails | null {
-  const [key] = isMarked(machine, rules) ? effectiveMarkKeys(machine, rules) : [];
+  const [key] = effectiveMarkKeys(machine, rules);
   return key === undefined ? null : markDetails(machine, key);
 }
 
@@ -44,8 +44,8 @@ export interface LookAlike {
 }
 
 /** Labels and annotations that look like a mark but that this controller ignores. */
-export function lookAlikes(object: TemplateMetadata, rules: MarkRules): LookAlike[] {
-  if (!hasMarkLikeKey(object)) return [];
+export function lookAlikes(object: Machine, rules: MarkRules): LookAlike[] {
+  if (!object.hasMarkLikeKey) return [];
   const labels = Object.keys(object.labels).filter(resemblesMark);
   const annotations = Object.keys(object.annotations).filter(resemblesMark);
   const effective = effectiveMarkKeys(object, rules);

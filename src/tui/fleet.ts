@@ -3,8 +3,8 @@ import {Inventory} from '../model/inventory.js';
 import type {Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {groupName, machinesOf, topLevelGroups, type Group} from '../plan/groups.js';
-import {edited} from '../plan/marks/edits.js';
-import {editsFor} from '../plan/marks/mark-plan.js';
+import {edited, editFor, markValue} from '../plan/marks/edits.js';
+import {MarkKeys} from '../plan/marks/mark-keys.js';
 import {planGroup} from '../plan/plan-group.js';
 import type {Plan} from '../plan/types.js';
 import type {Backend} from './backend.js';
@@ -65,10 +65,9 @@ export class Fleet {
     if (this.latest?.group === group && this.latest.whatIf === whatIf) return this.latest.plan;
     const {capiVersion} = this.backend;
     const {replicas, policy, selected} = whatIf;
-    const edits =
-      selected.size > 0
-        ? editsFor(this.inventory, this.machines(group, selected), {operation: 'mark', capiVersion})
-        : [];
+    const keys = MarkKeys.of(this.inventory, group, capiVersion);
+    const value = markValue(this.inventory.snapshot.now, undefined);
+    const edits = this.machines(group, selected).map((machine) => editFor(machine, keys, value));
     const plan = planGroup(this.inventory.assuming(edits.map(edited)), group, {
       replicas,
       policy,

@@ -174,6 +174,13 @@ describe('outdated', () => {
     ).toEqual([false, true]);
   });
 
+  test('an annotation that nests without end leaves it open', () => {
+    const annotations = {
+      'controlplane.cluster.x-k8s.io/kubeadm-cluster-configuration': `{"x":${'['.repeat(50_000)}${']'.repeat(50_000)}}`,
+    };
+    expect(plan(controlPlane([{name: 'a', annotations}]), {release}).certainty).toBe('approximate');
+  });
+
   test('durations are compared by value', () => {
     const timeout = (timeoutForControlPlane) => ({apiServer: {timeoutForControlPlane}});
     expect(['4m', '5m'].map((value) => isOutdated(copy(timeout('4m0s')), wanting(timeout(value)), release))).toEqual([

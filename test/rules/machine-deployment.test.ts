@@ -28,6 +28,14 @@ describe('a rollout', () => {
     },
   );
 
+  test('a set whose deployment was not read could be an old one, so it is not exact', () => {
+    const result = plan(
+      rollout()('v1beta2').filter(({kind}) => kind !== 'MachineDeployment'),
+      {target: 'ms/web-0'},
+    );
+    expect([result.certainty, codes(result).includes('not-checked')]).toEqual(['approximate', true]);
+  });
+
   test('its surge is not mistaken for a pending scale-down', () => {
     expect(plan(rollout()).replicas.desired).toBe(2);
   });

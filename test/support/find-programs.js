@@ -11,8 +11,6 @@ const TOOLSETS = {
     programs: ['etcd', 'kube-apiserver', 'kubectl'],
     packages: ['etcd', 'kubernetes-server=1.34', 'kubernetes-client=1.34'],
   },
-  krew: {programs: ['kubectl-krew'], packages: ['kubectl-krew']},
-  workflows: {programs: ['actionlint'], packages: ['actionlint']},
   terminal: {programs: ['tmux'], packages: ['tmux']},
 };
 

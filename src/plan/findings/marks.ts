@@ -42,9 +42,9 @@ function unused({inventory, group}: Subject, {entries, goOnResuming}: Prediction
 }
 
 function ignored({inventory}: Subject, {entries, markRules}: Prediction): Finding[] {
-  const found = entries.flatMap(({machine, mark}) =>
-    lookAlikes(machine, markRules).map((lookAlike) => ({machine, mark, lookAlike})),
-  );
+  const found = entries
+    .filter(({machine}) => machine.hasMarkLikeKey)
+    .flatMap(({machine, mark}) => lookAlikes(machine, markRules).map((lookAlike) => ({machine, mark, lookAlike})));
   const alike = groupBy(found, ({lookAlike: {place, key, problem}, mark}) => [place, key, problem, !mark].join());
   return [...alike.values()].flatMap((cases) => {
     const [first] = cases;

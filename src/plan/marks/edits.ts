@@ -37,6 +37,7 @@ export function edited({machine, annotations}: MarkEdit): Machine {
   return {
     ...machine,
     annotations: Object.fromEntries(entries),
+    hasMarkLikeKey: true,
     markWriters: {
       ...machine.markWriters,
       annotations: {...machine.markWriters.annotations, ...Object.fromEntries(writers)},

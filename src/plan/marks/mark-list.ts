@@ -1,7 +1,6 @@
 import {remember} from '../../model/collections.js';
 import {UserError} from '../../model/errors.js';
 import type {Inventory} from '../../model/inventory.js';
-import {hasMarkLikeKey} from '../../model/keys.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {compareText} from '../../model/order.js';
 import {formatTime} from '../../model/schema.js';
@@ -65,34 +64,36 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
     return effectIn(plan, byUid.get(machine.uid), going);
   };
 
-  const onMachines = machines.filter(hasMarkLikeKey).flatMap((machine): ListedMark[] => {
-    const group = groupOf(machine);
-    const rules = MarkKeys.of(inventory, group ?? machine, capiVersion).newest;
-    const {namespace, name, node = null, clusterName: cluster} = machine;
-    const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
-    const effective = effectiveMarkKeys(machine, rules);
-    const unmark = pluginCommand(inventory, namespace, 'unmark', ...machineArguments([machine]));
-    return [
-      ...effective.map((key): ListedMark => ({
-        type: 'mark',
-        ...place,
-        ...markDetails(machine, key),
-        ...effectOf(machine, group),
-        fix: unmark,
-      })),
-      ...lookAlikes(machine, rules).map((lookAlike): ListedMark => {
-        const isLabel = lookAlike.place === 'labels';
-        return {
-          type: isLabel ? 'label' : 'ignored-key',
+  const onMachines = machines
+    .filter(({hasMarkLikeKey}) => hasMarkLikeKey)
+    .flatMap((machine): ListedMark[] => {
+      const group = groupOf(machine);
+      const rules = MarkKeys.of(inventory, group ?? machine, capiVersion).newest;
+      const {namespace, name, node = null, clusterName: cluster} = machine;
+      const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
+      const effective = effectiveMarkKeys(machine, rules);
+      const unmark = pluginCommand(inventory, namespace, 'unmark', ...machineArguments([machine]));
+      return [
+        ...effective.map((key): ListedMark => ({
+          type: 'mark',
           ...place,
-          ...markDetails(machine, lookAlike.key, lookAlike.place),
-          effect: 'ignored',
-          explanation: `nothing: it is ${isLabel ? 'a label' : lookAlike.key}, which ${lookAlike.problem}`,
-          fix: lookAlikeFix(inventory, [machine], lookAlike, effective.length > 0 ? undefined : rules),
-        };
-      }),
-    ];
-  });
+          ...markDetails(machine, key),
+          ...effectOf(machine, group),
+          fix: unmark,
+        })),
+        ...lookAlikes(machine, rules).map((lookAlike): ListedMark => {
+          const isLabel = lookAlike.place === 'labels';
+          return {
+            type: isLabel ? 'label' : 'ignored-key',
+            ...place,
+            ...markDetails(machine, lookAlike.key, lookAlike.place),
+            effect: 'ignored',
+            explanation: `nothing: it is ${isLabel ? 'a label' : lookAlike.key}, which ${lookAlike.problem}`,
+            fix: lookAlikeFix(inventory, [machine], lookAlike, effective.length > 0 ? undefined : rules),
+          };
+        }),
+      ];
+    });
 
   const inTemplates = (chosen ? [chosen.group] : topLevelGroups(inventory).filter(inScope)).flatMap((group) =>
     marksInTemplate(inventory, group),

@@ -126,7 +126,11 @@ function stepOfSet({group: set, desired, policy}: Subject<MachineSet>, world: Wo
     const message = `MachineDeployment ${ownerName} was not read, so a rollout that replaces these Machines would not show.`;
     findings.push(finding('info', 'not-checked', gap ? `${message} ${gap.remedy}` : message));
   }
-  return {prediction: {...common(world, entries, [run]), policy: run.policy, findings}, runs: [run]};
+  const base = common(world, entries, [run]);
+  return {
+    prediction: {...base, isApproximate: base.isApproximate || isOwnerUnread, policy: run.policy, findings},
+    runs: [run],
+  };
 }
 
 function stepOfDeployment({group: deployment, desired, policy}: Subject<MachineDeployment>, world: World): Step {

@@ -7,7 +7,7 @@ import {holdOf} from '../findings/holds.js';
 import type {Group} from '../groups.js';
 import {edited, type MarkEdit} from '../marks/edits.js';
 import {planGroup} from '../plan-group.js';
-import {withFate, type Finding} from '../types.js';
+import {withFate} from '../types.js';
 import {listed, listedWith} from '../words.js';
 import {etcdRefusals} from './guards.js';
 import {countFieldOf, planGroupRemoval, type GroupRemoval, type RemovalRequest} from './removal-plan.js';

@@ -29,6 +29,17 @@ function compare(a: unknown, b: unknown): Match {
   return areEquivalent(a, b, withoutZeroValues) ? 'unclear' : 'differs';
 }
 
+/** A real configuration has a handful of levels. An annotation can hold enough to overflow the stack. */
+const MAX_CONFIG_DEPTH = 100;
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1)))
+  );
+}
+
 function has(config: unknown, ...path: readonly string[]): boolean {
   return isJsonObject(valueAt(config, ...path));
 }
@@ -62,6 +73,7 @@ export function compareClusterConfiguration(wanted: JsonObject, annotation: stri
   let copy: unknown;
   try {
     copy = JSON.parse(annotation);
+    if (nestsDeeperThan(copy, MAX_CONFIG_DEPTH)) return 'unclear';
   } catch {
     return 'differs';
   }

@@ -7,13 +7,13 @@ import {byName, oldestFirst} from '../../model/order.js';
 /** Whoever owns them. */
 export function machinesMatching(inventory: Inventory, set: MachineSet): readonly Machine[] {
   const labels = {...set.selector.labels, [LABEL.clusterName]: set.clusterName};
-  return inventory.remember(set, 'matching', () => inventory.labelled('Machine', set.namespace, labels));
+  return inventory.remember(set, 'matching', (asRead) => asRead.labelled('Machine', set.namespace, labels));
 }
 
 /** Its own Machines whose labels still match, and the orphans it is about to adopt. In name order, which ranking then keeps cheaply. */
 export function machinesOfSet(inventory: Inventory, set: MachineSet): readonly Machine[] {
   const belongs = (machine: Machine): boolean => (controllerOf(machine)?.uid ?? set.uid) === set.uid;
-  return inventory.remember(set, 'own', () => machinesMatching(inventory, set).filter(belongs).sort(byName));
+  return inventory.remember(set, 'own', (asRead) => machinesMatching(asRead, set).filter(belongs).sort(byName));
 }
 
 /** In creation order. */
