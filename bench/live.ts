@@ -64,8 +64,8 @@ export async function fleet(server, builds, includesLargest) {
   const operator = new Operator(server, {namespace: 'alone'});
   const run = (program, words) => measure(operator, program, words);
   const oneGroupIn = (namespace) => () => run(builds.executable, `${ONE_GROUP} -n ${namespace}`);
-  const single = (namespace) =>
-    alternate(11, {
+  const single = (namespace, rounds = 11) =>
+    alternate(rounds, {
       one: oneGroupIn(namespace),
       kubectl: () => run(server.programs.kubectl, `${GET} -n ${namespace} -l cluster.x-k8s.io/deployment-name=c0-md0`),
     });
@@ -95,10 +95,10 @@ export async function fleet(server, builds, includesLargest) {
   if (!includesLargest) return;
 
   await addClusters(server, 0, 250, 'shared');
-  compare('The same where all 10,000 share its namespace', await single('shared'));
+  compare('The same where all 10,000 share its namespace', await single('shared', 1));
   await addClusters(server, 250, 1000);
   // The server's caches are still taking in the load.
-  await run(builds.executable, 'explain -n c999');
+  await sleep(20_000);
   const [large, small] = [
     await overview.executable(),
     {wall: tenThousand.of('executable', 'wall'), cpu: tenThousand.of('executable', 'cpu')},

@@ -23,8 +23,14 @@ export interface Listing<Item> {
   readonly resourceVersion: string | undefined;
 }
 
-/** Half of kubectl's. A page is parsed whole, and larger ones outlive the young heap and raise peak memory. */
-const PAGE_SIZE = 250;
+/**
+ * A page is parsed whole, so small ones keep peak memory low. But etcd counts all the remaining keys for each,
+ * so in a long list they grow, and the server's work stays in line with its length.
+ */
+function pageSize(readSoFar: number): number {
+  return Math.min(Math.max(Math.floor(readSoFar / 20), 250), 2000);
+}
+
 const LABEL_TEXT = /^[\w./-]*$/;
 
 const pageSchema = v.object({
@@ -54,7 +60,7 @@ export async function listAll<Item>(
   const readPages = async (): Promise<Listing<Item>> => {
     const items: Item[] = [];
     for (let token: string | undefined; ;) {
-      const query = {...selectorsOf(filter), limit: String(PAGE_SIZE), continue: token};
+      const query = {...selectorsOf(filter), limit: String(pageSize(items.length)), continue: token};
       const page = understood(client, pageSchema, await client.send({path: pathOf(resource, filter.namespace), query}));
       items.push(...page.items.flatMap((item) => reduceItem(resource, item, reduce) ?? []));
       onPage?.(items.length);
