@@ -16,6 +16,7 @@ import {markFindings} from './findings/marks.js';
 import {pendingFinding} from './findings/progress.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
 import {groupName, type Group} from './groups.js';
+import {withClusterDeletion} from './predict/cluster-deletion.js';
 import {pendingCandidates, predict} from './predict/predict.js';
 import type {Entry, Prediction} from './predict/prediction.js';
 import {predictIncomplete} from './predict/unranked.js';
@@ -71,7 +72,9 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   const askedFor = request.replicas ?? (atRisk.length > 0 || inForce < group.replicas ? inForce : undefined);
   const subject = {...asIs, desired: askedFor ?? oneSizeDown(group), isCountAskedFor: askedFor !== undefined};
 
-  const prediction = incomplete ? predictIncomplete(subject, incomplete) : predict(subject);
+  const prediction = incomplete
+    ? predictIncomplete(subject, incomplete)
+    : withClusterDeletion(subject, predict(subject));
   const knowledge = knowledgeFindings(subject);
   const findings = [
     ...prediction.findings,

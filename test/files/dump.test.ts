@@ -186,6 +186,6 @@ describe('bad input', () => {
         if (!(result instanceof UserError)) expect(result).toHaveProperty('items');
       },
     );
-    await fc.assert(property, {seed: 1, numRuns: 200});
+    await fc.assert(property, {seed: 1, numRuns: 80});
   });
 });

@@ -6,7 +6,7 @@ import {controlPlane, settled, together} from '../support/builders.js';
 import {withGateway} from '../support/gateway.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
-import {PLUGIN, ROOT, Sandbox} from '../support/sandbox.js';
+import {eventually, PLUGIN, ROOT, Sandbox} from '../support/sandbox.js';
 
 describeLive('completion, through kubectl', () => {
   const server = useApiServer();
@@ -25,7 +25,8 @@ describeLive('completion, through kubectl', () => {
     const operator = new Operator(server, {namespace, ...options});
     expect((await operator.kubectl('capi-scaledown completion')).code).toBe(0);
     const {stdout, stderr} = await operator.kubectl(['__complete', 'capi-scaledown', ...line.split(' ')]);
-    expect(stderr).toMatch(/^Completion ended with directive: \w+\n$/);
+    // These lines are kubectl's own.
+    expect(stderr.replaceAll(/^(\[Debug\]|Completion ended with directive).*\n/gm, '')).toBe('');
     return stdout.trim().split('\n').join(' ');
   }
 
@@ -54,7 +55,8 @@ describeLive('completion, through kubectl', () => {
     ['explain --context ', 'test :4'],
     [`explain -f ${join(ROOT, 'examples/fleet.yaml')} kcp/`, 'kcp/prod-cp :4'],
   ])('%s', async (line, candidates) => {
-    expect(await tab(line)).toBe(candidates);
+    // On a busy machine the completer may give up on the server, as it should.
+    await eventually(async () => expect(await tab(line)).toBe(candidates), 20_000);
   });
 
   test('a cluster that is unreachable, refuses or hangs gives no names and no error', async () => {

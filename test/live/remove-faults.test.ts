@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import {settled} from '../support/builders.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
-import {PLUGIN} from '../support/sandbox.js';
+import {eventually, PLUGIN} from '../support/sandbox.js';
 import {inScene} from '../support/scene.js';
 import {withStandIn} from '../support/stand-in.js';
 
@@ -38,7 +38,7 @@ describeLive('a removal that is cut short', () => {
       const deletes = async () => {
         atFall.push(...(await state.marked()));
         // The undisturbed run must get as far as its watches.
-        await new Promise((resolve) => setTimeout(resolve, 500));
+        await eventually(() => expect(isDown || isOver || labels.some((label) => label.includes('watch'))).toBe(true));
         return ['web-z'];
       };
       return withStandIn(state, {fallsTo: 2, deletes, holds: true}, async () => {

@@ -378,25 +378,24 @@ describeLive('remove', () => {
       ));
 
     test.each([
-      ['before the scale takes the mark back', isMark, []],
+      [
+        'during the second look takes the mark back',
+        ({url}, gateway) => url.pathname.endsWith('/machines') && gateway.writes.length > 0,
+        [],
+      ],
       ['with the scale unanswered keeps it', isScale, ['z']],
     ])('Ctrl-C %s', (_, isMoment, marks) =>
-      scene(
-        three,
-        async ({operator, state, gateway}) => {
-          const {child, output, done} = operator.start(PLUGIN, ['remove', 'z', '--yes']);
-          await eventually(() =>
-            expect([gateway.requests.some(isMoment), output.stdout.includes('Done: mark')]).toEqual([true, true]),
-          );
-          child.kill('SIGINT');
-          expect(await done).toMatchObject({
-            code: 130,
-            stderr: expect.stringContaining('remove machine/z --replicas 2'),
-          });
-          expect([await state.replicas(), await state.marked()]).toEqual([3, marks]);
-        },
-        {intercept: ({request}) => isScale(request)},
-      ),
+      scene(three, async ({operator, state, gateway}) => {
+        const {child, done} = operator.start(PLUGIN, ['remove', 'z', '--yes']);
+        // The request is left hanging, so the signal arrives at that very step.
+        const interrupt = onFirst(
+          (request) => isMoment(request, gateway),
+          () => child.kill('SIGINT'),
+        );
+        gateway.intercept = (request) => interrupt({request});
+        expect(await done).toMatchObject({code: 130, stderr: expect.stringContaining('remove machine/z --replicas 2')});
+        expect([await state.replicas(), await state.marked()]).toEqual([3, marks]);
+      }),
     );
   });
 

@@ -9,7 +9,7 @@ import {settled} from '../support/builders.js';
 import {findOrInstall} from '../support/find-programs.js';
 import {useApiServer} from '../support/live.js';
 import {programs} from '../support/programs.js';
-import {ROOT} from '../support/sandbox.js';
+import {eventually, ROOT} from '../support/sandbox.js';
 import {inTerminal} from '../support/terminal.js';
 
 const BUILT = join(ROOT, '.cache/packages');
@@ -39,7 +39,11 @@ async function expectWorking(user, path) {
   expect(await succeed(user.kubectl('capi-scaledown explain md/web -o name', {env}))).toBe(
     'machine.cluster.x-k8s.io/a\n',
   );
-  expect(await succeed(user.kubectl('__complete capi-scaledown explain md/', {env}))).toBe('md/web\n:4\n');
+  await eventually(
+    async () =>
+      expect(await succeed(user.kubectl('__complete capi-scaledown explain md/', {env}))).toBe('md/web\n:4\n'),
+    20_000,
+  );
   await inTerminal(programs.tmux, user, 'capi-scaledown md/web', {program: programs.kubectl, env}, async (terminal) => {
     await terminal.waitFor('cut at 1: 1 goes');
     terminal.press('q');

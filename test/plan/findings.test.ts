@@ -98,6 +98,11 @@ test.each([
   expect(findingOf(plan(build), code)).toMatchObject({severity, machines});
 });
 
+test('no Machine of a Cluster that is being deleted is shown as kept', () => {
+  const result = plan(controlPlane([...'abc'], {cluster: {metadata: {deletionTimestamp: '2026-05-31T00:00:00Z'}}}));
+  expect([fates(result).c, codes(result)]).toEqual(['later', ['group-deleting']]);
+});
+
 describe('no noise', () => {
   test.each(['steady-v1beta2', 'steady-v1beta1'])('%s has no warning', (name) => {
     const {items} = explain(inventoryOf(capture(name), {now: CAPTURE_TIME}), {});
