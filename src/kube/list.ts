@@ -23,10 +23,7 @@ export interface Listing<Item> {
   readonly resourceVersion: string | undefined;
 }
 
-/**
- * A page is parsed whole, so small ones keep peak memory low. But etcd counts all the remaining keys for each,
- * so in a long list they grow, and the server's work stays in line with its length.
- */
+/** A page is parsed whole, so small ones keep peak memory low. In a long list they grow, to save round trips. */
 function pageSize(readSoFar: number): number {
   return Math.min(Math.max(Math.floor(readSoFar / 20), 250), 2000);
 }
