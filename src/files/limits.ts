@@ -1,6 +1,6 @@
 import {UserError} from '../model/errors.js';
 
-/** 10,000 Machines with their managedFields take up to 170 MiB as JSON. V8 holds no string over 512 MiB. */
+/** 10,000 Machines with their managedFields take about 215 MiB as JSON. V8 holds no string over 512 MiB. */
 export const MAX_BYTES = 400 * 1024 * 1024;
 /** Cluster API's deepest objects nest about 25 levels, and its CRDs about 45. */
 export const MAX_DEPTH = 100;
