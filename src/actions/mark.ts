@@ -24,7 +24,7 @@ export interface MarkOrder {
 
 export interface MarkHooks {
   /** Sees the plan before any write, and says whether to go ahead. */
-  readonly review: (plan: MarkPlan, inventory: Inventory) => Promise<boolean>;
+  readonly review: (plan: MarkPlan) => Promise<boolean>;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -40,7 +40,7 @@ export async function changeMarks(
   const {inventory, machines} =
     'words' in subject ? await readNamed(session, subject) : await readMarked(session, subject);
   const plan = planMarks(inventory, machines, request);
-  const isApproved = await hooks.review(plan, inventory);
+  const isApproved = await hooks.review(plan);
   const outcomes = isApproved
     ? await writeMarks(session, operation, plan.edits, hooks.onProgress)
     : plan.edits.map((edit) => unwritten(operation, edit));

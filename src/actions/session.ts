@@ -3,6 +3,7 @@ import {uniqueBy} from '../model/collections.js';
 import {UserError} from '../model/errors.js';
 import {Inventory} from '../model/inventory.js';
 import type {MachineQuery} from '../model/machine-query.js';
+import {inCapiCluster} from '../model/scope.js';
 import type {ParsedVersion} from '../model/version.js';
 import type {DryRun} from '../plan/marks/mark-result.js';
 import {matchMachines, type Matches} from '../plan/resolve-machines.js';
@@ -28,7 +29,7 @@ export async function select({reader, namespace, capiCluster}: Session, query: M
   const inventory = new Inventory(snapshot);
   const bySelector = selected
     .flatMap(({name}) => inventory.get('Machine', namespace, name) ?? [])
-    .filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+    .filter(inCapiCluster(capiCluster));
   if (query.selector !== undefined && bySelector.length === 0) {
     const problem = `No Machine matches the selector "${query.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
     throw new UserError(problem, 'Check it with kubectl get machines.cluster.x-k8s.io --show-labels.');

@@ -2,6 +2,7 @@ import {UserError} from '../model/errors.js';
 import type {Inventory} from '../model/inventory.js';
 import {GROUP_KINDS, isKind} from '../model/kinds.js';
 import {controllerOf} from '../model/objects.js';
+import {inCapiCluster} from '../model/scope.js';
 import type {Target} from '../model/target.js';
 import {missingKind} from './completeness.js';
 import {finding} from './findings/finding.js';
@@ -39,7 +40,7 @@ export function explain(inventory: Inventory, question: Question): PlanList {
 }
 
 export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
-  const groups = topLevelGroups(inventory).filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+  const groups = topLevelGroups(inventory).filter(inCapiCluster(capiCluster));
   checkClusterExists(inventory, capiCluster);
   if (inventory.snapshot.origin.kind === 'files') {
     const lack = groups.map((group) => missingKind(inventory, group)).find(Boolean);

@@ -3,6 +3,7 @@ import {UserError} from '../model/errors.js';
 import type {Inventory} from '../model/inventory.js';
 import {isCalled, type MachineWord} from '../model/machine-query.js';
 import type {Machine} from '../model/objects.js';
+import {inCapiCluster} from '../model/scope.js';
 import {ambiguous, nearest, whereRead} from './resolve.js';
 import {listed} from './words.js';
 
@@ -13,7 +14,7 @@ export interface Matches {
 
 /** A word that fits several Machines is an error: none of them is guessed. */
 export function matchMachines(inventory: Inventory, words: readonly MachineWord[], capiCluster?: string): Matches {
-  const candidates = inventory.all('Machine').filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+  const candidates = inventory.all('Machine').filter(inCapiCluster(capiCluster));
   const found = words.map((word) => ({word, matches: candidates.filter((machine) => isCalled(machine, word))}));
   const unclear = found.find(({matches}) => matches.length > 1);
   if (unclear) throw ambiguous(unclear.word.typed, unclear.matches);

@@ -5,6 +5,7 @@ import type {Inventory} from '../model/inventory.js';
 import {GROUP_KINDS, isKind, KINDS, resourceName, targetName} from '../model/kinds.js';
 import {controllerOf, type Machine} from '../model/objects.js';
 import {compareText} from '../model/order.js';
+import {inCapiCluster} from '../model/scope.js';
 import type {Target} from '../model/target.js';
 import {allGroups, groupName, groupFinder, topologyEntryName, type Group, type GroupFinder} from './groups.js';
 import {listed} from './words.js';
@@ -16,7 +17,7 @@ export interface Resolved {
 
 /** `capiCluster` narrows the search to one Cluster. */
 export function resolveTarget(inventory: Inventory, target: Target, capiCluster?: string): Resolved {
-  const inScope = ({clusterName}: {clusterName: string}): boolean => (capiCluster ?? clusterName) === clusterName;
+  const inScope = inCapiCluster(capiCluster);
   if (target.kind === 'Machine' || target.kind === 'Node') {
     const nameOf = (machine: Machine): string | undefined => (target.kind === 'Node' ? machine.node : machine.name);
     const machines = inventory.all('Machine').filter(inScope);

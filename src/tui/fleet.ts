@@ -1,6 +1,7 @@
 import {remember} from '../model/collections.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine, Policy} from '../model/objects.js';
+import {inCapiCluster} from '../model/scope.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {groupName, machinesOf, topLevelGroups, type Group} from '../plan/groups.js';
 import {edited, editFor, markValue} from '../plan/marks/edits.js';
@@ -34,9 +35,7 @@ export class Fleet {
     private readonly backend: Backend,
   ) {
     this.inventory = new Inventory(snapshot);
-    this.groups = topLevelGroups(this.inventory).filter(
-      ({clusterName}) => (backend.capiCluster ?? clusterName) === clusterName,
-    );
+    this.groups = topLevelGroups(this.inventory).filter(inCapiCluster(backend.capiCluster));
   }
 
   /** The group as it is now, a MachineDeployment's set included. */

@@ -3,6 +3,7 @@ import {UserError} from '../../model/errors.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {compareText} from '../../model/order.js';
+import {inCapiCluster} from '../../model/scope.js';
 import {formatTime} from '../../model/schema.js';
 import {effectiveMarkKeys} from '../../rules/marks.js';
 import {checkClusterExists, type Question} from '../explain.js';
@@ -45,7 +46,7 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
   if (gap) throw new UserError(`Cannot list marks: ${gap.cause}.`, gap.remedy);
   checkClusterExists(inventory, capiCluster);
   const chosen = target && resolveTarget(inventory, target, capiCluster);
-  const inScope = ({clusterName}: {clusterName: string}): boolean => (capiCluster ?? clusterName) === clusterName;
+  const inScope = inCapiCluster(capiCluster);
   const machines = chosen
     ? chosen.focus
       ? [chosen.focus]

@@ -1,5 +1,6 @@
 import type {Inventory} from '../../model/inventory.js';
 import type {MachineWord} from '../../model/machine-query.js';
+import {inCapiCluster} from '../../model/scope.js';
 import {topLevelGroups, type Group} from '../groups.js';
 
 /** The group that Machines which no longer exist were of. Controllers name a Machine after its group. */
@@ -8,7 +9,7 @@ export function formerGroup(
   words: readonly MachineWord[],
   capiCluster: string | undefined,
 ): Group | undefined {
-  const groups = topLevelGroups(inventory).filter(({clusterName}) => (capiCluster ?? clusterName) === clusterName);
+  const groups = topLevelGroups(inventory).filter(inCapiCluster(capiCluster));
   const namesakes = groups.filter((group) => words.every(({name}) => name.startsWith(`${group.name}-`)));
   return (
     namesakes.toSorted((a, b) => b.name.length - a.name.length)[0] ?? (groups.length === 1 ? groups[0] : undefined)
