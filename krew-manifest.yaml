@@ -17,33 +17,33 @@ spec:
           os: linux
           arch: amd64
       uri: kubectl-capi-scaledown-v0.1.0-linux-amd64.tar.gz
-      sha256: fa130b5b23bd59f7d8995374581aae413dfc4a599c3ae1b9337174dd0ebe0389
+      sha256: 608d4c60c0702c073dc69239a5bb4563fe5be55204355d4bbec3531d309d1797
       bin: kubectl-capi_scaledown
     - selector:
         matchLabels:
           os: linux
           arch: arm64
       uri: kubectl-capi-scaledown-v0.1.0-linux-arm64.tar.gz
-      sha256: d91a6f5490bbe4f1bdda42b9832880135ee50ff4a85b08ac4ab340147b75c7c5
+      sha256: 3f045fc489c090c143d4c9f50f7dfb80e11a4ab24bf6c878e82d1232b10e5671
       bin: kubectl-capi_scaledown
     - selector:
         matchLabels:
           os: darwin
           arch: amd64
       uri: kubectl-capi-scaledown-v0.1.0-darwin-amd64.tar.gz
-      sha256: 1ea5ada7e651c5a37f8e2d38d6c27886ed0890df4d4a542cb3a3e9c2c5c4b89e
+      sha256: 01171f87e641517440c5f09880cf8c464660ef2210a7462f52710170226b6969
       bin: kubectl-capi_scaledown
     - selector:
         matchLabels:
           os: darwin
           arch: arm64
       uri: kubectl-capi-scaledown-v0.1.0-darwin-arm64.tar.gz
-      sha256: c61ece700cb197f1d3918073a3c0f9d4cc53fe9ba016d7cf0ec1d0beb87b5477
+      sha256: 80f7aa80f1fefba14293946d88a5e50c50a2d8f510e1c235327550a05745cd83
       bin: kubectl-capi_scaledown
     - selector:
         matchLabels:
           os: windows
           arch: amd64
       uri: kubectl-capi-scaledown-v0.1.0-windows-amd64.tar.gz
-      sha256: 7d89d599bd230f7f180256eaf178855100fc8af38a199cfe4f361c0b49ff9e0c
+      sha256: d052806f8e65f34a60d5d67c7db94b6ef89105be0aa1b76496edff1b92b9fe1a
       bin: kubectl-capi_scaledown.exe
