@@ -1,12 +1,12 @@
 import {expect, test} from '@jest/globals';
 import {load} from 'js-yaml';
+import {parseVersion} from '../../src/model/version.js';
 import {listMarks} from '../../src/plan/marks/mark-list.js';
 import {asList, DAY, LEGACY_MARK, machinePool, MARK, NOW, settled} from '../support/builders.js';
 import {inventoryOf} from '../support/planning.js';
-import {parseVersion} from '../../src/model/version.js';
 import {Sandbox} from '../support/sandbox.js';
+import {marked} from '../support/situations.js';
 
-const marked = (name, rest?) => ({name, marked: true, ...rest});
 const web = settled([marked('a', {marked: '2026-05-30T00:00:00Z disk'}), {name: 'b', labels: {[MARK]: ''}}, 'c']);
 const run = (words, objects = web('v1beta2')) =>
   new Sandbox().run(`marks -f - --now ${NOW} ${words}`, {input: asList(objects)});

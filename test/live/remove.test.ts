@@ -1,50 +1,14 @@
 import {describe, expect, test} from '@jest/globals';
-import {
-  controlPlane,
-  deployment,
-  inTopology,
-  machinePool,
-  machineSet,
-  MARK,
-  ownedBy,
-  settled,
-  together,
-} from '../support/builders.js';
+import {controlPlane, inTopology, machinePool, machineSet, MARK, settled, together} from '../support/builders.js';
 import {roleRules} from '../support/cluster-state.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive, describeLiveTerminal, programs} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
 import {inScene, isMark, isScale, onFirst} from '../support/scene.js';
+import {atAutoscalerMinimum, etcdMember, HOOK, hooked, inGit, rollingOut, three} from '../support/situations.js';
 import {withStandIn} from '../support/stand-in.js';
 import {inTerminal} from '../support/terminal.js';
 
-const HOOK = 'pre-drain.delete.hook.machine.cluster.x-k8s.io/backup';
-const three = settled(['a', 'b', 'z']);
-const hooked = settled(['a', 'b', {name: 'z', annotations: {[HOOK]: 'storage'}}]);
-const inGit = settled(['a', 'b', 'z'], {
-  patch: {
-    metadata: {
-      managedFields: [
-        {
-          manager: 'kustomize-controller',
-          operation: 'Apply',
-          apiVersion: 'cluster.x-k8s.io/v1beta2',
-          fieldsType: 'FieldsV1',
-          fieldsV1: {'f:spec': {'f:replicas': {}}},
-        },
-      ],
-    },
-  },
-});
-const autoscaled = settled(['a', 'z'], {
-  patch: {
-    metadata: {
-      annotations: Object.fromEntries(
-        ['min', 'max'].map((end) => [`cluster.x-k8s.io/cluster-api-autoscaler-node-group-${end}-size`, '2']),
-      ),
-    },
-  },
-});
 const afterMark = (change) =>
   onFirst(isMark, async ({send, relay, state}) => {
     const answer = await send();
@@ -146,7 +110,7 @@ describeLive('remove', () => {
     );
 
     test.each([
-      [autoscaled, 'below-autoscaler-min'],
+      [atAutoscalerMinimum, 'below-autoscaler-min'],
       [inGit, 'replicas-owned-elsewhere'],
     ])('with --allow (%#)', (build, code) =>
       scene(build, async ({operator}) => {
@@ -171,42 +135,15 @@ describeLive('remove', () => {
   });
 
   describe('refuses, and writes nothing', () => {
-    const etcd = (name, rest?) => ({name, labels: {'rke.cattle.io/etcd-role': 'true'}, ...rest});
+    // The guards themselves are tested without a server. These are the ones that rest on what is read from it.
     test.each([
+      ['in a rollout', rollingOut, 'z', 'wrong-machines', 'a (name-order) would go'],
       [
-        'in the new set of a rollout',
-        deployment([{template: 'v1', machines: ['a', 'b']}, {machines: [{name: 'z', node: null}]}], {replicas: 2}),
-        'z',
-        'rollout-in-progress',
-        'z would stay, and a is the next',
-      ],
-      [
-        'in a rollout that would take another',
-        deployment([{template: 'v1', machines: ['a', 'b']}, {machines: ['z']}]),
-        'z',
+        'at a count that takes more',
+        three,
+        'z --replicas 1 --allow below-autoscaler-min,replicas-owned-elsewhere',
         'wrong-machines',
         'a (name-order) would go',
-      ],
-      [
-        'beside a deleting Machine that would be replaced',
-        settled([{name: 'a', deleting: true}, 'b', 'z']),
-        'z',
-        'count-falls-further',
-        'remove machine/z --replicas 1',
-      ],
-      [
-        'at a count that such a Machine absorbs',
-        settled([{name: 'a', deleting: true}, 'b', 'z']),
-        'z --replicas 2',
-        'wrong-machines',
-        'z would stay',
-      ],
-      [
-        'behind a parked mark',
-        settled([{name: 'a', marked: true}, 'b', 'z']),
-        'z',
-        'wrong-machines',
-        'a (marked) would go',
       ],
       [
         'tied with an unhealthy Machine before v1.9',
@@ -215,54 +152,19 @@ describeLive('remove', () => {
         'wrong-machines',
         'a (unhealthy) would go',
       ],
-      [
-        'at a count that takes more',
-        three,
-        'z --replicas 1 --allow below-autoscaler-min,replicas-owned-elsewhere',
-        'wrong-machines',
-        'a (name-order) would go',
-      ],
-      ['at a higher count', three, 'z --replicas 4', 'count-would-rise', 'never raises'],
-      [
-        'of a control plane of three',
-        controlPlane([...'abz']),
-        'z',
-        'invalid-replicas',
-        'kubectl delete machines.cluster.x-k8s.io/z',
-      ],
-      [
-        'while another member fails preflight checks',
-        controlPlane([{name: 'a', conditions: {EtcdPodHealthy: 'Unknown'}}, ...'bcyz']),
-        'y z',
-        'preflight-blocked',
-        'a has EtcdPodHealthy=Unknown',
-      ],
       ['of a paused Cluster', settled(['a', 'z'], {cluster: {spec: {paused: true}}}), 'z', 'paused', 'Resume it first'],
-      [
-        'during a topology upgrade',
-        settled(['a', 'z'], inTopology({replicas: 2}, 'v1.31.0')),
-        'z',
-        'scale-withheld',
-        'Wait for the upgrade',
-      ],
       ['of a pool', machinePool(['a', 'z']), 'z', 'provider-decides', 'no prediction'],
-      ['with another etcd member', settled(['a', etcd('y'), etcd('z')]), 'y z', 'etcd-members', 'quorum'],
       [
-        'while another etcd member is deleting',
-        settled(['a', etcd('y', {deleting: true}), etcd('z')], {replicas: 2}),
+        'while an etcd member of another group is deleting',
+        together(
+          settled(['a', etcdMember('z')]),
+          settled([etcdMember('y', {deleting: true})], {name: 'etcd', replicas: 0}),
+        ),
         'z',
         'etcd-members',
         'quorum',
       ],
-      ["below the autoscaler's minimum", autoscaled, 'z', 'below-autoscaler-min', '--allow below-autoscaler-min'],
       ['where Git owns the count', inGit, 'z', 'replicas-owned-elsewhere', '--no-scale'],
-      [
-        'whose MachineDeployment is not there',
-        machineSet(['a', 'z'], {patch: {metadata: {ownerReferences: ownedBy('MachineDeployment', 'x')}}}),
-        'z --allow replicas-owned-elsewhere',
-        'replicas-owned-elsewhere',
-        'could not be read',
-      ],
       [
         'of two groups, one of which fails',
         together(controlPlane([...'abc']), machineSet(['y', 'z'])),
@@ -470,17 +372,34 @@ describeLive('remove', () => {
     );
   });
 
-  test.each([0, 500, 1000, 1200])('two runs %i ms apart never lose a Machine that neither named', (delay) =>
-    scene(settled(['a', 'b', 'y', 'z']), async ({operator, state}) => {
-      const second = new Promise((resolve) => setTimeout(resolve, delay)).then(() =>
-        operator.run('remove y --yes --wait none'),
-      );
-      const codes = (await Promise.all([operator.run('remove z --yes --wait none'), second])).map(({code}) => code);
-      // The controller takes marked Machines first, so a bystander is safe while the marks cover the surplus.
-      const surplus = 4 - (await state.replicas());
-      expect((await state.marked()).length).toBeGreaterThanOrEqual(surplus);
-      expect(surplus).toBeLessThanOrEqual(codes.filter((code) => code === 0).length);
-      expect(codes.filter((code) => code !== 0 && code !== 3)).toEqual([]);
+  // The second run, for y, starts and ends while the first, for z, is held at one of its requests.
+  test.each([
+    ['before its mark', isMark, {codes: [3, 0], marked: ['y']}],
+    [
+      'before its second look',
+      ({url}, gateway) => url.pathname.endsWith('/machines') && gateway.writes.length > 0,
+      {codes: [3, 0], marked: ['y']},
+    ],
+    ['before its scale', isScale, {codes: [3, 0], marked: ['y']}],
+    // The second run's mark takes over the scale-down that is pending, and the first run reports that.
+    ['after its scale', ({url}) => url.searchParams.has('watch'), {codes: [4, 0], marked: ['y', 'z']}],
+  ])('of two runs, one overtaken %s, exactly one succeeds, and the count falls once', (_, isMoment, expected) =>
+    scene(settled(['a', 'b', 'y', 'z']), async ({operator, admin, state, gateway}) => {
+      let second;
+      gateway.intercept = async (request) => {
+        if (second || isMoment(request, gateway)) await (second ??= admin.run('remove y --yes --wait none'));
+      };
+      const first = operator.run('remove z --yes --wait deleting');
+      await eventually(() => expect(second).toBeDefined());
+      await second;
+      const [surplus, marks] = [4 - (await state.replicas()), await state.marked()];
+      // Among marked Machines the controller goes by name.
+      for (const name of marks.slice(0, surplus)) await state.startDeleting(name);
+      const codes = [(await first).code, (await second).code];
+      expect({codes, marked: await state.marked(), replicas: await state.replicas()}).toEqual({
+        ...expected,
+        replicas: 3,
+      });
     }),
   );
 

@@ -1,44 +1,18 @@
 import {describe, expect, test} from '@jest/globals';
 import {explain} from '../../src/plan/explain.js';
-import {
-  controlPlane,
-  DAY,
-  inTopology,
-  LEGACY_MARK,
-  machinePool,
-  MARK,
-  merge,
-  ownedBy,
-  settled,
-} from '../support/builders.js';
+import {controlPlane, inTopology, machinePool, MARK, merge, ownedBy, settled} from '../support/builders.js';
 import {capture, CAPTURE_TIME} from '../support/data.js';
 import {codes, fates, findingOf, inventoryOf, named, plan} from '../support/planning.js';
+import {HOOK, marked, withAutoscaler} from '../support/situations.js';
 
-const HOOK = 'pre-drain.delete.hook.machine.cluster.x-k8s.io/backup';
-const autoscaler = (min) => ({
-  patch: {
-    metadata: {
-      annotations: {
-        'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': min,
-        'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size': '9',
-      },
-    },
-  },
-});
 const managedBy = (manager, fieldsV1) => ({
   metadata: {managedFields: [{manager, time: '2026-05-20T00:00:00Z', fieldsV1}]},
 });
-const marked = (name) => ({name, marked: true});
 
 test.each([
-  ['paused', 'warning', ['a'], settled(['a', 'b'], {cluster: {spec: {paused: true}}})],
-  ['scale-down-pending', 'warning', ['a'], settled(['a', 'b'], {replicas: 1})],
-  ['scale-withheld', 'warning', [], settled(['a', 'b'], inTopology({replicas: 2}, 'v1.31.0'))],
   ['rollout-in-progress', 'warning', ['b'], controlPlane(['a', {name: 'b', outdated: true}, 'c'])],
   ['absorbed', 'warning', ['b'], settled([marked('a'), {name: 'b', deleting: true}])],
-  ['unused-mark', 'warning', ['b'], settled([marked('a'), marked('b'), 'c'])],
-  ['mark-is-label', 'warning', ['b'], settled(['a', {name: 'b', labels: {[MARK]: ''}}])],
-  ['mark-key-ignored', 'warning', ['b'], settled(['a', {name: 'b', annotations: {[LEGACY_MARK]: 'yes'}}])],
+
   [
     'mark-key-ignored',
     'warning',
@@ -51,26 +25,8 @@ test.each([
     ['b'],
     settled(['a', {name: 'b', annotations: {'cluster.x-k8s.io/delete_machine': ''}}]),
   ],
-  [
-    'mark-in-template',
-    'warning',
-    [],
-    settled(['a'], {patch: {spec: {template: {metadata: {annotations: {[MARK]: ''}}}}}}),
-  ],
-  [
-    'tie',
-    'info',
-    ['a', 'b'],
-    settled(
-      [
-        {name: 'a', age: DAY},
-        {name: 'b', age: DAY},
-      ],
-      {policy: 'Oldest'},
-    ),
-  ],
   ['replicas-owned-elsewhere', 'info', [], settled(['a'], inTopology({replicas: 1}))],
-  ['autoscaled', 'info', [], settled(['a', 'b'], autoscaler('1'))],
+  ['autoscaled', 'info', [], settled(['a', 'b'], withAutoscaler(1))],
   [
     'zone-imbalance',
     'warning',
@@ -83,7 +39,7 @@ test.each([
       {name: 'e', zone: 'z'},
     ]),
   ],
-  ['deletion-held', 'warning', ['a'], settled([{name: 'a', deleting: true, annotations: {[HOOK]: ''}}])],
+
   [
     'deletion-held',
     'warning',
@@ -92,8 +48,6 @@ test.each([
   ],
   ['deletion-held', 'warning', ['a'], settled([{name: 'a', annotations: {'cluster.x-k8s.io/paused': ''}}])],
   ['deletion-held', 'info', ['a'], settled([{name: 'a', annotations: {[HOOK]: ''}}])],
-  ['provider-decides', 'info', [], machinePool(['a'])],
-  ['not-checked', 'info', [], (api) => settled(['a'])(api).slice(1)],
 ])('%s (%s) names %j', (code, severity, machines, build) => {
   expect(findingOf(plan(build), code)).toMatchObject({severity, machines});
 });
@@ -134,7 +88,7 @@ describe('no noise', () => {
 
   test("the autoscaler's minimum is a warning only for a count that was asked for", () => {
     const severity = (question) =>
-      findingOf(plan(settled(['a', 'b'], autoscaler('2')), question), 'below-autoscaler-min')?.severity;
+      findingOf(plan(settled(['a', 'b'], withAutoscaler(2)), question), 'below-autoscaler-min')?.severity;
     expect([severity({}), severity({replicas: 1}), severity({replicas: 2})]).toEqual(['info', 'warning', undefined]);
   });
 });

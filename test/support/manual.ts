@@ -15,12 +15,17 @@ const TRANSCRIPT = /(<!-- on the example fleet -->\n)?```console\n([^]*?)```/g;
 const PROMPT = '$ kubectl capi-scaledown ';
 const EXAMPLE = ' -f examples/fleet.yaml --now 2026-06-01T12:00:00Z';
 
+const commandsIn = (transcript) => transcript.split('\n').filter((line) => line.startsWith(PROMPT));
+
+export const commandsShownIn = (page) =>
+  [...readPage(page).matchAll(TRANSCRIPT)].flatMap(([, , transcript]) => commandsIn(transcript));
+
 /** The page, with the output of each of its `console` blocks as the plugin prints it now. */
 export async function withFreshTranscripts(page) {
   let text = readPage(page);
   for (const [block, marker = '', transcript] of text.matchAll(TRANSCRIPT)) {
     let fresh = '';
-    for (const line of transcript.split('\n').filter((one) => one.startsWith(PROMPT))) {
+    for (const line of commandsIn(transcript)) {
       const {stdout} = await new Sandbox().run(
         line.slice(PROMPT.length) + (marker ? EXAMPLE : ' --now 2026-06-01T12:00:00Z'),
         {cwd: ROOT},

@@ -3,6 +3,9 @@ import {Inventory} from '../../src/model/inventory.js';
 import {parseTarget} from '../../src/model/target.js';
 import {parseVersion} from '../../src/model/version.js';
 import {explain} from '../../src/plan/explain.js';
+import {planMarks} from '../../src/plan/marks/mark-plan.js';
+import {planRemoval} from '../../src/plan/removal/removal-plan.js';
+import {recheck} from '../../src/plan/removal/second-look.js';
 import {apiOf, NOW} from './builders.js';
 
 export function inventoryOf(objects, {now = NOW, namespace} = {}) {
@@ -30,3 +33,21 @@ export const named = ({machines}, fate) =>
 export const fates = ({machines}) => Object.fromEntries(machines.map(({name, fate}) => [name, fate]));
 export const codes = ({findings}) => findings.map(({code}) => code);
 export const findingOf = ({findings}, code) => findings.find((finding) => finding.code === code);
+
+const machinesCalled = (inventory, names) => names.split(' ').map((name) => inventory.get('Machine', 'fleet', name));
+
+/** What `remove NAMES` would do, with no server. */
+export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
+  const inventory = inventoryOf(build(apiOf(release)));
+  const terms = {allow: [], noScale: false, capiVersion: parseVersion(release), ...request};
+  const plan = planRemoval(inventory, machinesCalled(inventory, names), terms);
+  return {...plan, secondLookAt: (later) => recheck(inventoryOf(later(apiOf(release))), plan.groups[0], terms)};
+}
+
+/** What `mark NAMES` would do, with no server. */
+export function marking(build, names, operation = 'mark') {
+  const inventory = inventoryOf(build('v1beta2'));
+  return planMarks(inventory, machinesCalled(inventory, names), {operation, capiVersion: parseVersion('v1.13.4')});
+}
+
+export const refusalCodes = ({refusals}) => refusals.map(({code}) => code).sort();
