@@ -1,24 +1,24 @@
 import pMap from 'p-map';
+import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {machinesOf} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
-import type {MachineQuery} from '../model/machine-query.js';
 import type {Machine} from '../model/objects.js';
+import type {MachineSelection} from '../model/selection.js';
 import type {Target} from '../model/target.js';
-import {machinesOf} from '../plan/groups.js';
-import {isWrite, type MarkEdit, type Operation} from '../plan/marks/edits.js';
-import {editsFor, outlookOf, planMarks, type MarkPlan} from '../plan/marks/mark-plan.js';
-import type {MarkResult} from '../plan/marks/mark-result.js';
+import {isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
+import {editsFor, outlookOf, planMarks, type MarkPlan} from '../operations/marks/mark-plan.js';
+import type {MarkResult} from '../operations/marks/mark-result.js';
 import {planGroup} from '../plan/plan-group.js';
-import {noSuchMachine} from '../plan/resolve-machines.js';
-import {resolveTarget} from '../plan/resolve.js';
-import {machineArguments, pluginCommand} from '../plan/suggest.js';
+import {noSuchMachine} from '../plan/targets/resolve-machines.js';
+import {resolveTarget} from '../plan/targets/resolve.js';
 import {API_VERSION} from '../plan/types.js';
 import {carriedFlags, select, type Session} from './session.js';
 import {ReplacedMachine, unwritten, writeMark, type MarkOutcome} from './write-mark.js';
 
-export interface MarkOrder {
-  readonly operation: Operation;
+export interface MarkingRequest {
+  readonly operation: MarkOperation;
   /** A target stands for every marked Machine of that group. */
-  readonly subject: MachineQuery | Target;
+  readonly subject: MachineSelection | Target;
   readonly reason?: string | undefined;
 }
 
@@ -32,7 +32,7 @@ const CONCURRENT_WRITES = 5;
 
 export async function changeMarks(
   session: Session,
-  {operation, subject, reason}: MarkOrder,
+  {operation, subject, reason}: MarkingRequest,
   hooks: MarkHooks,
 ): Promise<MarkResult> {
   const {capiVersion, capiCluster} = session;
@@ -82,7 +82,7 @@ export async function changeMarks(
 
 export function writeMarks(
   session: Session,
-  operation: Operation,
+  operation: MarkOperation,
   edits: readonly MarkEdit[],
   onProgress?: MarkHooks['onProgress'],
 ): Promise<MarkOutcome[]> {
@@ -100,8 +100,8 @@ interface Chosen {
   readonly machines: readonly Machine[];
 }
 
-async function readNamed(session: Session, query: MachineQuery): Promise<Chosen> {
-  const {inventory, machines, unmatched} = await select(session, query);
+async function readNamed(session: Session, selection: MachineSelection): Promise<Chosen> {
+  const {inventory, machines, unmatched} = await select(session, selection);
   if (unmatched.length > 0) throw noSuchMachine(inventory, unmatched, session.capiCluster);
   return {inventory, machines};
 }

@@ -1,9 +1,9 @@
 import {ApiError, hasStatus, NetworkError} from '../kube/api-errors.js';
 import {pathOf, type Resource} from '../kube/discovery.js';
-import {UserError} from '../model/errors.js';
 import {KINDS, resourceName} from '../model/kinds.js';
 import type {AnyObject} from '../model/objects.js';
-import {FIELD_MANAGER} from '../plan/marks/edits.js';
+import {FIELD_MANAGER} from '../operations/marks/edits.js';
+import {UserError} from '../util/errors.js';
 import type {Session} from './session.js';
 
 export interface Patch {

@@ -1,13 +1,13 @@
 import type {ClusterReader} from '../kube/read/read-snapshot.js';
-import {uniqueBy} from '../model/collections.js';
-import {UserError} from '../model/errors.js';
 import {Inventory} from '../model/inventory.js';
-import type {MachineQuery} from '../model/machine-query.js';
 import {inCapiCluster} from '../model/scope.js';
-import type {ParsedVersion} from '../model/version.js';
-import type {DryRun} from '../plan/marks/mark-result.js';
-import {matchMachines, type Matches} from '../plan/resolve-machines.js';
-import {whereRead} from '../plan/resolve.js';
+import type {MachineSelection} from '../model/selection.js';
+import type {DryRun} from '../operations/marks/mark-result.js';
+import {matchMachines, type Matches} from '../plan/targets/resolve-machines.js';
+import {whereRead} from '../plan/targets/resolve.js';
+import {uniqueBy} from '../util/collections.js';
+import {UserError} from '../util/errors.js';
+import type {ParsedVersion} from '../util/version.js';
 
 /** Where writes go, and under which terms. */
 export interface Session {
@@ -20,21 +20,24 @@ export interface Session {
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface Selection extends Matches {
+export interface SelectedMachines extends Matches {
   readonly inventory: Inventory;
 }
 
-export async function select({reader, namespace, capiCluster}: Session, query: MachineQuery): Promise<Selection> {
-  const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, query);
+export async function select(
+  {reader, namespace, capiCluster}: Session,
+  selection: MachineSelection,
+): Promise<SelectedMachines> {
+  const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, selection);
   const inventory = new Inventory(snapshot);
   const bySelector = selected
     .flatMap(({name}) => inventory.get('Machine', namespace, name) ?? [])
     .filter(inCapiCluster(capiCluster));
-  if (query.selector !== undefined && bySelector.length === 0) {
-    const problem = `No Machine matches the selector "${query.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
+  if (selection.selector !== undefined && bySelector.length === 0) {
+    const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
     throw new UserError(problem, 'Check it with kubectl get machines.cluster.x-k8s.io --show-labels.');
   }
-  const {machines, unmatched} = matchMachines(inventory, query.words, capiCluster);
+  const {machines, unmatched} = matchMachines(inventory, selection.words, capiCluster);
   return {inventory, machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid), unmatched};
 }
 

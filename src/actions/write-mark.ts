@@ -1,12 +1,13 @@
 import pRetry from 'p-retry';
+import {markDetails} from '../controllers/common/mark-details.js';
+import {readMachine} from '../decode/machine.js';
 import {hasStatus} from '../kube/api-errors.js';
 import {listAll, reduceItem} from '../kube/list.js';
-import {UserError} from '../model/errors.js';
-import {isJsonObject, type Machine} from '../model/objects.js';
-import {readMachine} from '../model/read-machine.js';
-import {markDetails} from '../plan/mark-details.js';
-import {edited, editFor, isWrite, type MarkEdit, type Operation} from '../plan/marks/edits.js';
-import type {MachineResult} from '../plan/marks/mark-result.js';
+import type {Machine} from '../model/objects.js';
+import {edited, editFor, isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
+import type {MachineResult} from '../operations/marks/mark-result.js';
+import {UserError} from '../util/errors.js';
+import {isJsonObject} from '../util/json.js';
 import {isInDoubt, patch, resourceOf} from './patch.js';
 import type {Session} from './session.js';
 
@@ -23,7 +24,7 @@ export interface MarkOutcome extends Pick<MachineResult, 'result' | 'mark'> {
 const RETRIES = {retries: 7, minTimeout: 20, maxTimeout: 500, randomize: true};
 
 /** Writes one edit, conditional on what was read. After a conflict it reads again and decides again. Never throws a UserError. */
-export async function writeMark(session: Session, operation: Operation, planned: MarkEdit): Promise<MarkOutcome> {
+export async function writeMark(session: Session, operation: MarkOperation, planned: MarkEdit): Promise<MarkOutcome> {
   let edit = planned;
   let mayHaveLanded = false;
   const attempt = async (attemptNumber: number): Promise<MarkOutcome> => {
@@ -95,7 +96,7 @@ function redecide(planned: MarkEdit, machine: Machine): MarkEdit {
   return edit;
 }
 
-function written(operation: Operation, edit: MarkEdit, machine: Machine): MarkOutcome {
+function written(operation: MarkOperation, edit: MarkEdit, machine: Machine): MarkOutcome {
   const [key = ''] = Object.keys(edit.annotations);
   const isMark = operation === 'mark';
   return {
@@ -106,7 +107,7 @@ function written(operation: Operation, edit: MarkEdit, machine: Machine): MarkOu
   };
 }
 
-export function unwritten(operation: Operation, edit: MarkEdit): MarkOutcome {
+export function unwritten(operation: MarkOperation, edit: MarkEdit): MarkOutcome {
   const {machine, keys} = edit;
   const key = keys.existing(machine);
   if (isWrite(edit)) return {edit, machine, result: 'not-attempted', mark: null};

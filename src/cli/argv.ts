@@ -2,8 +2,8 @@
 import {parseArgs} from 'node:util';
 import type {Interfaces} from '@oclif/core';
 import {closest, distance} from 'fastest-levenshtein';
-import {UsageError} from '../model/errors.js';
-import {kindSpelled} from '../model/target.js';
+import {kindSpelled} from '../plan/targets/parse.js';
+import {UsageError} from '../util/errors.js';
 
 export interface CommandShape {
   readonly flags: Interfaces.FlagInput;

@@ -1,5 +1,6 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
+import {KUBEADM_RULES} from '../controllers/kubeadm/rules.js';
 import {readDump} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
 import type {ClusterReader} from '../kube/read/read-snapshot.js';
@@ -8,7 +9,6 @@ import type {Target} from '../model/target.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
-import {CONTROL_PLANE_RULES} from '../rules/control-plane/rules.js';
 import {Console} from './console.js';
 import type {CommonFlags, SourceFlags} from './flags.js';
 
@@ -52,7 +52,7 @@ export abstract class BaseCommand extends Command {
     const stated = flags['capi-version'];
     const options = {
       now: flags.now,
-      distrustsReports: stated && CONTROL_PLANE_RULES.during(stated).some(({rules}) => !rules.reportsUpToDate),
+      distrustsReports: stated && KUBEADM_RULES.during(stated).some(({rules}) => !rules.reportsUpToDate),
       onProgress: this.onPage,
     };
     return new ClusterReader(this.client, options, target?.kind);

@@ -1,13 +1,13 @@
 import {Args, Flags, type Interfaces} from '@oclif/core';
 import parseDuration from 'parse-duration';
-import {UsageError} from '../model/errors.js';
+import {KNOWN_RELEASES} from '../controllers/common/release/timeline.js';
 import {POLICIES, type Policy} from '../model/objects.js';
-import {parseTime} from '../model/schema.js';
-import {formatVersion, parseVersion, type ParsedVersion} from '../model/version.js';
+import {DRY_RUNS} from '../operations/marks/mark-result.js';
+import {ALLOWABLE} from '../operations/removal/removal-plan.js';
 import {FORMATS} from '../output/explain-view.js';
-import {DRY_RUNS} from '../plan/marks/mark-result.js';
-import {ALLOWABLE} from '../plan/removal/removal-plan.js';
-import {KNOWN_RELEASES} from '../rules/release/timeline.js';
+import {UsageError} from '../util/errors.js';
+import {parseTime} from '../util/time.js';
+import {formatVersion, parseVersion, type ParsedVersion} from '../util/version.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
 

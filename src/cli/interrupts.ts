@@ -1,4 +1,4 @@
-import {EXIT} from '../model/errors.js';
+import {EXIT} from '../util/errors.js';
 
 let onInterrupt: (() => void) | undefined;
 

@@ -1,15 +1,15 @@
-import type {MarkOrder} from '../actions/mark.js';
-import {countWhere} from '../model/collections.js';
-import {EXIT, UserError} from '../model/errors.js';
+import type {MarkingRequest} from '../actions/mark.js';
+import type {MarkPlan} from '../operations/marks/mark-plan.js';
 import {markIntent, markResultView, outlookText} from '../output/mark-views.js';
 import {safe} from '../output/safe-text.js';
-import type {MarkPlan} from '../plan/marks/mark-plan.js';
-import {counted} from '../plan/words.js';
+import {countWhere} from '../util/collections.js';
+import {EXIT, UserError} from '../util/errors.js';
+import {counted} from '../util/words.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
 import {WritingCommand} from './writing-command.js';
 
 export abstract class MarkingCommand extends WritingCommand {
-  protected async changeMarks(order: MarkOrder, flags: CommonFlags & WritingFlags): Promise<void> {
+  protected async changeMarks(order: MarkingRequest, flags: CommonFlags & WritingFlags): Promise<void> {
     const {changeMarks} = await import('../actions/index.js');
     const {console} = this;
     const session = await this.openSession(flags);

@@ -1,8 +1,8 @@
 import {stripVTControlCharacters} from 'node:util';
 import {Errors} from '@oclif/core';
-import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../model/errors.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
+import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../util/errors.js';
 import {Console} from './console.js';
 
 /** The one place where a failure becomes text and an exit code. */

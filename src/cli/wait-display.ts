@@ -1,7 +1,7 @@
 import {createLogUpdate} from 'log-update';
+import type {MachineProgress} from '../operations/removal/removal-result.js';
 import {progressLine} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
-import type {MachineProgress} from '../plan/removal/removal-result.js';
 
 /** Each Machine's state: redrawn in place on a terminal, and as a line for each change in a pipe. */
 export class WaitDisplay {

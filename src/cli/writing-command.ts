@@ -1,6 +1,6 @@
 import {isatty} from 'node:tty';
 import type {Session} from '../actions/session.js';
-import {EXIT, UserError} from '../model/errors.js';
+import {EXIT, UserError} from '../util/errors.js';
 import {BaseCommand} from './base-command.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
 import {deferNextInterrupt} from './interrupts.js';

@@ -3,8 +3,8 @@ import {delimiter, join, resolve} from 'node:path';
 import {Args, Flags} from '@oclif/core';
 import {BaseCommand} from '../cli/base-command.js';
 import {commonFlags, hidden} from '../cli/flags.js';
-import {describeFileError, UserError} from '../model/errors.js';
 import {safe} from '../output/safe-text.js';
+import {describeFileError, UserError} from '../util/errors.js';
 
 const PLUGIN = 'kubectl-capi_scaledown';
 const COMPLETER = 'kubectl_complete-capi_scaledown';

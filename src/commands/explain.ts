@@ -1,13 +1,13 @@
 import {Flags} from '@oclif/core';
 import {BaseCommand} from '../cli/base-command.js';
 import {commonFlags, listingFlags, sourceFlags, targetArgs, whatIfFlags} from '../cli/flags.js';
-import {EXIT, UsageError, UserError} from '../model/errors.js';
-import {parseTarget} from '../model/target.js';
 import {explainView} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
 import {explain} from '../plan/explain.js';
 import {departsFrom, failsOn} from '../plan/gates.js';
-import {whereRead} from '../plan/resolve.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import {whereRead} from '../plan/targets/resolve.js';
+import {EXIT, UsageError, UserError} from '../util/errors.js';
 
 export default class Explain extends BaseCommand {
   static override summary = 'Show which Machines a scale-down would delete, and why.';

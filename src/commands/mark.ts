@@ -1,6 +1,6 @@
 import {commonFlags, machineArgs, reasonFlag, writingFlags} from '../cli/flags.js';
 import {MarkingCommand} from '../cli/marking-command.js';
-import {parseMachineQuery} from '../model/machine-query.js';
+import {parseSelection} from '../plan/targets/parse-selection.js';
 
 export default class Mark extends MarkingCommand {
   static override summary = 'Mark Machines to go first at the next scale-down.';
@@ -22,7 +22,7 @@ Where the mark itself would cause or redirect a deletion, you are asked first.`;
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Mark);
-    const subject = parseMachineQuery(argv as string[], flags.selector);
+    const subject = parseSelection(argv as string[], flags.selector);
     await this.changeMarks({operation: 'mark', subject, reason: flags.reason}, flags);
   }
 }

@@ -1,10 +1,10 @@
 import {BaseCommand} from '../cli/base-command.js';
 import {commonFlags, listingFlags, sourceFlags, targetArgs} from '../cli/flags.js';
-import {parseTarget} from '../model/target.js';
 import {markListView} from '../output/mark-views.js';
 import {safe} from '../output/safe-text.js';
-import {listMarks} from '../plan/marks/mark-list.js';
-import {whereRead} from '../plan/resolve.js';
+import {listMarks} from '../plan/mark-list.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import {whereRead} from '../plan/targets/resolve.js';
 
 export default class Marks extends BaseCommand {
   static override summary = 'List every mark and look-alike, and what it will do.';

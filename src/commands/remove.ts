@@ -9,15 +9,15 @@ import {
   writingFlags,
 } from '../cli/flags.js';
 import {WritingCommand} from '../cli/writing-command.js';
-import {EXIT, UserError, type ExitCode} from '../model/errors.js';
-import {parseMachineQuery} from '../model/machine-query.js';
+import {writeCount, type RemovalPlan} from '../operations/removal/removal-plan.js';
+import {WAITS, type RemovalResult, type Verdict} from '../operations/removal/removal-result.js';
+import {describeWrite} from '../operations/removal/writes.js';
 import {toDocument} from '../output/documents.js';
 import {paragraphs} from '../output/prose.js';
 import {accountOf, plansText, refusalsText, removalPreview, writesText} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
-import {writeCount, type RemovalPlan} from '../plan/removal/removal-plan.js';
-import {WAITS, type RemovalResult, type Verdict} from '../plan/removal/removal-result.js';
-import {describeWrite} from '../plan/removal/writes.js';
+import {parseSelection} from '../plan/targets/parse-selection.js';
+import {EXIT, UserError, type ExitCode} from '../util/errors.js';
 
 const DEFAULT_TIMEOUT = 30 * 60_000;
 
@@ -63,7 +63,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Remove);
-    const query = parseMachineQuery(argv as string[], flags.selector);
+    const selection = parseSelection(argv as string[], flags.selector);
     const {replicas, allow = [], reason, wait, timeout = DEFAULT_TIMEOUT, output, yes} = flags;
     const noScale = Boolean(flags['no-scale']);
     const [{removeMachines}, {WaitDisplay}] = await Promise.all([
@@ -99,7 +99,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
     ];
     const result = await removeMachines(
       session,
-      {query, replicas, allow, noScale, reason, wait, timeout, repeatedFlags},
+      {selection, replicas, allow, noScale, reason, wait, timeout, repeatedFlags},
       {
         review,
         onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),

@@ -1,14 +1,23 @@
 import {isatty} from 'node:tty';
 import {Flags} from '@oclif/core';
-import {BaseCommand} from '../cli/base-command.js';
-import {allowFlag, commonFlags, dryRunFlag, reasonFlag, sourceFlags, targetArgs, whatIfFlags} from '../cli/flags.js';
-import type {CommonFlags, SourceFlags} from '../cli/flags.js';
-import {deferNextInterrupt} from '../cli/interrupts.js';
 import type {ClusterReader} from '../kube/index.js';
-import {EXIT, UsageError} from '../model/errors.js';
+import {BaseCommand} from '../cli/base-command.js';
+import {
+  allowFlag,
+  commonFlags,
+  dryRunFlag,
+  reasonFlag,
+  sourceFlags,
+  targetArgs,
+  whatIfFlags,
+  type CommonFlags,
+  type SourceFlags,
+} from '../cli/flags.js';
+import {deferNextInterrupt} from '../cli/interrupts.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
-import {parseTarget} from '../model/target.js';
 import {safe} from '../output/safe-text.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import {EXIT, UsageError} from '../util/errors.js';
 
 export function hasTerminal(): boolean {
   return isatty(0) && isatty(1) && process.env.TERM !== 'dumb';

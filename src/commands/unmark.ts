@@ -1,9 +1,10 @@
 import {Flags} from '@oclif/core';
 import {commonFlags, machineArgs, writingFlags} from '../cli/flags.js';
 import {MarkingCommand} from '../cli/marking-command.js';
-import {UsageError} from '../model/errors.js';
-import {parseMachineQuery} from '../model/machine-query.js';
-import {parseTarget, type Target} from '../model/target.js';
+import type {Target} from '../model/target.js';
+import {parseSelection} from '../plan/targets/parse-selection.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import {UsageError} from '../util/errors.js';
 
 export default class Unmark extends MarkingCommand {
   static override summary = 'Remove the mark from Machines.';
@@ -30,7 +31,7 @@ Where that would redirect a deletion, you are asked first.`;
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Unmark);
     const words = argv as string[];
-    const subject = flags.all ? groupToClear(words, flags.selector) : parseMachineQuery(words, flags.selector);
+    const subject = flags.all ? groupToClear(words, flags.selector) : parseSelection(words, flags.selector);
     await this.changeMarks({operation: 'unmark', subject}, flags);
   }
 }

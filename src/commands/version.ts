@@ -1,7 +1,7 @@
 import {BaseCommand} from '../cli/base-command.js';
 import {commonFlags, hidden} from '../cli/flags.js';
-import {formatVersion} from '../model/version.js';
-import {KNOWN_RELEASES} from '../rules/release/timeline.js';
+import {KNOWN_RELEASES} from '../controllers/common/release/timeline.js';
+import {formatVersion} from '../util/version.js';
 
 export default class Version extends BaseCommand {
   static override summary = "Print the plugin's version and the Cluster API releases it knows.";

@@ -1,7 +1,7 @@
-import {UserError} from '../model/errors.js';
-import {isJsonObject, valueAt} from '../model/objects.js';
-import type {RawObject} from '../model/read-object.js';
-import {decodeText, parseYaml, YamlError} from '../model/yaml.js';
+import type {RawObject} from '../decode/decoder.js';
+import {UserError} from '../util/errors.js';
+import {isJsonObject, valueAt} from '../util/json.js';
+import {decodeText, parseYaml, YamlError} from '../util/yaml.js';
 import {checkJsonDepth, checkShape, tooDeep} from './limits.js';
 import type {Source} from './sources.js';
 

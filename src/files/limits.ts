@@ -1,4 +1,4 @@
-import {UserError} from '../model/errors.js';
+import {UserError} from '../util/errors.js';
 
 /** 10,000 Machines with their managedFields take about 215 MiB as JSON. V8 holds no string over 512 MiB. */
 export const MAX_BYTES = 400 * 1024 * 1024;

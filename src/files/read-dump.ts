@@ -1,14 +1,15 @@
 import type {Readable} from 'node:stream';
 import {isDeepStrictEqual} from 'node:util';
-import {append} from '../model/collections.js';
+import {groupKindOfRaw, readInfrastructureMachine, readObject, type RawObject} from '../decode/decoder.js';
+import {readInstallation, readServedApi} from '../decode/evidence.js';
 import {dumpCommand} from '../model/dump-command.js';
-import {UserError} from '../model/errors.js';
 import {groupKindOf, KINDS, resourceName} from '../model/kinds.js';
-import {valueAt, type AnyObject, type Reference} from '../model/objects.js';
-import {readInstallation, readServedApi} from '../model/read-evidence.js';
-import {groupKindOfRaw, readInfrastructureMachine, readObject, type RawObject} from '../model/read-object.js';
-import {MalformedObject} from '../model/schema.js';
+import type {AnyObject, Reference} from '../model/objects.js';
 import type {Gap, Snapshot} from '../model/snapshot.js';
+import {append} from '../util/collections.js';
+import {UserError} from '../util/errors.js';
+import {valueAt} from '../util/json.js';
+import {MalformedObject} from '../util/schema.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 

@@ -2,8 +2,8 @@ import {createReadStream} from 'node:fs';
 import {readdir, stat} from 'node:fs/promises';
 import {join} from 'node:path';
 import type {Readable} from 'node:stream';
-import {describeFileError, UserError} from '../model/errors.js';
-import {compareText} from '../model/order.js';
+import {describeFileError, UserError} from '../util/errors.js';
+import {compareText} from '../util/order.js';
 import {MAX_BYTES, tooLarge} from './limits.js';
 
 export interface Source {

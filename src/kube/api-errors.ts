@@ -1,4 +1,4 @@
-import {codeOf, messageOf, UserError} from '../model/errors.js';
+import {codeOf, messageOf, UserError} from '../util/errors.js';
 import type {Connection} from './connect/connection.js';
 
 /** The server answered, and not with success. */

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import {remember} from '../model/collections.js';
-import {UserError} from '../model/errors.js';
 import {API_VERSIONS, EXPERIMENTAL_GROUP, isKind, KINDS, type Kind} from '../model/kinds.js';
-import {list, section, text} from '../model/schema.js';
+import {remember} from '../util/collections.js';
+import {UserError} from '../util/errors.js';
+import {list, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 

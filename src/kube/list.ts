@@ -1,10 +1,10 @@
 import pRetry from 'p-retry';
 import * as v from 'valibot';
-import {UserError} from '../model/errors.js';
+import type {RawObject} from '../decode/decoder.js';
 import {resourceName} from '../model/kinds.js';
-import {isJsonObject, valueAt, type JsonObject, type StringMap} from '../model/objects.js';
-import type {RawObject} from '../model/read-object.js';
-import {MalformedObject, section, text} from '../model/schema.js';
+import {UserError} from '../util/errors.js';
+import {isJsonObject, valueAt, type JsonObject, type StringMap} from '../util/json.js';
+import {MalformedObject, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 import {pathOf, understood, type Resource} from './discovery.js';

@@ -1,5 +1,5 @@
+import {shellCommand} from '../util/shell.js';
 import {KINDS, resourceName, type Kind} from './kinds.js';
-import {shellCommand} from './shell.js';
 
 const USUAL_KINDS: readonly Kind[] = ['Cluster', 'KubeadmControlPlane', 'MachineDeployment', 'MachineSet', 'Machine'];
 

@@ -1,7 +1,14 @@
-import {append, remember} from './collections.js';
+import {append, remember} from '../util/collections.js';
+import {containsAll, type StringMap} from '../util/json.js';
 import {groupKindOf, KINDS, type Kind} from './kinds.js';
-import {containsAll, controllerOf} from './objects.js';
-import type {AnyObject, InfrastructureMachine, Machine, ObjectOfKind, Reference, StringMap} from './objects.js';
+import {
+  controllingReference,
+  type AnyObject,
+  type InfrastructureMachine,
+  type Machine,
+  type ObjectOfKind,
+  type Reference,
+} from './objects.js';
 import type {Gap, Snapshot} from './snapshot.js';
 
 const keyOf = (...parts: readonly string[]): string => parts.join('\0');
@@ -20,7 +27,7 @@ class Indexes {
     for (const object of objects) {
       append(this.byKind, object.kind, object);
       this.byName.set(keyOf(object.kind, object.namespace, object.name), object);
-      append(this.byController, keyOf(object.kind, object.namespace, controllerOf(object)?.uid ?? ''), object);
+      append(this.byController, keyOf(object.kind, object.namespace, controllingReference(object)?.uid ?? ''), object);
     }
     for (const machine of infrastructureMachines) {
       this.infrastructure.set(keyOf(machine.groupKind, machine.namespace, machine.name), machine);

@@ -1,9 +1,9 @@
 /** Cluster API's objects, reduced to what decides a scale-down and the same for every API version. Times are epoch ms. */
+import type {JsonObject, StringMap} from '../util/json.js';
+import {byName} from '../util/order.js';
 import type {Condition, ConditionType} from './conditions.js';
 import type {ApiVersion} from './kinds.js';
 
-export type StringMap = Readonly<Record<string, string>>;
-export type JsonObject = Readonly<Record<string, unknown>>;
 /** A count, or a percentage such as `25%`. */
 export type IntOrPercent = number | string;
 
@@ -16,7 +16,7 @@ export interface Reference {
   readonly name: string;
 }
 
-export interface Owner extends Reference {
+export interface OwnerReference extends Reference {
   readonly uid: string;
   readonly isController: boolean;
 }
@@ -33,7 +33,7 @@ export interface Metadata extends Identity {
   readonly deletedAt: number | undefined;
   readonly labels: StringMap;
   readonly annotations: StringMap;
-  readonly owners: readonly Owner[];
+  readonly owners: readonly OwnerReference[];
 }
 
 interface CapiObject extends Metadata {
@@ -177,7 +177,7 @@ export function isDeleting(object: Pick<Metadata, 'deletedAt'>): boolean {
   return object.deletedAt !== undefined;
 }
 
-export function controllerOf(object: Metadata): Owner | undefined {
+export function controllingReference(object: Metadata): OwnerReference | undefined {
   return object.owners.find((owner) => owner.isController);
 }
 
@@ -187,11 +187,6 @@ export function hasAnnotation(object: TemplateMetadata, key: string): boolean {
 
 export function hasLabel(object: TemplateMetadata, key: string): boolean {
   return Object.hasOwn(object.labels, key);
-}
-
-export function containsAll(map: StringMap, wanted: StringMap): boolean {
-  for (const key in wanted) if (map[key] !== wanted[key]) return false;
-  return true;
 }
 
 export function conditionOf(machine: Machine, style: ConditionStyle, type: ConditionType): Condition | undefined {
@@ -204,11 +199,6 @@ export function upToDateReport(controlPlane: KubeadmControlPlane, machine: Machi
   return controlPlane.hasObservedSpec && (report?.status === 'True' || report?.status === 'False') ? report : undefined;
 }
 
-export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The value at a path inside untyped JSON. */
-export function valueAt(root: unknown, ...path: readonly string[]): unknown {
-  return path.reduce<unknown>((value, key) => (isJsonObject(value) ? value[key] : undefined), root);
+export function oldestFirst(a: Metadata, b: Metadata): number {
+  return (a.createdAt ?? 0) - (b.createdAt ?? 0) || byName(a, b);
 }

@@ -1,6 +1,7 @@
+import {withFate} from '../model/fates.js';
 import {KINDS, targetName} from '../model/kinds.js';
-import {withFate, type Plan, type PlanList} from '../plan/types.js';
-import {listed} from '../plan/words.js';
+import type {Plan, PlanList} from '../plan/types.js';
+import {listed} from '../util/words.js';
 import {toDocument} from './documents.js';
 import {groupView, rankingTable} from './group-view.js';
 import {overviewTable} from './overview.js';

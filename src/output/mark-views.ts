@@ -1,11 +1,11 @@
+import {describeMark} from '../controllers/common/mark-details.js';
 import {targetName} from '../model/kinds.js';
-import {describeMark} from '../plan/mark-details.js';
-import {isWrite} from '../plan/marks/edits.js';
-import type {ListedMark, MarkList} from '../plan/marks/mark-list.js';
-import type {MarkPlan} from '../plan/marks/mark-plan.js';
-import type {MachineResult, MarkResult} from '../plan/marks/mark-result.js';
+import {isWrite} from '../operations/marks/edits.js';
+import type {MarkPlan} from '../operations/marks/mark-plan.js';
+import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
+import type {ListedMark, MarkList} from '../plan/mark-list.js';
 import type {Plan} from '../plan/types.js';
-import {age, counted, listed} from '../plan/words.js';
+import {age, counted, listed} from '../util/words.js';
 import {toDocument} from './documents.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';

@@ -1,6 +1,6 @@
-import {countWhere} from '../model/collections.js';
 import {targetName} from '../model/kinds.js';
 import type {Plan} from '../plan/types.js';
+import {countWhere} from '../util/collections.js';
 import {alarms, nextToGo, releaseText} from './plan-words.js';
 import {table, type TableOptions} from './table.js';
 

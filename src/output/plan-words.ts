@@ -1,7 +1,8 @@
 /** Phrases about a Plan that several views share. */
+import {withFate} from '../model/fates.js';
 import {describeSpread} from '../plan/findings/spread.js';
-import {withFate, type Plan, type PlannedMachine} from '../plan/types.js';
-import {age, counted, listed} from '../plan/words.js';
+import type {Plan, PlannedMachine} from '../plan/types.js';
+import {age, counted, listed} from '../util/words.js';
 
 export function releaseText({rules: {version, range}}: Plan): string {
   return version ?? `${range?.from ?? ''} to ${range?.to ?? ''}`;

@@ -1,5 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
-import type {Finding, Severity} from '../plan/types.js';
+import type {Finding, Severity} from '../model/findings.js';
 import {safe} from './safe-text.js';
 import {SEVERITY_COLOURS, type Style} from './style.js';
 

@@ -1,7 +1,8 @@
-import type {RemovalPlan} from '../plan/removal/removal-plan.js';
-import type {MachineProgress, RemovalResult, Write} from '../plan/removal/removal-result.js';
-import {describeWrite, plannedWrites} from '../plan/removal/writes.js';
-import type {Finding, Plan} from '../plan/types.js';
+import type {Finding} from '../model/findings.js';
+import type {RemovalPlan} from '../operations/removal/removal-plan.js';
+import type {MachineProgress, RemovalResult, Write} from '../operations/removal/removal-result.js';
+import {describeWrite, plannedWrites} from '../operations/removal/writes.js';
+import type {Plan} from '../plan/types.js';
 import {groupView} from './group-view.js';
 import {findingText, paragraphs} from './prose.js';
 import {safe} from './safe-text.js';

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
-import type {Fate, Severity} from '../plan/types.js';
+import type {Fate} from '../model/fates.js';
+import type {Severity} from '../model/findings.js';
 
 export type Paint = (text: string) => string;
 

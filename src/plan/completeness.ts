@@ -1,15 +1,15 @@
 /** A ranking of some of the Machines would be confidently wrong, so there is none without all of them. */
-import {sumBy} from '../model/collections.js';
+import {pauseOf} from '../controllers/common/pause.js';
+import {machinesMatching, setsOfDeployment} from '../controllers/common/workers/membership.js';
+import type {Group} from '../controllers/groups.js';
+import {controlPlaneMachines} from '../controllers/kubeadm/membership.js';
 import {dumpCommand} from '../model/dump-command.js';
-import {UserError} from '../model/errors.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName, type Kind} from '../model/kinds.js';
-import {controllerOf, type GroupObject, type KubeadmControlPlane, type MachineSet} from '../model/objects.js';
-import {controlPlaneMachines} from '../rules/control-plane/membership.js';
-import {pauseOf} from '../rules/pause.js';
-import {machinesMatching, setsOfDeployment} from '../rules/workers/membership.js';
-import type {Group} from './groups.js';
-import {counted} from './words.js';
+import {controllingReference, type GroupObject, type KubeadmControlPlane, type MachineSet} from '../model/objects.js';
+import {sumBy} from '../util/collections.js';
+import {UserError} from '../util/errors.js';
+import {counted} from '../util/words.js';
 
 const NEEDED_KINDS: Readonly<Record<Group['kind'], readonly Kind[]>> = {
   MachineSet: ['Machine'],
@@ -59,7 +59,7 @@ function presentMachines(inventory: Inventory, group: MachineSet | KubeadmContro
     return controlPlaneMachines(inventory, group.namespace, group.clusterName).length;
   const owned = inventory.remember(group, 'controlled', (asRead) => asRead.controlledBy('Machine', group)).length;
   if (owned >= group.statusReplicas) return owned;
-  const orphans = machinesMatching(inventory, group).filter((machine) => !controllerOf(machine));
+  const orphans = machinesMatching(inventory, group).filter((machine) => !controllingReference(machine));
   return owned + orphans.length;
 }
 
@@ -69,7 +69,7 @@ function hasMachinesOfAbsentSet(inventory: Inventory, group: GroupObject): boole
   return (
     machines.length < group.statusReplicas ||
     machines.some((machine) => {
-      const owner = controllerOf(machine);
+      const owner = controllingReference(machine);
       return owner?.kind === 'MachineSet' && !inventory.get('MachineSet', group.namespace, owner.name);
     })
   );

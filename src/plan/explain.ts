@@ -1,38 +1,39 @@
-import {UserError} from '../model/errors.js';
+import {finding} from '../advice/finding.js';
+import {topLevelGroups, type Group} from '../controllers/groups.js';
+import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {GROUP_KINDS, isKind} from '../model/kinds.js';
-import {controllerOf} from '../model/objects.js';
+import {controllingReference} from '../model/objects.js';
 import {inCapiCluster} from '../model/scope.js';
 import type {Target} from '../model/target.js';
+import {UserError} from '../util/errors.js';
 import {missingKind} from './completeness.js';
-import {finding} from './findings/finding.js';
-import {topLevelGroups, type Group} from './groups.js';
 import {hasPolicy, planGroup, type PlanRequest} from './plan-group.js';
-import {nearest, resolveTarget, whereRead} from './resolve.js';
-import {API_VERSION, type Finding, type Plan, type PlanList} from './types.js';
+import {nearest, resolveTarget, whereRead} from './targets/resolve.js';
+import {API_VERSION, type Plan, type PlanList} from './types.js';
 
-export interface Question extends Pick<PlanRequest, 'replicas' | 'policy' | 'capiVersion'> {
+export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy' | 'capiVersion'> {
   /** Without one, every group is planned. */
   readonly target?: Target | undefined;
   readonly capiCluster?: string | undefined;
 }
 
-export function explain(inventory: Inventory, question: Question): PlanList {
+export function explain(inventory: Inventory, request: ExplainRequest): PlanList {
   const listOf = (items: Plan[], findings: Finding[]): PlanList => ({
     apiVersion: API_VERSION,
     kind: 'PlanList',
     items,
     findings,
   });
-  if (question.target) {
-    const {group, focus} = resolveTarget(inventory, question.target, question.capiCluster);
-    return listOf([planGroup(inventory, group, {...question, focus})], []);
+  if (request.target) {
+    const {group, focus} = resolveTarget(inventory, request.target, request.capiCluster);
+    return listOf([planGroup(inventory, group, {...request, focus})], []);
   }
-  const groups = groupsInScope(inventory, question.capiCluster);
+  const groups = groupsInScope(inventory, request.capiCluster);
   const plans = groups.map((group) =>
     planGroup(inventory, group, {
-      ...question,
-      policy: hasPolicy(group) ? question.policy : undefined,
+      ...request,
+      policy: hasPolicy(group) ? request.policy : undefined,
       toleratesIncomplete: true,
     }),
   );
@@ -54,7 +55,7 @@ export function groupsInScope(inventory: Inventory, capiCluster: string | undefi
 /** A list that silently lacks a kind of group would pass for the whole fleet. */
 export function unlistedGroups(inventory: Inventory): Finding[] {
   const owners = [...inventory.all('Machine'), ...inventory.all('MachineSet')].map(
-    (object) => controllerOf(object)?.kind ?? '',
+    (object) => controllingReference(object)?.kind ?? '',
   );
   const kindsInUse = new Set(owners.filter(isKind));
   return GROUP_KINDS.flatMap((kind) => {

@@ -1,6 +1,8 @@
 /** The checks that let a pipeline stop on a plan. Each returns why it trips, if it does. */
-import {SEVERITIES, withFate, type Plan, type PlanList, type Severity} from './types.js';
-import {listed, listedWith} from './words.js';
+import {withFate} from '../model/fates.js';
+import {SEVERITIES, type Severity} from '../model/findings.js';
+import {listed, listedWith} from '../util/words.js';
+import type {Plan, PlanList} from './types.js';
 
 export function failsOn(list: PlanList, threshold: Severity): string | undefined {
   const findings = [...list.findings, ...list.items.flatMap((plan) => plan.findings)];

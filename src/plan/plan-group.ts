@@ -1,28 +1,29 @@
-import {namesOf} from '../model/collections.js';
-import {UsageError} from '../model/errors.js';
+import {gravestFirst} from '../advice/finding.js';
+import {pendingFinding} from '../controllers/common/findings.js';
+import type {Entry, Prediction} from '../controllers/common/prediction.js';
+import {detectRelease, type Release} from '../controllers/common/release/detect.js';
+import type {ScaleDown} from '../controllers/common/scale-down.js';
+import {predictIncomplete} from '../controllers/common/unranked.js';
+import {groupName, type Group} from '../controllers/groups.js';
+import {nextSmallerCount} from '../controllers/kubeadm/counts.js';
+import {pendingCandidates, predict} from '../controllers/predict.js';
+import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine, Policy} from '../model/objects.js';
-import {formatTime} from '../model/schema.js';
-import {formatVersion, type ParsedVersion} from '../model/version.js';
-import {nextSmallerCount} from '../rules/control-plane/replica-limits.js';
-import {detectRelease, type Release} from '../rules/release/detect.js';
+import {ownershipOf, scaleCommand} from '../owners/ownership.js';
+import {namesOf} from '../util/collections.js';
+import {UsageError} from '../util/errors.js';
+import {formatTime} from '../util/time.js';
+import {formatVersion, type ParsedVersion} from '../util/version.js';
+import {withClusterDeletion} from './cluster-deletion.js';
 import {missingKind, missingObjects} from './completeness.js';
 import {countFindings} from './findings/count.js';
-import {gravestFirst} from './findings/finding.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
-import {pendingFinding} from './findings/progress.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
-import {groupName, type Group} from './groups.js';
-import {withClusterDeletion} from './predict/cluster-deletion.js';
-import {pendingCandidates, predict} from './predict/predict.js';
-import type {Entry, Prediction} from './predict/prediction.js';
-import {predictIncomplete} from './predict/unranked.js';
-import {ownershipOf, scaleCommand} from './replica-owner.js';
-import type {Subject} from './subject.js';
-import type {Certainty, Finding, Plan, PlannedMachine} from './types.js';
+import type {Certainty, Plan, PlannedMachine} from './types.js';
 
 export interface PlanRequest {
   readonly replicas?: number | undefined;
@@ -59,7 +60,7 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   const ownership = ownershipOf(inventory, group);
   // A count that was lowered in the topology may not have reached the group yet.
   const inForce = Math.min(ownership.field?.replicas ?? Infinity, group.replicas);
-  const asIs: Subject = {
+  const asIs: ScaleDown = {
     inventory,
     group,
     release,
@@ -70,18 +71,18 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   };
   const atRisk = incomplete ? [] : pendingCandidates(asIs);
   const askedFor = request.replicas ?? (atRisk.length > 0 || inForce < group.replicas ? inForce : undefined);
-  const subject = {...asIs, desired: askedFor ?? oneSizeDown(group), isCountAskedFor: askedFor !== undefined};
+  const scaleDown = {...asIs, desired: askedFor ?? oneSizeDown(group), isCountAskedFor: askedFor !== undefined};
 
   const prediction = incomplete
-    ? predictIncomplete(subject, incomplete)
-    : withClusterDeletion(subject, predict(subject));
-  const knowledge = knowledgeFindings(subject);
+    ? predictIncomplete(scaleDown, incomplete)
+    : withClusterDeletion(scaleDown, predict(scaleDown));
+  const knowledge = knowledgeFindings(scaleDown);
   const findings = [
     ...prediction.findings,
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
-    ...countFindings(subject),
-    ...markFindings(subject, prediction),
-    ...holdFindings(subject, prediction),
+    ...countFindings(scaleDown),
+    ...markFindings(scaleDown, prediction),
+    ...holdFindings(scaleDown, prediction),
     ...spreadFindings(prediction),
     ...knowledge,
   ].sort(gravestFirst);
@@ -101,11 +102,11 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
     policyIsWhatIf: request.policy !== undefined,
     replicas: {
       current: group.replicas,
-      desired: subject.desired,
+      desired: scaleDown.desired,
       owner: ownership.owner,
-      command: isInvalid || request.policy ? null : scaleCommand(inventory, ownership, subject.desired),
+      command: isInvalid || request.policy ? null : scaleCommand(inventory, ownership, scaleDown.desired),
     },
-    certainty: certaintyOf(subject, prediction, findings),
+    certainty: certaintyOf(scaleDown, prediction, findings),
     focus: request.focus?.name ?? null,
     machines: prediction.entries.map(toPlannedMachine),
     machineSets: prediction.machineSets,
@@ -119,7 +120,7 @@ function oneSizeDown(group: Group): number {
   return group.kind === 'KubeadmControlPlane' ? nextSmallerCount(group) : Math.max(group.replicas - 1, 0);
 }
 
-function certaintyOf({inventory, group}: Subject, prediction: Prediction, findings: readonly Finding[]): Certainty {
+function certaintyOf({inventory, group}: ScaleDown, prediction: Prediction, findings: readonly Finding[]): Certainty {
   if (prediction.isUnknown) return 'unknown';
   const hasCluster = inventory.get('Cluster', group.namespace, group.clusterName) !== undefined;
   if (prediction.isApproximate || !hasCluster || findings.some(({code}) => code === 'scale-withheld'))

@@ -2,8 +2,8 @@ import type {Session} from '../actions/session.js';
 import type {Policy} from '../model/objects.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
-import type {ParsedVersion} from '../model/version.js';
-import type {Allowable} from '../plan/removal/removal-plan.js';
+import type {Allowable} from '../operations/removal/removal-plan.js';
+import type {ParsedVersion} from '../util/version.js';
 
 /** All that the TUI is given. */
 export interface Backend {

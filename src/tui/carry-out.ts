@@ -1,13 +1,13 @@
 import {changeMarks} from '../actions/mark.js';
 import {removeMachines} from '../actions/remove/remove.js';
 import type {Session} from '../actions/session.js';
-import {UserError} from '../model/errors.js';
-import {parseMachineQuery} from '../model/machine-query.js';
+import {machineArguments} from '../advice/commands.js';
+import {essenceOfMarks, essenceOfRemoval} from '../operations/consent.js';
 import {resultLine} from '../output/mark-views.js';
 import {accountOf, progressLine} from '../output/removal-views.js';
-import {essenceOfMarks, essenceOfRemoval} from '../plan/consent.js';
-import {machineArguments} from '../plan/suggest.js';
-import {counted} from '../plan/words.js';
+import {parseSelection} from '../plan/targets/parse-selection.js';
+import {UserError} from '../util/errors.js';
+import {counted} from '../util/words.js';
 import type {Backend} from './backend.js';
 import {removalRequest, type Proposal} from './proposal.js';
 
@@ -39,7 +39,7 @@ async function mark(
   session: Session,
   {reason}: Backend,
 ): Promise<Report> {
-  const subject = parseMachineQuery(machineArguments(machines));
+  const subject = parseSelection(machineArguments(machines));
   const result = await changeMarks(
     session,
     {operation, subject, reason},
@@ -67,12 +67,12 @@ async function remove(
   backend: Backend,
   {onWritten, onStatus}: Watch,
 ): Promise<Report> {
-  const query = parseMachineQuery(machineArguments(machines));
+  const selection = parseSelection(machineArguments(machines));
   const result = await removeMachines(
     session,
     {
       ...removalRequest(backend),
-      query,
+      selection,
       wait: 'gone',
       timeout: undefined,
       repeatedFlags: (backend.allow ?? []).map((code) => `--allow=${code}`),

@@ -1,13 +1,13 @@
-import {remember} from '../model/collections.js';
+import {MarkKeys} from '../controllers/common/mark-keys.js';
+import {groupName, machinesOf, topLevelGroups, type Group} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine, Policy} from '../model/objects.js';
 import {inCapiCluster} from '../model/scope.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {groupName, machinesOf, topLevelGroups, type Group} from '../plan/groups.js';
-import {edited, editFor, markValue} from '../plan/marks/edits.js';
-import {MarkKeys} from '../plan/marks/mark-keys.js';
+import {edited, editFor, markValue} from '../operations/marks/edits.js';
 import {planGroup} from '../plan/plan-group.js';
 import type {Plan} from '../plan/types.js';
+import {remember} from '../util/collections.js';
 import type {Backend} from './backend.js';
 
 export interface WhatIf {

@@ -1,7 +1,7 @@
 /** The rows of the two screens, after filtering, and the cursor's place among them. */
+import {groupName, type Group} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
 import {alarms} from '../output/plan-words.js';
-import {groupName, type Group} from '../plan/groups.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {keyOf} from './fleet.js';
 import type {Cursor, State} from './state.js';

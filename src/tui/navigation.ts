@@ -1,6 +1,6 @@
 /** The keys that only change what is shown. */
+import type {Group} from '../controllers/groups.js';
 import {POLICIES} from '../model/objects.js';
-import type {Group} from '../plan/groups.js';
 import {hasPolicy} from '../plan/plan-group.js';
 import type {WhatIf} from './fleet.js';
 import type {Command} from './keys.js';

@@ -1,28 +1,29 @@
 /** What a writing key would do, planned by the same code as the command of that name. */
 import {carriedFlags} from '../actions/session.js';
-import {UserError} from '../model/errors.js';
+import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {finding} from '../advice/finding.js';
+import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
-import {essenceOfMarks, essenceOfRemoval} from '../plan/consent.js';
-import {finding} from '../plan/findings/finding.js';
-import {isWrite} from '../plan/marks/edits.js';
-import {describeGoing, planMarks} from '../plan/marks/mark-plan.js';
-import {planRemoval, type RemovalRequest} from '../plan/removal/removal-plan.js';
-import {machineNow} from '../plan/removal/second-look.js';
-import {describeWrite, plannedWrites} from '../plan/removal/writes.js';
-import {machineArguments, pluginCommand} from '../plan/suggest.js';
-import type {Finding, Plan} from '../plan/types.js';
-import {listed} from '../plan/words.js';
+import {essenceOfMarks, essenceOfRemoval} from '../operations/consent.js';
+import {isWrite} from '../operations/marks/edits.js';
+import {describeGoing, planMarks} from '../operations/marks/mark-plan.js';
+import {planRemoval, type RemovalRequest} from '../operations/removal/removal-plan.js';
+import {machineNow} from '../operations/removal/second-look.js';
+import {describeWrite, plannedWrites} from '../operations/removal/writes.js';
+import type {Plan} from '../plan/types.js';
+import {UserError} from '../util/errors.js';
+import {listed} from '../util/words.js';
 import type {Backend} from './backend.js';
 
-export interface Intent {
+export interface WriteRequest {
   readonly operation: 'mark' | 'unmark' | 'remove';
   readonly namespace: string;
   readonly machines: readonly Machine[];
 }
 
-export interface Proposal extends Intent {
+export interface Proposal extends WriteRequest {
   readonly writes: readonly string[];
   readonly outcomes: readonly string[];
   readonly findings: readonly Finding[];
@@ -36,8 +37,8 @@ export function removalRequest({allow = [], reason, capiVersion}: Backend): Remo
   return {allow, reason, capiVersion, noScale: false};
 }
 
-export function propose(inventory: Inventory, intent: Intent, backend: Backend): Proposal {
-  const {operation, namespace} = intent;
+export function propose(inventory: Inventory, request: WriteRequest, backend: Backend): Proposal {
+  const {operation, namespace} = request;
   const {capiVersion, session, allow = []} = backend;
   const flags = [
     ...carriedFlags(
@@ -46,9 +47,9 @@ export function propose(inventory: Inventory, intent: Intent, backend: Backend):
     ),
     ...(operation === 'remove' ? allow.map((code) => `--allow=${code}`) : []),
   ];
-  const command = pluginCommand(inventory, namespace, operation, ...machineArguments(intent.machines), ...flags);
+  const command = pluginCommand(inventory, namespace, operation, ...machineArguments(request.machines), ...flags);
   const refusal = (message: string): Proposal => ({
-    ...intent,
+    ...request,
     command,
     writes: [],
     outcomes: [],
@@ -57,12 +58,12 @@ export function propose(inventory: Inventory, intent: Intent, backend: Backend):
     essence: message,
   });
 
-  const lost = intent.machines.filter((machine) => !machineNow(inventory, machine));
+  const lost = request.machines.filter((machine) => !machineNow(inventory, machine));
   if (lost.length > 0) return refusal(`${listed(lost)} no longer exists.`);
-  const machines = intent.machines.flatMap((machine) => machineNow(inventory, machine) ?? []);
+  const machines = request.machines.flatMap((machine) => machineNow(inventory, machine) ?? []);
   try {
     return {
-      ...intent,
+      ...request,
       command,
       ...(operation === 'remove'
         ? removal(inventory, machines, backend)
@@ -74,7 +75,7 @@ export function propose(inventory: Inventory, intent: Intent, backend: Backend):
   }
 }
 
-type Planned = Omit<Proposal, keyof Intent | 'command'>;
+type Planned = Omit<Proposal, keyof WriteRequest | 'command'>;
 
 function outcomeOf(plan: Plan): string {
   const {current, desired} = plan.replicas;

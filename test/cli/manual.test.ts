@@ -2,7 +2,8 @@ import {existsSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from '@jest/globals';
 import {split} from 'shlex';
-import {FINDING_CODES, REASONS} from '../../src/plan/types.js';
+import {REASONS} from '../../src/model/fates.js';
+import {FINDING_CODES} from '../../src/model/findings.js';
 import {commandsShownIn, PAGES, readPage, withFreshTranscripts} from '../support/manual.js';
 import {ROOT, Sandbox} from '../support/sandbox.js';
 

@@ -1,7 +1,7 @@
 import {expect, test} from '@jest/globals';
 import {load} from 'js-yaml';
-import {parseVersion} from '../../src/model/version.js';
-import {listMarks} from '../../src/plan/marks/mark-list.js';
+import {listMarks} from '../../src/plan/mark-list.js';
+import {parseVersion} from '../../src/util/version.js';
 import {asList, DAY, LEGACY_MARK, machinePool, MARK, NOW, settled} from '../support/builders.js';
 import {inventoryOf} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';

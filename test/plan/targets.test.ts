@@ -1,7 +1,7 @@
 import {describe, expect, test} from '@jest/globals';
-import {parseTarget} from '../../src/model/target.js';
+import {groupFinder} from '../../src/controllers/groups.js';
 import {explain} from '../../src/plan/explain.js';
-import {groupFinder} from '../../src/plan/groups.js';
+import {parseTarget} from '../../src/plan/targets/parse.js';
 import {controlPlane, deployment, machineSet, settled, together} from '../support/builders.js';
 import {codes, inventoryOf, plan} from '../support/planning.js';
 

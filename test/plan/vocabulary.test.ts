@@ -1,7 +1,8 @@
 /** Scripts decide on finding codes and reasons, so each has a case here, with the meaning that the manual gives it. */
 import {describe, expect, test} from '@jest/globals';
+import {REASONS} from '../../src/model/fates.js';
+import {FINDING_CODES} from '../../src/model/findings.js';
 import {explain} from '../../src/plan/explain.js';
-import {FINDING_CODES, REASONS} from '../../src/plan/types.js';
 import {
   ago,
   controlPlane,

@@ -1,8 +1,8 @@
 import {describe, expect, test} from '@jest/globals';
-import {parseVersion} from '../../src/model/version.js';
-import {CONTROL_PLANE_RULES} from '../../src/rules/control-plane/rules.js';
-import {runControlPlane} from '../../src/rules/control-plane/scale-down.js';
-import {choose} from '../../src/rules/control-plane/selection.js';
+import {choose} from '../../src/controllers/common/control-plane/choice.js';
+import {runControlPlane} from '../../src/controllers/common/control-plane/sequence.js';
+import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
+import {parseVersion} from '../../src/util/version.js';
 import {RECORDING_FILES, recordings} from '../support/data.js';
 import {codes, inventoryOf, named, plan, ranking} from '../support/planning.js';
 
@@ -32,7 +32,7 @@ function checkControlPlane(recorded, result) {
   const inventory = inventoryOf(objects, {now});
   const controlPlane = inventory.get('KubeadmControlPlane', target.namespace, target.name);
   const cluster = inventory.get('Cluster', target.namespace, controlPlane.clusterName);
-  const [{rules}] = CONTROL_PLANE_RULES.during(parseVersion(capiVersion));
+  const [{rules}] = KUBEADM_RULES.during(parseVersion(capiVersion));
   const step = runControlPlane({inventory, controlPlane, cluster, rules, featureGates: {}}, replicas);
   const members = step.sequence
     .map(({member}) => member)

@@ -1,11 +1,11 @@
 import {snapshotOf} from '../../src/files/read-dump.js';
 import {Inventory} from '../../src/model/inventory.js';
-import {parseTarget} from '../../src/model/target.js';
-import {parseVersion} from '../../src/model/version.js';
+import {planMarks} from '../../src/operations/marks/mark-plan.js';
+import {planRemoval} from '../../src/operations/removal/removal-plan.js';
+import {recheck} from '../../src/operations/removal/second-look.js';
 import {explain} from '../../src/plan/explain.js';
-import {planMarks} from '../../src/plan/marks/mark-plan.js';
-import {planRemoval} from '../../src/plan/removal/removal-plan.js';
-import {recheck} from '../../src/plan/removal/second-look.js';
+import {parseTarget} from '../../src/plan/targets/parse.js';
+import {parseVersion} from '../../src/util/version.js';
 import {apiOf, NOW} from './builders.js';
 
 export function inventoryOf(objects, {now = NOW, namespace} = {}) {
@@ -14,11 +14,11 @@ export function inventoryOf(objects, {now = NOW, namespace} = {}) {
 }
 
 /** Plans in process. `release: null` leaves it to be detected, and the target defaults to the first group built. */
-export function plan(build, {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target, ...question} = {}) {
+export function plan(build, {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target, ...request} = {}) {
   const objects = typeof build === 'function' ? build(api) : build;
   const group = objects.find(({kind}) => /^(MachineDeployment|MachineSet|MachinePool|KubeadmControlPlane)$/.test(kind));
-  return explain(inventoryOf(objects, question), {
-    ...question,
+  return explain(inventoryOf(objects, request), {
+    ...request,
     target: parseTarget([target ?? `${group.kind}/${group.metadata.name}`]),
     capiVersion: release ? parseVersion(release) : undefined,
   }).items[0];

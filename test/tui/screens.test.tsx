@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import {cleanup, render} from 'ink-testing-library';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
-import {parseTarget} from '../../src/model/target.js';
-import {parseVersion} from '../../src/model/version.js';
-import {Controller} from '../../src/tui/controller.js';
+import {parseTarget} from '../../src/plan/targets/parse.js';
+import {Store} from '../../src/tui/store.js';
 import {shortener} from '../../src/tui/text.js';
 import {App} from '../../src/tui/views/app.js';
+import {parseVersion} from '../../src/util/version.js';
 import {controlPlane, deployment, machinePool, settled, together} from '../support/builders.js';
 import {inventoryOf} from '../support/planning.js';
 import {eventually} from '../support/sandbox.js';
@@ -22,16 +22,16 @@ async function show(build, target?, session?) {
     current: {snapshot: snapshotOf(build)},
     subscribe: (listener) => listeners.push(listener) && (() => undefined),
   };
-  const controller = new Controller({
+  const store = new Store({
     feed,
     session,
     target: parseTarget(target ? [target] : []),
     capiVersion: parseVersion('v1.13.4'),
   });
-  const {stdin, lastFrame, frames} = render(<App controller={controller} colours={picocolors.createColors(false)} />);
+  const {stdin, lastFrame, frames} = render(<App store={store} colours={picocolors.createColors(false)} />);
   await eventually(() => expect(stdin.listenerCount('readable')).toBeGreaterThan(0));
   return {
-    controller,
+    store,
     frames,
     type: (text) => stdin.write(text),
     sees: (pattern) => eventually(() => expect(lastFrame()).toMatch(pattern) ?? lastFrame(), 10_000),
@@ -137,12 +137,12 @@ describe('the writing keys', () => {
   const session = {dryRun: 'none'};
 
   test('when read-only, show the plan and the command', async () => {
-    const {type, sees, controller} = await show(web, 'machine/c');
+    const {type, sees, store} = await show(web, 'machine/c');
     type('px');
     await sees(
       /from 3 to 2: c \(marked\) would go[^]*what-if policy plays no part[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
     );
-    expect(controller.mayConfirm()).toBe(false);
+    expect(store.mayConfirm()).toBe(false);
   });
 
   test('a refusal cannot be confirmed', async () => {
@@ -152,41 +152,41 @@ describe('the writing keys', () => {
   });
 
   test('a y that comes with the key, before the plan is shown, does nothing', async () => {
-    const {type, sees, controller} = await show(web, 'web', session);
+    const {type, sees, store} = await show(web, 'web', session);
     type('xy');
     await sees('y confirm');
-    expect(controller.state.isWriting).toBe(false);
+    expect(store.state.isWriting).toBe(false);
   });
 
   test('a plan that changes under the question is shown anew, and a y on its way does not count', async () => {
-    const {type, sees, update, controller} = await show(web, 'machine/c', session);
+    const {type, sees, update, store} = await show(web, 'machine/c', session);
     type('m');
     await sees('y confirm');
     update(settled(['b', {name: 'a', marked: true}, 'c']));
-    controller.press('y');
+    store.press('y');
     await sees(/The plan changed[^]*will not be honoured[^]*y confirm/);
-    expect(controller.state.isWriting).toBe(false);
+    expect(store.state.isWriting).toBe(false);
   });
 
   test('are off while the data is stale', async () => {
-    const {type, sees, update, controller} = await show(web, 'web', session);
+    const {type, sees, update, store} = await show(web, 'web', session);
     type('m');
     await sees('y confirm');
     update(web, 'connection refused');
     expect(await sees(/STALE[^]*Writing is off. connection refused/)).not.toContain('y confirm');
     type('ynm');
     expect(await sees('q quit')).not.toContain('m mark');
-    expect([controller.state.isWriting, controller.state.overlay]).toEqual([false, undefined]);
+    expect([store.state.isWriting, store.state.overlay]).toEqual([false, undefined]);
   });
 });
 
 test('no run of keys breaks the screen', async () => {
-  const {controller, frames} = await show(together(controlPlane([...'xyz']), web, machinePool([])));
+  const {store, frames} = await show(together(controlPlane([...'xyz']), web, machinePool([])));
   const keys = fc.constantFrom(...'jkgG/+-p dmuxyn?z', '<enter>', '<enter>', '<escape>', '<page-down>', '<backspace>');
   let failure;
-  controller.finished.catch((error) => (failure = error));
+  store.finished.catch((error) => (failure = error));
   for (const key of fc.sample(keys, {seed: 1, numRuns: 300})) {
-    controller.press(key);
+    store.press(key);
     await new Promise(setImmediate);
   }
   expect([failure, frames.length > 50]).toEqual([undefined, true]);

@@ -1,5 +1,5 @@
-import type {Finding} from '../../plan/types.js';
-import type {Verdict, Write} from '../../plan/removal/removal-result.js';
+import type {Finding} from '../../model/findings.js';
+import type {Verdict, Write} from '../../operations/removal/removal-result.js';
 
 /** Every write of a run, and how far it got. */
 export class Journal {

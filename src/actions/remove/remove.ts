@@ -1,8 +1,8 @@
+import {explainCommand, machineArguments, pluginCommand} from '../../advice/commands.js';
 import {readEverything} from '../../kube/read/groups.js';
-import {UserError} from '../../model/errors.js';
 import {Inventory} from '../../model/inventory.js';
-import type {MachineQuery, MachineWord} from '../../model/machine-query.js';
-import {formerGroup} from '../../plan/removal/already-gone.js';
+import type {MachineSelection, MachineWord} from '../../model/selection.js';
+import {formerGroup} from '../../operations/removal/already-gone.js';
 import {
   planGroupRemoval,
   planRemoval,
@@ -10,21 +10,21 @@ import {
   type GroupRemoval,
   type RemovalPlan,
   type RemovalRequest,
-} from '../../plan/removal/removal-plan.js';
-import type {MachineProgress, RemovalResult, Verdict, Wait, Write} from '../../plan/removal/removal-result.js';
-import {progressOf} from '../../plan/removal/second-look.js';
-import {changeToMake, plannedWrites} from '../../plan/removal/writes.js';
-import {noSuchMachine} from '../../plan/resolve-machines.js';
-import {explainCommand, machineArguments, pluginCommand} from '../../plan/suggest.js';
+} from '../../operations/removal/removal-plan.js';
+import type {MachineProgress, RemovalResult, Verdict, Wait, Write} from '../../operations/removal/removal-result.js';
+import {progressOf} from '../../operations/removal/second-look.js';
+import {changeToMake, plannedWrites} from '../../operations/removal/writes.js';
+import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {API_VERSION} from '../../plan/types.js';
-import {listed, listedWith} from '../../plan/words.js';
+import {UserError} from '../../util/errors.js';
+import {listed, listedWith} from '../../util/words.js';
 import {carriedFlags, select, type Session} from '../session.js';
 import {GroupWriter} from './group-writer.js';
 import {Journal, Stop} from './journal.js';
 import {verify, type OnProgress} from './verify.js';
 
 export interface RemovalOrder extends Omit<RemovalRequest, 'capiVersion'> {
-  readonly query: MachineQuery;
+  readonly selection: MachineSelection;
   readonly wait: Wait;
   /** For the wait, in milliseconds. */
   readonly timeout: number | undefined;
@@ -48,7 +48,7 @@ export async function removeMachines(
   hooks: RemovalHooks,
 ): Promise<RemovalResult> {
   const request = {...order, capiVersion: session.capiVersion};
-  const {inventory, plan, gone} = await readAndPlan(session, order.query, request);
+  const {inventory, plan, gone} = await readAndPlan(session, order.selection, request);
   const journal = new Journal(hooks.onWrite);
   for (const removal of plan.groups) {
     for (const write of plannedWrites(removal))
@@ -121,11 +121,11 @@ export async function removeMachines(
 
 async function readAndPlan(
   session: Session,
-  query: MachineQuery,
+  selection: MachineSelection,
   request: RemovalRequest,
 ): Promise<{inventory: Inventory; plan: RemovalPlan; gone: readonly MachineWord[]}> {
   const {reader, namespace, capiCluster} = session;
-  const {inventory: found, machines, unmatched: gone} = await select(session, query);
+  const {inventory: found, machines, unmatched: gone} = await select(session, selection);
   if (gone.length === 0) return {inventory: found, plan: planRemoval(found, machines, request), gone};
   if (request.replicas === undefined) throw noSuchMachine(found, gone, capiCluster);
 

@@ -1,10 +1,10 @@
 import pRetry from 'p-retry';
 import {Mirror} from '../../kube/watch/mirror.js';
-import {UserError} from '../../model/errors.js';
 import {Inventory} from '../../model/inventory.js';
-import type {GroupRemoval, RemovalRequest} from '../../plan/removal/removal-plan.js';
-import type {MachineProgress, Wait} from '../../plan/removal/removal-result.js';
-import {progressOf, Verifier} from '../../plan/removal/second-look.js';
+import type {GroupRemoval, RemovalRequest} from '../../operations/removal/removal-plan.js';
+import type {MachineProgress, Wait} from '../../operations/removal/removal-result.js';
+import {progressOf, Verifier} from '../../operations/removal/second-look.js';
+import {UserError} from '../../util/errors.js';
 import {isInDoubt} from '../patch.js';
 import type {Session} from '../session.js';
 import {untilAborted} from './group-writer.js';

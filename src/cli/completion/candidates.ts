@@ -1,10 +1,10 @@
 import type {Interfaces} from '@oclif/core';
+import {LAST_PATCHES} from '../../controllers/common/release/timeline.js';
 import {resemblesMark} from '../../model/keys.js';
 import {GROUP_KINDS, targetName} from '../../model/kinds.js';
 import {POLICIES, type Machine} from '../../model/objects.js';
-import {kindSpelled} from '../../model/target.js';
-import {formatVersion} from '../../model/version.js';
-import {LAST_PATCHES} from '../../rules/release/timeline.js';
+import {kindSpelled} from '../../plan/targets/parse.js';
+import {formatVersion} from '../../util/version.js';
 import {allFlags, splitArgv, type CommandShape} from '../argv.js';
 import {Lookups} from './lookups.js';
 

@@ -3,7 +3,7 @@ import type {Agent, RequestOptions} from 'node:https';
 import {checkServerIdentity} from 'node:tls';
 import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
 import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
-import {UserError} from '../../model/errors.js';
+import {UserError} from '../../util/errors.js';
 import {pemOf, type Connection} from './connection.js';
 import type {Credential} from './exec-plugin.js';
 import {proxyFromEnvironment} from './proxy.js';

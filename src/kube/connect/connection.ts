@@ -1,7 +1,7 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {isIPv6} from 'node:net';
 import {join} from 'node:path';
-import {describeFileError, UsageError, UserError} from '../../model/errors.js';
+import {describeFileError, UsageError, UserError} from '../../util/errors.js';
 import {
   emptyCluster,
   emptyUser,

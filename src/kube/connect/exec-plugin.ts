@@ -3,9 +3,9 @@ import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {text as readText} from 'node:stream/consumers';
 import * as v from 'valibot';
-import {codeOf, messageOf, UserError} from '../../model/errors.js';
-import {read, text, time} from '../../model/schema.js';
-import {parseYaml} from '../../model/yaml.js';
+import {codeOf, messageOf, UserError} from '../../util/errors.js';
+import {read, text, time} from '../../util/schema.js';
+import {parseYaml} from '../../util/yaml.js';
 import {pemOf} from './connection.js';
 import type {ClusterEntry, ExecEntry} from './kubeconfig.js';
 

@@ -3,9 +3,9 @@ import {readFileSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {delimiter, dirname, join, resolve, sep} from 'node:path';
 import * as v from 'valibot';
-import {codeOf, describeFileError, UserError} from '../../model/errors.js';
-import {flag, jsonObject, list, MalformedObject, maybe, read, section, text} from '../../model/schema.js';
-import {decodeText, parseYaml, YamlError} from '../../model/yaml.js';
+import {codeOf, describeFileError, UserError} from '../../util/errors.js';
+import {flag, jsonObject, list, MalformedObject, maybe, read, section, text} from '../../util/schema.js';
+import {decodeText, parseYaml, YamlError} from '../../util/yaml.js';
 
 const clusterSchema = section({
   server: text,

@@ -1,8 +1,8 @@
-import {UserError} from '../../model/errors.js';
+import {readInfrastructureMachine, readObject, type RawObject} from '../../decode/decoder.js';
 import {groupKindOf, KINDS, resourceName, type Kind} from '../../model/kinds.js';
 import type {AnyObject, InfrastructureMachine, ObjectOfKind, Reference} from '../../model/objects.js';
-import {readInfrastructureMachine, readObject, type RawObject} from '../../model/read-object.js';
 import type {Gap} from '../../model/snapshot.js';
+import {UserError} from '../../util/errors.js';
 import {hasStatus} from '../api-errors.js';
 import type {Client} from '../client.js';
 import type {Discovery, Resource} from '../discovery.js';

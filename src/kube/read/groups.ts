@@ -1,17 +1,16 @@
 /** Which lists to ask for, so that a plan has everything it needs and little else. */
-import {sumBy, uniqueBy} from '../../model/collections.js';
 import {LABEL} from '../../model/keys.js';
 import {GROUP_KINDS, type Kind} from '../../model/kinds.js';
 import {
-  containsAll,
-  controllerOf,
+  controllingReference,
   hasLabel,
   type AnyObject,
   type MachineDeployment,
   type MachineSet,
-  type StringMap,
 } from '../../model/objects.js';
 import type {Target} from '../../model/target.js';
+import {sumBy, uniqueBy} from '../../util/collections.js';
+import {containsAll, type StringMap} from '../../util/json.js';
 import type {Filter} from '../list.js';
 import type {Collector} from './collector.js';
 
@@ -130,7 +129,7 @@ export async function readAround(collector: Collector, anchor: AnyObject): Promi
       case 'MachineSet':
         // Marks are judged by the whole MachineDeployment, so the Machines of its other sets are read too.
         return Promise.all([
-          machines(controllerOf(anchor) ? undefined : anchor.selector.labels),
+          machines(controllingReference(anchor) ? undefined : anchor.selector.labels),
           readSiblings(collector, anchor),
         ]);
       case 'MachinePool':
@@ -162,7 +161,7 @@ export async function readAround(collector: Collector, anchor: AnyObject): Promi
 
 function readSiblings(collector: Collector, set: MachineSet): Promise<unknown> {
   const filter = inCluster(set.namespace, set.clusterName);
-  const owner = controllerOf(set);
+  const owner = controllingReference(set);
   const name = owner?.kind === 'MachineDeployment' ? owner.name : undefined;
   return Promise.all([
     collector.list('MachineSet', filter),
@@ -179,8 +178,10 @@ async function readDeployment(collector: Collector, deployment: MachineDeploymen
   await readUnlabelledSets(collector, [deployment]);
   const unreadSets = collector
     .all('MachineSet')
-    .filter((set) => (controllerOf(set)?.uid ?? uid) === uid && !containsAll(set.selector.labels, selector.labels))
-    .filter((set) => controllerOf(set) ?? containsAll(set.labels, selector.labels));
+    .filter(
+      (set) => (controllingReference(set)?.uid ?? uid) === uid && !containsAll(set.selector.labels, selector.labels),
+    )
+    .filter((set) => controllingReference(set) ?? containsAll(set.labels, selector.labels));
   await Promise.all(
     unreadSets.map((set) => collector.require('Machine', inCluster(namespace, set.clusterName, set.selector.labels))),
   );
@@ -190,7 +191,7 @@ async function readDeployment(collector: Collector, deployment: MachineDeploymen
 async function readUnlabelledSets(collector: Collector, deployments: readonly MachineDeployment[]): Promise<void> {
   const sets = collector.all('MachineSet');
   const suspect = deployments.find(({uid, statusReplicas, hasObservedSpec}) => {
-    const owned = sets.filter((set) => controllerOf(set)?.uid === uid);
+    const owned = sets.filter((set) => controllingReference(set)?.uid === uid);
     return !hasObservedSpec || owned.length === 0 || sumBy(owned, (set) => set.statusReplicas) !== statusReplicas;
   });
   if (suspect) await collector.list('MachineSet', {namespace: suspect.namespace});

@@ -1,7 +1,7 @@
-import {uniqueBy} from '../../model/collections.js';
-import {UsageError} from '../../model/errors.js';
-import {isCalled, type MachineQuery} from '../../model/machine-query.js';
 import type {Machine} from '../../model/objects.js';
+import {isCalled, type MachineSelection} from '../../model/selection.js';
+import {uniqueBy} from '../../util/collections.js';
+import {UsageError} from '../../util/errors.js';
 import {hasStatus} from '../api-errors.js';
 import type {Collector} from './collector.js';
 import {inCluster, readAround, type Scope} from './groups.js';
@@ -9,11 +9,11 @@ import {inCluster, readAround, type Scope} from './groups.js';
 /** Past this many, one list of the namespace is cheaper than a request for each name. */
 const MAX_SINGLE_LOOKUPS = 8;
 
-/** Reads the Machines that a query may mean, and their groups. Returns those that its selector matches. */
-export async function readQueried(
+/** Reads the Machines that a selection may mean, and their groups. Returns those that its selector matches. */
+export async function readSelected(
   collector: Collector,
   {namespace, capiCluster}: Scope,
-  {words, selector}: MachineQuery,
+  {words, selector}: MachineSelection,
 ): Promise<Machine[]> {
   const filter = inCluster(namespace, capiCluster);
   const readAll = (): Promise<Machine[]> => collector.require('Machine', filter);
@@ -23,7 +23,7 @@ export async function readQueried(
     const found = await Promise.all(words.map(({name}) => collector.require('Machine', {...filter, name})));
     return found.some((matches) => matches.length === 0) ? readAll() : found.flat();
   };
-  const readSelected = async (): Promise<Machine[]> => {
+  const readMatching = async (): Promise<Machine[]> => {
     try {
       return selector === undefined ? [] : await collector.require('Machine', {...filter, selector});
     } catch (error) {
@@ -35,7 +35,7 @@ export async function readQueried(
     }
   };
 
-  const [candidates, selected] = await Promise.all([readNamed(), readSelected()]);
+  const [candidates, selected] = await Promise.all([readNamed(), readMatching()]);
   const meant = [...selected, ...candidates.filter((machine) => words.some((word) => isCalled(machine, word)))];
   await Promise.all(uniqueBy(meant, ({clusterName}) => clusterName).map((machine) => readAround(collector, machine)));
   return selected;

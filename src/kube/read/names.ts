@@ -1,5 +1,6 @@
 import type {Kind} from '../../model/kinds.js';
-import {valueAt, type AnyObject} from '../../model/objects.js';
+import type {AnyObject} from '../../model/objects.js';
+import {valueAt} from '../../util/json.js';
 import type {Client} from '../client.js';
 import {Discovery, type Resource} from '../discovery.js';
 import {listAll} from '../list.js';

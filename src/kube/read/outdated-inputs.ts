@@ -1,4 +1,3 @@
-import {groupBy} from '../../model/collections.js';
 import {LABEL} from '../../model/keys.js';
 import {groupKindOf} from '../../model/kinds.js';
 import {
@@ -9,6 +8,7 @@ import {
   type Machine,
   type Reference,
 } from '../../model/objects.js';
+import {groupBy} from '../../util/collections.js';
 import type {Filter} from '../list.js';
 import type {Collector} from './collector.js';
 

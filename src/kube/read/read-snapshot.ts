@@ -1,15 +1,15 @@
-import {UserError} from '../../model/errors.js';
+import {DEPLOYMENTS} from '../../decode/evidence.js';
 import {CORE_GROUP, groupKindOf} from '../../model/kinds.js';
-import type {MachineQuery} from '../../model/machine-query.js';
 import type {GroupObject, Machine} from '../../model/objects.js';
-import {DEPLOYMENTS} from '../../model/read-evidence.js';
+import type {MachineSelection} from '../../model/selection.js';
 import type {Controller, Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
+import {UserError} from '../../util/errors.js';
 import type {Client} from '../client.js';
 import {Discovery} from '../discovery.js';
 import {Collector, type OnProgress} from './collector.js';
 import {readAround, readScope, type Scope} from './groups.js';
-import {readQueried} from './machines.js';
+import {readSelected} from './machines.js';
 import {readOutdatedInputs} from './outdated-inputs.js';
 import {listControllerDeployments, readReleaseEvidence, type ReleaseEvidence} from './release-evidence.js';
 
@@ -50,10 +50,10 @@ export class ClusterReader {
     return this.collect(scope.namespace, (collector) => readScope(collector, scope));
   }
 
-  async readMachines(scope: Scope, query: MachineQuery): Promise<{snapshot: Snapshot; selected: Machine[]}> {
+  async readMachines(scope: Scope, selection: MachineSelection): Promise<{snapshot: Snapshot; selected: Machine[]}> {
     let selected: Machine[] = [];
     const snapshot = await this.collect(scope.namespace, async (collector) => {
-      selected = await readQueried(collector, scope, query);
+      selected = await readSelected(collector, scope, selection);
     });
     return {snapshot, selected};
   }

@@ -1,17 +1,11 @@
 /** Asks every source that may name the running release. A source that is forbidden, absent or failing has no answer. */
+import type {RawObject} from '../../decode/decoder.js';
+import {CONTROLLER_NAMES, CONTROLLERS, DEPLOYMENTS, readInstallation, readServedApi} from '../../decode/evidence.js';
 import {LABEL} from '../../model/keys.js';
 import {API_VERSIONS, CORE_GROUP, resourceName} from '../../model/kinds.js';
-import {isJsonObject} from '../../model/objects.js';
-import {
-  CONTROLLER_NAMES,
-  CONTROLLERS,
-  DEPLOYMENTS,
-  readInstallation,
-  readServedApi,
-} from '../../model/read-evidence.js';
-import type {RawObject} from '../../model/read-object.js';
 import type {Controller, Gap, Installation, ServedApi} from '../../model/snapshot.js';
-import {parseVersion} from '../../model/version.js';
+import {isJsonObject} from '../../util/json.js';
+import {parseVersion} from '../../util/version.js';
 import {ApiError} from '../api-errors.js';
 import type {Client} from '../client.js';
 import {pathOf, type Discovery, type Resource} from '../discovery.js';

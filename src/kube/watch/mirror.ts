@@ -1,8 +1,8 @@
-import {UserError} from '../../model/errors.js';
 import {LABEL} from '../../model/keys.js';
 import {groupKindOf, KINDS} from '../../model/kinds.js';
 import {hasLabel, type AnyObject} from '../../model/objects.js';
 import type {Gap, LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
+import {UserError} from '../../util/errors.js';
 import {hasStatus} from '../api-errors.js';
 import {cannotRead, permissionGap, type OnProgress} from '../read/collector.js';
 import {listsOfEverything} from '../read/groups.js';

@@ -1,9 +1,10 @@
 import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import pRetry from 'p-retry';
-import {UserError} from '../../model/errors.js';
-import {isJsonObject, valueAt, type AnyObject} from '../../model/objects.js';
-import {readObject} from '../../model/read-object.js';
+import {readObject} from '../../decode/decoder.js';
+import type {AnyObject} from '../../model/objects.js';
+import {UserError} from '../../util/errors.js';
+import {isJsonObject, valueAt} from '../../util/json.js';
 import {ApiError, hasStatus} from '../api-errors.js';
 import type {Client} from '../client.js';
 import {pathOf, type Resource} from '../discovery.js';

@@ -1,21 +1,21 @@
 /** Findings about the replica count itself: who owns it, and what it may be. */
+import {explainCommand} from '../../advice/commands.js';
+import {finding} from '../../advice/finding.js';
+import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {deploymentOfSet} from '../../controllers/common/workers/membership.js';
+import {WORKER_RULES} from '../../controllers/common/workers/rules.js';
+import {whyInvalid} from '../../controllers/kubeadm/counts.js';
+import type {Finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
 import type {GroupObject} from '../../model/objects.js';
-import {whyInvalid} from '../../rules/control-plane/replica-limits.js';
-import {deploymentOfSet} from '../../rules/workers/membership.js';
-import {WORKER_RULES} from '../../rules/workers/rules.js';
-import {scaleCommand, type Ownership} from '../replica-owner.js';
-import type {Subject} from '../subject.js';
-import {explainCommand} from '../suggest.js';
-import type {Finding} from '../types.js';
-import {finding} from './finding.js';
+import {scaleCommand, type Ownership} from '../../owners/ownership.js';
 
-export function countFindings(subject: Subject): Finding[] {
-  const {group} = subject;
+export function countFindings(scaleDown: ScaleDown): Finding[] {
+  const {group} = scaleDown;
   if (group.kind === 'OtherControlPlane') return [];
   return [ownedElsewhere, possiblyInGit, autoscaled, invalidCount, withheld].flatMap((find) =>
-    find({...subject, group}),
+    find({...scaleDown, group}),
   );
 }
 
@@ -31,7 +31,7 @@ function describeOwner({via, owner: {kind, name}}: Ownership): string | undefine
   }[via];
 }
 
-function ownedElsewhere({inventory, group, ownership, desired, policy}: Subject<GroupObject>): Finding[] {
+function ownedElsewhere({inventory, group, ownership, desired, policy}: ScaleDown<GroupObject>): Finding[] {
   const owner = describeOwner(ownership);
   if (!owner) return [];
   const deployment = group.kind === 'MachineSet' ? deploymentOfSet(inventory, group) : undefined;
@@ -44,7 +44,7 @@ function ownedElsewhere({inventory, group, ownership, desired, policy}: Subject<
 
 const GITOPS_TRACES = /^(kustomize\.toolkit\.fluxcd\.io|helm\.toolkit\.fluxcd\.io|argocd\.argoproj\.io)\//;
 
-function possiblyInGit({group, ownership: {field}}: Subject<GroupObject>): Finding[] {
+function possiblyInGit({group, ownership: {field}}: ScaleDown<GroupObject>): Finding[] {
   if (!field || group.replicaManagers) return [];
   const trace = Object.keys({...field.object.labels, ...field.object.annotations}).find((key) =>
     GITOPS_TRACES.test(key),
@@ -53,7 +53,7 @@ function possiblyInGit({group, ownership: {field}}: Subject<GroupObject>): Findi
   return trace ? [finding('info', 'not-checked', message)] : [];
 }
 
-function autoscaled({inventory, group, desired, isCountAskedFor}: Subject<GroupObject>): Finding[] {
+function autoscaled({inventory, group, desired, isCountAskedFor}: ScaleDown<GroupObject>): Finding[] {
   if (group.kind === 'KubeadmControlPlane') return [];
   // A MachineDeployment copies its annotations to its sets, but the bounds are its own.
   const top = (group.kind === 'MachineSet' && deploymentOfSet(inventory, group)) || group;
@@ -68,13 +68,13 @@ function autoscaled({inventory, group, desired, isCountAskedFor}: Subject<GroupO
   ];
 }
 
-function invalidCount({group, desired, isCountAskedFor}: Subject<GroupObject>): Finding[] {
+function invalidCount({group, desired, isCountAskedFor}: ScaleDown<GroupObject>): Finding[] {
   const problem = group.kind === 'KubeadmControlPlane' ? whyInvalid(group, desired) : undefined;
   const message = `${desired} is not a valid count for ${targetName(group)}: ${problem ?? ''}.`;
   return problem ? [finding(isCountAskedFor ? 'error' : 'info', 'invalid-replicas', message)] : [];
 }
 
-function withheld({group, ownership: {field}, release}: Subject<GroupObject>): Finding[] {
+function withheld({group, ownership: {field}, release}: ScaleDown<GroupObject>): Finding[] {
   const wanted = field?.object.kind === 'Cluster' ? field.object.topology?.version : undefined;
   const withholds = WORKER_RULES.during(release.range).some(({rules}) => rules.topologyWithholdsDuringUpgrade);
   if (!wanted || wanted === group.version || !withholds) return [];

@@ -1,13 +1,13 @@
+import {kubectlCommand, qualifiedName} from '../../advice/commands.js';
+import {finding} from '../../advice/finding.js';
+import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
+import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import type {ConditionType} from '../../model/conditions.js';
-import {groupBy} from '../../model/collections.js';
+import type {Finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
-import {machinesWith, type Prediction} from '../predict/prediction.js';
-import type {Subject} from '../subject.js';
-import {kubectlCommand, qualifiedName} from '../suggest.js';
-import type {Finding} from '../types.js';
-import {listedWith} from '../words.js';
-import {finding} from './finding.js';
+import {groupBy} from '../../util/collections.js';
+import {listedWith} from '../../util/words.js';
 
 export interface Hold {
   readonly stage: 'pause' | 'hook' | 'drain' | 'volumes';
@@ -39,7 +39,7 @@ export function holdOf(machine: Machine): Hold | undefined {
   return hook(ANNOTATION.preTerminateHook);
 }
 
-export function holdFindings({inventory, group}: Subject, {entries, isUnknown}: Prediction): Finding[] {
+export function holdFindings({inventory, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
   const going = isUnknown ? machinesWith(entries, 'deleting') : machinesWith(entries, 'deleting', 'delete', 'maybe');
   const held = going.flatMap((machine) => {
     const hold = holdOf(machine);

@@ -1,11 +1,11 @@
 /** Findings about what could not be known. */
+import {finding, notChecked} from '../../advice/finding.js';
+import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {DEPLOYMENTS} from '../../decode/evidence.js';
+import type {Finding} from '../../model/findings.js';
 import {groupKindOf} from '../../model/kinds.js';
-import {DEPLOYMENTS} from '../../model/read-evidence.js';
-import type {Subject} from '../subject.js';
-import type {Finding} from '../types.js';
-import {finding, notChecked} from './finding.js';
 
-export function knowledgeFindings({inventory, group, release}: Subject): Finding[] {
+export function knowledgeFindings({inventory, group, release}: ScaleDown): Finding[] {
   const findings = release.caveats.map((caveat) => finding('info', 'release-assumed', caveat));
   const deploymentGap = inventory.snapshot.gaps.get(groupKindOf(DEPLOYMENTS));
   if (deploymentGap && release.range.from !== release.range.to) {

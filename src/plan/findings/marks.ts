@@ -1,22 +1,22 @@
-import {groupBy} from '../../model/collections.js';
+import {kubectlCommand, machineArguments, pluginCommand, qualifiedName} from '../../advice/commands.js';
+import {finding} from '../../advice/finding.js';
+import {lookAlikes, type LookAlike, type Place} from '../../controllers/common/mark-details.js';
+import type {MarkRules} from '../../controllers/common/marks.js';
+import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
+import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {resemblesMark} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
 import type {GroupObject, Machine} from '../../model/objects.js';
-import type {MarkRules} from '../../rules/marks.js';
-import {lookAlikes, type LookAlike, type Place} from '../mark-details.js';
-import {machinesWith, type Prediction} from '../predict/prediction.js';
-import type {Subject} from '../subject.js';
-import {kubectlCommand, machineArguments, pluginCommand, qualifiedName} from '../suggest.js';
-import type {Finding} from '../types.js';
-import {listed, listedWith} from '../words.js';
-import {finding} from './finding.js';
+import {groupBy} from '../../util/collections.js';
+import {listed, listedWith} from '../../util/words.js';
 
-export function markFindings(subject: Subject, prediction: Prediction): Finding[] {
+export function markFindings(scaleDown: ScaleDown, prediction: Prediction): Finding[] {
   return [
-    ...(prediction.isUnknown ? [] : [...bypassed(prediction), ...unused(subject, prediction)]),
-    ...ignored(subject, prediction),
-    ...inTemplate(subject),
+    ...(prediction.isUnknown ? [] : [...bypassed(prediction), ...unused(scaleDown, prediction)]),
+    ...ignored(scaleDown, prediction),
+    ...inTemplate(scaleDown),
   ];
 }
 
@@ -32,7 +32,7 @@ function bypassed({entries}: Prediction): Finding[] {
   return [finding('warning', 'mark-bypassed', message, {machines: [...passedOver, ...victims]})];
 }
 
-function unused({inventory, group}: Subject, {entries, goOnResuming}: Prediction): Finding[] {
+function unused({inventory, group}: ScaleDown, {entries, goOnResuming}: Prediction): Finding[] {
   const left = entries.filter(({mark, machine}) => mark && !goOnResuming.has(machine));
   const machines = machinesWith(left, 'later', 'keep');
   if (machines.length === 0) return [];
@@ -41,7 +41,7 @@ function unused({inventory, group}: Subject, {entries, goOnResuming}: Prediction
   return [finding('warning', 'unused-mark', message, {machines, fix})];
 }
 
-function ignored({inventory}: Subject, {entries, markRules}: Prediction): Finding[] {
+function ignored({inventory}: ScaleDown, {entries, markRules}: Prediction): Finding[] {
   const found = entries
     .filter(({machine}) => machine.hasMarkLikeKey)
     .flatMap(({machine, mark}) => lookAlikes(machine, markRules).map((lookAlike) => ({machine, mark, lookAlike})));
@@ -93,7 +93,7 @@ export function templateMarkFix(inventory: Inventory, group: GroupObject, place:
   return kubectlCommand(inventory, group.namespace, 'patch', qualifiedName(group), '--type=merge', '-p', patch);
 }
 
-function inTemplate({inventory, group}: Subject): Finding[] {
+function inTemplate({inventory, group}: ScaleDown): Finding[] {
   if (group.kind === 'OtherControlPlane') return [];
   return templateMarks(group).map(({place, key}) => {
     const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so it singles out none.`;

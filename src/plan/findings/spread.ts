@@ -1,8 +1,10 @@
-import {groupBy, sumBy} from '../../model/collections.js';
-import {compareText} from '../../model/order.js';
-import {machinesWith, type Prediction} from '../predict/prediction.js';
-import {withFate, type DomainSpread, type Finding} from '../types.js';
-import {finding} from './finding.js';
+import {finding} from '../../advice/finding.js';
+import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
+import {withFate} from '../../model/fates.js';
+import type {Finding} from '../../model/findings.js';
+import {groupBy, sumBy} from '../../util/collections.js';
+import {compareText} from '../../util/order.js';
+import type {DomainSpread} from '../types.js';
 
 /** Machines per failure domain, leaving out those that are already deleting. */
 export function domainSpread({entries}: Prediction): DomainSpread[] {

@@ -1,7 +1,7 @@
 import {Box, useInput, useStdout, type Key} from 'ink';
 import {useEffect, useState, useSyncExternalStore, type ReactElement} from 'react';
 import type {Style} from '../../output/style.js';
-import type {Controller} from '../controller.js';
+import type {Store} from '../store.js';
 import {rankingOf} from '../lists.js';
 import {rule} from '../text.js';
 import {headerLine, hintLine, statusLine} from './chrome.js';
@@ -52,26 +52,20 @@ function useSize(): {columns: number; rows: number} {
   return size;
 }
 
-export function App({
-  controller,
-  colours,
-}: {
-  readonly controller: Controller;
-  readonly colours: Style['colours'];
-}): ReactElement {
-  const state = useSyncExternalStore(controller.subscribe, () => controller.state);
+export function App({store, colours}: {readonly store: Store; readonly colours: Style['colours']}): ReactElement {
+  const state = useSyncExternalStore(store.subscribe, () => store.state);
   const {columns, rows} = useSize();
   const isTooSmall = columns < SMALLEST.columns || rows < SMALLEST.rows;
   useInput((input, key) => {
     // What cannot be seen must not be confirmed.
-    for (const one of keysIn(input, key)) if (!isTooSmall || one === 'q' || one === '<ctrl-c>') controller.press(one);
+    for (const one of keysIn(input, key)) if (!isTooSmall || one === 'q' || one === '<ctrl-c>') store.press(one);
   });
-  useEffect(() => controller.shown());
+  useEffect(() => store.shown());
   if (isTooSmall) return <Lines height={2} lines={[`Needs ${SMALLEST.columns}x${SMALLEST.rows}.`, 'q quits.']} />;
 
   // The last row stays empty. If it is used, Ink clears the whole terminal for every frame.
   const area: Area = {width: columns, height: rows - 4, colours};
-  controller.pageSize = Math.floor(area.height / 2);
+  store.pageSize = Math.floor(area.height / 2);
   const ranking = rankingOf(state);
   let body = ranking ? (
     <RankingScreen state={state} ranking={ranking} area={area} />
@@ -79,23 +73,20 @@ export function App({
     <GroupsScreen state={state} area={area} />
   );
   if (state.overlay) {
-    const {title, lines} = overlayText(state.overlay, state, controller.backend, area);
-    controller.overlayOverflow = Math.max(lines.length - (area.height - 1), 0);
+    const {title, lines} = overlayText(state.overlay, state, store.backend, area);
+    store.overlayOverflow = Math.max(lines.length - (area.height - 1), 0);
     body = (
       <Lines
         height={area.height}
-        lines={[
-          colours.bold(rule(title, columns)),
-          ...lines.slice(Math.min(state.overlayTop, controller.overlayOverflow)),
-        ]}
+        lines={[colours.bold(rule(title, columns)), ...lines.slice(Math.min(state.overlayTop, store.overlayOverflow))]}
       />
     );
   }
   return (
     <Box flexDirection="column" width={columns}>
-      <Lines height={1} lines={[headerLine(controller, area)]} />
+      <Lines height={1} lines={[headerLine(store, area)]} />
       {body}
-      <Lines height={2} lines={[statusLine(controller, area) || ' ', hintLine(controller, area)]} />
+      <Lines height={2} lines={[statusLine(store, area) || ' ', hintLine(store, area)]} />
     </Box>
   );
 }

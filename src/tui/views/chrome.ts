@@ -2,14 +2,14 @@
 import {releaseText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {displayWidth} from '../../output/table.js';
-import type {Controller} from '../controller.js';
+import type {Store} from '../store.js';
 import {BINDINGS} from '../keys.js';
 import {groupList, rankingOf} from '../lists.js';
 import {cursorOf} from '../navigation.js';
 import {clip, fit} from '../text.js';
 import type {Area} from './lines.js';
 
-export function headerLine({state, backend: {session}}: Controller, {width, colours}: Area): string {
+export function headerLine({state, backend: {session}}: Store, {width, colours}: Area): string {
   const {fleet, open, staleness} = state;
   const {description, namespace, kind} = fleet.inventory.snapshot.origin;
   const groups = open ? undefined : groupList(state);
@@ -27,16 +27,16 @@ export function headerLine({state, backend: {session}}: Controller, {width, colo
   );
 }
 
-export function statusLine({state}: Controller, {width, colours}: Area): string {
+export function statusLine({state}: Store, {width, colours}: Area): string {
   const {filter} = cursorOf(state);
   if (state.isFiltering) return clip(`/${safe(filter)}_`, width, 'start');
   if (state.staleness) return colours.red(clip(safe(`Writing is off. ${state.staleness}`), width));
   return clip(safe(state.message ?? (filter && !state.overlay ? `Filter: ${filter} (Esc clears it)` : '')), width);
 }
 
-export function hintLine(controller: Controller, {width, colours}: Area): string {
-  const {overlay, open, staleness, isFiltering, overlayTop} = controller.state;
-  const scroll = controller.overlayOverflow > overlayTop ? [['j', 'more below']] : [];
+export function hintLine(store: Store, {width, colours}: Area): string {
+  const {overlay, open, staleness, isFiltering, overlayTop} = store.state;
+  const scroll = store.overlayOverflow > overlayTop ? [['j', 'more below']] : [];
   let hints = BINDINGS.flatMap(({label, hint, writes}) =>
     hint?.screens.includes(open ? 'ranking' : 'groups') && !(writes && staleness)
       ? [[label.replace(' ', '/'), hint.text]]
@@ -49,7 +49,7 @@ export function hintLine(controller: Controller, {width, colours}: Area): string
     ];
   if (overlay)
     hints = [
-      ...(controller.mayConfirm()
+      ...(store.mayConfirm()
         ? [
             ['y', 'confirm'],
             ['n', 'cancel'],

@@ -1,6 +1,6 @@
+import type {Finding} from '../../model/findings.js';
 import {safe} from '../../output/safe-text.js';
 import {SEVERITY_COLOURS} from '../../output/style.js';
-import type {Finding} from '../../plan/types.js';
 import {clip, wrap} from '../text.js';
 import type {Area} from './lines.js';
 

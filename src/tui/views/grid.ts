@@ -1,6 +1,6 @@
-import {sumBy} from '../../model/collections.js';
 import {safe} from '../../output/safe-text.js';
 import type {Paint} from '../../output/style.js';
+import {sumBy} from '../../util/collections.js';
 import {fit} from '../text.js';
 
 export interface GridColumn<Row> {

@@ -1,12 +1,12 @@
 import {useMemo, useRef, type ReactElement} from 'react';
-import {countWhere} from '../../model/collections.js';
+import {groupName, type Group} from '../../controllers/groups.js';
 import {targetName} from '../../model/kinds.js';
 import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {unlistedGroups} from '../../plan/explain.js';
-import {groupName, type Group} from '../../plan/groups.js';
-import {whereRead} from '../../plan/resolve.js';
-import {counted} from '../../plan/words.js';
+import {whereRead} from '../../plan/targets/resolve.js';
+import {countWhere} from '../../util/collections.js';
+import {counted} from '../../util/words.js';
 import {groupList} from '../lists.js';
 import type {State} from '../state.js';
 import {clip, rule, scrolled, shortener, widest} from '../text.js';

@@ -1,6 +1,6 @@
 import {headline, setsText, spreadText, standingText, stepsText, verdict} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
-import {counted} from '../../plan/words.js';
+import {counted} from '../../util/words.js';
 import type {Backend} from '../backend.js';
 import {BINDINGS} from '../keys.js';
 import {groupList, rankingOf} from '../lists.js';

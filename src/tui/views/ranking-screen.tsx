@@ -1,9 +1,10 @@
 import {useMemo, useRef, type ReactElement} from 'react';
+import {withFate} from '../../model/fates.js';
 import {targetName} from '../../model/kinds.js';
 import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {FATE_COLOURS} from '../../output/style.js';
-import {withFate, type Plan, type PlannedMachine} from '../../plan/types.js';
+import type {Plan, PlannedMachine} from '../../plan/types.js';
 import type {Ranking} from '../lists.js';
 import type {State} from '../state.js';
 import {clip, rule, scrolled, shortener, widest, wrap} from '../text.js';

@@ -1,0 +1,81 @@
+import type {Machine} from '../../../model/objects.js';
+import {countWhere} from '../../../util/collections.js';
+import type {KubeadmRules} from '../../kubeadm/rules.js';
+import {choose, type Member} from './choice.js';
+
+export interface Possibilities {
+  readonly always: ReadonlySet<Machine>;
+  readonly sometimes: ReadonlySet<Machine>;
+  /** Who can go at each step. Empty when only the marks were reasoned about. */
+  readonly steps: readonly ReadonlySet<Machine>[];
+}
+
+/** Members looked at before the search gives up. Nine Machines in nine domains need under 3,000. */
+const SEARCH_BUDGET = 400_000;
+
+/**
+ * Follows every way the ties can fall, for each variant of the members (they differ in who is outdated).
+ * Sequences that leave the same survivors are followed once. Undefined if that is too much work.
+ */
+export function searchSequences(
+  variants: readonly (readonly Member[])[],
+  stepCount: number,
+  awaitingRemediation: readonly Machine[],
+  rules: KubeadmRules,
+): Possibilities | undefined {
+  const steps = Array.from({length: stepCount}, () => new Set<Machine>());
+  const survivals = new Map<Machine, number>();
+  let [outcomeCount, budget] = [0, SEARCH_BUDGET];
+
+  for (const members of variants) {
+    const bits = new Map(members.map(({machine}, index) => [machine, 1n << BigInt(index)]));
+    let states = new Map([[0n, members]]);
+    for (const candidates of steps) {
+      const next = new Map<bigint, readonly Member[]>();
+      for (const [deleted, remaining] of states) {
+        const picks = choose(remaining, rules).picks.map(({machine}) => machine);
+        // A remediation may or may not come first, and uses up a step if it does.
+        const remediated = awaitingRemediation.find((one) => (deleted & (bits.get(one) ?? 0n)) === 0n);
+        for (const pick of remediated ? [remediated, ...picks] : picks) {
+          candidates.add(pick);
+          const key = deleted | (bits.get(pick) ?? 0n);
+          if (next.has(key)) continue;
+          if ((budget -= remaining.length) < 0) return undefined;
+          next.set(
+            key,
+            remaining.filter(({machine}) => machine !== pick),
+          );
+        }
+      }
+      states = next;
+    }
+    outcomeCount += states.size;
+    for (const {machine} of [...states.values()].flat()) survivals.set(machine, (survivals.get(machine) ?? 0) + 1);
+  }
+
+  const machines = (variants[0] ?? []).map(({machine}) => machine);
+  return {
+    always: new Set(machines.filter((machine) => !survivals.has(machine))),
+    sometimes: new Set([...machines.filter((one) => (survivals.get(one) ?? 0) < outcomeCount), ...awaitingRemediation]),
+    steps,
+  };
+}
+
+/** What holds whatever else is unknown: marked Machines go before all others, remediation aside. */
+export function reasonFromMarks(
+  members: readonly Member[],
+  stepCount: number,
+  awaitingRemediation: readonly Machine[],
+): Possibilities {
+  const marks = countWhere(members, ({isMarked}) => isMarked);
+  const where = (test: (member: Member) => boolean): Machine[] => members.filter(test).map(({machine}) => machine);
+  return {
+    always: new Set(
+      where(
+        ({isMarked}) => stepCount >= members.length || (isMarked && marks + awaitingRemediation.length <= stepCount),
+      ),
+    ),
+    sometimes: new Set([...where(({isMarked}) => stepCount > (isMarked ? 0 : marks)), ...awaitingRemediation]),
+    steps: [],
+  };
+}

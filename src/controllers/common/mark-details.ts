@@ -1,0 +1,72 @@
+import {LEGACY_MARK, MARK, resemblesMark} from '../../model/keys.js';
+import type {Machine} from '../../model/objects.js';
+import {formatTime, parseTime} from '../../util/time.js';
+import {age} from '../../util/words.js';
+import {effectiveMarkKeys, type MarkRules} from './marks.js';
+
+export type Place = 'annotations' | 'labels';
+
+/** RFC 3339, or Go's default format, which the cluster autoscaler writes. */
+const LEADING_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:Z|([+-]\d\d):?(\d\d))/;
+
+export function markDetails(machine: Machine, key: string, place: Place = 'annotations'): MarkDetails {
+  const value = machine[place][key] ?? '';
+  const writer = machine.markWriters[place][key];
+  const [, day, clock = '', offsetHours = '+00', offsetMinutes = '00'] = LEADING_TIME.exec(value) ?? [];
+  const stated = day === undefined ? undefined : parseTime(`${day}T${clock}${offsetHours}:${offsetMinutes}`);
+  const time = stated ?? writer?.time;
+  return {
+    key,
+    value,
+    author: writer?.manager ?? null,
+    time: time === undefined ? null : formatTime(time),
+    timeSource: time === undefined ? null : stated === undefined ? 'managedFields' : 'value',
+  };
+}
+
+export function effectiveMark(machine: Machine, rules: MarkRules): MarkDetails | null {
+  const [key] = effectiveMarkKeys(machine, rules);
+  return key === undefined ? null : markDetails(machine, key);
+}
+
+export function describeMark(mark: MarkDetails | null, now: number): string {
+  const bound = mark?.timeSource === 'managedFields' ? 'at least ' : '';
+  const when = mark?.time ? ` ${bound}${age(now - Date.parse(mark.time))} ago` : '';
+  return `marked${when}${mark?.author ? ` by ${mark.author}` : ''}`;
+}
+
+export interface LookAlike {
+  readonly place: Place;
+  readonly key: string;
+  /** Completes "..., which". */
+  readonly problem: string;
+}
+
+/** Labels and annotations that look like a mark but that this controller ignores. */
+export function lookAlikes(object: Machine, rules: MarkRules): LookAlike[] {
+  if (!object.hasMarkLikeKey) return [];
+  const labels = Object.keys(object.labels).filter(resemblesMark);
+  const annotations = Object.keys(object.annotations).filter(resemblesMark);
+  const effective = effectiveMarkKeys(object, rules);
+  const problemOf = (key: string): string => {
+    if (key === LEGACY_MARK && rules.readsLegacyMark) return 'needs a value to count';
+    return key === MARK || key === LEGACY_MARK
+      ? 'this release of the controller does not read'
+      : 'Cluster API does not read';
+  };
+  return [
+    ...labels.map((key) => ({place: 'labels' as const, key, problem: 'no controller reads'})),
+    ...annotations
+      .filter((key) => !effective.includes(key))
+      .map((key) => ({place: 'annotations' as const, key, problem: problemOf(key)})),
+  ];
+}
+
+export interface MarkDetails {
+  readonly key: string;
+  readonly value: string;
+  readonly author: string | null;
+  readonly time: string | null;
+  /** A time from `managedFields` is that of its author's last write: the mark was set then or earlier. */
+  readonly timeSource: 'value' | 'managedFields' | null;
+}

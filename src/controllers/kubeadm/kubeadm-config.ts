@@ -1,0 +1,142 @@
+/** Whether a Machine's kubeadm configuration still equals its control plane's. */
+import parseDuration from 'parse-duration';
+import {areEquivalent, dropEmpty, without, type LeafRule} from '../../util/equality.js';
+import {isJsonObject, valueAt, type JsonObject} from '../../util/json.js';
+import type {KubeadmRules} from './rules.js';
+
+/** `unclear` where the controller's typed comparison can see what JSON does not show. */
+export type Match = 'same' | 'differs' | 'unclear';
+
+type Config = Record<string, unknown>;
+
+const [INIT, JOIN, CLUSTER] = ['initConfiguration', 'joinConfiguration', 'clusterConfiguration'];
+const HEALTH_CHECK_TIMEOUT = 'controlPlaneComponentHealthCheckSeconds';
+const DURATION_KEYS: readonly string[] = ['timeoutForControlPlane', 'ttl'];
+
+const kubeadmLeaf: LeafRule = (value, key, parentKey) => {
+  // An empty list asks for no taints, while an absent one gets kubeadm's default.
+  if (key === 'taints' && parentKey === 'nodeRegistration' && Array.isArray(value)) return [];
+  return DURATION_KEYS.includes(key) && typeof value === 'string'
+    ? parseDuration(value)
+    : dropEmpty(value, key, parentKey);
+};
+
+const withoutZeroValues: LeafRule = (value, key, parentKey) =>
+  (value === false || value === 0) && parentKey !== 'featureGates' ? undefined : kubeadmLeaf(value, key, parentKey);
+
+function compare(a: unknown, b: unknown): Match {
+  if (areEquivalent(a, b, kubeadmLeaf)) return 'same';
+  return areEquivalent(a, b, withoutZeroValues) ? 'unclear' : 'differs';
+}
+
+/** A real configuration has a handful of levels. An annotation can hold enough to overflow the stack. */
+const MAX_CONFIG_DEPTH = 100;
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1)))
+  );
+}
+
+function has(config: unknown, ...path: readonly string[]): boolean {
+  return isJsonObject(valueAt(config, ...path));
+}
+
+function editParts(config: Config, edit: (part: Config, name: string) => Config): Config {
+  const edited = [INIT, JOIN]
+    .filter((name) => has(config, name))
+    .map((name) => [name, edit(without(config[name]), name)] as const);
+  return {...config, ...Object.fromEntries(edited)};
+}
+
+function withDefaults(config: Config): Config {
+  return editParts({...config, format: config.format || 'cloud-config'}, (part) => {
+    const registration = without(part.nodeRegistration);
+    return {
+      ...part,
+      nodeRegistration: {...registration, imagePullPolicy: registration.imagePullPolicy || 'IfNotPresent'},
+    };
+  });
+}
+
+function withoutIgnored(config: Config, {comparesHealthCheckTimeout}: KubeadmRules): Config {
+  return editParts(config, (part) => ({
+    ...without(part, 'discovery', 'apiVersion', 'kind'),
+    timeouts: comparesHealthCheckTimeout ? part.timeouts : without(part.timeouts, HEALTH_CHECK_TIMEOUT),
+  }));
+}
+
+/** Up to v1.11, the cluster configuration is compared with a copy that the Machine carries as an annotation. */
+export function compareClusterConfiguration(wanted: JsonObject, annotation: string, rules: KubeadmRules): Match {
+  let copy: unknown;
+  try {
+    copy = JSON.parse(annotation);
+    if (nestsDeeperThan(copy, MAX_CONFIG_DEPTH)) return 'unclear';
+  } catch {
+    return 'differs';
+  }
+  const ignored = ['marshalVersion', ...(rules.comparesDns ? [] : ['dns'])];
+  const match = compare(without(wanted[CLUSTER], ...ignored), without(copy, ...ignored));
+  const mayNeedConversion =
+    rules.comparison === 'converted-annotation' && valueAt(copy, 'marshalVersion') === undefined;
+  return match === 'differs' && mayNeedConversion ? 'unclear' : match;
+}
+
+/** Up to v1.11: everything but the cluster configuration. */
+export function compareNodeConfiguration(wanted: JsonObject, actual: JsonObject, rules: KubeadmRules): Match {
+  // The first Machine has only the init part and later ones only the join part.
+  const absent =
+    rules.comparison === 'converted-annotation'
+      ? [has(actual, JOIN) ? INIT : JOIN]
+      : [INIT, JOIN].filter((part) => !has(actual, part));
+  const prepare = (config: Config): Config =>
+    withoutIgnored(rules.fillsDefaults ? withDefaults(config) : config, rules);
+  const expected = prepare(without(wanted, CLUSTER, ...absent));
+  const found = prepare(without(actual, CLUSTER));
+
+  const leftToController = [
+    ...(has(expected, JOIN, 'controlPlane') ? [] : ['controlPlane']),
+    ...(areEquivalent(valueAt(expected, JOIN, 'nodeRegistration'), {}, kubeadmLeaf) ? ['nodeRegistration'] : []),
+  ];
+  return compare(expected, {
+    ...found,
+    [JOIN]: has(expected, JOIN) ? without(found[JOIN], ...leftToController) : undefined,
+  });
+}
+
+/** From v1.12: the whole KubeadmConfig. */
+export function compareWholeConfiguration(
+  wanted: JsonObject,
+  actual: JsonObject,
+  kubernetesVersion: string | undefined,
+  rules: KubeadmRules,
+): Match {
+  const prepare = (config: Config): Config => ({
+    ...withDefaults(withoutIgnored({...config, [INIT]: config[INIT] ?? {}, [JOIN]: config[JOIN] ?? {}}, rules)),
+    [CLUSTER]: without(config[CLUSTER], 'dns', 'controlPlaneEndpoint'),
+  });
+  const expected = withLocalMode(wanted, kubernetesVersion, rules);
+  const asJoiner = (config: Config): Match => compare(prepare(without(expected, INIT)), prepare(config));
+  if (has(actual, JOIN, 'controlPlane')) return asJoiner(actual);
+
+  const matches = [compare(prepare(without(expected, JOIN)), prepare(actual)), asJoiner(initAsJoin(actual, wanted))];
+  return (['same', 'unclear'] as const).find((match) => matches.includes(match)) ?? 'differs';
+}
+
+function withLocalMode(config: JsonObject, kubernetesVersion: string | undefined, rules: KubeadmRules): Config {
+  const minor = Number(/^v?1\.(\d+)/.exec(kubernetesVersion ?? '')?.[1]);
+  if (!(minor >= 31 && minor < rules.localModeUntil)) return config;
+  const featureGates = {ControlPlaneKubeletLocalMode: true, ...without(valueAt(config, CLUSTER, 'featureGates'))};
+  return {...config, [CLUSTER]: {...without(config[CLUSTER]), featureGates}};
+}
+
+function initAsJoin(actual: JsonObject, wanted: JsonObject): Config {
+  const {timeouts, patches, skipPhases, nodeRegistration, localAPIEndpoint} = without(actual[INIT]);
+  const moved = {timeouts, patches, skipPhases, nodeRegistration, controlPlane: {localAPIEndpoint}};
+  return {
+    ...without(actual, INIT),
+    [JOIN]: {...without(actual[JOIN]), ...moved, caCertPath: valueAt(wanted, JOIN, 'caCertPath')},
+  };
+}

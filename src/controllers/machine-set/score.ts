@@ -1,0 +1,53 @@
+import {isDeleting, type Machine, type Policy} from '../../model/objects.js';
+import type {Scores, WorkerRules} from '../common/workers/rules.js';
+import {traitsOf} from './traits.js';
+
+export type Tier =
+  'deleting' | 'remediation' | 'marked' | 'updating' | 'unhealthy' | 'name' | 'age' | 'saturated' | 'future';
+
+export interface Scored {
+  readonly machine: Machine;
+  readonly tier: Tier;
+  readonly score: number;
+  /** `exp(-age / 10 days)`, for a score that still changes with the controller's clock. */
+  readonly decay?: number;
+}
+
+export interface Scoring {
+  readonly rules: WorkerRules;
+  readonly policy: Policy;
+  readonly now: number;
+}
+
+const DELETING_SCORE = 100;
+const RANDOM_SCORE = 20;
+const TEN_DAYS_IN_SECONDS = 864_000;
+
+export function scoresFor({rules, policy}: Scoring): Scores {
+  return policy === 'Random' ? rules.randomScores : rules.ageScores;
+}
+
+/** The first test that applies decides, as in the controller. */
+export function score(machine: Machine, scoring: Scoring, isRemediated: boolean): Scored {
+  const scores = scoresFor(scoring);
+  if (isDeleting(machine)) return {machine, tier: 'deleting', score: DELETING_SCORE};
+  if (isRemediated) return {machine, tier: 'remediation', score: DELETING_SCORE};
+  const {isMarked, isUpdating, unhealthySign} = traitsOf(machine, scoring.rules);
+  if (isMarked) return {machine, tier: 'marked', score: scores.marked};
+  if (scores.updating && isUpdating) return {machine, tier: 'updating', score: scores.updating};
+  if (unhealthySign) return {machine, tier: 'unhealthy', score: scores.unhealthy};
+  if (scoring.policy === 'Random') return {machine, tier: 'name', score: RANDOM_SCORE};
+  return scoreByAge(machine, scoring, scores.unhealthy);
+}
+
+function scoreByAge(machine: Machine, {policy, now}: Scoring, ceiling: number): Scored {
+  const orient = (ageScore: number): number => (policy === 'Oldest' ? ageScore : ceiling - ageScore);
+  if (machine.createdAt === undefined || machine.createdAt > now) return {machine, tier: 'future', score: orient(0)};
+  // The controller looks later than we do, so no Machine is of age zero.
+  const seconds = Math.max(now - machine.createdAt, 1) / 1000;
+  const decay = Math.exp(-seconds / TEN_DAYS_IN_SECONDS);
+  // This exact shape matters: it rounds to the ceiling after 374 days, and so does the controller's.
+  const ageScore = ceiling * (1 - decay);
+  if (ageScore === ceiling) return {machine, tier: 'saturated', score: orient(ageScore)};
+  return {machine, tier: 'age', score: orient(ageScore), decay};
+}

@@ -1,0 +1,77 @@
+import * as v from 'valibot';
+import type {ApiVersion} from '../model/kinds.js';
+import type {Cluster, Topology, TopologyEntry} from '../model/objects.js';
+import type {JsonObject} from '../util/json.js';
+import {count, flag, list, maybe, read, section, text} from '../util/schema.js';
+import {managersOf} from './managed-fields.js';
+import {metadata, reference} from './metadata.js';
+
+const topologyEntries = list(v.object({name: v.string(), replicas: count}));
+
+const topologySchema = v.object({
+  version: text,
+  controlPlane: section({replicas: count}),
+  workers: section({machineDeployments: topologyEntries, machinePools: topologyEntries}),
+});
+
+/** A list from v1beta2 on, and a map by name before. */
+const failureDomains = v.nullish(
+  v.union(
+    [
+      v.array(v.object({name: v.string(), controlPlane: flag})),
+      v.pipe(
+        v.record(v.string(), section({controlPlane: flag})),
+        v.transform((domains) => Object.entries(domains).map(([name, domain]) => ({name, ...domain}))),
+      ),
+    ],
+    'list or map of failure domains',
+  ),
+  [],
+);
+
+const clusterSchema = v.object({
+  metadata,
+  spec: section({
+    paused: flag,
+    controlPlaneRef: reference,
+    controlPlaneEndpoint: section({host: text}),
+    topology: maybe(topologySchema),
+  }),
+  status: section({
+    failureDomains,
+    infrastructureReady: flag,
+    initialization: section({infrastructureProvisioned: flag}),
+  }),
+});
+
+export function readCluster(raw: JsonObject, apiVersion: ApiVersion): Cluster {
+  const {metadata: meta, spec, status} = read(clusterSchema, raw);
+  return {
+    kind: 'Cluster',
+    apiVersion,
+    ...meta.identity,
+    isPaused: spec.paused,
+    controlPlaneRef: spec.controlPlaneRef,
+    controlPlaneDomains: status.failureDomains.filter(({controlPlane}) => controlPlane).map(({name}) => name),
+    hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,
+    hasEndpoint: spec.controlPlaneEndpoint.host !== undefined,
+    topology: spec.topology && toTopology(spec.topology, meta.managedFields),
+  };
+}
+
+function toTopology(topology: v.InferOutput<typeof topologySchema>, managedFields: readonly unknown[]): Topology {
+  const managers = (...path: string[]): string[] | undefined =>
+    managersOf(managedFields, ['f:spec', 'f:topology', ...path, 'f:replicas']);
+  const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>
+    topology.workers[field].map(({name, replicas}) => ({
+      name,
+      replicas,
+      replicaManagers: managers('f:workers', `f:${field}`, `k:${JSON.stringify({name})}`),
+    }));
+  return {
+    version: topology.version,
+    controlPlane: {name: 'controlPlane', ...topology.controlPlane, replicaManagers: managers('f:controlPlane')},
+    machineDeployments: entries('machineDeployments'),
+    machinePools: entries('machinePools'),
+  };
+}

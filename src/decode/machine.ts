@@ -1,0 +1,90 @@
+import * as v from 'valibot';
+import {ANNOTATION, LABEL, resemblesMark} from '../model/keys.js';
+import {API_VERSIONS, type ApiVersion} from '../model/kinds.js';
+import type {FieldWriter, Machine} from '../model/objects.js';
+import {valueAt, type JsonObject} from '../util/json.js';
+import {list, maybe, read, section, text, time} from '../util/schema.js';
+import {conditions} from './conditions.js';
+import {writersOf} from './managed-fields.js';
+import {metadata, reference, type ParsedMetadata} from './metadata.js';
+
+const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
+
+const machineSchema = v.object({
+  metadata,
+  spec: v.object({
+    clusterName: text,
+    version: text,
+    failureDomain: text,
+    providerID: text,
+    infrastructureRef: reference,
+    bootstrap: section({configRef: reference}),
+  }),
+  status: section({
+    ...oldStyleStatus,
+    phase: text,
+    nodeRef: section({name: text}),
+    addresses: list(v.object({address: v.string()})),
+    certificatesExpiryDate: time,
+    v1beta2: section({conditions}),
+    deprecated: section({v1beta1: section(oldStyleStatus)}),
+  }),
+});
+
+export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
+  const {metadata: meta, spec, status} = read(machineSchema, raw);
+  const [oldStyle, newStyle] =
+    apiVersion === 'v1beta2' ? [status.deprecated.v1beta1, status] : [status, status.v1beta2];
+  const {name, namespace, uid, resourceVersion, createdAt, deletedAt, labels, annotations, owners} = meta.identity;
+  const isSuspect = Object.keys(annotations).some(resemblesMark) || Object.keys(labels).some(resemblesMark);
+  // Spelled out: an object built by spreading takes several times the memory, and a fleet has many of these.
+  return {
+    kind: 'Machine',
+    apiVersion,
+    name,
+    namespace,
+    uid,
+    resourceVersion,
+    createdAt,
+    deletedAt,
+    labels,
+    annotations,
+    owners,
+    clusterName: spec.clusterName ?? labels[LABEL.clusterName] ?? '',
+    version: spec.version,
+    failureDomain: spec.failureDomain,
+    node: status.nodeRef.name,
+    providerID: spec.providerID,
+    addresses: status.addresses.map(({address}) => address),
+    phase: status.phase,
+    hasFailure: oldStyle.failureReason !== undefined || oldStyle.failureMessage !== undefined,
+    conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
+    certificatesExpireAt: status.certificatesExpiryDate,
+    infrastructureRef: spec.infrastructureRef,
+    configRef: spec.bootstrap.configRef,
+    convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),
+    hasMarkLikeKey: isSuspect,
+    markWriters: isSuspect ? markWriters(meta) : NO_WRITERS,
+  };
+}
+
+function convertedFrom(conversionData: unknown): ApiVersion | undefined {
+  if (typeof conversionData !== 'string') return undefined;
+  return API_VERSIONS.findLast((version) => conversionData.includes(`"apiVersion":"cluster.x-k8s.io/${version}"`));
+}
+
+const NO_WRITERS: Machine['markWriters'] = {annotations: {}, labels: {}};
+
+function markWriters({identity, managedFields}: ParsedMetadata): Machine['markWriters'] {
+  const writersIn = (place: 'annotations' | 'labels'): Record<string, FieldWriter> =>
+    Object.fromEntries(
+      Object.keys(identity[place])
+        .filter(resemblesMark)
+        .flatMap((key) =>
+          writersOf(managedFields, ['f:metadata', `f:${place}`, `f:${key}`])
+            .slice(0, 1)
+            .map((writer) => [key, writer]),
+        ),
+    );
+  return {annotations: writersIn('annotations'), labels: writersIn('labels')};
+}

@@ -1,0 +1,57 @@
+export const SEVERITIES = ['info', 'warning', 'error'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+export const FINDING_CODES = [
+  'wrong-machines',
+  'count-falls-further',
+  'count-would-rise',
+  'etcd-members',
+  'changed',
+  'incomplete',
+  'stalled',
+  'invalid-replicas',
+  'preflight-blocked',
+  'paused',
+  'group-deleting',
+  'scale-down-pending',
+  'scale-withheld',
+  'rollout-in-progress',
+  'rollout-paused',
+  'in-place-update',
+  'absorbed',
+  'remediation-pending',
+  'mark-not-honoured',
+  'others-go-too',
+  'mark-bypassed',
+  'unused-mark',
+  'mark-is-label',
+  'mark-key-ignored',
+  'mark-in-template',
+  'deletion-held',
+  'zone-imbalance',
+  'below-autoscaler-min',
+  'provider-decides',
+  'tie',
+  'version-matters',
+  'timing-matters',
+  'replicas-owned-elsewhere',
+  'autoscaled',
+  'release-assumed',
+  'not-checked',
+] as const;
+
+export type FindingCode = (typeof FINDING_CODES)[number];
+
+export interface Finding {
+  readonly code: FindingCode;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly machines: readonly string[];
+  /** A command to paste, quoted for a POSIX shell. */
+  readonly fix: string | null;
+}
+
+export function hasFinding({findings}: {readonly findings: readonly Finding[]}, code: FindingCode): boolean {
+  return findings.some((finding) => finding.code === code);
+}

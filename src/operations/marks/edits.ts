@@ -1,0 +1,46 @@
+import type {MarkKeys} from '../../controllers/common/mark-keys.js';
+import {isDeleting, type Machine} from '../../model/objects.js';
+import {formatTime} from '../../util/time.js';
+
+export const FIELD_MANAGER = 'kubectl-capi-scaledown';
+
+export type MarkOperation = 'mark' | 'unmark';
+
+/** What is to be written to one Machine. Null removes an annotation. Empty if it is as wanted already. */
+export interface MarkEdit {
+  readonly machine: Machine;
+  readonly keys: MarkKeys;
+  readonly annotations: Readonly<Record<string, string | null>>;
+}
+
+export function markValue(now: number, reason: string | undefined): string {
+  return reason ? `${formatTime(now)} ${reason}` : formatTime(now);
+}
+
+/** A null value unmarks. */
+export function editFor(machine: Machine, keys: MarkKeys, value: string | null): MarkEdit {
+  if (value === null)
+    return {machine, keys, annotations: Object.fromEntries(keys.toRemove(machine).map((key) => [key, null]))};
+  return {machine, keys, annotations: keys.existing(machine) || isDeleting(machine) ? {} : {[keys.toWrite]: value}};
+}
+
+export function isWrite({annotations}: MarkEdit): boolean {
+  return Object.keys(annotations).length > 0;
+}
+
+/** The Machine as it will be after the edit. */
+export function edited({machine, annotations}: MarkEdit): Machine {
+  const entries = Object.entries({...machine.annotations, ...annotations}).filter(
+    (entry): entry is [string, string] => entry[1] !== null,
+  );
+  const writers = Object.keys(annotations).map((key) => [key, {manager: FIELD_MANAGER, time: undefined}] as const);
+  return {
+    ...machine,
+    annotations: Object.fromEntries(entries),
+    hasMarkLikeKey: true,
+    markWriters: {
+      ...machine.markWriters,
+      annotations: {...machine.markWriters.annotations, ...Object.fromEntries(writers)},
+    },
+  };
+}

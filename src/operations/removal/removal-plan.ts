@@ -1,0 +1,103 @@
+import {groupFinder, machinesOf, type Group} from '../../controllers/groups.js';
+import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {isDeleting, type Machine} from '../../model/objects.js';
+import {ownershipOf, type CountField, type Ownership} from '../../owners/ownership.js';
+import {planGroup} from '../../plan/plan-group.js';
+import {groupOfMachine} from '../../plan/targets/resolve.js';
+import type {Plan} from '../../plan/types.js';
+import {countWhere, groupBy} from '../../util/collections.js';
+import {UsageError} from '../../util/errors.js';
+import type {ParsedVersion} from '../../util/version.js';
+import {edited, isWrite, type MarkEdit} from '../marks/edits.js';
+import {editsFor} from '../marks/mark-plan.js';
+import {etcdRefusals, refusalsOf} from './guards.js';
+
+export const ALLOWABLE = ['below-autoscaler-min', 'replicas-owned-elsewhere'] as const;
+export type Allowable = (typeof ALLOWABLE)[number];
+
+export interface RemovalRequest {
+  /** States the final count. */
+  readonly replicas?: number | undefined;
+  readonly allow: readonly Allowable[];
+  /** Someone else lowers the count. */
+  readonly noScale: boolean;
+  readonly reason?: string | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+}
+
+export interface GroupRemoval {
+  readonly group: Group;
+  readonly named: readonly Machine[];
+  /** Those that must be left: neither named nor deleting. */
+  readonly survivors: readonly Machine[];
+  readonly ownership: Ownership;
+  /** Where the count is written. Undefined for a control plane of another provider. */
+  readonly field: CountField | undefined;
+  readonly count: {readonly from: number; readonly to: number};
+  readonly edits: readonly MarkEdit[];
+  readonly scales: boolean;
+  /** As if the named Machines were marked and the count set. */
+  readonly plan: Plan;
+  readonly refusals: readonly Finding[];
+}
+
+export interface RemovalPlan {
+  readonly groups: readonly GroupRemoval[];
+  readonly refusals: readonly Finding[];
+}
+
+export function planRemoval(inventory: Inventory, machines: readonly Machine[], request: RemovalRequest): RemovalPlan {
+  const owners = groupFinder(inventory);
+  const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine, owners));
+  if (request.replicas !== undefined && byGroup.size > 1) {
+    throw new UsageError(
+      '--replicas states the count of one group, and these Machines are of several.',
+      'Remove them group by group.',
+    );
+  }
+  const groups = [...byGroup].map(([group, named]) => planGroupRemoval(inventory, group, named, request));
+  return {groups, refusals: [...groups.flatMap(({refusals}) => refusals), ...etcdRefusals(inventory, groups)]};
+}
+
+export function countFieldOf(inventory: Inventory, group: Group): CountField | undefined {
+  if (group.kind === 'OtherControlPlane') return undefined;
+  return ownershipOf(inventory, group).field ?? {object: group, parent: '/spec', replicas: group.replicas};
+}
+
+/**
+ * The new count is the number of survivors. Being absolute, it comes out the same on a second run.
+ * `approvedCount` is for the second look after marking: the count stays, and no mark is assumed.
+ */
+export function planGroupRemoval(
+  inventory: Inventory,
+  group: Group,
+  named: readonly Machine[],
+  request: RemovalRequest,
+  approvedCount?: number,
+): GroupRemoval {
+  const {reason, capiVersion} = request;
+  const uids = new Set(named.map(({uid}) => uid));
+  const survivors = machinesOf(inventory, group).filter((machine) => !uids.has(machine.uid) && !isDeleting(machine));
+  const field = countFieldOf(inventory, group);
+  const from = field?.replicas ?? group.replicas;
+  const to = approvedCount ?? request.replicas ?? Math.min(survivors.length, from);
+  const edits = approvedCount === undefined ? editsFor(inventory, named, {operation: 'mark', reason, capiVersion}) : [];
+  const plan = planGroup(inventory.assuming(edits.map(edited)), group, {replicas: to, capiVersion});
+  const removal = {
+    group,
+    named,
+    survivors,
+    ownership: ownershipOf(inventory, group),
+    field,
+    count: {from, to},
+    edits,
+    scales: to < from && !request.noScale,
+    plan,
+  };
+  return {...removal, refusals: refusalsOf(inventory, removal, request)};
+}
+
+export function writeCount({edits, scales}: Pick<GroupRemoval, 'edits' | 'scales'>): number {
+  return countWhere(edits, isWrite) + Number(scales);
+}

@@ -1,0 +1,55 @@
+/** What `remove` reports. Printed as it is by `-o json`: add fields freely, never rename or remove one. */
+import type {Finding} from '../../model/findings.js';
+import type {API_VERSION, Plan} from '../../plan/types.js';
+import type {DryRun} from '../marks/mark-result.js';
+
+export const WAITS = ['gone', 'deleting', 'none'] as const;
+export type Wait = (typeof WAITS)[number];
+
+export type Verdict =
+  | 'gone'
+  | 'deleting'
+  | 'written'
+  | 'dry-run'
+  | 'refused'
+  | 'declined'
+  | 'failed'
+  | 'diverged'
+  | 'timed-out'
+  | 'interrupted';
+
+export interface Write {
+  readonly operation: 'mark' | 'scale' | 'unmark';
+  readonly kind: string;
+  readonly name: string;
+  /** For `scale`: the JSON pointer of the count, and its change. */
+  readonly path: string | null;
+  readonly from: number | null;
+  readonly to: number | null;
+  /** `unknown`: it was sent, and no answer came. `not-needed`: someone else had done it meanwhile. */
+  readonly state: 'not-done' | 'done' | 'not-needed' | 'unknown';
+}
+
+export interface MachineProgress {
+  readonly name: string;
+  readonly uid: string | null;
+  readonly state: 'waiting' | 'deleting' | 'gone';
+  readonly phase: string | null;
+  readonly heldBy: string | null;
+}
+
+export interface RemovalResult {
+  readonly apiVersion: typeof API_VERSION;
+  readonly kind: 'RemovalResult';
+  readonly dryRun: DryRun;
+  readonly connection: string;
+  readonly namespace: string;
+  readonly verdict: Verdict;
+  readonly message: string;
+  readonly plans: readonly Plan[];
+  readonly refusals: readonly Finding[];
+  readonly writes: readonly Write[];
+  readonly machines: readonly MachineProgress[];
+  /** The command that carries on, or after a divergence the one that shows where things stand. */
+  readonly next: string | null;
+}

@@ -1,0 +1,145 @@
+import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
+import {MarkKeys} from '../controllers/common/mark-keys.js';
+import {effectiveMarkKeys} from '../controllers/common/marks.js';
+import {groupFinder, groupName, machinesOf, topLevelGroups, type Group} from '../controllers/groups.js';
+import {hasFinding} from '../model/findings.js';
+import type {Inventory} from '../model/inventory.js';
+import {isDeleting, type Machine} from '../model/objects.js';
+import {inCapiCluster} from '../model/scope.js';
+import {describeGoing} from '../operations/marks/mark-plan.js';
+import {remember} from '../util/collections.js';
+import {UserError} from '../util/errors.js';
+import {compareText} from '../util/order.js';
+import {formatTime} from '../util/time.js';
+import {checkClusterExists, type ExplainRequest} from './explain.js';
+import {lookAlikeFix, templateMarkFix, templateMarks} from './findings/marks.js';
+import {planGroup} from './plan-group.js';
+import {resolveTarget} from './targets/resolve.js';
+import {API_VERSION, type GroupName, type Plan, type PlannedMachine} from './types.js';
+
+export type MarkEffect = 'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all';
+
+/** Printed as it is by `-o json`: add fields freely, never rename or remove one. */
+export interface ListedMark extends MarkDetails {
+  readonly type: 'mark' | 'label' | 'ignored-key' | 'template';
+  readonly namespace: string;
+  /** Null for a mark in a template. */
+  readonly machine: string | null;
+  readonly node: string | null;
+  readonly cluster: string;
+  readonly group: GroupName | null;
+  readonly effect: MarkEffect;
+  readonly explanation: string;
+  /** Clears a mark, or puts a look-alike right. */
+  readonly fix: string;
+}
+
+export interface MarkList {
+  readonly apiVersion: typeof API_VERSION;
+  readonly kind: 'MarkList';
+  readonly evaluatedAt: string;
+  readonly items: readonly ListedMark[];
+}
+
+export function listMarks(inventory: Inventory, {target, capiCluster, capiVersion}: ExplainRequest): MarkList {
+  const gap = inventory.gap('Machine');
+  if (gap) throw new UserError(`Cannot list marks: ${gap.cause}.`, gap.remedy);
+  checkClusterExists(inventory, capiCluster);
+  const chosen = target && resolveTarget(inventory, target, capiCluster);
+  const inScope = inCapiCluster(capiCluster);
+  const machines = chosen
+    ? chosen.focus
+      ? [chosen.focus]
+      : machinesOf(inventory, chosen.group)
+    : inventory.all('Machine').filter(inScope);
+
+  const groupOf = groupFinder(inventory);
+  const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
+  const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
+    if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
+    if (!group) return {effect: 'unknown', explanation: 'unknown: no group that was read counts this Machine'};
+    const {plan, byUid, going} = remember(plans, group, () => {
+      const plan = planGroup(inventory, group, {capiVersion, toleratesIncomplete: true});
+      return {plan, byUid: new Map(plan.machines.map((one) => [one.uid, one])), going: describeGoing(plan)};
+    });
+    return effectIn(plan, byUid.get(machine.uid), going);
+  };
+
+  const onMachines = machines
+    .filter(({hasMarkLikeKey}) => hasMarkLikeKey)
+    .flatMap((machine): ListedMark[] => {
+      const group = groupOf(machine);
+      const rules = MarkKeys.of(inventory, group ?? machine, capiVersion).newest;
+      const {namespace, name, node = null, clusterName: cluster} = machine;
+      const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
+      const effective = effectiveMarkKeys(machine, rules);
+      const unmark = pluginCommand(inventory, namespace, 'unmark', ...machineArguments([machine]));
+      return [
+        ...effective.map((key): ListedMark => ({
+          type: 'mark',
+          ...place,
+          ...markDetails(machine, key),
+          ...effectOf(machine, group),
+          fix: unmark,
+        })),
+        ...lookAlikes(machine, rules).map((lookAlike): ListedMark => {
+          const isLabel = lookAlike.place === 'labels';
+          return {
+            type: isLabel ? 'label' : 'ignored-key',
+            ...place,
+            ...markDetails(machine, lookAlike.key, lookAlike.place),
+            effect: 'ignored',
+            explanation: `nothing: it is ${isLabel ? 'a label' : lookAlike.key}, which ${lookAlike.problem}`,
+            fix: lookAlikeFix(inventory, [machine], lookAlike, effective.length > 0 ? undefined : rules),
+          };
+        }),
+      ];
+    });
+
+  const inTemplates = (chosen ? [chosen.group] : topLevelGroups(inventory).filter(inScope)).flatMap((group) =>
+    marksInTemplate(inventory, group),
+  );
+  const sortKey = ({namespace, cluster, group, machine}: ListedMark): string =>
+    [namespace, cluster, group?.name, machine].join('\0');
+  const items = [...onMachines, ...inTemplates].sort((a, b) => compareText(sortKey(a), sortKey(b)));
+  return {apiVersion: API_VERSION, kind: 'MarkList', evaluatedAt: formatTime(inventory.snapshot.now), items};
+}
+
+function effectIn(
+  plan: Plan,
+  machine: PlannedMachine | undefined,
+  going: string,
+): Pick<ListedMark, 'effect' | 'explanation'> {
+  if (plan.certainty === 'unknown' || !machine) {
+    return {
+      effect: 'unknown',
+      explanation: hasFinding(plan, 'provider-decides')
+        ? 'unknown: the provider decides'
+        : 'unknown: its group cannot be ranked',
+    };
+  }
+  const {current, desired} = plan.replicas;
+  const when = hasFinding(plan, 'scale-down-pending')
+    ? 'in the pending scale-down'
+    : `at the next scale-down (${current} -> ${desired})`;
+  if (machine.fate === 'delete') return {effect: 'next', explanation: `goes ${when}`};
+  if (machine.fate === 'maybe') return {effect: 'maybe-next', explanation: `may go ${when}`};
+  const why = hasFinding(plan, 'paused') ? 'the group is paused' : `${going || 'nothing goes'} ${when}`;
+  return {
+    effect: 'parked',
+    explanation: `parked: ${why}${machine.fate === 'later' ? '; the rollout replaces it later' : ''}`,
+  };
+}
+
+function marksInTemplate(inventory: Inventory, group: Group): ListedMark[] {
+  if (group.kind === 'OtherControlPlane') return [];
+  return templateMarks(group).map(({place, key}) => ({
+    type: 'template',
+    ...{namespace: group.namespace, machine: null, node: null, cluster: group.clusterName, group: groupName(group)},
+    ...{key, value: group.templateMetadata[place][key] ?? '', author: null, time: null, timeSource: null},
+    effect: 'marks-all',
+    explanation: 'singles out none: the template puts it on every Machine',
+    fix: templateMarkFix(inventory, group, place, key),
+  }));
+}

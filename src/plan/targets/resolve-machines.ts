@@ -1,0 +1,46 @@
+import type {Inventory} from '../../model/inventory.js';
+import type {Machine} from '../../model/objects.js';
+import {inCapiCluster} from '../../model/scope.js';
+import {isCalled, type MachineWord} from '../../model/selection.js';
+import {uniqueBy} from '../../util/collections.js';
+import {UserError} from '../../util/errors.js';
+import {listed} from '../../util/words.js';
+import {ambiguous, nearest, whereRead} from './resolve.js';
+
+export interface Matches {
+  readonly machines: readonly Machine[];
+  readonly unmatched: readonly MachineWord[];
+}
+
+/** A word that fits several Machines is an error: none of them is guessed. */
+export function matchMachines(inventory: Inventory, words: readonly MachineWord[], capiCluster?: string): Matches {
+  const candidates = inventory.all('Machine').filter(inCapiCluster(capiCluster));
+  const found = words.map((word) => ({word, matches: candidates.filter((machine) => isCalled(machine, word))}));
+  const unclear = found.find(({matches}) => matches.length > 1);
+  if (unclear) throw ambiguous(unclear.word.typed, unclear.matches);
+  return {
+    machines: uniqueBy(
+      found.flatMap(({matches}) => matches),
+      ({uid}) => uid,
+    ),
+    unmatched: found.filter(({matches}) => matches.length === 0).map(({word}) => word),
+  };
+}
+
+export function noSuchMachine(
+  inventory: Inventory,
+  unmatched: readonly MachineWord[],
+  capiCluster?: string,
+): UserError {
+  const [first] = unmatched;
+  const known = inventory
+    .all('Machine')
+    .flatMap(({name, node}) => [`machine/${name}`, ...(node && node !== name ? [`node/${node}`] : [])]);
+  return new UserError(
+    `No Machine matches ${listed(
+      unmatched.map(({typed}) => `"${typed}"`),
+      'or',
+    )} ${whereRead(inventory, capiCluster)}. Nothing was written.`,
+    first && known.length > 0 ? `Nearest: ${nearest(first.name, known).join(', ')}` : 'Check the namespace (-n).',
+  );
+}

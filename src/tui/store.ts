@@ -1,0 +1,226 @@
+import {groupName} from '../controllers/groups.js';
+import {targetName} from '../model/kinds.js';
+import {groupsInScope} from '../plan/explain.js';
+import {planGroup} from '../plan/plan-group.js';
+import {resolveTarget} from '../plan/targets/resolve.js';
+import type {Backend} from './backend.js';
+import {carryOut, type Report} from './carry-out.js';
+import {Fleet, keyOf} from './fleet.js';
+import {commandOf} from './keys.js';
+import {rankingOf} from './lists.js';
+import {distanceOf, moved, navigated, opened, typed, withWhatIf} from './navigation.js';
+import {propose, type WriteRequest} from './proposal.js';
+import {AT_TOP, type State} from './state.js';
+
+/** A `y` that was on its way when the plan changed was meant for the old plan. */
+const REACTION_TIME = 500;
+
+/** Holds the TUI's state, and changes it for each key and each new Snapshot. */
+export class Store {
+  state: State;
+  pageSize = 10;
+  /** How far the open overlay can scroll. The view knows, having wrapped its text. */
+  overlayOverflow = 0;
+  /** Settles when the user quits. Rejects for a bug. */
+  readonly finished: Promise<void>;
+  private finish: (error?: Error) => void = () => undefined;
+  private readonly listeners = new Set<() => void>();
+  private readonly jobs = new Set<Promise<Report>>();
+  private readonly stopping = new AbortController();
+  private readonly unsubscribe: () => void;
+
+  /** Throws if the target cannot be shown, which is before the screen is taken over. */
+  constructor(readonly backend: Backend) {
+    const {feed, target, replicas, policy, capiCluster, capiVersion} = backend;
+    const fleet = new Fleet(feed.current.snapshot, backend);
+    const blank = {
+      open: undefined,
+      overlay: undefined,
+      message: undefined,
+      isFiltering: false,
+      isWriting: false,
+      overlayTop: 0,
+    };
+    this.state = {...blank, fleet, staleness: feed.current.problem, groups: AT_TOP};
+    if (target) {
+      const {group, focus} = resolveTarget(fleet.inventory, target, capiCluster);
+      planGroup(fleet.inventory, group, {policy, capiVersion});
+      this.state = opened(
+        {...this.state, groups: {...AT_TOP, id: keyOf(group)}},
+        group,
+        {replicas, policy},
+        focus?.uid,
+      );
+    } else {
+      groupsInScope(fleet.inventory, capiCluster);
+      this.state = moved(this.state, 0);
+    }
+    this.finished = new Promise((resolve, reject) => (this.finish = (error) => (error ? reject(error) : resolve())));
+    this.unsubscribe = feed.subscribe(() => this.guarded(() => this.refresh()));
+  }
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  press(key: string): void {
+    this.guarded(() => this.handle(key));
+  }
+
+  quit(): void {
+    this.finish();
+  }
+
+  /** The view calls this once a confirmation is on the screen. No `y` counts before that. */
+  shown(): void {
+    const {overlay} = this.state;
+    if (overlay?.kind !== 'confirm' || overlay.isArmed) return;
+    const arm = (): void => {
+      const now = this.state.overlay;
+      if (now?.kind === 'confirm' && now.proposal.essence === overlay.proposal.essence)
+        this.set({overlay: {...now, isArmed: true}});
+    };
+    if (overlay.hasChanged) setTimeout(arm, REACTION_TIME).unref();
+    else arm();
+  }
+
+  /** Winds down whatever is under way, and returns what the user has yet to be told. */
+  async close(): Promise<Report[]> {
+    this.unsubscribe();
+    this.stopping.abort();
+    return Promise.all(this.jobs);
+  }
+
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.finish(error instanceof Error ? error : new Error(String(error)));
+  }
+
+  private set(change: Partial<State>): void {
+    this.state = {...this.state, ...change};
+    for (const listener of this.listeners) listener();
+  }
+
+  private refresh(): void {
+    const {snapshot, problem} = this.backend.feed.current;
+    const {open, overlay} = this.state;
+    const fleet = new Fleet(snapshot, this.backend);
+    const group = open && fleet.find(open.group);
+    let state: State = {...this.state, fleet, staleness: problem, open: open && group && {...open, group}};
+    if (open && !group)
+      state = {...state, isFiltering: false, message: `${targetName(groupName(open.group))} no longer exists.`};
+    if (open && group)
+      state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
+    if (overlay?.kind === 'confirm') {
+      const proposal = propose(fleet.inventory, overlay.proposal, this.backend);
+      const isSame = proposal.essence === overlay.proposal.essence;
+      state = {
+        ...state,
+        overlay: isSame ? {...overlay, proposal} : {...overlay, proposal, hasChanged: true, isArmed: false},
+      };
+    }
+    this.set(moved(state, 0));
+  }
+
+  private handle(key: string): void {
+    const command = commandOf(key);
+    const state = {...this.state, message: this.jobs.size > 0 ? this.state.message : undefined};
+    if (key === '<ctrl-c>') this.quit();
+    else if (state.overlay) this.handleInOverlay(key);
+    else if (state.isFiltering) this.set(typed(state, key));
+    else if (command === 'quit') this.quit();
+    else if (command === 'mark' || command === 'unmark' || command === 'remove') this.ask(command);
+    else if (command) this.set(navigated(state, command, this.pageSize));
+  }
+
+  private handleInOverlay(key: string): void {
+    const {overlay, overlayTop} = this.state;
+    const distance = distanceOf(commandOf(key), this.pageSize);
+    if (distance !== undefined)
+      this.set({overlayTop: Math.max(Math.min(overlayTop + distance, this.overlayOverflow), 0)});
+    else if (key === 'y' && overlay?.kind === 'confirm' && this.mayConfirm()) this.write();
+    else if (
+      ['<escape>', 'n', 'q'].includes(key) ||
+      (overlay?.kind !== 'confirm' && ['<enter>', '?', 'd'].includes(key))
+    )
+      this.set({overlay: undefined});
+  }
+
+  mayConfirm(): boolean {
+    const {overlay, staleness} = this.state;
+    return (
+      overlay?.kind === 'confirm' &&
+      overlay.isArmed &&
+      overlay.proposal.writes.length > 0 &&
+      !staleness &&
+      this.backend.session !== undefined
+    );
+  }
+
+  private ask(operation: WriteRequest['operation']): void {
+    const {fleet, open, staleness, isWriting} = this.state;
+    const ranking = rankingOf(this.state);
+    const highlighted = ranking?.items[ranking.index];
+    if (staleness) return this.set({message: 'Writing is off while the data is stale.'});
+    if (isWriting) return this.set({message: 'Wait for the write under way.'});
+    if (!open) return this.set({message: 'Open a group first, with Enter.'});
+    const {selected} = open.whatIf;
+    const machines = fleet.machines(open.group, selected.size > 0 || !highlighted ? selected : [highlighted.uid]);
+    if (machines.length > 0) this.confirm({operation, namespace: open.group.namespace, machines}, false);
+  }
+
+  private confirm(request: WriteRequest, hasChanged: boolean): void {
+    const proposal = propose(this.state.fleet.inventory, request, this.backend);
+    this.set({overlay: {kind: 'confirm', proposal, hasChanged, isArmed: false}, overlayTop: 0, message: undefined});
+  }
+
+  private write(): void {
+    const {overlay} = this.state;
+    const {session} = this.backend;
+    if (overlay?.kind !== 'confirm' || !session) return;
+    const {proposal} = overlay;
+    let isWritten = false;
+    const onWritten = (): void => {
+      if (!isWritten) this.set({isWriting: false});
+      isWritten = true;
+    };
+    this.set({
+      ...withWhatIf(this.state, {selected: new Set()}),
+      overlay: undefined,
+      isWriting: true,
+      message: 'Writing...',
+    });
+    const job = carryOut(
+      proposal,
+      {...session, namespace: proposal.namespace, signal: this.stopping.signal},
+      this.backend,
+      {
+        onWritten,
+        onStatus: (message) => this.set({message}),
+      },
+    );
+    this.jobs.add(job);
+    job
+      .then((report) => {
+        this.jobs.delete(job);
+        onWritten();
+        if (report.outcome === 'changed') this.confirm(proposal, true);
+        else if (report.outcome === 'done') this.set({message: report.summary});
+        else
+          this.set({
+            overlay: {kind: 'report', title: 'Not done', lines: [report.summary, ...report.details]},
+            overlayTop: 0,
+            message: undefined,
+          });
+      })
+      .catch((error: unknown) => this.fail(error));
+  }
+}
