@@ -2,31 +2,83 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
+const BASICS = ['util', 'model', 'advice'];
+const REGISTRIES = ['controllers', 'owners'];
+
 /** What each folder of src/ may import. docs/architecture.md says why. */
 const LAYERS = {
-  model: [],
-  rules: ['model'],
-  plan: ['rules', 'model'],
-  kube: ['model'],
-  files: ['model'],
-  actions: ['plan', 'kube', 'model'],
-  output: ['plan', 'model'],
-  tui: ['actions', 'output', 'plan', 'model'],
+  util: [],
+  model: ['util'],
+  decode: ['util', 'model'],
+  advice: ['util', 'model'],
+  controllers: [...BASICS, 'decode'],
+  owners: [...BASICS, 'decode', 'controllers'],
+  snapshot: [...BASICS, 'decode', ...REGISTRIES],
+  plan: [...BASICS, ...REGISTRIES],
+  operations: [...BASICS, ...REGISTRIES, 'plan'],
+  files: [...BASICS, 'decode', 'snapshot'],
+  kube: [...BASICS, 'decode', ...REGISTRIES, 'snapshot'],
+  actions: [...BASICS, 'decode', ...REGISTRIES, 'plan', 'operations', 'kube'],
+  output: [...BASICS, 'controllers', 'plan', 'operations'],
+  tui: [...BASICS, 'controllers', 'plan', 'operations', 'actions', 'output'],
 };
 const FOLDERS = [...Object.keys(LAYERS), 'cli', 'commands'];
-const PURE = ['model', 'rules', 'plan'];
+const PURE = [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'plan', 'operations'];
+const KNOWING_KINDS = ['decode', ...REGISTRIES];
 
 const INK = {regex: '^(ink|react)(/|$)', message: 'Only tui/ may load Ink.'};
+const TUI = {regex: '/tui/', allowTypeImports: true, message: 'Load the TUI with import(), when it is shown.'};
 const NODE = {regex: '^(node:|@oclif/|@kubernetes/)', message: 'This folder does no I/O.'};
+const SHELL = {regex: '^shlex$', message: 'Suggested commands are built in advice/commands.ts.'};
 
-function layerRules([layer, allowed]) {
-  const forbidden = FOLDERS.filter((folder) => folder !== layer && !allowed.includes(folder));
+const ASK_THE_MODULE = 'Do not tell groups apart by their kind here. Ask the module: controllerOf(group).';
+const ONE_MODULE = {regex: '/controllers/(common/workers/|(?!common/)[^/]+/)', message: ASK_THE_MODULE};
+const GROUP_KIND = String.raw`/^(Machine(Set|Deployment|Pool)|\w*ControlPlane)$/`;
+// A kind can be compared in many ways, but all of them need its name or its module.
+const NAMING_A_KIND = [
+  `Literal[value=${GROUP_KIND}]`,
+  `TemplateElement[value.raw=${GROUP_KIND}]`,
+  `Property > Identifier.key[name=${GROUP_KIND}]`,
+].map((selector) => ({selector, message: ASK_THE_MODULE}));
+
+const TOP_LEVEL = ':matches(Program, Program > ExportNamedDeclaration) > VariableDeclaration';
+const NO_STATE = 'This folder keeps no state between calls. Inventory.memo keeps a result for as long as its Snapshot.';
+const IMPURITIES = [
+  {selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: 'The time comes from the Snapshot.'},
+  {selector: `${TOP_LEVEL}[kind!="const"]`, message: NO_STATE},
+  {
+    selector: `${TOP_LEVEL} > VariableDeclarator > NewExpression[callee.name=/^(Weak)?(Map|Set)$/][arguments.length=0]`,
+    message: NO_STATE,
+  },
+];
+
+function folderRules(folder) {
+  const allowed = LAYERS[folder] ?? FOLDERS;
+  const forbidden = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));
   const layering = {
     regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
-    message: `${layer}/ may import: ${allowed.join(', ') || 'nothing'}.`,
+    message: `${folder}/ may import: ${allowed.join(', ') || 'nothing'}.`,
   };
-  const patterns = [layering, ...(layer === 'tui' ? [] : [INK]), ...(PURE.includes(layer) ? [NODE] : [])];
-  return {files: [`src/${layer}/**`], rules: {'no-restricted-imports': ['error', {patterns}]}};
+  const [isPure, knowsKinds] = [PURE.includes(folder), KNOWING_KINDS.includes(folder)];
+  const patterns = [
+    forbidden.length > 0 && layering,
+    folder !== 'tui' && [INK, TUI],
+    folder !== 'advice' && SHELL,
+    isPure && NODE,
+    !knowsKinds && ONE_MODULE,
+  ];
+  const purity = {
+    'no-restricted-globals': ['error', 'process', 'console', 'fetch', 'performance', 'setTimeout'],
+    'no-restricted-properties': ['error', {object: 'Date', property: 'now'}, {object: 'Math', property: 'random'}],
+  };
+  return {
+    files: [`src/${folder}/**`, ...(folder === 'cli' ? ['src/*.ts'] : [])],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': ['error', {patterns: patterns.flat().filter(Boolean)}],
+      'no-restricted-syntax': ['error', ...(isPure ? IMPURITIES : []), ...(knowsKinds ? [] : NAMING_A_KIND)],
+      ...(isPure ? purity : {}),
+    },
+  };
 }
 
 export default tseslint.config(
@@ -45,34 +97,5 @@ export default tseslint.config(
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
   },
-  ...Object.entries(LAYERS).map(layerRules),
-  {
-    files: ['src/{cli,commands}/**', 'src/main.ts'],
-    rules: {
-      'no-restricted-imports': 'off',
-      '@typescript-eslint/no-restricted-imports': [
-        'error',
-        {
-          patterns: [
-            INK,
-            {regex: '/tui/', allowTypeImports: true, message: 'Load the TUI with import(), when it is shown.'},
-          ],
-        },
-      ],
-    },
-  },
-  {
-    files: PURE.map((layer) => `src/${layer}/**`),
-    rules: {
-      'no-restricted-globals': ['error', 'process', 'console', 'fetch', 'performance', 'setTimeout'],
-      'no-restricted-properties': ['error', {object: 'Date', property: 'now'}, {object: 'Math', property: 'random'}],
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: 'NewExpression[callee.name="Date"][arguments.length=0]',
-          message: 'The time comes from the Snapshot.',
-        },
-      ],
-    },
-  },
+  ...FOLDERS.map(folderRules),
 );

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {commandsFor} from '../advice/commands.js';
 import {machinesOf} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
@@ -12,7 +12,7 @@ import {planGroup} from '../plan/plan-group.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {API_VERSION} from '../plan/types.js';
-import {carriedFlags, select, type Session} from './session.js';
+import {select, type Session} from './session.js';
 import {ReplacedMachine, unwritten, writeMark, type MarkOutcome} from './write-mark.js';
 
 export interface MarkingRequest {
@@ -55,7 +55,7 @@ export async function changeMarks(
     'words' in subject || machines.length > 0
       ? []
       : [planGroup(after, resolveTarget(after, subject, capiCluster).group, {capiVersion, toleratesIncomplete: true})];
-  const words = [operation, ...machineArguments(repeatable), ...carriedFlags(session, reason)];
+
   return {
     apiVersion: API_VERSION,
     kind: 'MarkResult',
@@ -76,7 +76,7 @@ export async function changeMarks(
     })),
     plans: [...outlook.plans, ...untouched],
     findings: [...plan.risks, ...outlook.findings],
-    next: repeatable.length > 0 ? pluginCommand(inventory, session.namespace, ...words) : null,
+    next: repeatable.length > 0 ? commandsFor(inventory, session).write(operation, repeatable) : null,
   };
 }
 

@@ -1,7 +1,7 @@
 import {ApiError, hasStatus, NetworkError} from '../kube/api-errors.js';
 import {pathOf, type Resource} from '../kube/discovery.js';
-import {KINDS, resourceName} from '../model/kinds.js';
-import type {AnyObject} from '../model/objects.js';
+import {resourceName} from '../model/kinds.js';
+import type {ApiObject} from '../model/objects.js';
 import {FIELD_MANAGER} from '../operations/marks/edits.js';
 import {UserError} from '../util/errors.js';
 import type {Session} from './session.js';
@@ -12,14 +12,14 @@ export interface Patch {
   readonly subresource?: 'scale' | undefined;
 }
 
-export function resourceOf({kind, apiVersion}: AnyObject): Resource {
-  return {...KINDS[kind], version: apiVersion};
+export function resourceOf({type, apiVersion}: ApiObject): Resource {
+  return {...type, version: apiVersion};
 }
 
 /** Every write goes through here, and so through the one switch for dry runs. A client dry run sends nothing. */
 export async function patch(
   {reader, dryRun, signal}: Session,
-  object: AnyObject,
+  object: ApiObject,
   {type, value, subresource}: Patch,
 ): Promise<unknown> {
   if (dryRun === 'client') return undefined;
@@ -39,7 +39,7 @@ export async function patch(
     const what = `${subresource ? `the ${subresource} subresource of ` : ''}${resourceName(resource)}`;
     throw new UserError(
       `You are forbidden to patch ${what} in namespace ${object.namespace}.`,
-      `Ask for the "patch" permission on ${plural} in the API group ${resource.group}.`,
+      `Ask for the "patch" permission on ${plural} in the API group ${resource.apiGroup}.`,
     );
   }
 }

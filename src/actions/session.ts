@@ -1,8 +1,9 @@
-import type {ClusterReader} from '../kube/read/read-snapshot.js';
+import {commandsFor} from '../advice/commands.js';
+import type {ClusterReader} from '../kube/read/cluster-reader.js';
 import {Inventory} from '../model/inventory.js';
-import {inCapiCluster} from '../model/scope.js';
+import {inCapiCluster, MACHINE} from '../model/objects.js';
 import type {MachineSelection} from '../model/selection.js';
-import type {DryRun} from '../operations/marks/mark-result.js';
+import type {DryRun} from '../model/user-flags.js';
 import {matchMachines, type Matches} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import {uniqueBy} from '../util/collections.js';
@@ -31,24 +32,15 @@ export async function select(
   const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, selection);
   const inventory = new Inventory(snapshot);
   const bySelector = selected
-    .flatMap(({name}) => inventory.get('Machine', namespace, name) ?? [])
+    .flatMap(({name}) => inventory.get(MACHINE, namespace, name) ?? [])
     .filter(inCapiCluster(capiCluster));
   if (selection.selector !== undefined && bySelector.length === 0) {
     const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
-    throw new UserError(problem, 'Check it with kubectl get machines.cluster.x-k8s.io --show-labels.');
+    throw new UserError(
+      problem,
+      `See their labels with: ${commandsFor(inventory, {namespace}).get([MACHINE], '--show-labels')}`,
+    );
   }
   const {machines, unmatched} = matchMachines(inventory, selection.words, capiCluster);
   return {inventory, machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid), unmatched};
-}
-
-/** The flags that a command needs to carry on under the same terms. */
-export function carriedFlags(
-  {capiVersion, dryRun}: Pick<Session, 'capiVersion' | 'dryRun'>,
-  reason: string | undefined,
-): string[] {
-  return [
-    ...(reason ? [`--reason=${reason}`] : []),
-    ...(capiVersion ? [`--capi-version=${capiVersion.text}`] : []),
-    ...(dryRun === 'none' ? [] : [`--dry-run=${dryRun}`]),
-  ];
 }

@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
 import {markDetails} from '../controllers/common/mark-details.js';
-import {readMachine} from '../decode/machine.js';
+import type {RawObject} from '../decode/decoder.js';
 import {hasStatus} from '../kube/api-errors.js';
 import {listAll, reduceItem} from '../kube/list.js';
 import type {Machine} from '../model/objects.js';
@@ -48,7 +48,7 @@ export async function writeMark(session: Session, operation: MarkOperation, plan
       throw error;
     });
     const after = isJsonObject(answer)
-      ? reduceItem(resourceOf(machine), answer, (raw) => readMachine(raw, machine.apiVersion))
+      ? reduceItem(session.reader.client, resourceOf(machine), answer, await machineDecoderOf(session))
       : edited(edit);
     return written(operation, edit, after);
   };
@@ -65,10 +65,18 @@ export async function writeMark(session: Session, operation: MarkOperation, plan
   }
 }
 
-async function readAgain({reader}: Session, old: Machine): Promise<Machine> {
-  const {namespace, name, apiVersion} = old;
-  const {items} = await listAll(reader.client, resourceOf(old), {namespace, name}, (raw) =>
-    readMachine(raw, apiVersion),
+async function machineDecoderOf({reader}: Session): Promise<(raw: RawObject) => Machine> {
+  const {decoder} = await reader.source;
+  return (raw) => decoder.decode(raw) as Machine;
+}
+
+async function readAgain(session: Session, old: Machine): Promise<Machine> {
+  const {namespace, name} = old;
+  const {items} = await listAll(
+    session.reader.client,
+    resourceOf(old),
+    {namespace, name},
+    await machineDecoderOf(session),
   );
   const machine = items.find((item) => item.name === name);
   if (machine?.uid === old.uid) return machine;

@@ -1,30 +1,129 @@
-/** The commands that findings and errors offer. Each reaches the same cluster as the run that printed it. */
-import {groupName, type Group} from '../controllers/groups.js';
+/** Every command that is offered for pasting is built here, so that each keeps the user's cluster and flags. */
+import {join} from 'shlex';
 import type {Inventory} from '../model/inventory.js';
-import {KINDS, resourceName, targetName, type Kind} from '../model/kinds.js';
-import type {Identity} from '../model/objects.js';
-import {PLUGIN, shellCommand} from '../util/shell.js';
+import {resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import type {UserFlags} from '../model/user-flags.js';
 
 type Word = string | number;
+type Named = {readonly name: string};
+type Typed = Named & {readonly type: ObjectType};
 
-export function kubectlCommand({snapshot}: Inventory, namespace: string, ...words: readonly Word[]): string {
-  return shellCommand('kubectl', ...words, '-n', namespace, ...snapshot.origin.connectionFlags);
+/** The flags of this run that each of the plugin's commands takes over. */
+const KEPT_FLAGS = {
+  explain: ['filename', 'recursive', 'now', 'capi-version'],
+  marks: ['filename', 'recursive', 'now', 'capi-version'],
+  mark: ['reason', 'capi-version', 'dry-run'],
+  unmark: ['capi-version', 'dry-run'],
+  remove: ['reason', 'capi-version', 'dry-run', 'allow', 'no-scale', 'wait', 'timeout'],
+} as const satisfies Record<string, readonly (keyof UserFlags)[]>;
+
+function flagWords(flags: UserFlags, names: readonly (keyof UserFlags)[]): string[] {
+  return names.flatMap((name) =>
+    [flags[name] ?? []].flat().flatMap((value) => {
+      if (typeof value === 'string') return name === 'filename' ? ['-f', value] : [`--${name}=${value}`];
+      return value ? [`--${name}`] : [];
+    }),
+  );
 }
 
-export function pluginCommand({snapshot: {origin}}: Inventory, namespace: string, ...words: readonly Word[]): string {
-  return shellCommand(...PLUGIN, ...words, '-n', namespace, ...origin.connectionFlags);
-}
-
-export function explainCommand(inventory: Inventory, group: Group, ...flags: readonly Word[]): string {
-  const files = inventory.snapshot.origin.fileFlags;
-  return pluginCommand(inventory, group.namespace, 'explain', targetName(groupName(group)), ...flags, ...files);
-}
-
-export function qualifiedName({kind, name}: Identity & {readonly kind: Kind}): string {
-  return `${resourceName(KINDS[kind])}/${name}`;
+function qualified({type, name}: Typed): string {
+  return `${resourceName(type)}/${name}`;
 }
 
 /** With their kind, so that a name can be taken neither for a flag nor for another Machine's Node. */
-export function machineArguments(machines: readonly {readonly name: string}[]): string[] {
+export function machineArguments(machines: readonly Named[]): string[] {
   return machines.map(({name}) => `machine/${name}`);
+}
+
+/** Commands for one namespace, or without one for all of them. */
+export class Commands {
+  constructor(
+    private readonly flags: UserFlags,
+    private readonly namespace: string | undefined,
+  ) {}
+
+  explain(target?: Typed, replicas?: number): string {
+    return this.plugin('explain', target ? [targetName(target)] : [], replicas);
+  }
+
+  marks(): string {
+    return this.plugin('marks', []);
+  }
+
+  /** `mark`, `unmark` or `remove`. It asks for consent anew, whatever this run was told. */
+  write(command: 'mark' | 'unmark' | 'remove', machines: readonly Named[], replicas?: number): string {
+    return this.plugin(command, machineArguments(machines), replicas);
+  }
+
+  /** Carries on with a removal that the user has agreed to, so only this keeps --yes. */
+  resumeRemoval(machines: readonly Named[], replicas: number | undefined): string {
+    return this.plugin('remove', machineArguments(machines), replicas, flagWords(this.flags, ['yes']));
+  }
+
+  /** `kubectl get` for whole kinds. */
+  get(types: readonly Pick<ObjectType, 'plural' | 'apiGroup'>[], ...options: readonly Word[]): string {
+    return this.kubectl(['get', types.map(resourceName).join(',')], options);
+  }
+
+  /** Makes a dump that is complete enough to plan from. */
+  dump(types: readonly ObjectType[]): string {
+    return this.get(types, '-o', 'yaml', '--show-managed-fields');
+  }
+
+  describe(objects: readonly Typed[]): string {
+    return this.kubectl(['describe', ...objects.map(qualified)]);
+  }
+
+  removeKey(objects: readonly Typed[], place: 'annotations' | 'labels', key: string): string {
+    // A key from a file could pass for a flag. No real key starts with a dash.
+    return this.change(place === 'labels' ? 'label' : 'annotate', objects, `${key.replace(/^-+/, '')}-`);
+  }
+
+  patch(object: Typed, type: 'merge' | 'json', patch: unknown): string {
+    return this.change('patch', [object], `--type=${type}`, '-p', JSON.stringify(patch));
+  }
+
+  scale(object: Typed, from: number, to: number): string {
+    return this.change('scale', [object], `--current-replicas=${from}`, `--replicas=${to}`);
+  }
+
+  delete(object: Typed): string {
+    return this.change('delete', [object]);
+  }
+
+  private change(verb: string, objects: readonly Typed[], ...words: readonly Word[]): string {
+    return this.kubectl([verb, ...objects.map(qualified), ...words, ...flagWords(this.flags, ['dry-run'])]);
+  }
+
+  private plugin(
+    command: keyof typeof KEPT_FLAGS,
+    args: readonly string[],
+    replicas?: number,
+    more: readonly string[] = [],
+  ): string {
+    const count = replicas === undefined ? [] : ['--replicas', replicas];
+    return this.kubectl([
+      'capi-scaledown',
+      command,
+      ...args,
+      ...count,
+      ...flagWords(this.flags, KEPT_FLAGS[command]),
+      ...more,
+    ]);
+  }
+
+  /** Every word is quoted as needed, so that text from a cluster cannot run. */
+  private kubectl(words: readonly Word[], options: readonly Word[] = []): string {
+    const scope = this.namespace === undefined ? ['-A'] : ['-n', this.namespace];
+    return join(['kubectl', ...words, ...scope, ...options, ...(this.flags.connection ?? [])].map(String));
+  }
+}
+
+export function commandsFor({snapshot}: Inventory, {namespace}: {readonly namespace: string | undefined}): Commands {
+  return new Commands(snapshot.origin.flags, namespace);
+}
+
+/** Each command runs only if the one before it succeeded. */
+export function inSequence(commands: readonly string[]): string {
+  return commands.join(' && ');
 }

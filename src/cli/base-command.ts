@@ -1,9 +1,8 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
-import {KUBEADM_RULES} from '../controllers/kubeadm/rules.js';
 import {readDump} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
-import type {ClusterReader} from '../kube/read/read-snapshot.js';
+import type {ClusterReader} from '../kube/read/cluster-reader.js';
 import {Inventory} from '../model/inventory.js';
 import type {Target} from '../model/target.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
@@ -11,6 +10,7 @@ import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {Console} from './console.js';
 import type {CommonFlags, SourceFlags} from './flags.js';
+import {userFlags} from './user-flags.js';
 
 const REQUEST_LOG_LEVEL = 6;
 /** A dump of this size takes long enough to parse that it deserves a word first. */
@@ -23,7 +23,7 @@ export abstract class BaseCommand extends Command {
   protected isReading = true;
   private client: Client | undefined;
 
-  protected readonly onPage = (plural: string, count: number): void => {
+  private readonly onPage = (plural: string, count: number): void => {
     if (this.isReading) this.console.progress.update(`Reading ${plural}: ${count}...`);
   };
 
@@ -49,13 +49,13 @@ export abstract class BaseCommand extends Command {
       onSend: () => this.isReading && console.progress.start(`Waiting for ${connection.description}...`),
       ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
     });
-    const stated = flags['capi-version'];
-    const options = {
+    return new ClusterReader(this.client, {
       now: flags.now,
-      distrustsReports: stated && KUBEADM_RULES.during(stated).some(({rules}) => !rules.reportsUpToDate),
+      capiVersion: flags['capi-version'],
+      targetType: target?.type,
+      flags: userFlags(flags),
       onProgress: this.onPage,
-    };
-    return new ClusterReader(this.client, options, target?.kind);
+    });
   }
 
   protected viewOptions({snapshot}: Inventory, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
@@ -81,6 +81,7 @@ export abstract class BaseCommand extends Command {
       isRecursive: flags.recursive,
       namespace: (!flags['all-namespaces'] && flags.namespace) || undefined,
       now: flags.now ?? Date.now(),
+      flags: userFlags(flags),
       stdin: process.stdin,
       onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
     });

@@ -1,8 +1,8 @@
 import {Args, Flags, type Interfaces} from '@oclif/core';
 import parseDuration from 'parse-duration';
-import {KNOWN_RELEASES} from '../controllers/common/release/timeline.js';
+import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
 import {POLICIES, type Policy} from '../model/objects.js';
-import {DRY_RUNS} from '../operations/marks/mark-result.js';
+import {DRY_RUNS} from '../model/user-flags.js';
 import {ALLOWABLE} from '../operations/removal/removal-plan.js';
 import {FORMATS} from '../output/explain-view.js';
 import {UsageError} from '../util/errors.js';

@@ -91,15 +91,10 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
       this.beginWriting();
       return true;
     };
-    const repeatedFlags = [
-      ...allow.map((code) => `--allow=${code}`),
-      ...(noScale ? ['--no-scale'] : []),
-      ...(wait === 'gone' ? [] : [`--wait=${wait}`]),
-      ...(yes ? ['--yes'] : []),
-    ];
+
     const result = await removeMachines(
       session,
-      {selection, replicas, allow, noScale, reason, wait, timeout, repeatedFlags},
+      {selection, replicas, allow, noScale, reason, wait, timeout},
       {
         review,
         onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),

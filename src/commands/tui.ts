@@ -105,6 +105,6 @@ export default class Tui extends BaseCommand {
     }
     const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
     const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
-    return {reader, feed: await Mirror.open(reader, namespace, flags['capi-cluster'], this.onPage)};
+    return {reader, feed: await Mirror.open(reader, namespace, flags['capi-cluster'])};
   }
 }

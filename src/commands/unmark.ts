@@ -1,7 +1,7 @@
 import {Flags} from '@oclif/core';
 import {commonFlags, machineArgs, writingFlags} from '../cli/flags.js';
 import {MarkingCommand} from '../cli/marking-command.js';
-import type {Target} from '../model/target.js';
+import {isMachineTarget, type Target} from '../model/target.js';
 import {parseSelection} from '../plan/targets/parse-selection.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {UsageError} from '../util/errors.js';
@@ -38,6 +38,6 @@ Where that would redirect a deletion, you are asked first.`;
 
 function groupToClear(words: readonly string[], selector: string | undefined): Target {
   const target = parseTarget(words);
-  if (target && target.kind !== 'Machine' && target.kind !== 'Node' && selector === undefined) return target;
+  if (target && !isMachineTarget(target) && selector === undefined) return target;
   throw new UsageError('--all takes one group, and no selector.', 'Name it, as in: unmark md/NAME --all');
 }

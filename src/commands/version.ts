@@ -1,6 +1,6 @@
 import {BaseCommand} from '../cli/base-command.js';
 import {commonFlags, hidden} from '../cli/flags.js';
-import {KNOWN_RELEASES} from '../controllers/common/release/timeline.js';
+import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
 import {formatVersion} from '../util/version.js';
 
 export default class Version extends BaseCommand {

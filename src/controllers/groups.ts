@@ -1,113 +1,138 @@
+/** The groups of an Inventory, as the registry's modules see them. */
+import {Commands} from '../advice/commands.js';
 import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
+import {CONTROL_PLANE_GROUP, typeReferredTo, type ObjectType} from '../model/kinds.js';
 import {
+  CLUSTER,
+  controllingReference,
   hasLabel,
-  type Cluster,
-  type GroupObject,
-  type Identity,
+  isA,
+  isGroup,
+  MACHINE,
+  type Group,
   type Machine,
-  type MachinePool,
 } from '../model/objects.js';
-import type {GroupName} from '../plan/types.js';
+import type {Target} from '../model/target.js';
 import {groupBy, remember} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
-import {deploymentOfSet, machinesOfSet, setsOfDeployment} from './common/workers/membership.js';
-import {controlPlaneMachines, isMemberOf} from './kubeadm/membership.js';
-
-/** A control plane other than kubeadm's. All that is known of it is its Cluster's reference. */
-export interface OtherControlPlane extends Identity {
-  readonly kind: 'OtherControlPlane';
-  readonly providerKind: string;
-  readonly clusterName: string;
-  readonly replicas: number;
-}
-
-export type Group = GroupObject | OtherControlPlane;
-
-export function groupName(group: Group): GroupName {
-  const {namespace, name} = group;
-  return {kind: group.kind === 'OtherControlPlane' ? group.providerKind : group.kind, namespace, name};
-}
+import type {ParsedVersion} from '../util/version.js';
+import {MarkKeys} from './common/mark-keys.js';
+import {detectRelease, type Release} from './common/release/detect.js';
+import type {Controller} from './controller.js';
+import {machineSetController} from './machine-set/controller.js';
+import {opaqueController, opaqueControlPlane} from './opaque/controller.js';
+import {controllerNamedBy, controllerOf, CONTROLLERS} from './registry.js';
 
 /** Everything that can be a target, the MachineSets of MachineDeployments included. */
-export function allGroups(inventory: Inventory): Group[] {
-  const groups: Group[] = [
-    ...inventory.all('KubeadmControlPlane').sort(byName),
-    ...inventory.all('Cluster').flatMap((cluster) => otherControlPlaneOf(inventory, cluster) ?? []),
-    ...inventory.all('MachineDeployment').sort(byName),
-    ...inventory.all('MachineSet').sort(byName),
-    ...inventory.all('MachinePool').sort(byName),
-  ];
-  return groups.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.clusterName, b.clusterName));
-}
-
-export function topLevelGroups(inventory: Inventory): Group[] {
-  return allGroups(inventory).filter((group) => group.kind !== 'MachineSet' || !deploymentOfSet(inventory, group));
-}
-
-function hasKubeadmControlPlane({controlPlaneRef}: Cluster): boolean {
-  return controlPlaneRef?.kind === 'KubeadmControlPlane';
-}
-
-function otherControlPlaneOf(inventory: Inventory, cluster: Cluster): OtherControlPlane | undefined {
-  const {controlPlaneRef, namespace} = cluster;
-  if (!controlPlaneRef || hasKubeadmControlPlane(cluster)) return undefined;
-  return {
-    kind: 'OtherControlPlane',
-    providerKind: controlPlaneRef.kind,
-    namespace,
-    name: controlPlaneRef.name,
-    clusterName: cluster.name,
-    replicas: controlPlaneMachines(inventory, namespace, cluster.name).length,
-  };
-}
-
-/** The Machines that the group's controller counts in at least one release. */
-export function machinesOf(inventory: Inventory, group: Group): readonly Machine[] {
-  switch (group.kind) {
-    case 'MachineSet':
-      return machinesOfSet(inventory, group);
-    case 'MachineDeployment':
-      return setsOfDeployment(inventory, group).flatMap((set) => machinesOfSet(inventory, set));
-    case 'MachinePool':
-      return machinesOfPool(inventory, group);
-    case 'KubeadmControlPlane':
-      return controlPlaneMachines(inventory, group.namespace, group.clusterName).filter((one) =>
-        isMemberOf(group, one),
-      );
-    case 'OtherControlPlane':
-      return controlPlaneMachines(inventory, group.namespace, group.clusterName);
-  }
-}
-
-function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
-  const labelled = inventory.labelled('Machine', pool.namespace, {[LABEL.poolName]: pool.name});
-  return [...new Set([...inventory.controlledBy('Machine', pool), ...labelled])].sort(byName);
-}
-
-export type GroupFinder = (machine: Machine) => Group | undefined;
-
-/** Finds a Machine's top-level group, among those of its Cluster. */
-export function groupFinder(inventory: Inventory): GroupFinder {
-  const clusterOf = ({namespace, clusterName}: Group | Machine): string => `${namespace}/${clusterName}`;
-  const groups = groupBy(topLevelGroups(inventory), clusterOf);
-  const members = new Map<string, Map<string, Group>>();
-  const index = (cluster: string): Map<string, Group> =>
-    new Map(
-      (groups.get(cluster) ?? []).flatMap((group) =>
-        machinesOf(inventory, group).map(({name}) => [name, group] as const),
-      ),
+export function allGroups(inventory: Inventory): readonly Group[] {
+  return inventory.memo(allGroups, (asRead) => {
+    const ofRole = (role: Controller['role']): Group[] =>
+      CONTROLLERS.filter((one) => one.role === role).flatMap(({type}) => asRead.all(type).sort(byName));
+    return [...ofRole('control-plane'), ...opaqueGroups(asRead), ...ofRole('workers')].sort(
+      (a, b) => compareText(a.namespace, b.namespace) || compareText(a.clusterName, b.clusterName),
     );
-  return (machine) => {
-    // Controllers select by the label, which need not agree with the spec.
-    const cluster = clusterOf({...machine, clusterName: machine.labels[LABEL.clusterName] ?? machine.clusterName});
-    return remember(members, cluster, () => index(cluster)).get(machine.name);
-  };
+  });
+}
+
+function opaqueGroups(inventory: Inventory): Group[] {
+  return inventory.all(CLUSTER).flatMap((cluster) => {
+    const reference = cluster.controlPlaneRef;
+    if (!reference) return [];
+    const controller = controllerNamedBy(reference);
+    const standsIn =
+      !controller || (controller.hasOpaqueStandIn && !inventory.get(reference, cluster.namespace, reference.name));
+    return standsIn ? [opaqueControlPlane(inventory, cluster, reference)] : [];
+  });
+}
+
+export function parentOf(inventory: Inventory, group: Group): Group | undefined {
+  return controllerOf(group).parent?.(inventory, group);
+}
+
+export function topLevelGroups(inventory: Inventory): readonly Group[] {
+  return inventory.memo(topLevelGroups, (asRead) => allGroups(asRead).filter((group) => !parentOf(asRead, group)));
+}
+
+export function machinesOf(inventory: Inventory, group: Group): readonly Machine[] {
+  return controllerOf(group).members(inventory, group);
+}
+
+/** A Machine's top-level group. */
+export function groupOf(inventory: Inventory, {namespace, name, labels, clusterName}: Machine): Group | undefined {
+  // Controllers select by the label, which need not agree with the spec.
+  return inventory
+    .memo(
+      groupOf,
+      indexByCluster,
+    )(`${namespace}/${labels[LABEL.clusterName] ?? clusterName}`)
+    .get(name);
+}
+
+function indexByCluster(inventory: Inventory): (cluster: string) => ReadonlyMap<string, Group> {
+  const groups = groupBy(topLevelGroups(inventory), ({namespace, clusterName}) => `${namespace}/${clusterName}`);
+  const members = new Map<string, Map<string, Group>>();
+  const entriesOf = (group: Group): [string, Group][] => machinesOf(inventory, group).map(({name}) => [name, group]);
+  return (cluster) => remember(members, cluster, () => new Map(groups.get(cluster)?.flatMap(entriesOf)));
 }
 
 /** The name of the group's entry in its Cluster's topology. */
 export function topologyEntryName(group: Group): string | undefined {
-  if (group.kind === 'OtherControlPlane' || !hasLabel(group, LABEL.topologyOwned)) return undefined;
-  if (group.kind === 'MachineDeployment') return group.labels[LABEL.topologyDeployment];
-  return group.kind === 'MachinePool' ? group.labels[LABEL.topologyPool] : undefined;
+  const {topology} = controllerOf(group);
+  return topology && hasLabel(group, LABEL.topologyOwned) ? group.labels[topology.entryLabel] : undefined;
+}
+
+/** The groups that a target could mean. */
+export function groupsCalled(inventory: Inventory, {type, name}: Target): Group[] {
+  // The kind of an opaque control plane is known only as the user spelled it.
+  const hasType = (group: Group, wanted: ObjectType): boolean =>
+    group.type === wanted || (isOpaque(group) && group.type.kind.toLowerCase() === wanted.kind.toLowerCase());
+  return allGroups(inventory).filter((group) =>
+    type ? group.name === name && hasType(group, type) : group.name === name || topologyEntryName(group) === name,
+  );
+}
+
+export function isOpaque(group: {readonly type: ObjectType}): boolean {
+  return controllerOf(group) === opaqueController;
+}
+
+export function releaseOf(inventory: Inventory, group: Group, stated: ParsedVersion | undefined): Release {
+  return detectRelease(inventory, controllerOf(group).provider, group, stated);
+}
+
+/** How the group's controller reads marks. A Machine of no group is taken for one that a MachineSet may adopt. */
+export function markKeysOf(inventory: Inventory, holder: Group | Machine, stated: ParsedVersion | undefined): MarkKeys {
+  const {provider, markRules} = isGroup(holder) ? controllerOf(holder) : machineSetController;
+  return new MarkKeys(markRules(detectRelease(inventory, provider, holder, stated).range));
+}
+
+/** The modules whose groups the objects show to exist, whether those were read or not. */
+export function controllersInUse(inventory: Inventory): ReadonlySet<Controller> {
+  return inventory.memo(controllersInUse, ({snapshot}) => {
+    const kinds = snapshot.objects.flatMap((object) => [
+      object.type,
+      controllingReference(object),
+      isA(object, CLUSTER) ? object.controlPlaneRef : undefined,
+    ]);
+    return new Set(kinds.flatMap((kind) => controllerNamedBy(kind) ?? []));
+  });
+}
+
+/** Makes a complete dump. kubectl fails on a kind that is not installed, so an optional one needs a sign in `known`. */
+export function dumpCommand(namespace: string | undefined, known?: Inventory): string {
+  const inUse = known && controllersInUse(known);
+  const types = CONTROLLERS.filter((one) => one.reads.isRequired || inUse?.has(one)).map(({type}) => type);
+  return new Commands({}, namespace).dump([CLUSTER, ...types, MACHINE]);
+}
+
+/** Any resource that is named like a control plane may be one. `resource` is in lower case. */
+export function opaqueTypeSpelled({
+  resource,
+  apiGroup,
+}: {
+  readonly resource: string;
+  readonly apiGroup: string;
+}): ObjectType | undefined {
+  const isControlPlane = /controlplanes?$/.test(resource) && (apiGroup === '' || apiGroup === CONTROL_PLANE_GROUP);
+  return isControlPlane ? typeReferredTo({apiGroup: CONTROL_PLANE_GROUP, kind: resource.replace(/s$/, '')}) : undefined;
 }

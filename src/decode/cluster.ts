@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import type {ApiVersion} from '../model/kinds.js';
-import type {Cluster, Topology, TopologyEntry} from '../model/objects.js';
+import {CLUSTER, type Cluster, type Topology, type TopologyEntry} from '../model/objects.js';
 import type {JsonObject} from '../util/json.js';
 import {count, flag, list, maybe, read, section, text} from '../util/schema.js';
+import {decoderOf} from './decoder.js';
 import {managersOf} from './managed-fields.js';
 import {metadata, reference} from './metadata.js';
 
@@ -44,10 +44,12 @@ const clusterSchema = v.object({
   }),
 });
 
-export function readCluster(raw: JsonObject, apiVersion: ApiVersion): Cluster {
+export const CLUSTER_DECODER = decoderOf(CLUSTER, decodeCluster);
+
+function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
   const {metadata: meta, spec, status} = read(clusterSchema, raw);
   return {
-    kind: 'Cluster',
+    type: CLUSTER,
     apiVersion,
     ...meta.identity,
     isPaused: spec.paused,

@@ -1,14 +1,8 @@
 import * as v from 'valibot';
-import {CONDITION_TYPES, type Condition, type ConditionType} from '../model/conditions.js';
+import type {Condition} from '../model/conditions.js';
 import {remember} from '../util/collections.js';
 import {isJsonObject, type JsonObject} from '../util/json.js';
-
-const KEPT: ReadonlySet<unknown> = new Set(CONDITION_TYPES);
-
-/** A fleet has only a handful of distinct lists, so its Machines share them. */
-const shared = new Map<string, Condition[]>();
-
-const MAX_SHARED = 1000;
+import type {Schema} from '../util/schema.js';
 
 function isCondition(value: unknown): boolean {
   return (
@@ -20,7 +14,7 @@ function isCondition(value: unknown): boolean {
 
 function toCondition({type, status, reason, message}: JsonObject): Condition {
   return {
-    type: type as ConditionType,
+    type: type as string,
     // YAML reads an unquoted True or False as a boolean.
     status: typeof status === 'string' ? status : status ? 'True' : 'False',
     reason: typeof reason === 'string' ? reason : undefined,
@@ -28,16 +22,28 @@ function toCondition({type, status, reason, message}: JsonObject): Condition {
   };
 }
 
-function reduce(all: JsonObject[]): Condition[] {
-  const kept = all.filter(({type}) => KEPT.has(type)).map(toCondition);
-  if (shared.size > MAX_SHARED) shared.clear();
-  return remember(shared, JSON.stringify(kept), () => kept);
-}
-
-export const conditions: v.GenericSchema<unknown, Condition[]> = v.pipe(
+export const conditions: Schema<Condition[]> = v.pipe(
   v.nullish(
     v.custom<JsonObject[]>((value) => Array.isArray(value) && value.every(isCondition), 'list of conditions'),
     [],
   ),
-  v.transform(reduce),
+  v.transform((all) => all.map(toCondition)),
 );
+
+const MAX_SHARED = 32;
+
+/** Conditions are the bulk of a fleet's status, but it has only a handful of distinct lists, so its Machines share them. */
+export class SharedConditions {
+  private readonly byLength = new Map<number, (readonly Condition[])[]>();
+
+  share(list: readonly Condition[]): readonly Condition[] {
+    const known = remember(this.byLength, list.length, () => []);
+    const twin = known.find((other) => other.every((condition, index) => isSame(condition, list[index])));
+    if (!twin && known.unshift(list) > MAX_SHARED) known.pop();
+    return twin ?? list;
+  }
+}
+
+function isSame(a: Condition, b: Condition | undefined): boolean {
+  return a.type === b?.type && a.status === b.status && a.reason === b.reason && a.message === b.message;
+}

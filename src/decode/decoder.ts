@@ -1,61 +1,59 @@
-import * as v from 'valibot';
-import {
-  API_VERSIONS,
-  EXPERIMENTAL_GROUP,
-  groupKindOf,
-  isKind,
-  KINDS,
-  splitApiVersion,
-  type ApiVersion,
-  type Kind,
-} from '../model/kinds.js';
-import type {AnyObject, InfrastructureMachine, KubeadmConfig} from '../model/objects.js';
+import {kindId, splitApiVersion, typeReferredTo, type ApiKind, type ObjectType} from '../model/kinds.js';
+import type {ApiObject} from '../model/objects.js';
 import type {JsonObject} from '../util/json.js';
-import {jsonObject, MalformedObject, read} from '../util/schema.js';
-import {readCluster} from './cluster.js';
-import {readControlPlane, readMachineDeployment, readMachinePool, readMachineSet} from './groups.js';
-import {readMachine} from './machine.js';
-import {metadata} from './metadata.js';
+import {MalformedObject} from '../util/schema.js';
+import {decodeMetadata} from './metadata.js';
 
 export interface RawObject extends JsonObject {
   readonly apiVersion: string;
   readonly kind: string;
 }
 
-const READERS: Readonly<Record<Kind, (raw: JsonObject, apiVersion: ApiVersion) => AnyObject>> = {
-  Cluster: readCluster,
-  Machine: readMachine,
-  MachineSet: readMachineSet,
-  MachineDeployment: readMachineDeployment,
-  MachinePool: readMachinePool,
-  KubeadmControlPlane: readControlPlane,
-  KubeadmConfig: readKubeadmConfig,
-};
-
-/** Undefined for a kind that has no bearing on a scale-down, such as OpenShift's own Machines. */
-export function readObject(raw: RawObject): AnyObject | undefined {
-  const {group, version} = splitApiVersion(raw.apiVersion);
-  if (!isKind(raw.kind)) return undefined;
-  if (group !== KINDS[raw.kind].group && group !== EXPERIMENTAL_GROUP) return undefined;
-  const apiVersion = API_VERSIONS.find((known) => known === version);
-  if (!apiVersion) throw new MalformedObject(`API version ${version} is not one of ${API_VERSIONS.join(', ')}`);
-  return READERS[raw.kind](raw, apiVersion);
+export interface TypeDecoder {
+  readonly type: ObjectType;
+  readonly decode: (raw: JsonObject, apiVersion: string) => ApiObject;
 }
 
-const configSchema = v.object({metadata, spec: jsonObject});
-
-function readKubeadmConfig(raw: JsonObject, apiVersion: ApiVersion): KubeadmConfig {
-  const {metadata: meta, spec} = read(configSchema, raw);
-  return {kind: 'KubeadmConfig', apiVersion, ...meta.identity, spec};
+export function decoderOf<Decoded extends ApiObject>(
+  type: ObjectType<Decoded>,
+  decode: (raw: JsonObject, apiVersion: string) => Decoded,
+): TypeDecoder {
+  return {type, decode};
 }
 
-const metadataOnly = v.object({metadata});
-
-export function readInfrastructureMachine(raw: RawObject): InfrastructureMachine {
-  const {namespace, name, labels, annotations} = read(metadataOnly, raw).metadata.identity;
-  return {groupKind: groupKindOfRaw(raw), namespace, name, labels, annotations};
+export function kindOfRaw({kind, apiVersion}: RawObject): ApiKind {
+  return {kind, apiGroup: splitApiVersion(apiVersion).apiGroup};
 }
 
-export function groupKindOfRaw({kind, apiVersion}: RawObject): string {
-  return groupKindOf({kind, group: splitApiVersion(apiVersion).group});
+/** Turns raw objects, wherever they came from, into the model. */
+export class Decoder {
+  private readonly byKind = new Map<string, TypeDecoder>();
+
+  constructor(private readonly decoders: readonly TypeDecoder[]) {
+    for (const decoder of decoders) {
+      const {kind, apiGroup, formerApiGroup = apiGroup} = decoder.type;
+      this.byKind.set(kindId(decoder.type), decoder).set(kindId({kind, apiGroup: formerApiGroup}), decoder);
+    }
+  }
+
+  get types(): ObjectType[] {
+    return this.decoders.map(({type}) => type);
+  }
+
+  /** Undefined for a kind that no module models. */
+  typeOf(kind: ApiKind): ObjectType | undefined {
+    return this.byKind.get(kindId(kind))?.type;
+  }
+
+  /** Of a kind that no module models, such as a provider's own object for a Machine, only the metadata is kept. */
+  decode(raw: RawObject): ApiObject {
+    const {apiGroup, version} = splitApiVersion(raw.apiVersion);
+    const kind = {apiGroup, kind: raw.kind};
+    const decoder = this.byKind.get(kindId(kind));
+    if (!decoder) return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw)};
+    const {versions = [version]} = decoder.type;
+    const known = versions.find((one) => one === version);
+    if (!known) throw new MalformedObject(`API version ${version} is not one of ${versions.join(', ')}`);
+    return decoder.decode(raw, known);
+  }
 }

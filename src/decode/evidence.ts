@@ -1,43 +1,26 @@
-/** Reads the objects that tell which release of Cluster API runs. Anything unexpected in them is "no answer". */
+/** Decodes the objects that tell which release of a provider runs. Anything unexpected in them is "no answer". */
 import * as v from 'valibot';
 import {LABEL} from '../model/keys.js';
-import {API_VERSIONS, KINDS, resourceName, type ApiVersion} from '../model/kinds.js';
-import type {Controller, Installation, ServedApi} from '../model/snapshot.js';
+import {kindId} from '../model/kinds.js';
+import type {Installation, ServedApi} from '../model/snapshot.js';
 import {valueAt} from '../util/json.js';
 import {count, flag, list, section, text} from '../util/schema.js';
-import {groupKindOfRaw, type RawObject} from './decoder.js';
+import {kindOfRaw, type RawObject} from './decoder.js';
 
-export const CONTROLLERS = {
-  core: {provider: 'cluster-api', image: 'cluster-api-controller', kind: KINDS.Machine},
-  controlPlane: {
-    provider: 'control-plane-kubeadm',
-    image: 'kubeadm-control-plane-controller',
-    kind: KINDS.KubeadmControlPlane,
-  },
-} as const;
-
-export const CONTROLLER_NAMES: readonly Controller[] = ['core', 'controlPlane'];
-
-export function readInstallation(raw: RawObject): Installation | undefined {
+export function decodeInstallation(raw: RawObject): Installation | undefined {
   const textAt = (...path: string[]): string | undefined => {
     const value = valueAt(raw, ...path);
     return typeof value === 'string' && value !== '' ? value : undefined;
   };
   const installed = (source: Installation['source'], type?: string, name?: string): Installation | undefined => {
-    const isCore = type === 'CoreProvider' || type === 'core';
-    const isKubeadm = (type === 'ControlPlaneProvider' || type === 'controlPlane') && name === 'kubeadm';
-    if (!isCore && !isKubeadm) return undefined;
+    const provider = providerLabel(type, name);
+    if (!provider) return undefined;
     const version = textAt('version') ?? textAt('status', 'installedVersion');
-    return {
-      controller: isCore ? 'core' : 'controlPlane',
-      source,
-      version,
-      watchedNamespace: textAt('watchedNamespace'),
-    };
+    return {provider, source, version, watchedNamespace: textAt('watchedNamespace')};
   };
-  switch (groupKindOfRaw(raw)) {
+  switch (kindId(kindOfRaw(raw))) {
     case 'Deployment.apps':
-      return readDeployment(raw);
+      return decodeDeployment(raw);
     case 'Provider.clusterctl.cluster.x-k8s.io':
       return installed('clusterctl', textAt('type'), textAt('providerName'));
     case 'CoreProvider.operator.cluster.x-k8s.io':
@@ -50,6 +33,12 @@ export function readInstallation(raw: RawObject): Installation | undefined {
   }
 }
 
+/** The label that clusterctl gives a provider's objects. Only those that pick Machines matter. */
+function providerLabel(type: string | undefined, name: string | undefined): string | undefined {
+  if (type === 'CoreProvider' || type === 'core') return 'cluster-api';
+  return name && (type === 'ControlPlaneProvider' || type === 'controlPlane') ? `control-plane-${name}` : undefined;
+}
+
 const container = v.object({name: text, image: text, command: list(v.string()), args: list(v.string())});
 
 const deploymentSchema = v.object({
@@ -57,25 +46,25 @@ const deploymentSchema = v.object({
   status: section({replicas: count, updatedReplicas: count}),
 });
 
-function readDeployment(raw: RawObject): Installation | undefined {
+function decodeDeployment(raw: RawObject): Installation | undefined {
   const provider = valueAt(raw, 'metadata', 'labels', LABEL.provider);
-  const controller = CONTROLLER_NAMES.find((name) => CONTROLLERS[name].provider === provider);
+
   // v0.3 runs a second copy there that only serves webhooks.
-  if (!controller || valueAt(raw, 'metadata', 'namespace') === 'capi-webhook-system') return undefined;
+  if (typeof provider !== 'string' || valueAt(raw, 'metadata', 'namespace') === 'capi-webhook-system') return undefined;
   const result = v.safeParse(deploymentSchema, raw);
   if (!result.success) return undefined;
   const {spec, status} = result.output;
   const manager = spec.template.spec.containers.find(({name}) => name === 'manager');
   if (!manager) return undefined;
 
-  const [repository = '', tag] = (manager.image?.split('@')[0]?.split('/').at(-1) ?? '').split(':');
+  const [image = '', tag] = (manager.image?.split('@')[0]?.split('/').at(-1) ?? '').split(':');
   const words = [...manager.command, ...manager.args];
   const gates = optionValues(words, '--feature-gates').flatMap((value) => value.split(','));
   return {
-    controller,
+    provider,
     source: 'deployment',
-    // The tag of an image by another name is likely to be that vendor's own version.
-    version: repository.includes(CONTROLLERS[controller].image) ? tag : undefined,
+    image,
+    version: tag,
     watchedNamespace: optionValues(words, '--namespace').at(-1) || undefined,
     watchFilter: optionValues(words, '--watch-filter').at(-1) || undefined,
     isRolling: (status.updatedReplicas ?? 0) < (status.replicas ?? 0),
@@ -96,21 +85,18 @@ function optionValues(words: readonly string[], option: string): string[] {
 
 const crdVersions = list(v.object({name: v.string(), served: flag, deprecated: flag}));
 
-export function readServedApi(raw: RawObject): ServedApi | undefined {
-  if (groupKindOfRaw(raw) !== 'CustomResourceDefinition.apiextensions.k8s.io') return undefined;
-  const crdName = valueAt(raw, 'metadata', 'name');
-  const controller = CONTROLLER_NAMES.find((name) => resourceName(CONTROLLERS[name].kind) === crdName);
+export function decodeServedApi(raw: RawObject): ServedApi | undefined {
+  if (kindId(kindOfRaw(raw)) !== 'CustomResourceDefinition.apiextensions.k8s.io') return undefined;
+  const resource = valueAt(raw, 'metadata', 'name');
   const result = v.safeParse(crdVersions, valueAt(raw, 'spec', 'versions'));
-  if (!controller || !result.success) return undefined;
-  const where = (test: (version: {served: boolean; deprecated: boolean}) => boolean): ApiVersion[] =>
-    API_VERSIONS.filter((known) => result.output.some((version) => version.name === known && test(version)));
+  if (typeof resource !== 'string' || !result.success) return undefined;
+  const where = (test: (version: {served: boolean; deprecated: boolean}) => boolean): string[] =>
+    result.output.filter(test).map(({name}) => name);
   return {
-    controller,
+    resource,
     source: 'crd',
     served: where(({served}) => served),
     unserved: where(({served}) => !served),
     deprecated: where(({served, deprecated}) => served && deprecated),
   };
 }
-
-export const DEPLOYMENTS = {kind: 'Deployment', group: 'apps', plural: 'deployments'} as const;

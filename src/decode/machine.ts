@@ -1,10 +1,11 @@
 import * as v from 'valibot';
 import {ANNOTATION, LABEL, resemblesMark} from '../model/keys.js';
-import {API_VERSIONS, type ApiVersion} from '../model/kinds.js';
-import type {FieldWriter, Machine} from '../model/objects.js';
+import {API_VERSIONS} from '../model/kinds.js';
+import {MACHINE, type FieldWriter, type Machine} from '../model/objects.js';
 import {valueAt, type JsonObject} from '../util/json.js';
 import {list, maybe, read, section, text, time} from '../util/schema.js';
-import {conditions} from './conditions.js';
+import {conditions, SharedConditions} from './conditions.js';
+import {decoderOf, type TypeDecoder} from './decoder.js';
 import {writersOf} from './managed-fields.js';
 import {metadata, reference, type ParsedMetadata} from './metadata.js';
 
@@ -31,7 +32,12 @@ const machineSchema = v.object({
   }),
 });
 
-export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
+export function machineDecoder(): TypeDecoder {
+  const shared = new SharedConditions();
+  return decoderOf(MACHINE, (raw, apiVersion) => decodeMachine(raw, apiVersion, shared));
+}
+
+function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedConditions): Machine {
   const {metadata: meta, spec, status} = read(machineSchema, raw);
   const [oldStyle, newStyle] =
     apiVersion === 'v1beta2' ? [status.deprecated.v1beta1, status] : [status, status.v1beta2];
@@ -39,7 +45,7 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
   const isSuspect = Object.keys(annotations).some(resemblesMark) || Object.keys(labels).some(resemblesMark);
   // Spelled out: an object built by spreading takes several times the memory, and a fleet has many of these.
   return {
-    kind: 'Machine',
+    type: MACHINE,
     apiVersion,
     name,
     namespace,
@@ -58,7 +64,7 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
     addresses: status.addresses.map(({address}) => address),
     phase: status.phase,
     hasFailure: oldStyle.failureReason !== undefined || oldStyle.failureMessage !== undefined,
-    conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
+    conditions: {oldStyle: shared.share(oldStyle.conditions), newStyle: shared.share(newStyle.conditions)},
     certificatesExpireAt: status.certificatesExpiryDate,
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
@@ -68,7 +74,7 @@ export function readMachine(raw: JsonObject, apiVersion: ApiVersion): Machine {
   };
 }
 
-function convertedFrom(conversionData: unknown): ApiVersion | undefined {
+function convertedFrom(conversionData: unknown): string | undefined {
   if (typeof conversionData !== 'string') return undefined;
   return API_VERSIONS.findLast((version) => conversionData.includes(`"apiVersion":"cluster.x-k8s.io/${version}"`));
 }

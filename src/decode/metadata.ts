@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import {ANNOTATION} from '../model/keys.js';
 import {splitApiVersion} from '../model/kinds.js';
 import type {Metadata, Reference} from '../model/objects.js';
-import type {StringMap} from '../util/json.js';
-import {count, flag, jsonObject, list, section, text, time, type Schema} from '../util/schema.js';
+import type {JsonObject, StringMap} from '../util/json.js';
+import {count, flag, jsonObject, list, read, section, text, time, type Schema} from '../util/schema.js';
 
 /** These hold a copy of the whole object and would double the memory a fleet needs. */
 const BULKY_KEYS: ReadonlySet<string> = new Set([ANNOTATION.lastApplied, ANNOTATION.conversionData]);
@@ -23,8 +23,8 @@ export const stringMap: Schema<StringMap> = v.pipe(
 const referenceFields = {apiGroup: text, apiVersion: text, kind: text, name: text};
 
 function toReference(fields: Record<keyof typeof referenceFields, string | undefined>): Reference {
-  const group = fields.apiGroup ?? splitApiVersion(fields.apiVersion ?? '').group;
-  return {group, kind: fields.kind ?? '', name: fields.name ?? ''};
+  const apiGroup = fields.apiGroup ?? splitApiVersion(fields.apiVersion ?? '').apiGroup;
+  return {apiGroup, kind: fields.kind ?? '', name: fields.name ?? ''};
 }
 
 export const reference: Schema<Reference | undefined> = v.pipe(
@@ -67,9 +67,15 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
       labels: fields.labels,
       annotations: fields.annotations,
       owners: fields.ownerReferences.map((owner) => {
-        const {group, kind, name} = toReference(owner);
-        return {group, kind, name, uid: owner.uid ?? `${namespace}/${name}`, isController: owner.controller};
+        const {apiGroup, kind, name} = toReference(owner);
+        return {apiGroup, kind, name, uid: owner.uid ?? `${namespace}/${name}`, isController: owner.controller};
       }),
     },
   })),
 );
+
+const withMetadata = v.object({metadata});
+
+export function decodeMetadata(raw: JsonObject): Metadata {
+  return read(withMetadata, raw).metadata.identity;
+}

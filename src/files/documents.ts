@@ -1,8 +1,8 @@
 import type {RawObject} from '../decode/decoder.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject, valueAt} from '../util/json.js';
+import {isJsonObject, MAX_DEPTH, nestsDeeperThan, valueAt} from '../util/json.js';
 import {decodeText, parseYaml, YamlError} from '../util/yaml.js';
-import {checkJsonDepth, checkShape, tooDeep} from './limits.js';
+import {checkShape, tooDeep} from './limits.js';
 import type {Source} from './sources.js';
 
 const DUMP_AGAIN = 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.';
@@ -23,7 +23,7 @@ export function objectsIn({name, bytes}: Source): RawObject[] {
 /** JSON is YAML too, but its own parser is several times faster, and `jq` writes values one after another. */
 function parseJson(text: string, name: string): unknown[] | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
-  checkJsonDepth(text, name);
+  if (nestsDeeperThan(text, MAX_DEPTH)) throw tooDeep(name);
   try {
     return text.split(BETWEEN_JSON_VALUES).map((value): unknown => JSON.parse(value));
   } catch {
@@ -39,10 +39,9 @@ function parseAsYaml(text: string, name: string): unknown[] {
     return documents;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    if (error.message.includes('maxDepth')) throw tooDeep(name);
-    const hint = error.message.startsWith('duplicated')
-      ? 'If it joins several dumps, put a line of --- between them.'
-      : DUMP_AGAIN;
+    if (error.problem === 'too-deep') throw tooDeep(name);
+    const hint =
+      error.problem === 'repeated-key' ? 'If it joins several dumps, put a line of --- between them.' : DUMP_AGAIN;
     throw new UserError(`${name} is cut off or is not YAML or JSON: ${error.message}.`, hint);
   }
 }

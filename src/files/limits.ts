@@ -1,9 +1,8 @@
 import {UserError} from '../util/errors.js';
+import {MAX_DEPTH} from '../util/json.js';
 
 /** 10,000 Machines with their managedFields take about 215 MiB as JSON. V8 holds no string over 512 MiB. */
 export const MAX_BYTES = 400 * 1024 * 1024;
-/** Cluster API's deepest objects nest about 25 levels, and its CRDs about 45. */
-export const MAX_DEPTH = 100;
 /** Values that YAML aliases may add to those written out. kubectl writes no aliases. */
 export const MAX_ALIASED_VALUES = 1_000_000;
 
@@ -34,16 +33,4 @@ export function checkShape(documents: readonly unknown[], name: string, textLeng
     for (const child of Object.values(value)) visit(child, depth + 1);
   };
   for (const document of documents) visit(document, 1);
-}
-
-/** JSON.parse has no limit of its own, and would spend gigabytes on a file of brackets before it could be checked. */
-export function checkJsonDepth(text: string, name: string): void {
-  let [depth, isInString] = [0, false];
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') isInString = !isInString;
-    else if (isInString) index += Number(character === '\\');
-    else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > MAX_DEPTH) throw tooDeep(name);
-  }
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import {API_VERSIONS, EXPERIMENTAL_GROUP, isKind, KINDS, type Kind} from '../model/kinds.js';
+import type {ApiKind, ObjectType} from '../model/kinds.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {list, section, text} from '../util/schema.js';
@@ -7,7 +7,7 @@ import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 
 export interface Resource {
-  readonly group: string;
+  readonly apiGroup: string;
   readonly version: string;
   readonly kind: string;
   readonly plural: string;
@@ -51,43 +51,43 @@ export class Discovery {
   }
 
   /** Every version that serves the kind, the server's preferred one first. */
-  async versionsOf({group, kind}: {readonly group: string; readonly kind: string}): Promise<Resource[]> {
-    const resources = await remember(this.resourcesByGroup, group, async () => {
-      const versions = this.versionsByGroup.get(group) ?? [];
-      return (await Promise.all(versions.map((version) => this.resourcesOf(group, version)))).flat();
+  async versionsOf({apiGroup, kind}: ApiKind): Promise<Resource[]> {
+    const resources = await remember(this.resourcesByGroup, apiGroup, async () => {
+      const versions = this.versionsByGroup.get(apiGroup) ?? [];
+      return (await Promise.all(versions.map((version) => this.resourcesOf(apiGroup, version)))).flat();
     });
     return resources.filter((resource) => resource.kind === kind);
   }
 
-  /** For Cluster API's own kinds, the newest version known here: that is the one the controller decides on. */
-  async resourceOf(kind: Kind | {readonly group: string; readonly kind: string}): Promise<Resource | undefined> {
-    const wanted = typeof kind === 'string' ? KINDS[kind] : kind;
-    const served = await this.versionsOf(wanted);
-    if (!isKind(wanted.kind)) return served[0];
-    if (kind === 'MachinePool') served.push(...(await this.versionsOf({group: EXPERIMENTAL_GROUP, kind})));
-    const newest = API_VERSIONS.toReversed().flatMap((known) => served.filter(({version}) => version === known))[0];
+  /** For a modelled kind, the newest version known here: that is the one the controller decides on. */
+  async resourceOf(type: ApiKind & Partial<ObjectType>): Promise<Resource | undefined> {
+    const {kind, versions, formerApiGroup} = type;
+    const served = await this.versionsOf(type);
+    if (formerApiGroup) served.push(...(await this.versionsOf({apiGroup: formerApiGroup, kind})));
+    if (!versions) return served[0];
+    const newest = versions.toReversed().flatMap((known) => served.filter(({version}) => version === known))[0];
     if (newest || served.length === 0) return newest;
     throw new UserError(
-      `The server has ${wanted.kind}s only as ${served.map(({version}) => version).join(', ')}; this plugin reads ${API_VERSIONS.join(', ')}.`,
+      `The server has ${kind}s only as ${served.map(({version}) => version).join(', ')}; this plugin reads ${versions.join(', ')}.`,
       'Upgrade the plugin.',
     );
   }
 
-  private async resourcesOf(group: string, entry: unknown): Promise<Resource[]> {
+  private async resourcesOf(apiGroup: string, entry: unknown): Promise<Resource[]> {
     const {version, freshness, resources} = understood(this.client, aggregatedVersion, entry);
     if (resources.length > 0 && freshness !== 'Stale') {
       return resources.map(({resource, responseKind}) => ({
-        group,
+        apiGroup,
         version,
         kind: responseKind.kind ?? '',
         plural: resource,
       }));
     }
     try {
-      const answer = await this.client.send({path: groupPath({group, version})});
+      const answer = await this.client.send({path: groupPath({apiGroup, version})});
       return understood(this.client, resourcesSchema, answer)
         .resources.filter(({name}) => !name.includes('/'))
-        .map(({name, kind}) => ({group, version, kind, plural: name}));
+        .map(({name, kind}) => ({apiGroup, version, kind, plural: name}));
     } catch (error) {
       if (hasStatus(error, 404)) return [];
       throw error;
@@ -104,8 +104,8 @@ export function understood<Output>(client: Client, schema: v.GenericSchema<unkno
   );
 }
 
-function groupPath({group, version}: Pick<Resource, 'group' | 'version'>): string {
-  return group === '' ? `/api/${segment(version)}` : `/apis/${segment(group)}/${segment(version)}`;
+function groupPath({apiGroup, version}: Pick<Resource, 'apiGroup' | 'version'>): string {
+  return apiGroup === '' ? `/api/${segment(version)}` : `/apis/${segment(apiGroup)}/${segment(version)}`;
 }
 
 /** Without a namespace, the path covers all of them. */

@@ -1,6 +1,6 @@
 export {Client} from './client.js';
 export {resolveConnection} from './connect/connection.js';
-export {ClusterReader} from './read/read-snapshot.js';
+export {ClusterReader} from './read/cluster-reader.js';
 export {Mirror} from './watch/mirror.js';
 export {loadKubeconfig} from './connect/kubeconfig.js';
 export {readKinds, readNamespaces} from './read/names.js';

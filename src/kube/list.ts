@@ -1,22 +1,14 @@
 import pRetry from 'p-retry';
 import * as v from 'valibot';
+import {Commands} from '../advice/commands.js';
 import type {RawObject} from '../decode/decoder.js';
-import {resourceName} from '../model/kinds.js';
+import type {Filter} from '../model/reads.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject, valueAt, type JsonObject, type StringMap} from '../util/json.js';
+import {isJsonObject, valueAt, type JsonObject} from '../util/json.js';
 import {MalformedObject, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 import {pathOf, understood, type Resource} from './discovery.js';
-
-export interface Filter {
-  /** Undefined for all namespaces. */
-  readonly namespace: string | undefined;
-  readonly name?: string | undefined;
-  readonly labels?: StringMap;
-  /** A selector in kubectl's syntax, passed on as it is. */
-  readonly selector?: string | undefined;
-}
 
 export interface Listing<Item> {
   readonly items: Item[];
@@ -46,7 +38,10 @@ export function selectorsOf({name, labels = {}, selector}: Filter): Record<strin
   };
 }
 
-/** Reads all pages, reducing each at once. If the server expires the list halfway, starts over rather than mix two moments. */
+/**
+ * Fetches all pages, and hands each raw object to `reduce` at once, so that only one page is ever held whole.
+ * If the server expires the list halfway, it starts over rather than mix two moments.
+ */
 export async function listAll<Item>(
   client: Client,
   resource: Resource,
@@ -59,7 +54,7 @@ export async function listAll<Item>(
     for (let token: string | undefined; ;) {
       const query = {...selectorsOf(filter), limit: String(pageSize(items.length)), continue: token};
       const page = understood(client, pageSchema, await client.send({path: pathOf(resource, filter.namespace), query}));
-      items.push(...page.items.flatMap((item) => reduceItem(resource, item, reduce) ?? []));
+      items.push(...page.items.flatMap((item) => reduceItem(client, resource, item, reduce) ?? []));
       onPage?.(items.length);
       token = page.metadata.continue;
       if (!token) return {items, resourceVersion: page.metadata.resourceVersion};
@@ -68,15 +63,25 @@ export async function listAll<Item>(
   return pRetry(readPages, {retries: 3, minTimeout: 0, shouldRetry: ({error}) => hasStatus(error, 410)});
 }
 
-export function reduceItem<Item>(resource: Resource, item: JsonObject, reduce: (raw: RawObject) => Item): Item {
+export function reduceItem<Item>(
+  client: Client,
+  resource: Resource,
+  item: JsonObject,
+  reduce: (raw: RawObject) => Item,
+): Item {
   try {
-    return reduce({...item, apiVersion: `${resource.group}/${resource.version}`, kind: resource.kind});
+    return reduce({
+      ...item,
+      apiVersion: [resource.apiGroup, resource.version].filter(Boolean).join('/'),
+      kind: resource.kind,
+    });
   } catch (error) {
     if (!(error instanceof MalformedObject)) throw error;
+    const namespace = valueAt(item, 'metadata', 'namespace');
     const name = String(valueAt(item, 'metadata', 'name'));
     throw new UserError(
       `Cannot read ${resource.kind} ${name}: ${error.message}.`,
-      `Inspect it with kubectl get ${resourceName(resource)} -o yaml.`,
+      `Inspect it with: ${new Commands({connection: client.connection.repeatableFlags}, typeof namespace === 'string' ? namespace : undefined).get([resource], '-o', 'yaml')}`,
     );
   }
 }

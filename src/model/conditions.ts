@@ -1,28 +1,19 @@
-/** Conditions are the bulk of a fleet's status, so only those that a rule or a finding asks about are kept. */
-
-export const CONDITION_TYPES = [
-  ...(['Available', 'NodeHealthy', 'HealthCheckSucceeded', 'OwnerRemediated', 'UpToDate', 'Paused'] as const),
-  ...([
-    'APIServerPodHealthy',
-    'ControllerManagerPodHealthy',
-    'SchedulerPodHealthy',
-    'EtcdPodHealthy',
-    'EtcdMemberHealthy',
-  ] as const),
-  ...([
-    'NodeKubeadmLabelsAndTaintsSet',
-    'Deleting',
-    'DrainingSucceeded',
-    'VolumeDetachSucceeded',
-    'InfrastructureReady',
-  ] as const),
-];
-
-export type ConditionType = (typeof CONDITION_TYPES)[number];
-
 export interface Condition {
-  readonly type: ConditionType;
+  readonly type: string;
   readonly status: string;
   readonly reason: string | undefined;
+  /** Kept only where a finding quotes it. */
   readonly message: string | undefined;
+}
+
+/** From v1.9 objects carry two lists that can disagree. The release decides which one counts. */
+export type ConditionStyle = 'oldStyle' | 'newStyle';
+export type ByStyle<Value> = Readonly<Record<ConditionStyle, Value>>;
+
+export interface HasConditions {
+  readonly conditions: ByStyle<readonly Condition[]>;
+}
+
+export function conditionOf({conditions}: HasConditions, style: ConditionStyle, type: string): Condition | undefined {
+  return conditions[style].find((condition) => condition.type === type);
 }

@@ -1,117 +1,143 @@
-import {append, remember} from '../util/collections.js';
+import {groupBy, remember} from '../util/collections.js';
 import {containsAll, type StringMap} from '../util/json.js';
-import {groupKindOf, KINDS, type Kind} from './kinds.js';
+import {kindId, type ApiKind, type ObjectType} from './kinds.js';
 import {
+  CLUSTER,
   controllingReference,
-  type AnyObject,
-  type InfrastructureMachine,
+  hasLabel,
+  type ApiObject,
+  type Cluster,
+  type Group,
   type Machine,
-  type ObjectOfKind,
-  type Reference,
 } from './objects.js';
-import type {Gap, Snapshot} from './snapshot.js';
+import type {Coverage, Gap, Snapshot} from './snapshot.js';
 
-const keyOf = (...parts: readonly string[]): string => parts.join('\0');
+/** The objects of one kind. Each index is built on first use, so that planning a fleet takes time in line with its size. */
+class Shelf {
+  private byName: Map<string, ApiObject> | undefined;
+  private byController: Map<string, ApiObject[]> | undefined;
+  private readonly byLabel = new Map<string, Map<string, ApiObject[]>>();
 
-/** Built once per Snapshot, so that planning a whole fleet takes time in line with its size. */
-class Indexes {
-  readonly byKind = new Map<Kind, AnyObject[]>();
-  readonly byName = new Map<string, AnyObject>();
-  readonly byController = new Map<string, AnyObject[]>();
-  /** By kind and label key, then by namespace and value. Filled on first use. */
-  readonly byLabel = new Map<string, Map<string, AnyObject[]>>();
-  readonly answers = new Map<string, Map<AnyObject, readonly Machine[]>>();
-  readonly infrastructure = new Map<string, InfrastructureMachine>();
+  constructor(readonly objects: readonly ApiObject[]) {}
 
-  constructor({objects, infrastructureMachines}: Snapshot) {
-    for (const object of objects) {
-      append(this.byKind, object.kind, object);
-      this.byName.set(keyOf(object.kind, object.namespace, object.name), object);
-      append(this.byController, keyOf(object.kind, object.namespace, controllingReference(object)?.uid ?? ''), object);
-    }
-    for (const machine of infrastructureMachines) {
-      this.infrastructure.set(keyOf(machine.groupKind, machine.namespace, machine.name), machine);
-    }
+  named(namespace: string, name: string): ApiObject | undefined {
+    this.byName ??= new Map(this.objects.map((object) => [within(object.namespace, object.name), object]));
+    return this.byName.get(within(namespace, name));
+  }
+
+  controlledBy({namespace, uid}: ApiObject): readonly ApiObject[] {
+    this.byController ??= groupBy(this.objects, (one) => within(one.namespace, controllingReference(one)?.uid ?? ''));
+    return this.byController.get(within(namespace, uid)) ?? [];
+  }
+
+  withLabel(namespace: string, key: string, value: string): readonly ApiObject[] {
+    const index = (): Map<string, ApiObject[]> =>
+      groupBy(
+        this.objects.filter((object) => hasLabel(object, key)),
+        (object) => within(object.namespace, object.labels[key] ?? ''),
+      );
+    return remember(this.byLabel, key, index).get(within(namespace, value)) ?? [];
   }
 }
 
-/** Look-ups in a Snapshot. */
+const within = (namespace: string, word: string): string => `${namespace}\0${word}`;
+
+/** What the views of one Snapshot share. */
+interface Shared {
+  readonly shelves: ReadonlyMap<string, Shelf>;
+  readonly memos: Map<unknown, unknown>;
+  readonly asRead: Inventory;
+}
+
+/** Look-ups in a Snapshot, by API group and kind. */
 export class Inventory {
+  private readonly shared: Shared;
   private readonly views = new Map<readonly Machine[], readonly Machine[]>();
 
   constructor(
     readonly snapshot: Snapshot,
-    private readonly indexes: Indexes = new Indexes(snapshot),
-    private readonly replacements: ReadonlyMap<AnyObject | undefined, Machine> = new Map(),
-  ) {}
+    shared?: Shared,
+    private readonly replacements: ReadonlyMap<ApiObject | undefined, Machine> = new Map(),
+  ) {
+    this.shared = shared ?? {shelves: shelve(snapshot.objects), memos: new Map(), asRead: this};
+  }
 
   /** The same inventory, as it would be if these Machines had other annotations. */
   assuming(machines: readonly Machine[]): Inventory {
     if (machines.length === 0) return this;
-    const changed = machines.map(
-      (machine) => [this.indexes.byName.get(keyOf('Machine', machine.namespace, machine.name)), machine] as const,
-    );
-    return new Inventory(this.snapshot, this.indexes, new Map([...this.replacements, ...changed]));
+    const changed = machines.map((one) => [this.shelf(one.type)?.named(one.namespace, one.name), one] as const);
+    return new Inventory(this.snapshot, this.shared, new Map([...this.replacements, ...changed]));
+  }
+
+  /** Works something out once for the Snapshot as it was read. `key` is any object that stands for the question. */
+  memo<Value>(key: object, compute: (asRead: Inventory) => Value): Value {
+    return remember(this.shared.memos, key, () => compute(this.shared.asRead)) as Value;
   }
 
   /** Keeps a list of Machines that every rule set and every what-if would work out again. It must not depend on annotations. */
-  remember(
-    object: AnyObject,
-    question: string,
-    find: (inventory: Inventory) => readonly Machine[],
+  memoMachines<Holder extends ApiObject>(
+    holder: Holder,
+    find: (asRead: Inventory, holder: Holder) => readonly Machine[],
   ): readonly Machine[] {
-    const answers = remember(this.indexes.answers, question, () => new Map<AnyObject, readonly Machine[]>());
-    const machines = remember(answers, object, () => find(new Inventory(this.snapshot, this.indexes)));
-    return this.replacements.size > 0 ? remember(this.views, machines, () => this.view<'Machine'>(machines)) : machines;
+    const answers = this.memo(find, () => new Map<Holder, readonly Machine[]>());
+    const machines = remember(answers, holder, () => find(this.shared.asRead, holder));
+    return this.replacements.size > 0 ? remember(this.views, machines, () => this.view<Machine>(machines)) : machines;
   }
 
-  all<K extends Kind>(kind: K): ObjectOfKind<K>[] {
-    return this.view(this.indexes.byKind.get(kind));
+  all<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind): Decoded[] {
+    return this.view(this.shelf(type)?.objects);
   }
 
-  get<K extends Kind>(kind: K, namespace: string, name: string): ObjectOfKind<K> | undefined {
-    const object = this.indexes.byName.get(keyOf(kind, namespace, name));
-    return this.view<K>(object && [object])[0];
+  get<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind, namespace: string, name: string): Decoded | undefined {
+    const object = this.shelf(type)?.named(namespace, name);
+    return (this.replacements.get(object) ?? object) as Decoded | undefined;
   }
 
-  controlledBy<K extends Kind>(kind: K, owner: AnyObject): ObjectOfKind<K>[] {
-    return this.view(this.indexes.byController.get(keyOf(kind, owner.namespace, owner.uid)));
+  /** The same object by uid, not one that has taken its name. */
+  find<Decoded extends ApiObject>({type, namespace, name, uid}: Decoded): Decoded | undefined {
+    const object = this.get(type, namespace, name) as Decoded | undefined;
+    return object?.uid === uid ? object : undefined;
+  }
+
+  clusterOf({namespace, clusterName}: Pick<Group, 'namespace' | 'clusterName'>): Cluster | undefined {
+    return this.get(CLUSTER, namespace, clusterName);
+  }
+
+  controlledBy<Decoded>(type: ObjectType<Decoded>, owner: ApiObject): Decoded[] {
+    return this.view(this.shelf(type)?.controlledBy(owner));
   }
 
   /** The objects that have all of these labels. No labels select nothing. */
-  labelled<K extends Kind>(kind: K, namespace: string, labels: StringMap): ObjectOfKind<K>[] {
+  labelled<Decoded>(type: ObjectType<Decoded>, namespace: string, labels: StringMap): Decoded[] {
     const [rarest] = Object.entries(labels)
-      .map(([key, value]) => this.valuesOfLabel(kind, key).get(keyOf(namespace, value)) ?? [])
+      .map(([key, value]) => this.shelf(type)?.withLabel(namespace, key, value) ?? [])
       .sort((a, b) => a.length - b.length);
     return this.view(rarest?.filter((object) => containsAll(object.labels, labels)));
   }
 
-  infrastructureMachine(namespace: string, ref: Reference): InfrastructureMachine | undefined {
-    return this.indexes.infrastructure.get(keyOf(groupKindOf(ref), namespace, ref.name));
-  }
-
   /** Set when objects of this kind may exist but were not read. */
-  gap(kind: Kind | Reference): Gap | undefined {
-    return this.snapshot.gaps.get(groupKindOf(typeof kind === 'string' ? KINDS[kind] : kind));
+  gap(type: ApiKind): Extract<Coverage, Gap> | undefined {
+    const coverage = this.snapshot.coverage.get(kindId(type));
+    return coverage && 'cause' in coverage ? coverage : undefined;
   }
 
-  /** Only a live read can show that an object does not exist. A dump may just leave it out. */
-  isKnownMissing(kind: Kind, namespace: string, name: string): boolean {
-    return this.snapshot.origin.kind === 'cluster' && !this.gap(kind) && !this.get(kind, namespace, name);
+  isComplete(type: ApiKind): boolean {
+    return this.snapshot.coverage.get(kindId(type))?.state === 'complete';
   }
 
-  private valuesOfLabel(kind: Kind, key: string): Map<string, AnyObject[]> {
-    return remember(this.indexes.byLabel, keyOf(kind, key), () => {
-      const values = new Map<string, AnyObject[]>();
-      for (const object of this.indexes.byKind.get(kind) ?? []) {
-        const value = object.labels[key];
-        if (typeof value === 'string') append(values, keyOf(object.namespace, value), object);
-      }
-      return values;
-    });
+  isKnownMissing(type: ApiKind, namespace: string, name: string): boolean {
+    return this.isComplete(type) && !this.get(type, namespace, name);
   }
 
-  private view<K extends Kind>(objects: readonly AnyObject[] = []): ObjectOfKind<K>[] {
-    return objects.map((object) => this.replacements.get(object) ?? object) as ObjectOfKind<K>[];
+  private shelf(type: ApiKind): Shelf | undefined {
+    return this.shared.shelves.get(kindId(type));
   }
+
+  private view<Decoded>(objects: readonly ApiObject[] = []): Decoded[] {
+    return objects.map((object) => this.replacements.get(object) ?? object) as Decoded[];
+  }
+}
+
+function shelve(objects: readonly ApiObject[]): Map<string, Shelf> {
+  return new Map([...groupBy(objects, ({type}) => kindId(type))].map(([id, ofKind]) => [id, new Shelf(ofKind)]));
 }

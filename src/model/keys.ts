@@ -50,6 +50,6 @@ export const ANNOTATION = {
   acknowledgedMove: `${IN_PLACE}/acknowledged-move`,
   preDrainHook: 'pre-drain.delete.hook.machine.cluster.x-k8s.io',
   preTerminateHook: 'pre-terminate.delete.hook.machine.cluster.x-k8s.io',
-  controlPlaneCleanupHook: 'pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup',
+
   lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
 } as const;

@@ -1,60 +1,64 @@
-export interface KindInfo {
+/** A kind alone says too little: two APIs have a `MachineSet`, and four a `Cluster`. */
+export interface ApiKind {
+  readonly apiGroup: string;
   readonly kind: string;
-  readonly group: string;
+}
+
+/** A kind that the plugin knows, with the names that it goes by. */
+export interface ObjectType<Decoded = unknown> extends ApiKind {
   readonly plural: string;
   readonly short?: string;
+  /** The API versions that can be decoded, oldest first. Without a list, any will do. */
+  readonly versions?: readonly string[];
+  readonly formerApiGroup?: string;
+  /** Never set. It lets a look-up by this type return objects of the right shape. */
+  readonly decodesTo?: Decoded;
 }
 
 export const CORE_GROUP = 'cluster.x-k8s.io';
 export const CONTROL_PLANE_GROUP = 'controlplane.cluster.x-k8s.io';
-/** Where MachinePools lived in v0.3. */
-export const EXPERIMENTAL_GROUP = 'exp.cluster.x-k8s.io';
 
-/** Oldest first. */
-export const API_VERSIONS = ['v1alpha3', 'v1alpha4', 'v1beta1', 'v1beta2'] as const;
-export type ApiVersion = (typeof API_VERSIONS)[number];
+/** Cluster API's own, oldest first. */
+export const API_VERSIONS: readonly string[] = ['v1alpha3', 'v1alpha4', 'v1beta1', 'v1beta2'];
 
-export const KINDS = {
-  Cluster: {kind: 'Cluster', group: CORE_GROUP, plural: 'clusters', short: 'cl'},
-  Machine: {kind: 'Machine', group: CORE_GROUP, plural: 'machines', short: 'ma'},
-  MachineSet: {kind: 'MachineSet', group: CORE_GROUP, plural: 'machinesets', short: 'ms'},
-  MachineDeployment: {kind: 'MachineDeployment', group: CORE_GROUP, plural: 'machinedeployments', short: 'md'},
-  MachinePool: {kind: 'MachinePool', group: CORE_GROUP, plural: 'machinepools', short: 'mp'},
-  KubeadmControlPlane: {
-    kind: 'KubeadmControlPlane',
-    group: CONTROL_PLANE_GROUP,
-    plural: 'kubeadmcontrolplanes',
-    short: 'kcp',
-  },
-  KubeadmConfig: {kind: 'KubeadmConfig', group: 'bootstrap.cluster.x-k8s.io', plural: 'kubeadmconfigs'},
-} as const satisfies Record<string, KindInfo>;
-
-export type Kind = keyof typeof KINDS;
-
-export const GROUP_KINDS = ['KubeadmControlPlane', 'MachineDeployment', 'MachineSet', 'MachinePool'] as const;
-export type GroupKind = (typeof GROUP_KINDS)[number];
-
-export function isKind(kind: string): kind is Kind {
-  return Object.hasOwn(KINDS, kind);
+export function coreType<Decoded>(kind: string, short: string): ObjectType<Decoded> {
+  return {apiGroup: CORE_GROUP, kind, plural: `${kind.toLowerCase()}s`, short, versions: API_VERSIONS};
 }
 
-export function splitApiVersion(apiVersion: string): {group: string; version: string} {
+/** For a kind that is known only from a reference. Its plural is a guess, so requests take theirs from discovery. */
+export function typeReferredTo({apiGroup, kind}: ApiKind): ObjectType<never> {
+  return {apiGroup, kind, plural: `${kind.toLowerCase()}s`};
+}
+
+export const DEPLOYMENT: ObjectType = {apiGroup: 'apps', kind: 'Deployment', plural: 'deployments'};
+export const NODE: ObjectType = {apiGroup: '', kind: 'Node', plural: 'nodes', short: 'no'};
+
+export function isSameKind(a: ApiKind | undefined, b: ApiKind): boolean {
+  return a?.kind === b.kind && a.apiGroup === b.apiGroup;
+}
+
+export function splitApiVersion(apiVersion: string): {apiGroup: string; version: string} {
   const slash = apiVersion.indexOf('/');
-  return {group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1)};
+  return {apiGroup: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1)};
 }
 
 /** `Kind.group`, as Cluster API writes it. */
-export function groupKindOf({kind, group}: {readonly kind: string; readonly group: string}): string {
-  return `${kind}.${group}`;
+export function kindId({kind, apiGroup}: ApiKind): string {
+  return `${kind}.${apiGroup}`;
 }
 
 /** The name for kubectl and RBAC. Always qualified: other projects have `machines` and `clusters` too. */
-export function resourceName({plural, group}: Pick<KindInfo, 'plural' | 'group'>): string {
-  return `${plural}.${group}`;
+export function resourceName({plural, apiGroup}: Pick<ObjectType, 'plural' | 'apiGroup'>): string {
+  return `${plural}.${apiGroup}`;
 }
 
 /** How a user would type this object as a target, such as `md/web`. */
-export function targetName({kind, name}: {readonly kind: string; readonly name: string}): string {
-  const info: KindInfo | undefined = isKind(kind) ? KINDS[kind] : undefined;
-  return `${info?.short ?? kind.toLowerCase()}/${name}`;
+export function targetName({
+  type,
+  name,
+}: {
+  readonly type: Pick<ObjectType, 'kind' | 'short'>;
+  readonly name: string;
+}): string {
+  return `${type.short ?? type.kind.toLowerCase()}/${name}`;
 }

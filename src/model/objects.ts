@@ -1,18 +1,13 @@
-/** Cluster API's objects, reduced to what decides a scale-down and the same for every API version. Times are epoch ms. */
-import type {JsonObject, StringMap} from '../util/json.js';
+/** The objects that every controller deals with, reduced to what decides a scale-down. Times are epoch ms. */
+import type {StringMap} from '../util/json.js';
 import {byName} from '../util/order.js';
-import type {Condition, ConditionType} from './conditions.js';
-import type {ApiVersion} from './kinds.js';
-
-/** A count, or a percentage such as `25%`. */
-export type IntOrPercent = number | string;
+import type {HasConditions} from './conditions.js';
+import {coreType, type ApiKind, type ObjectType} from './kinds.js';
 
 export const POLICIES = ['Random', 'Newest', 'Oldest'] as const;
 export type Policy = (typeof POLICIES)[number];
 
-export interface Reference {
-  readonly group: string;
-  readonly kind: string;
+export interface Reference extends ApiKind {
   readonly name: string;
 }
 
@@ -36,13 +31,11 @@ export interface Metadata extends Identity {
   readonly owners: readonly OwnerReference[];
 }
 
-interface CapiObject extends Metadata {
-  readonly apiVersion: ApiVersion;
+export interface ApiObject extends Metadata {
+  readonly type: ObjectType;
+  /** Without the API group, such as `v1beta2`. */
+  readonly apiVersion: string;
 }
-
-/** From v1.9 objects carry two lists that can disagree. The release decides which one counts. */
-export type ConditionStyle = 'oldStyle' | 'newStyle';
-export type ByStyle<Value> = Readonly<Record<ConditionStyle, Value>>;
 
 /** An entry of `managedFields` that owns a field. */
 export interface FieldWriter {
@@ -50,8 +43,7 @@ export interface FieldWriter {
   readonly time: number | undefined;
 }
 
-export interface Machine extends CapiObject {
-  readonly kind: 'Machine';
+export interface Machine extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly version: string | undefined;
   readonly failureDomain: string | undefined;
@@ -60,22 +52,18 @@ export interface Machine extends CapiObject {
   readonly addresses: readonly string[];
   readonly phase: string | undefined;
   readonly hasFailure: boolean;
-  readonly conditions: ByStyle<readonly Condition[]>;
+
   readonly certificatesExpireAt: number | undefined;
   readonly infrastructureRef: Reference | undefined;
   readonly configRef: Reference | undefined;
   /** The API version that the server converted this object down from. */
-  readonly convertedFrom: ApiVersion | undefined;
+  readonly convertedFrom: string | undefined;
   /** False spares the search for marks and look-alikes. */
   readonly hasMarkLikeKey: boolean;
   /** Who wrote the mark and its look-alikes, by key. */
   readonly markWriters: Readonly<Record<'annotations' | 'labels', Readonly<Record<string, FieldWriter>>>>;
-}
-
-export interface Selector {
-  readonly labels: StringMap;
-  /** An expression other than `In` with one value. The MachineSet controller fails on those. */
-  readonly hasUnsupportedExpression: boolean;
+  /** Set where the mark is not on the real Machine: it previews a selection, or is about to be written. */
+  readonly assumedMark?: 'selected' | 'planned';
 }
 
 export interface TemplateMetadata {
@@ -83,57 +71,19 @@ export interface TemplateMetadata {
   readonly annotations: StringMap;
 }
 
-interface Scalable extends CapiObject {
+/** Whatever has a replica count and Machines. Each controller extends this with what its own rules need. */
+export interface Group extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly replicas: number;
   readonly statusReplicas: number;
   readonly hasObservedSpec: boolean;
-  /** The controller's own report that it is paused, which stands in for a Cluster that could not be read. */
-  readonly reportsPaused: boolean;
+
   readonly templateMetadata: TemplateMetadata;
   /** The field managers of `spec.replicas`; undefined when the object came without `managedFields`. */
   readonly replicaManagers: readonly string[] | undefined;
+  /** The Kubernetes version that is asked for, and the one that its status reports. */
   readonly version: string | undefined;
-}
-
-interface Templated extends Scalable {
-  readonly selector: Selector;
-  /** The Machine template's `spec`, with its two references reduced to group, kind, name and namespace. */
-  readonly templateSpec: JsonObject;
-  readonly order: string | undefined;
-}
-
-export interface MachineSet extends Templated {
-  readonly kind: 'MachineSet';
-  readonly availableReplicas: ByStyle<number>;
-}
-
-export interface MachineDeployment extends Templated {
-  readonly kind: 'MachineDeployment';
-  readonly strategy: 'RollingUpdate' | 'OnDelete';
-  readonly maxSurge: IntOrPercent;
-  readonly maxUnavailable: IntOrPercent;
-  readonly maxRemediationsInFlight: IntOrPercent | undefined;
-  /** `spec.paused`, which stops rollouts but not scaling. */
-  readonly isRolloutPaused: boolean;
-  readonly rolloutAfter: number | undefined;
-}
-
-export interface MachinePool extends Scalable {
-  readonly kind: 'MachinePool';
-  readonly infrastructureKind: string | undefined;
-}
-
-export interface KubeadmControlPlane extends Scalable {
-  readonly kind: 'KubeadmControlPlane';
-  readonly infrastructureTemplate: Reference | undefined;
-  readonly kubeadmConfig: JsonObject;
-  readonly hasExternalEtcd: boolean;
-  readonly maxSurge: number;
-  readonly rolloutAfter: number | undefined;
-  readonly certificateWindowDays: number | undefined;
   readonly runningVersion: string | undefined;
-  readonly upToDateReplicas: number | undefined;
 }
 
 export interface TopologyEntry {
@@ -149,8 +99,7 @@ export interface Topology {
   readonly machinePools: readonly TopologyEntry[];
 }
 
-export interface Cluster extends CapiObject {
-  readonly kind: 'Cluster';
+export interface Cluster extends ApiObject {
   readonly isPaused: boolean;
   readonly controlPlaneRef: Reference | undefined;
   readonly controlPlaneDomains: readonly string[];
@@ -159,19 +108,16 @@ export interface Cluster extends CapiObject {
   readonly topology: Topology | undefined;
 }
 
-export interface KubeadmConfig extends CapiObject {
-  readonly kind: 'KubeadmConfig';
-  readonly spec: JsonObject;
+export const MACHINE = coreType<Machine>('Machine', 'ma');
+export const CLUSTER = coreType<Cluster>('Cluster', 'cl');
+
+export function isA<Decoded extends ApiObject>(object: ApiObject, type: ObjectType<Decoded>): object is Decoded {
+  return object.type === type;
 }
 
-/** A provider's own object for one Machine. Only its metadata matters. */
-export interface InfrastructureMachine extends Identity, TemplateMetadata {
-  readonly groupKind: string;
+export function isGroup(object: ApiObject | undefined): object is Group {
+  return object !== undefined && 'statusReplicas' in object;
 }
-
-export type GroupObject = MachineDeployment | MachineSet | MachinePool | KubeadmControlPlane;
-export type AnyObject = GroupObject | Cluster | Machine | KubeadmConfig;
-export type ObjectOfKind<Kind extends AnyObject['kind']> = Extract<AnyObject, {kind: Kind}>;
 
 export function isDeleting(object: Pick<Metadata, 'deletedAt'>): boolean {
   return object.deletedAt !== undefined;
@@ -189,16 +135,11 @@ export function hasLabel(object: TemplateMetadata, key: string): boolean {
   return Object.hasOwn(object.labels, key);
 }
 
-export function conditionOf(machine: Machine, style: ConditionStyle, type: ConditionType): Condition | undefined {
-  return machine.conditions[style].find((condition) => condition.type === type);
-}
-
-/** The `UpToDate` condition, where it is settled and reflects the control plane's latest spec. */
-export function upToDateReport(controlPlane: KubeadmControlPlane, machine: Machine): Condition | undefined {
-  const report = conditionOf(machine, 'newStyle', 'UpToDate');
-  return controlPlane.hasObservedSpec && (report?.status === 'True' || report?.status === 'False') ? report : undefined;
-}
-
 export function oldestFirst(a: Metadata, b: Metadata): number {
   return (a.createdAt ?? 0) - (b.createdAt ?? 0) || byName(a, b);
+}
+
+/** The test for `--capi-cluster`. Without a name, everything passes. */
+export function inCapiCluster(name: string | undefined): (object: {readonly clusterName: string}) => boolean {
+  return ({clusterName}) => name === undefined || clusterName === name;
 }

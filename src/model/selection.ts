@@ -1,10 +1,10 @@
+import {NODE} from './kinds.js';
 import type {Machine} from './objects.js';
+import type {Target} from './target.js';
 
 /** One Machine, by whichever name the operator has. */
-export interface MachineWord {
+export interface MachineWord extends Target {
   readonly typed: string;
-  readonly kind: 'Machine' | 'Node' | undefined;
-  readonly name: string;
 }
 
 export interface MachineSelection {
@@ -13,7 +13,7 @@ export interface MachineSelection {
   readonly selector: string | undefined;
 }
 
-export function isCalled(machine: Machine, {kind, name}: MachineWord): boolean {
-  if (kind) return (kind === 'Node' ? machine.node : machine.name) === name;
+export function isCalled(machine: Machine, {type, name}: Target): boolean {
+  if (type) return (type === NODE ? machine.node : machine.name) === name;
   return [machine.name, machine.node, machine.providerID].includes(name) || machine.addresses.includes(name);
 }

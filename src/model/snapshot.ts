@@ -1,31 +1,32 @@
-import type {ApiVersion} from './kinds.js';
-import type {AnyObject, InfrastructureMachine} from './objects.js';
-
-/** The two controllers that pick Machines. They are installed and upgraded separately. */
-export type Controller = 'core' | 'controlPlane';
+import type {ApiObject} from './objects.js';
+import type {UserFlags} from './user-flags.js';
 
 /** Most trusted first. */
 export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles'] as const;
 
 /** One object's word on which release of a controller is installed. */
 export interface Installation {
-  readonly controller: Controller;
+  /** As in the label `cluster.x-k8s.io/provider`. */
+  readonly provider: string;
   readonly source: (typeof INSTALLATION_SOURCES)[number];
   readonly version: string | undefined;
+  /** For a Deployment: the last part of the name of the image whose tag `version` is. */
+  readonly image?: string;
   readonly watchedNamespace?: string | undefined;
   readonly watchFilter?: string | undefined;
   readonly isRolling?: boolean;
   readonly featureGates?: Readonly<Record<string, boolean>>;
 }
 
-/** What the API server offers for a controller's kinds, which bounds its release. */
+/** What the API server offers for a kind, which bounds the release of its controller. */
 export interface ServedApi {
-  readonly controller: Controller;
+  /** Such as `machines.cluster.x-k8s.io`. */
+  readonly resource: string;
   readonly source: 'crd' | 'discovery';
-  readonly served: readonly ApiVersion[];
+  readonly served: readonly string[];
   /** These two are known from a CRD only. */
-  readonly unserved?: readonly ApiVersion[];
-  readonly deprecated?: readonly ApiVersion[];
+  readonly unserved?: readonly string[];
+  readonly deprecated?: readonly string[];
   readonly hasDrainRules?: boolean;
 }
 
@@ -35,28 +36,32 @@ export interface Gap {
   readonly remedy: string;
 }
 
+/**
+ * How far the objects of one kind can be relied on.
+ * `complete`: a server listed them, so one that is not there does not exist. `unverified`: some may have been left out.
+ * `forbidden`: the server refused. `absent`: the files hold none, which does not show that there are none.
+ */
+export type Coverage = {readonly state: 'complete' | 'unverified'} | ({readonly state: 'forbidden' | 'absent'} & Gap);
+
+/** Where a Snapshot came from. This shapes messages and suggested commands, never a verdict. */
 export interface Origin {
-  readonly kind: 'cluster' | 'files';
+  readonly isLive: boolean;
   /** The context or the files, for people. */
   readonly description: string;
   /** The namespace that was read; undefined for all of them. */
   readonly namespace: string | undefined;
-  /** The flags that make a suggested command reach the same cluster as the same user. Never a credential. */
-  readonly connectionFlags: readonly string[];
-  /** The flags that read the same files again. */
-  readonly fileFlags: readonly string[];
+  readonly flags: UserFlags;
 }
 
 /** Everything a plan is made from. */
 export interface Snapshot {
   readonly now: number;
   readonly origin: Origin;
-  readonly objects: readonly AnyObject[];
-  readonly infrastructureMachines: readonly InfrastructureMachine[];
+  readonly objects: readonly ApiObject[];
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
-  /** By `Kind.group`. */
-  readonly gaps: ReadonlyMap<string, Gap>;
+  /** By `Kind.group`. A kind that nobody asked for has no entry. */
+  readonly coverage: ReadonlyMap<string, Coverage>;
 }
 
 export interface LiveSnapshot {

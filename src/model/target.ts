@@ -1,6 +1,12 @@
-import type {GroupKind} from './kinds.js';
+import {NODE, type ObjectType} from './kinds.js';
+import {MACHINE} from './objects.js';
 
-/** What the user asked about. Without a kind, any group of that name will do. */
-export type Target =
-  | {readonly kind: GroupKind | 'Machine' | 'Node' | undefined; readonly name: string}
-  | {readonly kind: 'OtherControlPlane'; readonly spelling: string; readonly name: string};
+/** What the user asked about: a group, a Machine or a Node. Without a type, any group of that name will do. */
+export interface Target {
+  readonly type: ObjectType | undefined;
+  readonly name: string;
+}
+
+export function isMachineTarget({type}: Target): boolean {
+  return type === MACHINE || type === NODE;
+}

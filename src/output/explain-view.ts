@@ -1,5 +1,6 @@
 import {withFate} from '../model/fates.js';
-import {KINDS, targetName} from '../model/kinds.js';
+import {MACHINE} from '../model/objects.js';
+import {targetNameOf} from '../plan/names.js';
 import type {Plan, PlanList} from '../plan/types.js';
 import {listed} from '../util/words.js';
 import {toDocument} from './documents.js';
@@ -27,7 +28,7 @@ export interface ViewOptions {
 }
 
 export function machineResourceName(name: string): string {
-  return `machine.${KINDS.Machine.group}/${safe(name)}`;
+  return `machine.${MACHINE.apiGroup}/${safe(name)}`;
 }
 
 export function explainView(list: PlanList, isOverview: boolean, options: ViewOptions): Rendered {
@@ -56,5 +57,5 @@ function inexactness({certainty, target, machines}: Plan, style: Style): string[
   if (certainty === 'exact') return [];
   const others = withFate(machines, 'maybe', 'later');
   const omitted = others.length > 0 ? ` Not listed, but at risk: ${listed(others)}.` : '';
-  return [notice('warning', `The plan for ${targetName(target)} is not exact (${certainty}).${omitted}`, style)];
+  return [notice('warning', `The plan for ${targetNameOf(target)} is not exact (${certainty}).${omitted}`, style)];
 }

@@ -1,9 +1,9 @@
 import {describeMark} from '../controllers/common/mark-details.js';
-import {targetName} from '../model/kinds.js';
 import {isWrite} from '../operations/marks/edits.js';
 import type {MarkPlan} from '../operations/marks/mark-plan.js';
 import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
 import type {ListedMark, MarkList} from '../plan/mark-list.js';
+import {targetNameOf} from '../plan/names.js';
 import type {Plan} from '../plan/types.js';
 import {age, counted, listed} from '../util/words.js';
 import {toDocument} from './documents.js';
@@ -44,7 +44,7 @@ export function markListView(
       {header: 'NAMESPACE', cell: ({namespace}) => namespace, isShown: showsNamespace},
       {header: 'MACHINE', cell: ({machine}) => machine},
       {header: 'NODE', cell: ({node}) => node, isShown: isWide},
-      {header: 'GROUP', cell: ({group}) => group && targetName(group)},
+      {header: 'GROUP', cell: ({group}) => group && targetNameOf(group)},
       {
         header: 'TYPE',
         cell: ({type}) => type,
@@ -61,7 +61,7 @@ export function markListView(
   );
   const fixes = lookAlikes.map(
     ({type, machine, group, fix}) =>
-      `Fix the ${type} on ${safe(machine ?? (group ? targetName(group) : ''))}:\n  ${safe(fix)}`,
+      `Fix the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
   );
   return hasHeaders ? {data: paragraphs(rows, fixes), notices: []} : {data: rows, notices: fixes};
 }

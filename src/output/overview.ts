@@ -1,4 +1,4 @@
-import {targetName} from '../model/kinds.js';
+import {targetNameOf} from '../plan/names.js';
 import type {Plan} from '../plan/types.js';
 import {countWhere} from '../util/collections.js';
 import {alarms, nextToGo, releaseText} from './plan-words.js';
@@ -10,12 +10,12 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
   return table(
     [
       {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
-      {header: 'GROUP', cell: ({target}) => targetName(target)},
+      {header: 'GROUP', cell: ({target}) => targetNameOf(target)},
       {header: 'CLUSTER', cell: ({cluster}) => cluster},
       {header: 'REPLICAS', cell: ({replicas}) => `${replicas.current}->${replicas.desired}`},
       {header: 'MACHINES', cell: ({machines}) => machines.length, isShown: isWide},
-      {header: 'OWNER', cell: ({replicas}) => targetName(replicas.owner), isShown: isWide},
-      {header: 'RELEASE', cell: (plan) => releaseText(plan).replace(' to ', '..'), isShown: isWide},
+      {header: 'OWNER', cell: ({replicas}) => targetNameOf(replicas.owner), isShown: isWide},
+      {header: 'RELEASE', cell: (plan) => releaseText(plan, '..'), isShown: isWide},
       {header: 'POLICY', cell: ({policy, policyIsWhatIf}) => (policyIsWhatIf ? `${policy ?? ''}(what-if)` : policy)},
       {header: 'CERTAINTY', cell: ({certainty}) => certainty},
       {header: 'MARKS', cell: ({machines}) => countWhere(machines, ({marked}) => marked)},

@@ -4,8 +4,8 @@ import {describeSpread} from '../plan/findings/spread.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {age, counted, listed} from '../util/words.js';
 
-export function releaseText({rules: {version, range}}: Plan): string {
-  return version ?? `${range?.from ?? ''} to ${range?.to ?? ''}`;
+export function releaseText({rules: {version, range}}: Plan, between: ' to ' | '..' = ' to '): string {
+  return version ?? `${range?.from ?? ''}${between}${range?.to ?? ''}`;
 }
 
 export function ageOf({createdAt}: PlannedMachine, {evaluatedAt}: Plan): string | null {
@@ -15,7 +15,7 @@ export function ageOf({createdAt}: PlannedMachine, {evaluatedAt}: Plan): string 
 export function headline(plan: Plan): string {
   const {target, replicas, policy, policyIsWhatIf} = plan;
   const policyText = policy ? `, policy ${policy}${policyIsWhatIf ? ' (what if)' : ''}` : '';
-  return `${target.kind} ${target.namespace}/${target.name}: ${replicas.current} -> ${replicas.desired} replicas${policyText}, Cluster API ${releaseText(plan)}`;
+  return `${target.kind} ${target.namespace}/${target.name}: ${replicas.current} -> ${replicas.desired} replicas${policyText}, ${plan.rules.provider ?? 'Cluster API'} ${releaseText(plan)}`;
 }
 
 export const CERTAINTY_WORDS: Readonly<Record<Plan['certainty'], string>> = {
@@ -57,7 +57,7 @@ export function stepsText({steps}: Plan): string {
   return steps.length > 1 ? `One at a time: ${order.join('; ')}` : '';
 }
 
-export function standingText({machines}: Plan, machine: PlannedMachine): string {
+export function standingText({machines}: Plan, machine: PlannedMachine, called: string = machine.name): string {
   const ahead = machines.slice(0, machine.rank - 1).map(({name, reason}) => `${name} (${reason})`);
   const outlook = {
     deleting: 'is already being deleted',
@@ -66,7 +66,7 @@ export function standingText({machines}: Plan, machine: PlannedMachine): string 
     later: 'stays for now, but the rollout will replace it',
     keep: 'stays',
   }[machine.fate];
-  const place = `${machine.name} ranks ${machine.rank} of ${machines.length} and ${outlook}.`;
+  const place = `${called} ranks ${machine.rank} of ${machines.length} and ${outlook}.`;
   return ahead.length > 0 ? `${place} Ahead of it: ${listed(ahead)}.` : place;
 }
 

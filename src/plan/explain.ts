@@ -1,14 +1,15 @@
 import {finding} from '../advice/finding.js';
-import {topLevelGroups, type Group} from '../controllers/groups.js';
+import type {Controller} from '../controllers/controller.js';
+import {topLevelGroups} from '../controllers/groups.js';
+import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {GROUP_KINDS, isKind} from '../model/kinds.js';
-import {controllingReference} from '../model/objects.js';
-import {inCapiCluster} from '../model/scope.js';
+import {CLUSTER, controllingReference, inCapiCluster, isA, isGroup, MACHINE, type Group} from '../model/objects.js';
+import type {Coverage, Gap} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {UserError} from '../util/errors.js';
 import {missingKind} from './completeness.js';
-import {hasPolicy, planGroup, type PlanRequest} from './plan-group.js';
+import {planGroup, type PlanRequest} from './plan-group.js';
 import {nearest, resolveTarget, whereRead} from './targets/resolve.js';
 import {API_VERSION, type Plan, type PlanList} from './types.js';
 
@@ -33,7 +34,7 @@ export function explain(inventory: Inventory, request: ExplainRequest): PlanList
   const plans = groups.map((group) =>
     planGroup(inventory, group, {
       ...request,
-      policy: hasPolicy(group) ? request.policy : undefined,
+      policy: controllerOf(group).hasDeletePolicy ? request.policy : undefined,
       toleratesIncomplete: true,
     }),
   );
@@ -43,35 +44,54 @@ export function explain(inventory: Inventory, request: ExplainRequest): PlanList
 export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
   const groups = topLevelGroups(inventory).filter(inCapiCluster(capiCluster));
   checkClusterExists(inventory, capiCluster);
-  if (inventory.snapshot.origin.kind === 'files') {
-    const lack = groups.map((group) => missingKind(inventory, group)).find(Boolean);
-    if (lack) throw lack;
-    const gap = groups.length === 0 && inventory.all('Machine').length > 0 ? inventory.gap('MachineSet') : undefined;
-    if (gap) throw new UserError('The dump has Machines, but none of the groups that own them.', gap.remedy);
-  }
+  // A kind that a dump lacks can be added to it. One that is forbidden leaves only its own groups unranked.
+  const lack = groups.map((group) => missingKind(inventory, group, 'absent')).find(Boolean);
+  if (lack) throw lack;
+  const gap =
+    groups.length === 0
+      ? unreadControllers(inventory).find(({isInUse, gap}) => isInUse && gap.state === 'absent')?.gap
+      : undefined;
+  if (gap)
+    throw new UserError(`The dump has Machines, but none of the groups that own them: ${gap.cause}.`, gap.remedy);
   return groups;
+}
+
+interface UnreadController {
+  readonly controller: Controller;
+  readonly gap: Extract<Coverage, Gap>;
+  /** Something that was read belongs to a group of this kind. */
+  readonly isInUse: boolean;
+}
+
+function unreadControllers(inventory: Inventory): UnreadController[] {
+  const unread = CONTROLLERS.flatMap((controller) => {
+    const gap = inventory.gap(controller.type);
+    return gap ? [{controller, gap}] : [];
+  });
+  const owners = new Set(
+    unread.length > 0 ? inventory.snapshot.objects.map((one) => controllerNamedBy(controllingReference(one))) : [],
+  );
+  return unread.map((one) => ({...one, isInUse: owners.has(one.controller)}));
 }
 
 /** A list that silently lacks a kind of group would pass for the whole fleet. */
 export function unlistedGroups(inventory: Inventory): Finding[] {
-  const owners = [...inventory.all('Machine'), ...inventory.all('MachineSet')].map(
-    (object) => controllingReference(object)?.kind ?? '',
-  );
-  const kindsInUse = new Set(owners.filter(isKind));
-  return GROUP_KINDS.flatMap((kind) => {
-    const gap = inventory.gap(kind);
-    const matters = inventory.snapshot.origin.kind === 'cluster' || kindsInUse.has(kind);
-    const severity = kindsInUse.has(kind) ? 'warning' : 'info';
-    return gap && matters
-      ? [finding(severity, 'not-checked', `${kind}s are not listed: ${gap.cause}. ${gap.remedy}`)]
-      : [];
-  });
+  return unreadControllers(inventory)
+    .filter(({controller}) => !controller.hasOpaqueStandIn || inventory.gap(CLUSTER))
+    .filter(({gap, isInUse}) => isInUse || gap.state === 'forbidden')
+    .map(({controller, gap, isInUse}) =>
+      finding(
+        isInUse ? 'warning' : 'info',
+        'not-checked',
+        `${controller.type.kind}s are not listed: ${gap.cause}. ${gap.remedy}`,
+      ),
+    );
 }
 
 export function checkClusterExists(inventory: Inventory, capiCluster: string | undefined): void {
   if (capiCluster === undefined) return;
   const names = inventory.snapshot.objects.flatMap((object) =>
-    'clusterName' in object ? [object.clusterName] : object.kind === 'Cluster' ? [object.name] : [],
+    isGroup(object) || isA(object, MACHINE) ? [object.clusterName] : isA(object, CLUSTER) ? [object.name] : [],
   );
   if (names.includes(capiCluster)) return;
   const nextStep =

@@ -1,19 +1,18 @@
-import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {commandsFor} from '../advice/commands.js';
 import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
-import {MarkKeys} from '../controllers/common/mark-keys.js';
 import {effectiveMarkKeys} from '../controllers/common/marks.js';
-import {groupFinder, groupName, machinesOf, topLevelGroups, type Group} from '../controllers/groups.js';
+import {groupOf, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {isDeleting, type Machine} from '../model/objects.js';
-import {inCapiCluster} from '../model/scope.js';
-import {describeGoing} from '../operations/marks/mark-plan.js';
+import {inCapiCluster, isDeleting, MACHINE, type Group, type Machine} from '../model/objects.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {compareText} from '../util/order.js';
 import {formatTime} from '../util/time.js';
 import {checkClusterExists, type ExplainRequest} from './explain.js';
 import {lookAlikeFix, templateMarkFix, templateMarks} from './findings/marks.js';
+import {describeGoing} from './going.js';
+import {groupName} from './names.js';
 import {planGroup} from './plan-group.js';
 import {resolveTarget} from './targets/resolve.js';
 import {API_VERSION, type GroupName, type Plan, type PlannedMachine} from './types.js';
@@ -43,7 +42,7 @@ export interface MarkList {
 }
 
 export function listMarks(inventory: Inventory, {target, capiCluster, capiVersion}: ExplainRequest): MarkList {
-  const gap = inventory.gap('Machine');
+  const gap = inventory.gap(MACHINE);
   if (gap) throw new UserError(`Cannot list marks: ${gap.cause}.`, gap.remedy);
   checkClusterExists(inventory, capiCluster);
   const chosen = target && resolveTarget(inventory, target, capiCluster);
@@ -52,9 +51,8 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
     ? chosen.focus
       ? [chosen.focus]
       : machinesOf(inventory, chosen.group)
-    : inventory.all('Machine').filter(inScope);
+    : inventory.all(MACHINE).filter(inScope);
 
-  const groupOf = groupFinder(inventory);
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
   const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
     if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
@@ -69,12 +67,12 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
   const onMachines = machines
     .filter(({hasMarkLikeKey}) => hasMarkLikeKey)
     .flatMap((machine): ListedMark[] => {
-      const group = groupOf(machine);
-      const rules = MarkKeys.of(inventory, group ?? machine, capiVersion).newest;
+      const group = groupOf(inventory, machine);
+      const rules = markKeysOf(inventory, group ?? machine, capiVersion).newest;
       const {namespace, name, node = null, clusterName: cluster} = machine;
       const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
       const effective = effectiveMarkKeys(machine, rules);
-      const unmark = pluginCommand(inventory, namespace, 'unmark', ...machineArguments([machine]));
+      const unmark = commandsFor(inventory, machine).write('unmark', [machine]);
       return [
         ...effective.map((key): ListedMark => ({
           type: 'mark',
@@ -133,11 +131,18 @@ function effectIn(
 }
 
 function marksInTemplate(inventory: Inventory, group: Group): ListedMark[] {
-  if (group.kind === 'OtherControlPlane') return [];
   return templateMarks(group).map(({place, key}) => ({
     type: 'template',
-    ...{namespace: group.namespace, machine: null, node: null, cluster: group.clusterName, group: groupName(group)},
-    ...{key, value: group.templateMetadata[place][key] ?? '', author: null, time: null, timeSource: null},
+    namespace: group.namespace,
+    machine: null,
+    node: null,
+    cluster: group.clusterName,
+    group: groupName(group),
+    key,
+    value: group.templateMetadata[place][key] ?? '',
+    author: null,
+    time: null,
+    timeSource: null,
     effect: 'marks-all',
     explanation: 'singles out none: the template puts it on every Machine',
     fix: templateMarkFix(inventory, group, place, key),

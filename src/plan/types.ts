@@ -5,7 +5,7 @@ import type {ReleaseSource} from '../controllers/common/release/detect.js';
 import type {Fate, Reason} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
-import type {ReplicaOwner} from '../owners/ownership.js';
+import type {ReplicaOwner} from '../owners/owner.js';
 
 export const API_VERSION = 'capi-scaledown/v1';
 
@@ -49,6 +49,8 @@ export interface Plan {
     readonly version: string | null;
     readonly range: {readonly from: string; readonly to: string} | null;
     readonly source: ReleaseSource;
+    /** Only where the release is not Cluster API's, but that of a provider with numbers of its own. */
+    readonly provider?: string;
   };
   readonly policy: Policy | null;
   readonly policyIsWhatIf: boolean;

@@ -75,7 +75,6 @@ async function remove(
       selection,
       wait: 'gone',
       timeout: undefined,
-      repeatedFlags: (backend.allow ?? []).map((code) => `--allow=${code}`),
     },
     {
       review: (plan) => Promise.resolve(essenceOfRemoval(plan) === essence),

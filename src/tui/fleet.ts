@@ -1,8 +1,7 @@
-import {MarkKeys} from '../controllers/common/mark-keys.js';
-import {groupName, machinesOf, topLevelGroups, type Group} from '../controllers/groups.js';
+import {allGroups, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
-import type {Machine, Policy} from '../model/objects.js';
-import {inCapiCluster} from '../model/scope.js';
+import {kindId} from '../model/kinds.js';
+import {inCapiCluster, type Group, type Machine, type Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {edited, editFor, markValue} from '../operations/marks/edits.js';
 import {planGroup} from '../plan/plan-group.js';
@@ -18,8 +17,7 @@ export interface WhatIf {
 }
 
 export function keyOf(group: Group): string {
-  const {kind, namespace, name} = groupName(group);
-  return `${namespace}/${kind}/${name}`;
+  return `${group.namespace}/${kindId(group.type)}/${group.name}`;
 }
 
 /** One Snapshot's plans, made when a screen first needs them. */
@@ -40,8 +38,7 @@ export class Fleet {
 
   /** The group as it is now, a MachineDeployment's set included. */
   find(old: Group): Group | undefined {
-    if (old.kind !== 'OtherControlPlane') return this.inventory.get(old.kind, old.namespace, old.name);
-    return this.groups.find((group) => keyOf(group) === keyOf(old));
+    return allGroups(this.inventory).find((group) => keyOf(group) === keyOf(old));
   }
 
   defaultPlan(group: Group): Plan {
@@ -64,10 +61,10 @@ export class Fleet {
     if (this.latest?.group === group && this.latest.whatIf === whatIf) return this.latest.plan;
     const {capiVersion} = this.backend;
     const {replicas, policy, selected} = whatIf;
-    const keys = MarkKeys.of(this.inventory, group, capiVersion);
+    const keys = markKeysOf(this.inventory, group, capiVersion);
     const value = markValue(this.inventory.snapshot.now, undefined);
     const edits = this.machines(group, selected).map((machine) => editFor(machine, keys, value));
-    const plan = planGroup(this.inventory.assuming(edits.map(edited)), group, {
+    const plan = planGroup(this.inventory.assuming(edits.map((edit) => edited(edit, 'selected'))), group, {
       replicas,
       policy,
       capiVersion,

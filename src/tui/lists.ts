@@ -1,6 +1,6 @@
 /** The rows of the two screens, after filtering, and the cursor's place among them. */
-import {groupName, type Group} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
+import type {Group} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {keyOf} from './fleet.js';
@@ -26,7 +26,7 @@ function listOf<Item>(
 
 export function groupList({fleet, groups}: State): List<Group> {
   const textOf = (group: Group): string =>
-    [group.namespace, targetName(groupName(group)), group.clusterName, ...alarms(fleet.defaultPlan(group))].join(' ');
+    [group.namespace, targetName(group), group.clusterName, ...alarms(fleet.defaultPlan(group))].join(' ');
   return listOf(fleet.groups, groups, keyOf, textOf);
 }
 

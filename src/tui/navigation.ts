@@ -1,7 +1,6 @@
 /** The keys that only change what is shown. */
-import type {Group} from '../controllers/groups.js';
-import {POLICIES} from '../model/objects.js';
-import {hasPolicy} from '../plan/plan-group.js';
+import {controllerOf} from '../controllers/registry.js';
+import {POLICIES, type Group} from '../model/objects.js';
 import type {WhatIf} from './fleet.js';
 import type {Command} from './keys.js';
 import {cursorAt, groupList, rankingOf} from './lists.js';
@@ -81,7 +80,7 @@ export function navigated(state: State, command: Command, pageSize: number): Sta
     case 'fewer':
       return withWhatIf(state, {replicas: Math.max(plan.replicas.desired - 1, 0)});
     case 'policy': {
-      if (!hasPolicy(group)) return {...state, message: 'This group has no delete policy.'};
+      if (!controllerOf(group).hasDeletePolicy) return {...state, message: 'This group has no delete policy.'};
       const next = POLICIES[(POLICIES.indexOf(policy ?? plan.policy ?? 'Random') + 1) % POLICIES.length];
       return withWhatIf(state, {policy: next === state.fleet.defaultPlan(group).policy ? undefined : next});
     }

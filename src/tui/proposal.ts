@@ -1,17 +1,16 @@
 /** What a writing key would do, planned by the same code as the command of that name. */
-import {carriedFlags} from '../actions/session.js';
-import {machineArguments, pluginCommand} from '../advice/commands.js';
+import {commandsFor} from '../advice/commands.js';
 import {finding} from '../advice/finding.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import {essenceOfMarks, essenceOfRemoval} from '../operations/consent.js';
 import {isWrite} from '../operations/marks/edits.js';
-import {describeGoing, planMarks} from '../operations/marks/mark-plan.js';
+import {planMarks} from '../operations/marks/mark-plan.js';
 import {planRemoval, type RemovalRequest} from '../operations/removal/removal-plan.js';
-import {machineNow} from '../operations/removal/second-look.js';
 import {describeWrite, plannedWrites} from '../operations/removal/writes.js';
+import {describeGoing} from '../plan/going.js';
+import {targetNameOf} from '../plan/names.js';
 import type {Plan} from '../plan/types.js';
 import {UserError} from '../util/errors.js';
 import {listed} from '../util/words.js';
@@ -39,15 +38,7 @@ export function removalRequest({allow = [], reason, capiVersion}: Backend): Remo
 
 export function propose(inventory: Inventory, request: WriteRequest, backend: Backend): Proposal {
   const {operation, namespace} = request;
-  const {capiVersion, session, allow = []} = backend;
-  const flags = [
-    ...carriedFlags(
-      {capiVersion, dryRun: session?.dryRun ?? 'none'},
-      operation === 'unmark' ? undefined : backend.reason,
-    ),
-    ...(operation === 'remove' ? allow.map((code) => `--allow=${code}`) : []),
-  ];
-  const command = pluginCommand(inventory, namespace, operation, ...machineArguments(request.machines), ...flags);
+  const command = commandsFor(inventory, {namespace}).write(operation, request.machines);
   const refusal = (message: string): Proposal => ({
     ...request,
     command,
@@ -58,9 +49,9 @@ export function propose(inventory: Inventory, request: WriteRequest, backend: Ba
     essence: message,
   });
 
-  const lost = request.machines.filter((machine) => !machineNow(inventory, machine));
+  const lost = request.machines.filter((machine) => !inventory.find(machine));
   if (lost.length > 0) return refusal(`${listed(lost)} no longer exists.`);
-  const machines = request.machines.flatMap((machine) => machineNow(inventory, machine) ?? []);
+  const machines = request.machines.flatMap((machine) => inventory.find(machine) ?? []);
   try {
     return {
       ...request,
@@ -79,7 +70,7 @@ type Planned = Omit<Proposal, keyof WriteRequest | 'command'>;
 
 function outcomeOf(plan: Plan): string {
   const {current, desired} = plan.replicas;
-  return `${targetName(plan.target)} from ${current} to ${desired}: ${describeGoing(plan) || 'no Machine would go'}.`;
+  return `${targetNameOf(plan.target)} from ${current} to ${desired}: ${describeGoing(plan) || 'no Machine would go'}.`;
 }
 
 const alarming = (plans: readonly Plan[]): Finding[] =>

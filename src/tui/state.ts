@@ -1,4 +1,4 @@
-import type {Group} from '../controllers/groups.js';
+import type {Group} from '../model/objects.js';
 import type {Fleet, WhatIf} from './fleet.js';
 import type {Proposal} from './proposal.js';
 

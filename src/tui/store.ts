@@ -1,4 +1,3 @@
-import {groupName} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
 import {groupsInScope} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
@@ -115,8 +114,7 @@ export class Store {
     const fleet = new Fleet(snapshot, this.backend);
     const group = open && fleet.find(open.group);
     let state: State = {...this.state, fleet, staleness: problem, open: open && group && {...open, group}};
-    if (open && !group)
-      state = {...state, isFiltering: false, message: `${targetName(groupName(open.group))} no longer exists.`};
+    if (open && !group) state = {...state, isFiltering: false, message: `${targetName(open.group)} no longer exists.`};
     if (open && group)
       state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
     if (overlay?.kind === 'confirm') {

@@ -15,3 +15,19 @@ export function containsAll(map: StringMap, wanted: StringMap): boolean {
   for (const key in wanted) if (map[key] !== wanted[key]) return false;
   return true;
 }
+
+/** Judges the text, because JSON.parse has no limit of its own and would spend gigabytes on a file of brackets. */
+export function nestsDeeperThan(json: string, levels: number): boolean {
+  let [depth, isInString] = [0, false];
+  for (let index = 0; index < json.length; index++) {
+    const character = json[index];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) index += Number(character === '\\');
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > levels) return true;
+  }
+  return false;
+}
+
+/** Cluster API's deepest objects nest about 25 levels, and its CRDs about 45. */
+export const MAX_DEPTH = 100;

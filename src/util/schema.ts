@@ -1,4 +1,4 @@
-/** The building blocks for reading Kubernetes objects. Every field may be absent or null, as the API allows. */
+/** The building blocks for reading Kubernetes documents. Every field may be absent or null, as the API allows. */
 import * as v from 'valibot';
 import {isJsonObject, type JsonObject} from './json.js';
 import {parseTime} from './time.js';

@@ -8,7 +8,20 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Says where and why, but unlike js-yaml never quotes the text: it may hold a credential. */
-export class YamlError extends Error {}
+export class YamlError extends Error {
+  readonly problem: 'too-deep' | 'repeated-key' | 'syntax';
+
+  constructor({reason, mark}: YAMLException) {
+    const line = ((mark as {line: number} | undefined)?.line ?? 0) + 1;
+    super(`${reason.replace(/ ["!<].*/s, '')} at line ${line}`);
+    // js-yaml has no error codes.
+    this.problem = reason.includes('maxDepth')
+      ? 'too-deep'
+      : reason.startsWith('duplicated')
+        ? 'repeated-key'
+        : 'syntax';
+  }
+}
 
 /** Times stay strings, as in JSON. */
 const SCHEMA = CORE_SCHEMA.extend({implicit: [(yaml as unknown as {types: {merge: Type}}).types.merge]});
@@ -17,8 +30,6 @@ export function parseYaml(text: string): unknown[] {
   try {
     return loadAll(text, null, {schema: SCHEMA});
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const line = (error.mark as {line: number} | undefined)?.line ?? 0;
-    throw new YamlError(`${error.reason.replace(/ ["!<].*/s, '')} at line ${line + 1}`);
+    throw error instanceof YAMLException ? new YamlError(error) : error;
   }
 }

@@ -153,7 +153,7 @@ describe('text from a cluster stays text', () => {
     const sandbox = new Sandbox();
     sandbox.write('bin/kubectl', '#!/bin/sh\necho "$#"\n', 0o755);
     const fix = /Fix: (kubectl label.*)/.exec((await run('explain md/web', fleet)).stdout)[1];
-    expect((await sandbox.exec('/bin/sh', ['-c', `${fix}; ls`])).stdout).toBe('5\n5\nbin\n');
+    expect((await sandbox.exec('/bin/sh', ['-c', `${fix}; ls`])).stdout).toBe('5\n6\nbin\n');
   });
 });
 

@@ -4,8 +4,11 @@ import {Readable} from 'node:stream';
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
 import {dump} from 'js-yaml';
+import {MACHINE_DEPLOYMENT, MACHINE_SET} from '../../src/controllers/common/workers/objects.js';
+import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
 import {readDump} from '../../src/files/read-dump.js';
 import {Inventory} from '../../src/model/inventory.js';
+import {CLUSTER} from '../../src/model/objects.js';
 import {explain} from '../../src/plan/explain.js';
 import {UserError} from '../../src/util/errors.js';
 import {asList, controlPlane, MARK, NOW, settled, together} from '../support/builders.js';
@@ -28,7 +31,7 @@ const read = (content, request = {}) =>
 const fatesIn = async (content, request?) =>
   fates(
     explain(new Inventory(await read(content, request)), {
-      target: {kind: 'MachineDeployment', name: 'web'},
+      target: {type: MACHINE_DEPLOYMENT, name: 'web'},
       replicas: 2,
     }).items[0],
   );
@@ -81,12 +84,16 @@ describe('the same objects, however they were saved', () => {
     );
     expect(found).toEqual(
       expect.arrayContaining([
-        expect.objectContaining({kind: 'Cluster', controlPlaneDomains: ['x'], hasInfrastructure: true}),
+        expect.objectContaining({type: CLUSTER, controlPlaneDomains: ['x'], hasInfrastructure: true}),
         expect.objectContaining({
-          kind: 'KubeadmControlPlane',
-          infrastructureTemplate: {group: 'infrastructure.cluster.x-k8s.io', kind: 'TestMachineTemplate', name: 'v2'},
+          type: KUBEADM_CONTROL_PLANE,
+          infrastructureTemplate: {
+            apiGroup: 'infrastructure.cluster.x-k8s.io',
+            kind: 'TestMachineTemplate',
+            name: 'v2',
+          },
         }),
-        expect.objectContaining({kind: 'MachineSet', order: 'Newest'}),
+        expect.objectContaining({type: MACHINE_SET, order: 'Newest'}),
       ]),
     );
   });

@@ -1,5 +1,6 @@
 import {describe, expect, test} from '@jest/globals';
-import {groupFinder} from '../../src/controllers/groups.js';
+import {groupOf} from '../../src/controllers/groups.js';
+import {MACHINE} from '../../src/model/objects.js';
 import {explain} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {controlPlane, deployment, machineSet, settled, together} from '../support/builders.js';
@@ -25,7 +26,8 @@ test.each([
   ['nodes web', 'Node'],
   ['web', undefined],
 ])('%s is a %s', (words, kind) => {
-  expect(parseTarget(words.split(' '))).toEqual({kind, name: 'web'});
+  const {type, name} = parseTarget(words.split(' '));
+  expect([type?.kind, name]).toEqual([kind, 'web']);
 });
 
 test.each(['pod/web', 'machinesets.machine.openshift.io/web', 'md/', 'md/a md/b', 'md/a/b'])(
@@ -64,8 +66,8 @@ describe('finding the group', () => {
       metadata: {...one.metadata, namespace: 'other'},
     }));
     const inventory = inventoryOf([...settled(['a', 'b'])('v1beta2'), ...copy]);
-    const groupOf = groupFinder(inventory);
-    expect(inventory.all('Machine').map((machine) => groupOf(machine).replicas)).toEqual([2, 2, 3, 3, 3]);
+
+    expect(inventory.all(MACHINE).map((machine) => groupOf(inventory, machine).replicas)).toEqual([2, 2, 3, 3, 3]);
   });
 
   test('the overview lists each top-level group once', () => {

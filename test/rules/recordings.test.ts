@@ -1,7 +1,10 @@
 import {describe, expect, test} from '@jest/globals';
 import {choose} from '../../src/controllers/common/control-plane/choice.js';
 import {runControlPlane} from '../../src/controllers/common/control-plane/sequence.js';
+import {assessKubeadm} from '../../src/controllers/kubeadm/assess.js';
+import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
 import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
+import {CLUSTER} from '../../src/model/objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {RECORDING_FILES, recordings} from '../support/data.js';
 import {codes, inventoryOf, named, plan, ranking} from '../support/planning.js';
@@ -30,10 +33,10 @@ function recordedFates({objects, outcomes, target}) {
 function checkControlPlane(recorded, result) {
   const {objects, target, now, capiVersion, replicas, outcomes} = recorded;
   const inventory = inventoryOf(objects, {now});
-  const controlPlane = inventory.get('KubeadmControlPlane', target.namespace, target.name);
-  const cluster = inventory.get('Cluster', target.namespace, controlPlane.clusterName);
+  const controlPlane = inventory.get(KUBEADM_CONTROL_PLANE, target.namespace, target.name);
+  const cluster = inventory.get(CLUSTER, target.namespace, controlPlane.clusterName);
   const [{rules}] = KUBEADM_RULES.during(parseVersion(capiVersion));
-  const step = runControlPlane({inventory, controlPlane, cluster, rules, featureGates: {}}, replicas);
+  const step = runControlPlane(assessKubeadm({inventory, controlPlane, cluster, rules}, {featureGates: {}}), replicas);
   const members = step.sequence
     .map(({member}) => member)
     .sort((a, b) => a.machine.createdAt - b.machine.createdAt || (a.machine.name < b.machine.name ? -1 : 1));

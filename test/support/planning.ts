@@ -1,16 +1,17 @@
-import {snapshotOf} from '../../src/files/read-dump.js';
 import {Inventory} from '../../src/model/inventory.js';
+import {MACHINE} from '../../src/model/objects.js';
 import {planMarks} from '../../src/operations/marks/mark-plan.js';
 import {planRemoval} from '../../src/operations/removal/removal-plan.js';
 import {recheck} from '../../src/operations/removal/second-look.js';
 import {explain} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
+import {snapshotOf} from '../../src/snapshot/from-objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {apiOf, NOW} from './builders.js';
 
-export function inventoryOf(objects, {now = NOW, namespace} = {}) {
+export function inventoryOf(objects, {now = NOW, namespace, flags = {}} = {}) {
   const found = JSON.parse(JSON.stringify(objects)).map((raw) => ({raw, file: 'dump'}));
-  return new Inventory(snapshotOf(found, {paths: ['dump'], namespace, now: Date.parse(now)}));
+  return new Inventory(snapshotOf(found, {isLive: false, description: 'dump', namespace, flags}, Date.parse(now)));
 }
 
 /** Plans in process. `release: null` leaves it to be detected, and the target defaults to the first group built. */
@@ -34,7 +35,7 @@ export const fates = ({machines}) => Object.fromEntries(machines.map(({name, fat
 export const codes = ({findings}) => findings.map(({code}) => code);
 export const findingOf = ({findings}, code) => findings.find((finding) => finding.code === code);
 
-const machinesCalled = (inventory, names) => names.split(' ').map((name) => inventory.get('Machine', 'fleet', name));
+const machinesCalled = (inventory, names) => names.split(' ').map((name) => inventory.get(MACHINE, 'fleet', name));
 
 /** What `remove NAMES` would do, with no server. */
 export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {

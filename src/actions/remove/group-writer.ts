@@ -5,9 +5,9 @@ import {Inventory} from '../../model/inventory.js';
 import {editFor, isWrite} from '../../operations/marks/edits.js';
 import type {GroupRemoval, RemovalRequest} from '../../operations/removal/removal-plan.js';
 import type {Write} from '../../operations/removal/removal-result.js';
-import {countNow, machineNow, mayTakeBack, recheck} from '../../operations/removal/second-look.js';
+import {countNow, mayTakeBack, recheck} from '../../operations/removal/second-look.js';
 import {hasMovedOn, markWrite, scaleWrite} from '../../operations/removal/writes.js';
-import {countPatch} from '../../owners/ownership.js';
+import {countPatch} from '../../owners/count-field.js';
 import {UserError} from '../../util/errors.js';
 import {writeMarks} from '../mark.js';
 import {isInDoubt, patch} from '../patch.js';
@@ -110,7 +110,7 @@ export class GroupWriter {
     try {
       const inventory = await this.read(false);
       const unmarks = ours.flatMap(({edit}) => {
-        const machine = machineNow(inventory, edit.machine);
+        const machine = inventory.find(edit.machine);
         const keys = Object.keys(edit.annotations).filter((key) => machine?.annotations[key] === edit.annotations[key]);
         const annotations = Object.fromEntries(keys.map((key) => [key, null]));
         return machine && keys.length > 0 ? [{...editFor(machine, edit.keys, null), annotations}] : [];
@@ -126,9 +126,8 @@ export class GroupWriter {
 
   private async read(isInterruptible = true): Promise<Inventory> {
     const {reader, signal} = this.session;
-    const {group, named} = this.approved;
-    if (group.kind === 'OtherControlPlane') throw new Error('a provider decides for this group');
-    const read = (): Promise<Inventory> => reader.readAgain(group, named).then((snapshot) => new Inventory(snapshot));
+    const {group} = this.approved;
+    const read = (): Promise<Inventory> => reader.readAgain(group).then((snapshot) => new Inventory(snapshot));
     const reading = pRetry(read, {...PERSIST, shouldRetry: ({error}) => isInDoubt(error)});
     return isInterruptible ? untilAborted(reading, signal) : reading;
   }
@@ -147,7 +146,7 @@ function scale(session: Session, {field, count}: GroupRemoval): Promise<unknown>
   if (!field) throw new Error('there is no count to write');
   const {object} = field;
   const value = [{op: 'test', path: '/metadata/uid', value: object.uid}, ...countPatch(field, count.to)];
-  return patch(session, object, {type: 'json', value, subresource: object.kind === 'Cluster' ? undefined : 'scale'});
+  return patch(session, object, {type: 'json', value, subresource: field.subresource});
 }
 
 function asRejection(error: unknown): unknown {

@@ -1,5 +1,4 @@
-import {explainCommand, machineArguments, pluginCommand} from '../../advice/commands.js';
-import {readEverything} from '../../kube/read/groups.js';
+import {commandsFor, inSequence} from '../../advice/commands.js';
 import {Inventory} from '../../model/inventory.js';
 import type {MachineSelection, MachineWord} from '../../model/selection.js';
 import {formerGroup} from '../../operations/removal/already-gone.js';
@@ -18,7 +17,7 @@ import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {API_VERSION} from '../../plan/types.js';
 import {UserError} from '../../util/errors.js';
 import {listed, listedWith} from '../../util/words.js';
-import {carriedFlags, select, type Session} from '../session.js';
+import {select, type Session} from '../session.js';
 import {GroupWriter} from './group-writer.js';
 import {Journal, Stop} from './journal.js';
 import {verify, type OnProgress} from './verify.js';
@@ -28,8 +27,6 @@ export interface RemovalOrder extends Omit<RemovalRequest, 'capiVersion'> {
   readonly wait: Wait;
   /** For the wait, in milliseconds. */
   readonly timeout: number | undefined;
-  /** What the user typed that a continuing command should repeat. */
-  readonly repeatedFlags: readonly string[];
 }
 
 export interface RemovalHooks {
@@ -115,7 +112,7 @@ export async function removeMachines(
     refusals,
     writes: journal.writes,
     machines: [...goneBefore, ...machines],
-    next: nextCommand(inventory, plan, verdict, [...carriedFlags(session, order.reason), ...order.repeatedFlags]),
+    next: nextCommand(inventory, plan, verdict),
   };
 }
 
@@ -130,12 +127,7 @@ async function readAndPlan(
   if (request.replicas === undefined) throw noSuchMachine(found, gone, capiCluster);
 
   // On a second run, a name that no longer exists counts as gone if the count has already fallen.
-  const inventory =
-    machines.length > 0
-      ? found
-      : new Inventory(
-          await reader.collect(namespace, (collector) => readEverything(collector, namespace, capiCluster)),
-        );
+  const inventory = machines.length > 0 ? found : new Inventory(await reader.read({namespace, capiCluster}));
   const former = machines.length > 0 ? undefined : formerGroup(inventory, gone, capiCluster);
   const emptied = former && planGroupRemoval(inventory, former, [], request);
   const plan = emptied ? {groups: [emptied], refusals: emptied.refusals} : planRemoval(inventory, machines, request);
@@ -152,18 +144,11 @@ function describeWait(machines: readonly MachineProgress[], noScale: boolean): s
   return listed(problems) || (noScale ? 'the count has not been lowered' : 'the outcome could not be confirmed');
 }
 
-function nextCommand(
-  inventory: Inventory,
-  {groups}: RemovalPlan,
-  verdict: Verdict,
-  flags: readonly string[],
-): string | null {
-  if (verdict === 'diverged') return groups.map(({group}) => explainCommand(inventory, group)).join('; ');
+function nextCommand(inventory: Inventory, {groups}: RemovalPlan, verdict: Verdict): string | null {
+  if (verdict === 'diverged') return groups.map(({group}) => commandsFor(inventory, group).explain(group)).join('; ');
   if (!['failed', 'timed-out', 'interrupted'].includes(verdict)) return null;
   const commands = groups
     .filter(({named}) => named.length > 0)
-    .map(({group, named, count}) =>
-      pluginCommand(inventory, group.namespace, 'remove', ...machineArguments(named), '--replicas', count.to, ...flags),
-    );
-  return commands.join(' && ') || null;
+    .map(({group, named, count}) => commandsFor(inventory, group).resumeRemoval(named, count.to));
+  return inSequence(commands) || null;
 }

@@ -1,9 +1,10 @@
 import type {Interfaces} from '@oclif/core';
-import {LAST_PATCHES} from '../../controllers/common/release/timeline.js';
+import {LAST_PATCHES} from '../../controllers/common/release/cluster-api.js';
+import {groupTypes} from '../../controllers/registry.js';
 import {resemblesMark} from '../../model/keys.js';
-import {GROUP_KINDS, targetName} from '../../model/kinds.js';
-import {POLICIES, type Machine} from '../../model/objects.js';
-import {kindSpelled} from '../../plan/targets/parse.js';
+import {NODE, targetName} from '../../model/kinds.js';
+import {CLUSTER, isA, MACHINE, POLICIES} from '../../model/objects.js';
+import {typeSpelled} from '../../plan/targets/parse.js';
 import {formatVersion} from '../../util/version.js';
 import {allFlags, splitArgv, type CommandShape} from '../argv.js';
 import {Lookups} from './lookups.js';
@@ -48,7 +49,7 @@ export function candidatesFor(words: readonly string[], commands: Readonly<Recor
   const args = commands[command ?? 'explain']?.args ?? {};
   const takesMachines = 'machine' in args && values.all === undefined;
   if (!('machine' in args || 'target' in args)) return NONE;
-  const twoWordKind = earlier.length === 1 && kindSpelled(earlier[0] ?? '') ? earlier[0] : undefined;
+  const twoWordKind = earlier.length === 1 && typeSpelled(earlier[0] ?? '') ? earlier[0] : undefined;
   if (twoWordKind) return {known: [], lookedUp: namesOfKind(twoWordKind, lookups, command === 'unmark')};
   if (!takesMachines && earlier.length > 0) return NONE;
 
@@ -64,7 +65,7 @@ export function candidatesFor(words: readonly string[], commands: Readonly<Recor
   if (takesMachines)
     return {known: MACHINE_PREFIXES, lookedUp: namesOfKind('machine', lookups, command === 'unmark').then(untyped)};
   const groups = lookups
-    .objects(GROUP_KINDS)
+    .objects(groupTypes())
     .then((objects) =>
       objects.flatMap((group) =>
         current === '' || targetName(group).startsWith(current) ? targetName(group) : group.name,
@@ -74,12 +75,14 @@ export function candidatesFor(words: readonly string[], commands: Readonly<Recor
 }
 
 async function namesOfKind(spelling: string, lookups: Lookups, onlyMarked: boolean): Promise<string[]> {
-  const kind = kindSpelled(spelling);
-  if (!kind) return [];
-  const objects = await lookups.objects([kind === 'Node' ? 'Machine' : kind]);
-  return objects
-    .filter((object) => !onlyMarked || object.kind !== 'Machine' || Object.keys(object.annotations).some(resemblesMark))
-    .flatMap((object) => (kind === 'Node' ? ((object as Machine).node ?? []) : object.name));
+  const type = typeSpelled(spelling);
+  if (!type) return [];
+  const objects = await lookups.objects([type === NODE ? MACHINE : type]);
+  return objects.flatMap((object) => {
+    if (!isA(object, MACHINE)) return object.name;
+    if (onlyMarked && !Object.keys(object.annotations).some(resemblesMark)) return [];
+    return type === NODE ? (object.node ?? []) : object.name;
+  });
 }
 
 function valuesOf(name: string, flag: Interfaces.FlagInput[string] | undefined, lookups: Lookups): Candidates {
@@ -98,7 +101,7 @@ function valuesOf(name: string, flag: Interfaces.FlagInput[string] | undefined, 
     case 'capi-cluster':
       return {
         known: [],
-        lookedUp: lookups.objects(['Cluster']).then((clusters) => clusters.map((cluster) => cluster.name)),
+        lookedUp: lookups.objects([CLUSTER]).then((clusters) => clusters.map((cluster) => cluster.name)),
       };
     case 'context':
     case 'cluster':

@@ -1,8 +1,8 @@
 import {Readable} from 'node:stream';
-import {readDump} from '../../files/read-dump.js';
 import type {Client} from '../../kube/index.js';
-import type {Kind} from '../../model/kinds.js';
-import type {AnyObject} from '../../model/objects.js';
+import {readDump} from '../../files/read-dump.js';
+import type {ObjectType} from '../../model/kinds.js';
+import type {ApiObject} from '../../model/objects.js';
 
 export type TypedFlags = Readonly<Record<string, unknown>>;
 
@@ -21,17 +21,17 @@ export class Lookups {
     return readNamespaces(await this.client());
   }
 
-  async objects(kinds: readonly Kind[]): Promise<AnyObject[]> {
+  async objects(types: readonly ObjectType[]): Promise<ApiObject[]> {
     const isEverywhere = this.flags['all-namespaces'] !== undefined;
     if (this.flags.filename) {
       const objects = await this.dump(isEverywhere ? undefined : (this.flags.namespace as string | undefined));
-      return objects.filter(({kind}) => kinds.includes(kind));
+      return objects.filter(({type}) => types.includes(type));
     }
     const [{readKinds}, client] = await Promise.all([import('../../kube/index.js'), this.client()]);
-    return readKinds(client, kinds, isEverywhere ? undefined : client.connection.namespace);
+    return readKinds(client, types, isEverywhere ? undefined : client.connection.namespace);
   }
 
-  private async dump(namespace: string | undefined): Promise<readonly AnyObject[]> {
+  private async dump(namespace: string | undefined): Promise<readonly ApiObject[]> {
     const paths = this.flags.filename as string[];
     return (
       await readDump({

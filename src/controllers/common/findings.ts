@@ -1,49 +1,36 @@
 /** Findings about what is under way or held back, shared by workers and control planes. */
-import {kubectlCommand, qualifiedName} from '../../advice/commands.js';
+import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
+import {allOf, describeVictims, type Victims} from '../../advice/victims.js';
 import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import type {GroupObject, Machine} from '../../model/objects.js';
-import {listed, listedWith} from '../../util/words.js';
+import {CLUSTER, type Group, type Machine} from '../../model/objects.js';
+import {listedWith} from '../../util/words.js';
 import {pauseOf} from './pause.js';
-import type {ScaleDown} from './scale-down.js';
 
-export interface Victims {
-  readonly sure: readonly Machine[];
-  readonly possible: readonly Machine[];
+/** What happens once the controller runs again. */
+export function thenGoing(victims: Victims): string {
+  return describeVictims(victims) || 'no Machine would go';
 }
 
-export function describeVictims({sure, possible}: Victims): string {
-  const clauses = [
-    ...(sure.length > 0 ? [`${listed(sure)} would go`] : []),
-    ...(possible.length > 0 ? [`${listed(possible, 'or')} might go`] : []),
-  ];
-  return clauses.join(', and ') || 'no Machine would go';
+export function pausedFinding(inventory: Inventory, group: Group, victims: Victims): Finding {
+  const commands = commandsFor(inventory, group);
+  const name = group.clusterName;
+  const [cause, fix] =
+    pauseOf(inventory, group) === 'cluster'
+      ? [`Cluster ${name} is paused`, commands.patch({type: CLUSTER, name}, 'merge', {spec: {paused: false}})]
+      : [
+          `${targetName(group)} has the annotation ${ANNOTATION.paused}`,
+          commands.removeKey([group], 'annotations', ANNOTATION.paused),
+        ];
+  const message = `${cause}, so a lower count deletes nothing now. On resuming, ${thenGoing(victims)}.`;
+  return finding('warning', 'paused', message, {machines: allOf(victims), fix});
 }
 
-export function allOf({sure, possible}: Victims): Machine[] {
-  return [...sure, ...possible];
-}
-
-export function pausedFinding({inventory}: ScaleDown, object: GroupObject, victims: Victims): Finding {
-  const {namespace, clusterName: name} = object;
-  const isCluster = pauseOf(inventory, object) === 'cluster';
-  const cause = isCluster
-    ? `Cluster ${name} is paused`
-    : `${targetName(object)} has the annotation ${ANNOTATION.paused}`;
-  const resume = isCluster
-    ? ['patch', qualifiedName({kind: 'Cluster', namespace, name}), '--type=merge', '-p', '{"spec":{"paused":false}}']
-    : ['annotate', qualifiedName(object), `${ANNOTATION.paused}-`];
-  const message = `${cause}, so a lower count deletes nothing now. On resuming, ${describeVictims(victims)}.`;
-  return finding('warning', 'paused', message, {
-    machines: allOf(victims),
-    fix: kubectlCommand(inventory, namespace, ...resume),
-  });
-}
-
-export function stalledFinding(object: GroupObject, problem: string, victims: Victims): Finding {
-  const message = `The controller does nothing for ${targetName(object)}: ${problem}. Once that is fixed, ${describeVictims(victims)}.`;
+export function stalledFinding(object: Group, problem: string, victims: Victims): Finding {
+  const message = `The controller does nothing for ${targetName(object)}: ${problem}. Once that is fixed, ${thenGoing(victims)}.`;
   return finding('error', 'stalled', message, {machines: allOf(victims)});
 }
 
@@ -57,7 +44,7 @@ export function pendingFinding(count: number, machines: readonly Machine[]): Fin
   return finding('warning', 'scale-down-pending', message, {machines});
 }
 
-export function groupDeletingFinding(object: GroupObject, machines: readonly Machine[]): Finding {
+export function groupDeletingFinding(object: Group, machines: readonly Machine[]): Finding {
   const message = `${targetName(object)} is being deleted, so all of its Machines go, whatever the count.`;
   return finding('warning', 'group-deleting', message, {machines});
 }

@@ -1,6 +1,7 @@
 import {ANNOTATION} from '../../model/keys.js';
 import {hasAnnotation, type Machine, type Metadata} from '../../model/objects.js';
 
+/** Upstream: `inplace.IsUpdateInProgress`. */
 export function isUpdatingInPlace(machine: Machine): boolean {
   return (
     hasAnnotation(machine, ANNOTATION.updateInProgress) ||

@@ -35,6 +35,13 @@ export function describeMark(mark: MarkDetails | null, now: number): string {
   return `marked${when}${mark?.author ? ` by ${mark.author}` : ''}`;
 }
 
+const ASSUMED_MARKS = {selected: 'selected: as if marked', planned: 'will be marked'} as const;
+
+/** A mark that is only assumed has no age and no author, and must not look as if it were there. */
+export function describeMarkOn({assumedMark}: Machine, mark: MarkDetails | null, now: number): string {
+  return assumedMark ? ASSUMED_MARKS[assumedMark] : describeMark(mark, now);
+}
+
 export interface LookAlike {
   readonly place: Place;
   readonly key: string;
@@ -49,7 +56,7 @@ export function lookAlikes(object: Machine, rules: MarkRules): LookAlike[] {
   const annotations = Object.keys(object.annotations).filter(resemblesMark);
   const effective = effectiveMarkKeys(object, rules);
   const problemOf = (key: string): string => {
-    if (key === LEGACY_MARK && rules.readsLegacyMark) return 'needs a value to count';
+    if (rules.markKeys.some((one) => one.key === key)) return 'needs a value to count';
     return key === MARK || key === LEGACY_MARK
       ? 'this release of the controller does not read'
       : 'Cluster API does not read';

@@ -1,26 +1,31 @@
 import {LEGACY_MARK, MARK} from '../../model/keys.js';
 import {hasAnnotation, type TemplateMetadata} from '../../model/objects.js';
 
+export interface MarkKey {
+  readonly key: string;
+  /** Otherwise presence is enough: `""` and `"false"` mark too. */
+  readonly needsValue: boolean;
+}
+
+export const MARK_KEY: MarkKey = {key: MARK, needsValue: false};
+export const LEGACY_MARK_KEY: MarkKey = {key: LEGACY_MARK, needsValue: true};
+
 export interface MarkRules {
-  /** By presence: `""` and `"false"` mark too. */
-  readonly readsMark: boolean;
-  /** Only with a value that is not empty. */
-  readonly readsLegacyMark: boolean;
+  /** The annotations that one release reads as a mark, the preferred one first. */
+  readonly markKeys: readonly MarkKey[];
 }
 
-function hasMark(object: TemplateMetadata, rules: MarkRules): boolean {
-  return rules.readsMark && hasAnnotation(object, MARK);
+export const PLAIN_MARK_RULES: MarkRules = {markKeys: [MARK_KEY]};
+
+export function hasMark(object: TemplateMetadata, {key, needsValue}: MarkKey): boolean {
+  return needsValue ? Boolean(object.annotations[key]) : hasAnnotation(object, key);
 }
 
-function hasLegacyMark(object: TemplateMetadata, rules: MarkRules): boolean {
-  return rules.readsLegacyMark && Boolean(object.annotations[LEGACY_MARK]);
-}
-
-export function isMarked(object: TemplateMetadata, rules: MarkRules): boolean {
-  return hasMark(object, rules) || hasLegacyMark(object, rules);
+export function isMarked(object: TemplateMetadata, {markKeys}: MarkRules): boolean {
+  return markKeys.some((markKey) => hasMark(object, markKey));
 }
 
 /** The annotations that mark this object in the eyes of the controller. */
-export function effectiveMarkKeys(object: TemplateMetadata, rules: MarkRules): string[] {
-  return [...(hasMark(object, rules) ? [MARK] : []), ...(hasLegacyMark(object, rules) ? [LEGACY_MARK] : [])];
+export function effectiveMarkKeys(object: TemplateMetadata, {markKeys}: MarkRules): string[] {
+  return markKeys.filter((markKey) => hasMark(object, markKey)).map(({key}) => key);
 }

@@ -1,12 +1,20 @@
+import {conditionOf} from '../../model/conditions.js';
 import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {hasAnnotation, type GroupObject} from '../../model/objects.js';
+import {hasAnnotation, type Group} from '../../model/objects.js';
 
-/** What stops this object's controller, if anything. The annotation on a Cluster or an owner does not. */
-export function pauseOf(inventory: Inventory, object: GroupObject): 'cluster' | 'annotation' | undefined {
-  const cluster = inventory.get('Cluster', object.namespace, object.clusterName);
+/**
+ * What stops this group's controller, if anything. The annotation on a Cluster or an owner does not.
+ * Upstream: `annotations.IsPaused`.
+ */
+export function pauseOf(
+  inventory: Inventory,
+  group: Group & {readonly isRolloutPaused?: boolean},
+): 'cluster' | 'annotation' | undefined {
+  const cluster = inventory.clusterOf(group);
   if (cluster?.isPaused) return 'cluster';
-  if (hasAnnotation(object, ANNOTATION.paused)) return 'annotation';
-  const isRolloutPause = object.kind === 'MachineDeployment' && object.isRolloutPaused;
-  return !cluster && object.reportsPaused && !isRolloutPause ? 'cluster' : undefined;
+  if (hasAnnotation(group, ANNOTATION.paused)) return 'annotation';
+  // The controller's own report stands in for a Cluster that was not read. Paused rollouts set it too.
+  const reportsPaused = conditionOf(group, 'newStyle', 'Paused')?.status === 'True' && !group.isRolloutPaused;
+  return !cluster && reportsPaused ? 'cluster' : undefined;
 }

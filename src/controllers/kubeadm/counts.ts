@@ -1,6 +1,9 @@
-import type {KubeadmControlPlane} from '../../model/objects.js';
+import type {KubeadmControlPlane} from './objects.js';
 
-/** Why a count is not allowed. The scale subresource and the topology do not check all of these, so a client must. */
+/**
+ * Why a count is not allowed. The scale subresource and the topology do not check all of these, so a client must.
+ * Upstream: `validateKubeadmControlPlaneSpec` in the webhook.
+ */
 export function whyInvalid({hasExternalEtcd, maxSurge}: KubeadmControlPlane, replicas: number): string | undefined {
   if (replicas === 0) return 'a control plane needs at least one Machine';
   if (!hasExternalEtcd && replicas % 2 === 0) return 'stacked etcd needs an odd number of members';

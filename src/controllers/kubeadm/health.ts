@@ -1,47 +1,29 @@
-import type {ConditionType} from '../../model/conditions.js';
+import {conditionOf} from '../../model/conditions.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {
-  conditionOf,
-  hasAnnotation,
-  isDeleting,
-  oldestFirst,
-  type Cluster,
-  type KubeadmControlPlane,
-  type Machine,
-} from '../../model/objects.js';
-import {isUpdatingInPlace} from '../common/in-place.js';
+import {hasAnnotation, oldestFirst, type Machine} from '../../model/objects.js';
+import {awaitsRemediation, busyObstacle, unmetCondition, type Obstacle} from '../common/control-plane/assessment.js';
+import type {KubeadmControlPlane} from './objects.js';
 import type {KubeadmRules} from './rules.js';
-
-interface Subject {
-  readonly controlPlane: KubeadmControlPlane;
-  readonly rules: KubeadmRules;
-}
+import type {KubeadmWorld} from './world.js';
 
 /** In the order in which remediation weighs them. */
-function componentsOf({hasExternalEtcd}: KubeadmControlPlane): ConditionType[] {
-  const etcd: ConditionType[] = hasExternalEtcd ? [] : ['EtcdMemberHealthy', 'EtcdPodHealthy'];
+function componentsOf({hasExternalEtcd}: KubeadmControlPlane): string[] {
+  const etcd: string[] = hasExternalEtcd ? [] : ['EtcdMemberHealthy', 'EtcdPodHealthy'];
   return [...etcd, 'APIServerPodHealthy', 'ControllerManagerPodHealthy', 'SchedulerPodHealthy'];
 }
 
-function statusOf({rules}: Subject, machine: Machine, type: ConditionType): string | undefined {
+function statusOf({rules}: KubeadmWorld, machine: Machine, type: string): string | undefined {
   return conditionOf(machine, rules.conditions, type)?.status;
 }
 
 /** Only False counts here. Unknown and absent conditions fail the preflight checks, but give no priority. */
-export function failedComponent(subject: Subject, machine: Machine): string | undefined {
-  return componentsOf(subject.controlPlane).find((type) => statusOf(subject, machine, type) === 'False');
+export function failedComponent(world: KubeadmWorld, machine: Machine): string | undefined {
+  return componentsOf(world.controlPlane).find((type) => statusOf(world, machine, type) === 'False');
 }
 
-export interface Obstacle {
-  readonly machine?: Machine;
-  readonly problem: string;
-  /** Deleting that very Machine is still allowed. */
-  readonly sparesItself: boolean;
-}
-
-/** What the preflight checks find. The controller picks first and checks afterwards, with no second choice. */
-export function preflightObstacles(subject: Subject, cluster: Cluster, machines: readonly Machine[]): Obstacle[] {
-  const {controlPlane, rules} = subject;
+/** Upstream: `preflightChecks`. */
+export function preflightObstacles(world: KubeadmWorld, machines: readonly Machine[]): Obstacle[] {
+  const {controlPlane, cluster, rules} = world;
   const obstacles: Obstacle[] = [];
   const wantedVersion = cluster.topology?.version;
   const isAtStep =
@@ -50,34 +32,24 @@ export function preflightObstacles(subject: Subject, cluster: Cluster, machines:
     obstacles.push({problem: `the topology's upgrade to ${wantedVersion} has not reached it`, sparesItself: false});
   }
   for (const machine of machines) {
-    const problem = rules.componentChecks === 'live-probe' ? undefined : healthProblem(subject, machine);
-    if (isDeleting(machine)) {
-      obstacles.push({machine, problem: 'is still being deleted', sparesItself: false});
-    } else if (rules.updatesInPlace && isUpdatingInPlace(machine)) {
-      obstacles.push({machine, problem: 'is being updated in place', sparesItself: false});
-    } else if (problem) {
+    const busy = busyObstacle(machine, rules.updatesInPlace);
+    const problem =
+      machine.node === undefined
+        ? 'has no Node'
+        : unmetCondition(machine, rules.conditions, componentsOf(controlPlane));
+    if (busy) obstacles.push(busy);
+    else if (problem && rules.componentChecks !== 'live-probe') {
       obstacles.push({machine, problem, sparesItself: rules.componentChecks === 'others'});
     }
   }
   return obstacles;
 }
 
-function healthProblem(subject: Subject, machine: Machine): string | undefined {
-  if (machine.node === undefined) return 'has no Node';
-  const failing = componentsOf(subject.controlPlane).find((type) => statusOf(subject, machine, type) !== 'True');
-  const status = failing && statusOf(subject, machine, failing);
-  return failing && (status ? `has ${failing}=${status}` : `has no ${failing} condition`);
-}
-
-export function blocks({machine, sparesItself}: Obstacle, pick: Machine): boolean {
-  return !(sparesItself && machine === pick);
-}
-
-/** The Machines that await remediation, in the controller's order. Whether it goes ahead depends on live etcd state. */
-export function remediationQueue(subject: Subject, machines: readonly Machine[]): Machine[] {
-  const {controlPlane, rules} = subject;
+/** The Machines that await remediation, in the controller's order. Upstream: `pickMachineToBeRemediated`. */
+export function remediationQueue(world: KubeadmWorld, machines: readonly Machine[]): Machine[] {
+  const {controlPlane, rules} = world;
   if (!rules.remediates || machines.length <= 1) return [];
-  const isNotTrue = (type: ConditionType) => (machine: Machine) => statusOf(subject, machine, type) !== 'True';
+  const isNotTrue = (type: string) => (machine: Machine) => statusOf(world, machine, type) !== 'True';
   const testsByName: Record<KubeadmRules['remediatesFirst'][number], ((machine: Machine) => boolean)[]> = {
     requested: [(machine) => hasAnnotation(machine, ANNOTATION.remediate)],
     'no-node': [({node}) => node === undefined],
@@ -86,8 +58,6 @@ export function remediationQueue(subject: Subject, machines: readonly Machine[])
   };
   const tests = rules.remediatesFirst.flatMap((name) => testsByName[name]);
   return machines
-    .filter((one) =>
-      (['HealthCheckSucceeded', 'OwnerRemediated'] as const).every((type) => statusOf(subject, one, type) === 'False'),
-    )
+    .filter((one) => awaitsRemediation(one, rules.conditions))
     .sort((a, b) => tests.map((test) => Number(test(b)) - Number(test(a))).find(Boolean) ?? oldestFirst(a, b));
 }

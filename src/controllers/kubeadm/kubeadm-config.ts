@@ -1,7 +1,7 @@
-/** Whether a Machine's kubeadm configuration still equals its control plane's. */
+/** Whether a Machine's kubeadm configuration still equals its control plane's. Upstream: `matchesKubeadmConfig`. */
 import parseDuration from 'parse-duration';
 import {areEquivalent, dropEmpty, without, type LeafRule} from '../../util/equality.js';
-import {isJsonObject, valueAt, type JsonObject} from '../../util/json.js';
+import {isJsonObject, MAX_DEPTH, nestsDeeperThan, valueAt, type JsonObject} from '../../util/json.js';
 import type {KubeadmRules} from './rules.js';
 
 /** `unclear` where the controller's typed comparison can see what JSON does not show. */
@@ -27,17 +27,6 @@ const withoutZeroValues: LeafRule = (value, key, parentKey) =>
 function compare(a: unknown, b: unknown): Match {
   if (areEquivalent(a, b, kubeadmLeaf)) return 'same';
   return areEquivalent(a, b, withoutZeroValues) ? 'unclear' : 'differs';
-}
-
-/** A real configuration has a handful of levels. An annotation can hold enough to overflow the stack. */
-const MAX_CONFIG_DEPTH = 100;
-
-function nestsDeeperThan(value: unknown, levels: number): boolean {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    (levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1)))
-  );
 }
 
 function has(config: unknown, ...path: readonly string[]): boolean {
@@ -70,10 +59,10 @@ function withoutIgnored(config: Config, {comparesHealthCheckTimeout}: KubeadmRul
 
 /** Up to v1.11, the cluster configuration is compared with a copy that the Machine carries as an annotation. */
 export function compareClusterConfiguration(wanted: JsonObject, annotation: string, rules: KubeadmRules): Match {
+  if (nestsDeeperThan(annotation, MAX_DEPTH)) return 'unclear';
   let copy: unknown;
   try {
     copy = JSON.parse(annotation);
-    if (nestsDeeperThan(copy, MAX_CONFIG_DEPTH)) return 'unclear';
   } catch {
     return 'differs';
   }

@@ -1,37 +1,22 @@
 import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
-import {CONTROL_PLANE_GROUP} from '../../model/kinds.js';
-import {
-  controllingReference,
-  hasLabel,
-  oldestFirst,
-  type KubeadmControlPlane,
-  type Machine,
-} from '../../model/objects.js';
+import {controllingReference, type Machine} from '../../model/objects.js';
+import {controlPlaneMachines, isOwnedBy} from '../common/control-plane/members.js';
+import type {KubeadmControlPlane} from './objects.js';
 import type {KubeadmRules} from './rules.js';
 
-/** The Cluster's control plane Machines, whoever owns them, oldest first. */
-export function controlPlaneMachines(inventory: Inventory, namespace: string, clusterName: string): Machine[] {
-  return inventory
-    .labelled('Machine', namespace, {[LABEL.clusterName]: clusterName})
-    .filter((machine) => hasLabel(machine, LABEL.controlPlane))
-    .sort(oldestFirst);
-}
-
-/** Owners are matched by name, not uid. A Machine without a controller is about to be adopted. */
+/** A Machine without a controller is about to be adopted. Upstream: `adoptMachines`. */
 export function isMemberOf(controlPlane: KubeadmControlPlane, machine: Machine): boolean {
-  const isOwned = machine.owners.some(
-    ({group, kind, name}) => group === CONTROL_PLANE_GROUP && kind === controlPlane.kind && name === controlPlane.name,
-  );
-  return isOwned || !controllingReference(machine);
+  return isOwnedBy(controlPlane, machine) || !controllingReference(machine);
 }
 
+/** Upstream: `initControlPlaneScope`. */
 export function membership(
   inventory: Inventory,
   controlPlane: KubeadmControlPlane,
   rules: KubeadmRules,
 ): {members: Machine[]; strangers: Machine[]} {
-  const machines = controlPlaneMachines(inventory, controlPlane.namespace, controlPlane.clusterName).filter(
+  const machines = controlPlaneMachines(inventory, controlPlane).filter(
     ({labels}) => !rules.roleLabelMustBeEmpty || labels[LABEL.controlPlane] === '',
   );
   return {

@@ -1,78 +1,66 @@
-import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {groupKindOf} from '../../model/kinds.js';
-import {upToDateReport, type KubeadmControlPlane, type Machine, type TemplateMetadata} from '../../model/objects.js';
-import type {Gap} from '../../model/snapshot.js';
+import type {Machine, TemplateMetadata} from '../../model/objects.js';
 import {containsAll} from '../../util/json.js';
+import {
+  clonedFrom,
+  madeFromOtherTemplate,
+  reportedFreshness,
+  runsOtherVersion,
+  UP_TO_DATE,
+  type Freshness,
+} from '../common/control-plane/freshness.js';
 import {
   compareClusterConfiguration,
   compareNodeConfiguration,
   compareWholeConfiguration,
   type Match,
 } from './kubeadm-config.js';
-import type {KubeadmRules} from './rules.js';
-
-export type OutdatedCause =
-  'rollout-time' | 'certificates' | 'reported' | 'version' | 'infrastructure' | 'template-metadata' | 'kubeadm-config';
-
-export type Freshness =
-  | {readonly state: 'up-to-date'; readonly isReported: boolean}
-  | {readonly state: 'outdated'; readonly cause: OutdatedCause; readonly detail?: string | undefined}
-  /** Without gaps, everything was read and the comparison still cannot be reproduced. */
-  | {readonly state: 'unknown'; readonly gaps: readonly Gap[]};
-
-interface Subject {
-  readonly inventory: Inventory;
-  readonly controlPlane: KubeadmControlPlane;
-  readonly rules: KubeadmRules;
-}
+import {KUBEADM_CONFIG} from './objects.js';
+import type {KubeadmWorld} from './world.js';
 
 const DAY = 86_400_000;
 
-const outdated = (cause: OutdatedCause, detail?: string): Freshness => ({state: 'outdated', cause, detail});
+const CONFIG_DIFFERS: Freshness = {
+  state: 'outdated',
+  why: 'its kubeadm configuration differs',
+  caveat: 'This rests on comparing kubeadm configurations, which a client cannot do exactly as the controller does.',
+};
 
-export function freshnessOf(subject: Subject, machine: Machine): Freshness {
-  const {inventory, controlPlane, rules} = subject;
+const byClock = (why: string): Freshness => ({state: 'outdated', why, followsClock: true});
+
+/** Upstream: `UpToDate` in filters.go. */
+export function freshnessOf(world: KubeadmWorld, machine: Machine): Freshness {
+  const {inventory, controlPlane, rules} = world;
   const {now} = inventory.snapshot;
   const {rolloutAfter = Infinity, certificateWindowDays} = controlPlane;
 
   // These two follow the clock, so the controller's report can lag behind them.
-  if ((machine.createdAt ?? 0) < rolloutAfter && rolloutAfter < now) return outdated('rollout-time');
+  if ((machine.createdAt ?? 0) < rolloutAfter && rolloutAfter < now) return byClock('created before the rollout time');
   const renewBy = rules.checksCertificates && certificateWindowDays ? now + certificateWindowDays * DAY : -Infinity;
-  if (renewBy > (machine.certificatesExpireAt ?? Infinity)) return outdated('certificates');
+  if (renewBy > (machine.certificatesExpireAt ?? Infinity)) return byClock('its certificates expire soon');
 
-  const report = rules.reportsUpToDate ? upToDateReport(controlPlane, machine) : undefined;
-  if (!report) return recompute(subject, machine);
-  const isOutdated = report.status === 'False' && report.reason !== 'Updating';
-  return isOutdated ? outdated('reported', report.message) : {state: 'up-to-date', isReported: true};
+  return (rules.reportsUpToDate ? reportedFreshness(controlPlane, machine) : undefined) ?? recompute(world, machine);
 }
 
-function recompute({inventory, controlPlane, rules}: Subject, machine: Machine): Freshness {
-  if (machine.version !== controlPlane.version) {
-    return outdated('version', `${machine.version ?? 'no version'}, not ${controlPlane.version ?? ''}`);
-  }
+/** Upstream: `matchesMachineSpec`. */
+function recompute({inventory, controlPlane, rules}: KubeadmWorld, machine: Machine): Freshness {
+  if (machine.version !== controlPlane.version) return runsOtherVersion(controlPlane, machine);
   if (rules.comparison === 'hash') return {state: 'unknown', gaps: []};
 
   const {namespace, infrastructureRef, configRef} = machine;
-  const infrastructure = infrastructureRef && inventory.infrastructureMachine(namespace, infrastructureRef);
-  const config = configRef && inventory.get('KubeadmConfig', namespace, configRef.name);
-  const template = controlPlane.infrastructureTemplate;
-  const [clonedName, clonedKind] = [ANNOTATION.clonedFromName, ANNOTATION.clonedFromGroupKind].map(
-    (key) => infrastructure?.annotations[key],
-  );
-  const isCloned = clonedName !== undefined && clonedKind !== undefined;
-  if (isCloned && template && (clonedName !== template.name || clonedKind !== groupKindOf(template))) {
-    return outdated('infrastructure', `${clonedName}, not ${template.name}`);
-  }
+  const infrastructure = infrastructureRef && inventory.get(infrastructureRef, namespace, infrastructureRef.name);
+  const config = configRef && inventory.get(KUBEADM_CONFIG, namespace, configRef.name);
+  const byTemplate = madeFromOtherTemplate(infrastructure, controlPlane.infrastructureTemplate);
+  if (byTemplate) return byTemplate;
 
   const lacksTemplateMetadata = (object: TemplateMetadata | undefined): boolean =>
     object !== undefined &&
     !(['labels', 'annotations'] as const).every((map) => containsAll(object[map], controlPlane.templateMetadata[map]));
   if (
     rules.comparesTemplateMetadata &&
-    [machine, config, isCloned ? infrastructure : undefined].some(lacksTemplateMetadata)
+    [machine, config, clonedFrom(infrastructure) ? infrastructure : undefined].some(lacksTemplateMetadata)
   ) {
-    return outdated('template-metadata');
+    return {state: 'outdated', why: "lacks the template's labels or annotations"};
   }
 
   const wanted = controlPlane.kubeadmConfig;
@@ -84,11 +72,9 @@ function recompute({inventory, controlPlane, rules}: Subject, machine: Machine):
           annotation === undefined ? undefined : compareClusterConfiguration(wanted, annotation, rules),
           config && compareNodeConfiguration(wanted, config.spec, rules),
         ];
-  if (matches.includes('differs')) return outdated('kubeadm-config');
+  if (matches.includes('differs')) return CONFIG_DIFFERS;
 
   // An object that does not exist matches. One that was not read may well differ.
   const gaps = [infrastructureRef, configRef].flatMap((ref) => (ref && inventory.gap(ref)) ?? []);
-  return gaps.length > 0 || matches.includes('unclear')
-    ? {state: 'unknown', gaps}
-    : {state: 'up-to-date', isReported: false};
+  return gaps.length > 0 || matches.includes('unclear') ? {state: 'unknown', gaps} : UP_TO_DATE;
 }

@@ -1,17 +1,36 @@
-import type {ConditionStyle} from '../../model/objects.js';
-import type {MarkRules} from '../common/marks.js';
+import type {ConditionStyle} from '../../model/conditions.js';
+import {ANNOTATION} from '../../model/keys.js';
+import {hasAnnotation} from '../../model/objects.js';
+import {
+  MARKED_OUTDATED_TIER,
+  MARKED_TIER,
+  OUTDATED_TIER,
+  type ChoiceRules,
+  type Tier,
+} from '../common/control-plane/choice.js';
+import {MARK_KEY} from '../common/marks.js';
 import {Timeline} from '../common/release/timeline.js';
 
-export type Tier = 'chosen' | 'marked-outdated' | 'marked' | 'outdated-unhealthy' | 'outdated' | 'any';
+/** The earliest releases write their choice on the Machine and stick to it. */
+export const CHOSEN_TIER: Tier = {
+  reason: 'already-chosen',
+  includes: ({machine}) => hasAnnotation(machine, ANNOTATION.chosenForScaleDown),
+  describe: () => 'already chosen by the controller',
+  ignoresDomains: true,
+};
 
-export interface KubeadmRules extends MarkRules {
+/** Upstream: `UnhealthyMachinesWithUnhealthyControlPlaneComponents`. */
+const OUTDATED_AILING_TIER: Tier = {
+  reason: 'outdated-unhealthy',
+  includes: ({isOutdated, isAiling}) => isOutdated && isAiling,
+  describe: ({freshness}) => `${freshness} with a failed component`,
+};
+
+export interface KubeadmRules extends ChoiceRules {
   readonly conditions: ConditionStyle;
   readonly roleLabelMustBeEmpty: boolean;
   readonly refusesMixedOwnership: boolean;
-  /** The first tier that has a Machine is the eligible set. */
-  readonly tiers: readonly Tier[];
-  /** Which Machines of a failure domain are counted to rank it, and what breaks a tie. */
-  readonly domainRanking: readonly ('eligible' | 'all')[];
+
   readonly updatesInPlace: boolean;
 
   /** `hash` is of the controller's in-memory spec, which no client can reproduce. */
@@ -35,12 +54,11 @@ export interface KubeadmRules extends MarkRules {
 /** The KubeadmControlPlane controller, from v0.3.0. */
 export const KUBEADM_RULES = new Timeline<KubeadmRules>(
   {
-    readsMark: false,
-    readsLegacyMark: false,
+    markKeys: [],
     conditions: 'oldStyle',
     roleLabelMustBeEmpty: false,
     refusesMixedOwnership: false,
-    tiers: ['outdated', 'chosen', 'any'],
+    tiers: [OUTDATED_TIER, CHOSEN_TIER],
     domainRanking: ['eligible'],
     updatesInPlace: false,
     comparison: 'hash',
@@ -58,18 +76,18 @@ export const KUBEADM_RULES = new Timeline<KubeadmRules>(
     remediatesFirst: [],
   },
   [
-    ['v0.3.4', {tiers: ['outdated', 'any'], domainRanking: ['all']}],
+    ['v0.3.4', {tiers: [OUTDATED_TIER], domainRanking: ['all']}],
     ['v0.3.7', {comparison: 'annotation', refusesMixedOwnership: true}],
     ['v0.3.11', {componentChecks: 'all', remediates: true}],
     ['v0.3.12', {componentChecks: 'others'}],
-    ['v0.3.13', {readsMark: true, tiers: ['marked-outdated', 'marked', 'outdated', 'any']}],
+    ['v0.3.13', {markKeys: [MARK_KEY], tiers: [MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER]}],
     ['v0.4.0', {comparesTemplateMetadata: true}],
     ['v1.2.0', {fillsDefaults: true}],
     ['v1.3.0', {checksCertificates: true}],
     ['v1.4.0', {comparesTemplateMetadata: false, isComparisonRecorded: true}],
     ['v1.5.8', {comparesDns: false}],
     ['v1.6.0', {comparesDns: true}],
-    ['v1.6.4', {comparesDns: false, tiers: ['marked-outdated', 'marked', 'outdated-unhealthy', 'outdated', 'any']}],
+    ['v1.6.4', {comparesDns: false, tiers: [MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_AILING_TIER, OUTDATED_TIER]}],
     ['v1.7.0', {remediatesFirst: ['no-node']}],
     ['v1.9.0', {reportsUpToDate: true}],
     ['v1.9.2', {domainRanking: ['eligible', 'all']}],

@@ -30,15 +30,7 @@ export function total(sets: readonly Counts[], field: 'spec' | 'target' | 'avail
   return sumBy(sets, (set) => set[field]);
 }
 
-/** The sort is stable, so equal sizes keep their creation order. */
-export function inOrder<Set extends {readonly spec: number}>(
-  sets: readonly Set[],
-  order: 'creation' | 'size',
-): readonly Set[] {
-  return order === 'size' ? sets.toSorted((a, b) => b.spec - a.spec) : sets;
-}
-
-/** The current set shrinks only if it alone exceeds the desired count. */
+/** The current set shrinks only if it alone exceeds the desired count. Upstream: `reconcileNewMachineSet`. */
 export function sizeCurrentSet({all, current, desired, surge, rules}: Pass): void {
   const used = sumBy(all, ({spec, have}) => (rules.surgeCountsMachines ? Math.max(spec, have) : spec));
   current.target = Math.min(desired, current.spec + Math.max(desired + surge - used, 0));

@@ -1,6 +1,10 @@
-import {inOrder, total, type Pass} from './counts.js';
+import {inOrder} from '../common/workers/current-set.js';
+import {total, type Pass} from './counts.js';
 
-/** A scale-down does delete Machines under OnDelete, and takes them from old sets first. */
+/**
+ * A scale-down does delete Machines under OnDelete, and takes them from old sets first.
+ * Upstream: `reconcileOldMachineSetsOnDelete`.
+ */
 export function shrinkForOnDelete({old, current, desired, rules}: Pass): void {
   const isPlanned = rules.arithmetic === 'planned';
   const sets = inOrder(old, rules.onDeleteOrder).filter(({spec}) => spec > 0);

@@ -1,12 +1,16 @@
-import type {MachineDeployment} from '../../model/objects.js';
-import {inOrder, total, type Counts, type Pass} from './counts.js';
+import {inOrder} from '../common/workers/current-set.js';
+import type {MachineDeployment} from '../common/workers/objects.js';
+import {total, type Counts, type Pass} from './counts.js';
 
 /** Why a MachineDeployment with `spec.paused` does not scale at all. */
 export type PausedHold = 'controller-crash' | 'on-delete';
 
 type PausedPass = Omit<Pass, 'current'> & {readonly current: Counts | undefined};
 
-/** `spec.paused` stops the rollout, not scaling. This is the only time Cluster API scales sets in proportion. */
+/**
+ * `spec.paused` stops the rollout, not scaling. This is the only time Cluster API scales sets in proportion.
+ * Upstream: `scale`, with `FindOneActiveOrLatest` and `IsSaturated`.
+ */
 export function scaleWhilePaused(pass: PausedPass, deployment: MachineDeployment): PausedHold | undefined {
   const {all, old, current, desired, rules} = pass;
   if (!current && rules.crashesPausedWithoutCurrentSet) return 'controller-crash';
@@ -30,6 +34,7 @@ export function scaleWhilePaused(pass: PausedPass, deployment: MachineDeployment
   return undefined;
 }
 
+/** Upstream: `GetProportion` and `getMachineSetFraction`. */
 function scaleInProportion(
   {current, desired, surge, rules}: PausedPass,
   active: readonly Counts[],

@@ -1,14 +1,15 @@
 import {ANNOTATION} from '../../model/keys.js';
-import {isDeleting, type MachineDeployment, type MachineSet, type Policy} from '../../model/objects.js';
+import {isDeleting, type Policy} from '../../model/objects.js';
 import {countWhere} from '../../util/collections.js';
 import {pauseOf} from '../common/pause.js';
-import {qualifiesAsCurrent} from '../common/workers/current-set.js';
+import {inOrder, qualifiesAsCurrent} from '../common/workers/current-set.js';
 import {limitsOf} from '../common/workers/limits.js';
 import {machinesMatching, setsOfDeployment} from '../common/workers/membership.js';
+import type {MachineDeployment, MachineSet} from '../common/workers/objects.js';
 import type {WorkerWorld} from '../common/workers/world.js';
 import {moveTarget} from '../machine-set/moves.js';
 import {isCreationDisabled, MachineSetRun} from '../machine-set/run.js';
-import {inOrder, sizeCurrentSet, type Counts} from './counts.js';
+import {sizeCurrentSet, type Counts} from './counts.js';
 import {shrinkForOnDelete} from './on-delete.js';
 import {scaleWhilePaused, type PausedHold} from './paused-scaling.js';
 import {shrinkForRollingUpdate} from './rolling-update.js';
@@ -69,13 +70,6 @@ export function runDeployment(
   return {sets, isPaused, hold, hasRested};
 }
 
-export function currentSetOf(world: WorkerWorld, deployment: MachineDeployment): MachineSet | undefined {
-  const candidates = setsOfDeployment(world.inventory, deployment)
-    .filter((set) => qualifiesAsCurrent(world, deployment, set))
-    .map((set) => ({set, spec: set.replicas}));
-  return inOrder(candidates, world.rules.currentSetOrder)[0]?.set;
-}
-
 function stateOf(world: WorkerWorld, deployment: MachineDeployment, set: MachineSet, desired: number): SetState {
   const countIn = (annotation: string): number | undefined =>
     /^\d+$/.test(set.annotations[annotation] ?? '') ? Number(set.annotations[annotation]) : undefined;
@@ -97,15 +91,25 @@ function stateOf(world: WorkerWorld, deployment: MachineDeployment, set: Machine
 }
 
 const NEW_SET: Readonly<SetState> = {
-  ...{run: undefined, qualifies: true, order: undefined, mayCreate: true},
-  ...{spec: 0, target: 0, have: 0, available: 0, live: 0, liveAtStart: 0},
-  ...{maxReplicas: undefined, desiredReplicas: undefined},
+  run: undefined,
+  qualifies: true,
+  order: undefined,
+  mayCreate: true,
+  spec: 0,
+  target: 0,
+  have: 0,
+  available: 0,
+  live: 0,
+  liveAtStart: 0,
+  maxReplicas: undefined,
+  desiredReplicas: undefined,
 };
 
 function currentOf(states: readonly SetState[], {rules}: WorkerWorld): SetState | undefined {
   return inOrder(states, rules.currentSetOrder).find(({qualifies}) => qualifies);
 }
 
+/** One pass. Upstream: `sync` while rollouts are paused, and otherwise `rolloutRollingUpdate` or `rolloutOnDelete`. */
 function reconcileDeployment(
   world: WorkerWorld,
   deployment: MachineDeployment,

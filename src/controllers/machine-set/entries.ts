@@ -1,13 +1,12 @@
 import type {Fate, Reason} from '../../model/fates.js';
 import {isDeleting} from '../../model/objects.js';
 import {counted} from '../../util/words.js';
-import {describeMark, effectiveMark} from '../common/mark-details.js';
-import type {Entry} from '../common/prediction.js';
+import {describeMarkOn, effectiveMark} from '../common/mark-details.js';
+import {ALREADY_DELETING, type Entry} from '../common/prediction.js';
 import type {UnhealthySign} from '../common/workers/rules.js';
 import type {WorkerWorld} from '../common/workers/world.js';
 import {moveTarget} from './moves.js';
 import type {MachineSetRun, Placing} from './run.js';
-import {traitsOf} from './traits.js';
 
 const SIGN_WORDS: Readonly<Record<UnhealthySign, string>> = {
   'no-node': 'has no Node yet',
@@ -30,7 +29,7 @@ export interface SetRole {
 export function entriesOf(world: WorkerWorld, run: MachineSetRun, role: SetRole): Entry[] {
   return run.placings().map((placing) => {
     const {machine} = placing;
-    const mark = traitsOf(machine, world.rules).isMarked ? effectiveMark(machine, world.rules) : null;
+    const mark = world.traitsOf(machine).isMarked ? effectiveMark(machine, world.rules) : null;
     const fate = fateOf(placing, role, run);
     const [reason, standing] = standingOf(world, run, placing, mark);
     const remark = fate === 'keep' ? (run.isPaused ? 'paused' : role.whyKept) : remarkOn(fate, placing);
@@ -40,7 +39,8 @@ export function entriesOf(world: WorkerWorld, run: MachineSetRun, role: SetRole)
       mark,
       fate,
       reason,
-      explanation: remark ? `${standing}; ${remark}` : standing,
+      standing,
+      remark,
     };
   });
 }
@@ -60,7 +60,7 @@ function fateOf({machine, outcome, isSelected}: Placing, role: SetRole, run: Mac
 function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, mark: Entry['mark']): [Reason, string] {
   const {machine, tier, outcome} = placing;
   const {policy, set} = run;
-  if (tier === 'deleting') return ['deleting', 'already being deleted'];
+  if (tier === 'deleting') return ['deleting', ALREADY_DELETING.standing];
   if (isDeleting(set)) return ['group-deleting', 'its MachineSet is being deleted'];
   if (outcome === 'moved')
     return ['moved', `moves to MachineSet ${moveTarget(set, world.rules) ?? ''} for an in-place update`];
@@ -69,11 +69,11 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
     case 'remediation':
       return ['remediation', 'failed its health check, and is remediated whatever the count'];
     case 'marked':
-      return ['marked', describeMark(mark, world.inventory.snapshot.now)];
+      return ['marked', describeMarkOn(machine, mark, world.inventory.snapshot.now)];
     case 'updating':
       return ['updating', 'being updated in place'];
     case 'unhealthy':
-      return ['unhealthy', `unhealthy: ${SIGN_WORDS[traitsOf(machine, world.rules).unhealthySign ?? 'no-node']}`];
+      return ['unhealthy', `unhealthy: ${SIGN_WORDS[world.traitsOf(machine).unhealthySign ?? 'no-node']}`];
     case 'name':
       return ['name-order', 'healthy; Random goes by name'];
     case 'age':

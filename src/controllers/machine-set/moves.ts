@@ -1,26 +1,27 @@
 /** In-place updates hand Machines from one MachineSet to another instead of deleting them. */
 import {ANNOTATION} from '../../model/keys.js';
-import {hasAnnotation, type Machine, type MachineSet} from '../../model/objects.js';
+import {hasAnnotation, type Machine} from '../../model/objects.js';
 import {countWhere} from '../../util/collections.js';
 import {listedIn} from '../common/in-place.js';
+import {MACHINE_SET, type MachineSet} from '../common/workers/objects.js';
 import type {WorkerRules} from '../common/workers/rules.js';
 import type {WorkerWorld} from '../common/workers/world.js';
 import type {Ranked} from './ranking.js';
-import {traitsOf} from './traits.js';
 
 /** The set that gets this one's surplus. */
 export function moveTarget(set: MachineSet, rules: WorkerRules): string | undefined {
   return (rules.moves !== 'none' && set.annotations[ANNOTATION.moveTo]) || undefined;
 }
 
+/** Upstream: the checks at the start of `startMoveMachines`. */
 export function isMoveRefused({inventory, rules}: WorkerWorld, set: MachineSet): boolean {
   const name = moveTarget(set, rules);
   if (name === undefined) return false;
-  const target = inventory.get('MachineSet', set.namespace, name);
+  const target = inventory.get(MACHINE_SET, set.namespace, name);
   return !target || !listedIn(target, ANNOTATION.receiveFrom).includes(set.name);
 }
 
-/** Machines that have arrived but are not yet in the receiving set's count. */
+/** Machines that have arrived but are not yet in the receiving set's count. Upstream: `syncReplicas`. */
 export function countUnacknowledged(set: MachineSet, machines: readonly Machine[], rules: WorkerRules): number {
   if (rules.moves === 'none' || !set.annotations[ANNOTATION.receiveFrom]) return 0;
   const acknowledged = new Set(listedIn(set, ANNOTATION.acknowledgedMove));
@@ -30,17 +31,18 @@ export function countUnacknowledged(set: MachineSet, machines: readonly Machine[
   );
 }
 
+/** Upstream: `startMoveMachines`. */
 export function spendSurplusOnMoves(
   ranking: readonly Ranked[],
   surplus: number,
-  rules: WorkerRules,
+  {rules, traitsOf}: WorkerWorld,
 ): Map<Machine, 'moved' | 'deleted'> {
   const outcomes = new Map<Machine, 'moved' | 'deleted'>();
   let quota = surplus;
   for (const {machine, tier} of ranking) {
     if (quota <= 0) break;
     const isLeaving = tier === 'deleting' || tier === 'remediation';
-    const {isUpdating, isFlagged} = traitsOf(machine, rules);
+    const {isUpdating, isFlagged} = traitsOf(machine);
     const isUnready = isUpdating || machine.node === undefined;
     const settlesFirst = rules.moves === 'deleting-flagged' && (isLeaving || isFlagged);
     if (isUnready && !settlesFirst) continue;

@@ -11,7 +11,7 @@ export interface Ranked extends Omit<Scored, 'decay'> {
 /** Two age scores whose decays are this close are equal at some moments and not at others. */
 const DECAY_RESOLUTION = 4.5e-16;
 
-/** The MachineSet controller's order of deletion: highest score first, then by name. */
+/** The MachineSet controller's order of deletion: highest score first, then by name. Upstream: `getMachinesToDeletePrioritized`. */
 export function rank(machines: readonly Machine[], scoring: Scoring, remediated: ReadonlySet<Machine>): Ranked[] {
   const sorted = machines
     .map((machine) => score(machine, scoring, remediated.has(machine)))

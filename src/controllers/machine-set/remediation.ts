@@ -1,12 +1,13 @@
+import {conditionOf} from '../../model/conditions.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
-import {conditionOf, hasAnnotation, isDeleting, type Machine, type MachineSet} from '../../model/objects.js';
+import {hasAnnotation, isDeleting, isGroup, type Machine} from '../../model/objects.js';
 import {countWhere} from '../../util/collections.js';
 import {byName} from '../../util/order.js';
 import {parseVersion, seriesOf} from '../../util/version.js';
 import {scaled} from '../common/workers/limits.js';
+import {MACHINE_DEPLOYMENT, type MachineSet} from '../common/workers/objects.js';
 import type {WorkerRules} from '../common/workers/rules.js';
 import type {WorkerWorld} from '../common/workers/world.js';
-import {traitsOf} from './traits.js';
 
 /** The Machines that a MachineSet deletes for a failed health check, whatever the count and the marks. */
 export interface Remediation {
@@ -20,7 +21,10 @@ export interface Remediation {
 
 export const NO_REMEDIATION: Remediation = {flagged: [], certain: new Set(), open: new Set(), openCount: 0};
 
-/** `deploymentReplicas` is the count that the set's MachineDeployment is about to get, if it changes. */
+/**
+ * `deploymentReplicas` is the count that the set's MachineDeployment is about to get, if it changes.
+ * Upstream: `reconcileUnhealthyMachines`.
+ */
 export function remediationOf(
   world: WorkerWorld,
   set: MachineSet,
@@ -28,14 +32,17 @@ export function remediationOf(
   deploymentReplicas?: number,
 ): Remediation {
   const {rules, inventory} = world;
-  const flagged = machines.filter((machine) => traitsOf(machine, rules).isFlagged);
+  const flagged = machines.filter((machine) => world.traitsOf(machine).isFlagged);
   if (flagged.length === 0) return NO_REMEDIATION;
 
   const deploymentName = rules.remediationFollowsDeployment ? set.labels[LABEL.deploymentName] : undefined;
-  const deployment = deploymentName ? inventory.get('MachineDeployment', set.namespace, deploymentName) : undefined;
+  const deployment = deploymentName ? inventory.get(MACHINE_DEPLOYMENT, set.namespace, deploymentName) : undefined;
   const inDoubt = (doubt: Remediation['doubt'], openCount: number): Remediation => ({
     ...NO_REMEDIATION,
-    ...{flagged, open: new Set(flagged), openCount, doubt},
+    flagged,
+    open: new Set(flagged),
+    openCount,
+    doubt,
   });
   if (deploymentName && !deployment) return inDoubt('deployment-unread', flagged.length);
 
@@ -55,6 +62,7 @@ function isInFlight(machine: Machine, {conditions, remediationInFlight: {status,
   return isDeleting(machine) && condition?.status === status && (reason === undefined || condition.reason === reason);
 }
 
+/** Upstream: `sortMachinesToRemediate`. */
 function firstOf(flagged: readonly Machine[], limit: number, {remediationHasTotalOrder}: WorkerRules): Remediation {
   const isRequested = (machine: Machine): number =>
     Number(remediationHasTotalOrder && hasAnnotation(machine, ANNOTATION.remediate));
@@ -70,13 +78,17 @@ function firstOf(flagged: readonly Machine[], limit: number, {remediationHasTota
   return {flagged, certain, open, openCount: limit - certain.size, doubt: 'same-age'};
 }
 
-/** The preflight checks hold remediation, never a scale-down, while the control plane provisions, upgrades or is skewed. */
+/**
+ * The preflight checks hold remediation, never a scale-down, while the control plane provisions, upgrades or is skewed.
+ * Upstream: `runPreflightChecks`.
+ */
 function mayWaitForControlPlane({rules, inventory, featureGates}: WorkerWorld, set: MachineSet): boolean {
   if (rules.remediationPreflight === 'none') return false;
   if (!(featureGates.MachineSetPreflightChecks ?? rules.remediationPreflight === 'on-by-default')) return false;
-  const cluster = inventory.get('Cluster', set.namespace, set.clusterName);
-  const controlPlane = inventory.get('KubeadmControlPlane', set.namespace, cluster?.controlPlaneRef?.name ?? '');
-  if (!controlPlane) return false;
+  const cluster = inventory.clusterOf(set);
+  const reference = cluster?.controlPlaneRef;
+  const controlPlane = reference && inventory.get(reference, set.namespace, reference.name);
+  if (!isGroup(controlPlane)) return false;
   const {version, runningVersion} = controlPlane;
   const series = (name: string | undefined): number => seriesOf(parseVersion(name ?? '')?.from ?? 0);
   const isUpgrading = runningVersion !== version || (cluster?.topology?.version ?? version) !== version;

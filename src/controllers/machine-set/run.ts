@@ -1,14 +1,14 @@
 import {ANNOTATION} from '../../model/keys.js';
-import {isDeleting, POLICIES, type Machine, type MachineSet, type Policy} from '../../model/objects.js';
+import {CLUSTER, isDeleting, POLICIES, type Machine, type Policy} from '../../model/objects.js';
 import {countWhere, remember} from '../../util/collections.js';
 import {pauseOf} from '../common/pause.js';
 import {machinesOfSet} from '../common/workers/membership.js';
+import type {MachineSet} from '../common/workers/objects.js';
 import type {WorkerWorld} from '../common/workers/world.js';
 import {countUnacknowledged, isMoveRefused, moveTarget, spendSurplusOnMoves} from './moves.js';
 import {rank, type Ranked} from './ranking.js';
 import {NO_REMEDIATION, remediationOf, type Remediation} from './remediation.js';
 import {scoresFor, type Scoring} from './score.js';
-import {traitsOf} from './traits.js';
 
 export type Outcome = 'deleted' | 'maybe-deleted' | 'moved' | 'kept';
 
@@ -29,16 +29,21 @@ interface Cut {
 
 const NONE_AHEAD = {least: 0, most: 0};
 
+/** Upstream: the test of this annotation before `createMachines`. */
 export function isCreationDisabled(set: MachineSet, {rules}: WorkerWorld): boolean {
   const value = set.annotations[ANNOTATION.disableCreate];
   return {nothing: false, 'any-value': value !== undefined, true: value === 'true'}[rules.creationDisabledBy];
 }
 
+/** Undefined for an order that the controller rejects. Upstream: `getDeletePriorityFunc`. */
 export function toPolicy(order: string | undefined): Policy | undefined {
   return POLICIES.find((policy) => policy === (order ?? 'Random'));
 }
 
-/** One MachineSet's controller, run from a snapshot until it rests, at one count after another. */
+/**
+ * One MachineSet's controller, run from a snapshot until it rests, at one count after another.
+ * Upstream: `Reconcile` in machineset_controller.go, which remediates first and then calls `syncReplicas`.
+ */
 export class MachineSetRun {
   readonly counted: readonly Machine[];
   readonly isPaused: boolean;
@@ -89,15 +94,19 @@ export class MachineSetRun {
     return this.counted.length + this.created - (this.world.rules.countsDeleting ? 0 : this.gone.size);
   }
 
+  /** The set's `status.availableReplicas`. Upstream: `setReplicas`. */
   get available(): number {
-    const {rules} = this.world;
+    const {rules, traitsOf} = this.world;
     if (rules.deletingStaysAvailable) return this.set.availableReplicas[rules.conditions];
-    const isAvailable = (machine: Machine): boolean => traitsOf(machine, rules).isAvailable;
+    const isAvailable = (machine: Machine): boolean => traitsOf(machine).isAvailable;
     this.availableAtStart ??= countWhere(this.counted, isAvailable);
     return this.availableAtStart - countWhere([...this.gone], isAvailable);
   }
 
-  /** False if the controller does not run, so that the set's status stays as it was. */
+  /**
+   * One pass. False if the controller does not run, so that the set's status stays as it was.
+   * Upstream: `syncReplicas`, or `reconcileDelete` for a set that is being deleted.
+   */
   reconcile(replicas: number, order: string | undefined, mayCreate: boolean): boolean {
     this.order = order;
     if (this.isPaused || this.stall) return false;
@@ -106,9 +115,10 @@ export class MachineSetRun {
       this.select(Infinity);
       return true;
     }
+    // Too few: `createMachines`. Too many: `startMoveMachines` or `deleteMachines`.
     if (mayCreate) this.created += Math.max(replicas - this.have, 0);
     const surplus = this.counted.length + this.created - replicas - countUnacknowledged(this.set, this.counted, rules);
-    if (moveTarget(this.set, rules)) this.moves = spendSurplusOnMoves(this.ranking(), surplus, rules);
+    if (moveTarget(this.set, rules)) this.moves = spendSurplusOnMoves(this.ranking(), surplus, this.world);
     else if (surplus > (this.cuts.at(-1)?.surplus ?? 0)) this.select(surplus);
     return true;
   }
@@ -119,6 +129,7 @@ export class MachineSetRun {
     const ranking = this.ranking();
     const deepest = Math.max(...this.cuts.map(({surplus}) => surplus));
     const isCalm = certain.size + open.size + this.moves.size === 0;
+    // For each place, how many Machines ahead of it may or may not be remediated.
     const openAhead = [0];
     if (open.size > 0)
       ranking.forEach(({machine}, index) => openAhead.push((openAhead[index] ?? 0) + Number(open.has(machine))));
@@ -141,6 +152,7 @@ export class MachineSetRun {
     });
   }
 
+  /** Takes the first `surplus` of the ranking. Upstream: `deleteMachines`. */
   private select(surplus: number): void {
     const cut = {surplus, created: this.created};
     this.cuts.push(cut);
@@ -165,13 +177,15 @@ export class MachineSetRun {
   }
 
   private scoring(): Scoring {
-    return {rules: this.world.rules, policy: this.policy, now: this.world.inventory.snapshot.now};
+    const {rules, traitsOf, inventory} = this.world;
+    return {rules, traitsOf, policy: this.policy, now: inventory.snapshot.now};
   }
 
+  /** Upstream: `Reconcile` fails to get the Cluster, or `getAndAdoptMachinesForMachineSet` to convert the selector. */
   private failsEarly(): Stall | undefined {
     const {inventory, isResumed} = this.world;
     if (isResumed) return undefined;
-    if (inventory.isKnownMissing('Cluster', this.set.namespace, this.set.clusterName)) return 'cluster-missing';
+    if (inventory.isKnownMissing(CLUSTER, this.set.namespace, this.set.clusterName)) return 'cluster-missing';
     return this.set.selector.hasUnsupportedExpression ? 'unsupported-selector' : undefined;
   }
 }

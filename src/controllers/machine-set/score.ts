@@ -1,20 +1,19 @@
 import {isDeleting, type Machine, type Policy} from '../../model/objects.js';
-import type {Scores, WorkerRules} from '../common/workers/rules.js';
-import {traitsOf} from './traits.js';
+import type {Scores} from '../common/workers/rules.js';
+import type {WorkerWorld} from '../common/workers/world.js';
 
-export type Tier =
+export type ScoreTier =
   'deleting' | 'remediation' | 'marked' | 'updating' | 'unhealthy' | 'name' | 'age' | 'saturated' | 'future';
 
 export interface Scored {
   readonly machine: Machine;
-  readonly tier: Tier;
+  readonly tier: ScoreTier;
   readonly score: number;
   /** `exp(-age / 10 days)`, for a score that still changes with the controller's clock. */
   readonly decay?: number;
 }
 
-export interface Scoring {
-  readonly rules: WorkerRules;
+export interface Scoring extends Pick<WorkerWorld, 'rules' | 'traitsOf'> {
   readonly policy: Policy;
   readonly now: number;
 }
@@ -27,12 +26,12 @@ export function scoresFor({rules, policy}: Scoring): Scores {
   return policy === 'Random' ? rules.randomScores : rules.ageScores;
 }
 
-/** The first test that applies decides, as in the controller. */
+/** The first test that applies decides. Upstream: `randomDeletionOrder`, `oldestDeletionOrder` and `newestDeletionOrder`. */
 export function score(machine: Machine, scoring: Scoring, isRemediated: boolean): Scored {
   const scores = scoresFor(scoring);
   if (isDeleting(machine)) return {machine, tier: 'deleting', score: DELETING_SCORE};
   if (isRemediated) return {machine, tier: 'remediation', score: DELETING_SCORE};
-  const {isMarked, isUpdating, unhealthySign} = traitsOf(machine, scoring.rules);
+  const {isMarked, isUpdating, unhealthySign} = scoring.traitsOf(machine);
   if (isMarked) return {machine, tier: 'marked', score: scores.marked};
   if (scores.updating && isUpdating) return {machine, tier: 'updating', score: scores.updating};
   if (unhealthySign) return {machine, tier: 'unhealthy', score: scores.unhealthy};

@@ -1,91 +1,77 @@
-import {readInfrastructureMachine, readObject, type RawObject} from '../../decode/decoder.js';
-import {groupKindOf, KINDS, resourceName, type Kind} from '../../model/kinds.js';
-import type {AnyObject, InfrastructureMachine, ObjectOfKind, Reference} from '../../model/objects.js';
-import type {Gap} from '../../model/snapshot.js';
+import {Inventory} from '../../model/inventory.js';
+import {kindId, type ObjectType} from '../../model/kinds.js';
+import type {ApiObject} from '../../model/objects.js';
+import {covers, type Read} from '../../model/reads.js';
+import type {Coverage, Snapshot} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
-import {hasStatus} from '../api-errors.js';
-import type {Client} from '../client.js';
-import type {Discovery, Resource} from '../discovery.js';
-import {listAll, type Filter} from '../list.js';
+import {fetchList, type ApiSource, type Fetched} from './source.js';
 
-export type OnProgress = (plural: string, count: number) => void;
-
-export function permissionGap(
-  verb: string,
-  resource: Pick<Resource, 'plural' | 'group'>,
-  namespace: string | undefined,
-): Gap {
-  const where = namespace === undefined ? 'across all namespaces' : `in namespace ${namespace}`;
-  return {
-    cause: `you are forbidden to ${verb} ${resourceName(resource)} ${where}`,
-    remedy: `Ask for the "${verb}" permission on that resource${namespace === undefined ? ', or stay in one namespace (-n)' : ''}.`,
-  };
-}
-
-export function cannotRead(kind: Kind, gap: Gap): UserError {
-  return new UserError(`Cannot read the ${kind}s: ${gap.cause}.`, gap.remedy);
-}
-
-/** Gathers objects from many lists, and notes the kinds that were forbidden. */
+/** Carries out reads, and keeps what they bring and how complete that is for each kind. */
 export class Collector {
-  readonly objects = new Map<string, AnyObject>();
-  readonly infrastructureMachines = new Map<string, InfrastructureMachine>();
-  readonly gaps = new Map<string, Gap>();
+  private readonly objects = new Map<string, ApiObject>();
+  private readonly coverage = new Map<string, Coverage>();
+  private inventory: Inventory | undefined;
+  readonly asked: {readonly read: Read; readonly answer: Promise<Fetched>}[] = [];
 
   constructor(
-    readonly client: Client,
-    readonly discovery: Discovery,
-    private readonly onProgress?: OnProgress,
+    private readonly source: ApiSource,
+    private readonly blank: Snapshot,
   ) {}
 
-  /** Empty if the kind is not served or is forbidden. */
-  async list<K extends Kind>(kind: K, filter: Filter): Promise<ObjectOfKind<K>[]> {
-    const objects = await this.tolerantly(kind, filter, readObject);
-    this.adopt(objects);
-    return objects as ObjectOfKind<K>[];
+  /** Everything read so far, with no evidence of the release. */
+  get known(): Inventory {
+    return (this.inventory ??= new Inventory({
+      ...this.blank,
+      objects: [...this.objects.values()],
+      coverage: new Map(this.coverage),
+    }));
   }
 
-  adopt(objects: readonly AnyObject[], gaps: ReadonlyMap<string, Gap> = new Map()): void {
-    for (const object of objects) this.objects.set(`${object.kind}/${object.namespace}/${object.name}`, object);
-    for (const [groupKind, gap] of gaps) this.gaps.set(groupKind, gap);
+  /** Side by side, leaving out what an earlier read covers. True if anything was asked. */
+  async read(reads: readonly Read[]): Promise<boolean> {
+    const count = this.asked.length;
+    const wanted = reads.filter(({type, takesAnyKind}) => takesAnyKind || this.source.decoder.typeOf(type));
+    await Promise.all(
+      wanted.map((read) =>
+        this.settle(read, this.asked.find((earlier) => covers(earlier.read, read))?.answer ?? this.ask(read)),
+      ),
+    );
+    return this.asked.length > count;
   }
 
-  /** For kinds without which there is no answer. */
-  async require<K extends Kind>(kind: K, filter: Filter): Promise<ObjectOfKind<K>[]> {
-    const objects = await this.list(kind, filter);
-    const gap = this.gaps.get(groupKindOf(KINDS[kind]));
-    if (gap) throw cannotRead(kind, gap);
-    return objects;
+  /** Exactly what the server matches, for a filter that only it can evaluate. */
+  async list<Decoded>(read: Read<ObjectType<Decoded>>): Promise<Decoded[]> {
+    return ((await this.settle(read, this.ask(read))).list?.items ?? []) as Decoded[];
   }
 
-  async listInfrastructure(kind: Reference, filter: Filter): Promise<InfrastructureMachine[]> {
-    const machines = await this.tolerantly(kind, filter, readInfrastructureMachine);
-    for (const one of machines) this.infrastructureMachines.set(`${one.groupKind}/${one.namespace}/${one.name}`, one);
-    return machines;
+  /** Takes the answer to a read that was carried out elsewhere, as by a watch. */
+  adopt(read: Read, coverage: Coverage, objects: readonly ApiObject[]): void {
+    this.keep(read, coverage, objects);
+    this.asked.push({read, answer: Promise.resolve({coverage})});
   }
 
-  all<K extends Kind>(kind: K): ObjectOfKind<K>[] {
-    return [...this.objects.values()].filter((object): object is ObjectOfKind<K> => object.kind === kind);
+  private ask(read: Read): Promise<Fetched> {
+    const answer = fetchList(this.source, read).then((fetched) => {
+      this.keep(read, fetched.coverage, fetched.list?.items ?? []);
+      return fetched;
+    });
+    this.asked.push({read, answer});
+    return answer;
   }
 
-  private async tolerantly<Item>(
-    kind: Kind | Reference,
-    filter: Filter,
-    reduce: (raw: RawObject) => Item | undefined,
-  ): Promise<Item[]> {
-    const resource = await this.discovery.resourceOf(kind);
-    if (!resource) return [];
-    try {
-      return (
-        await listAll(this.client, resource, filter, reduce, (count) => this.onProgress?.(resource.plural, count))
-      ).items;
-    } catch (error) {
-      if (!hasStatus(error, 403)) throw error;
-      this.gaps.set(
-        groupKindOf(typeof kind === 'string' ? KINDS[kind] : kind),
-        permissionGap('list', resource, filter.namespace),
-      );
-      return [];
-    }
+  private async settle({type, isRequired}: Read, answer: Promise<Fetched>): Promise<Fetched> {
+    const fetched = await answer;
+    const {coverage} = fetched;
+    if (isRequired && coverage.state === 'forbidden')
+      throw new UserError(`Cannot read the ${type.kind}s: ${coverage.cause}.`, coverage.remedy);
+    return fetched;
+  }
+
+  private keep({type}: Read, coverage: Coverage, objects: readonly ApiObject[]): void {
+    const id = kindId(type);
+    for (const object of objects) this.objects.set(`${id}/${object.namespace}/${object.name}`, object);
+    // One list that was refused leaves the kind incomplete, whatever the others bring.
+    if (this.coverage.get(id)?.state !== 'forbidden') this.coverage.set(id, coverage);
+    this.inventory = undefined;
   }
 }

@@ -1,17 +1,15 @@
-/** Which lists to ask for, so that a plan has everything it needs and little else. */
-import {LABEL} from '../../model/keys.js';
-import {GROUP_KINDS, type Kind} from '../../model/kinds.js';
-import {
-  controllingReference,
-  hasLabel,
-  type AnyObject,
-  type MachineDeployment,
-  type MachineSet,
-} from '../../model/objects.js';
-import type {Target} from '../../model/target.js';
-import {sumBy, uniqueBy} from '../../util/collections.js';
-import {containsAll, type StringMap} from '../../util/json.js';
-import type {Filter} from '../list.js';
+/** Asks the registries which lists a plan needs, and reads those and little else. */
+import {allGroups, groupsCalled, isOpaque, topLevelGroups} from '../../controllers/groups.js';
+import {controllerOf, CONTROLLERS, groupTypes} from '../../controllers/registry.js';
+import type {Inventory} from '../../model/inventory.js';
+import {NODE} from '../../model/kinds.js';
+import {CLUSTER, inCapiCluster, isGroup, MACHINE, type Group} from '../../model/objects.js';
+import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import {isCalled} from '../../model/selection.js';
+import {isMachineTarget, type Target} from '../../model/target.js';
+import {ownerReads} from '../../owners/ownership.js';
+import {groupBy} from '../../util/collections.js';
+import type {ParsedVersion} from '../../util/version.js';
 import type {Collector} from './collector.js';
 
 export interface Scope {
@@ -21,178 +19,111 @@ export interface Scope {
   readonly target?: Target | undefined;
 }
 
-export function inCluster(
-  namespace: string | undefined,
-  clusterName: string | undefined,
-  labels: StringMap = {},
-): Filter {
-  return {namespace, labels: clusterName === undefined ? labels : {...labels, [LABEL.clusterName]: clusterName}};
-}
-
 /** Every group in the namespace, or of one Cluster, with all their Machines. */
-export function listsOfEverything(
-  namespace: string | undefined,
-  clusterName: string | undefined,
-): {kind: Kind; filter: Filter; isRequired: boolean}[] {
+export function readsOfEverything(namespace: string | undefined, clusterName: string | undefined): Read[] {
   const filter = inCluster(namespace, clusterName);
   return [
-    ...(['Machine', 'MachineSet', 'MachineDeployment'] as const).map((kind) => ({kind, filter, isRequired: true})),
-    {kind: 'MachinePool', filter, isRequired: false},
-    // Nothing guarantees the label on a control plane.
-    {kind: 'KubeadmControlPlane', filter: {namespace}, isRequired: false},
-    {kind: 'Cluster', filter: {namespace, name: clusterName}, isRequired: false},
+    machinesIn(filter),
+    // Nothing guarantees the Cluster's label on a control plane.
+    ...CONTROLLERS.map(({type, role, reads: {isRequired}}) => ({
+      type,
+      filter: role === 'workers' ? filter : {namespace},
+      isRequired,
+    })),
+    {type: CLUSTER, filter: {namespace, name: clusterName}},
   ];
-}
-
-export async function readEverything(
-  collector: Collector,
-  namespace: string | undefined,
-  clusterName: string | undefined,
-): Promise<void> {
-  const lists = listsOfEverything(namespace, clusterName);
-  await Promise.all(
-    lists.map(({kind, filter, isRequired}) =>
-      isRequired ? collector.require(kind, filter) : collector.list(kind, filter),
-    ),
-  );
 }
 
 export async function readScope(collector: Collector, scope: Scope): Promise<void> {
   const {namespace, capiCluster, target} = scope;
   if (!target) {
-    await readEverything(collector, namespace, capiCluster);
+    await collector.read(readsOfEverything(namespace, capiCluster));
     // For the nearest names, should there be no such Cluster.
-    if (capiCluster !== undefined && collector.all('Cluster').length === 0)
-      await collector.list('Cluster', {namespace});
+    if (collector.known.all(CLUSTER).length === 0) await collector.read([{type: CLUSTER, filter: {namespace}}]);
     return;
   }
-  const found = await locate(collector, scope, target);
-  const anchors = found.filter((one) => (capiCluster ?? clusterNameOf(one)) === clusterNameOf(one));
-  if (anchors.length === 0) {
-    const kinds =
-      target.kind === 'Node'
-        ? []
-        : target.kind === 'Machine'
-          ? (['Machine'] as const)
-          : ([...GROUP_KINDS, 'Cluster'] as const);
-    await Promise.all(kinds.map((kind) => collector.list(kind, {namespace})));
-  } else if (
-    uniqueBy(anchors, ({kind, namespace, name}) => `${kind}/${namespace}/${name}`).length === 1 &&
-    anchors[0]
-  ) {
-    // With several matches the name is ambiguous, and planning says so.
-    await readAround(collector, anchors[0]);
-  }
+  await collector.read(readsToFind(scope, target));
+  const {known} = collector;
+  const matches = isMachineTarget(target)
+    ? known.all(MACHINE).filter((machine) => isCalled(machine, target))
+    : groupsCalled(known, target);
+  const [match, another] = matches.filter(inCapiCluster(capiCluster));
+  // With several matches the name is ambiguous, and planning says so.
+  if (another) return;
+  if (match) return isGroup(match) ? readGroup(collector, match) : readCluster(collector, match);
+  // For the nearest names. A search for a Node has read them all.
+  const types = target.type === NODE ? [] : target.type === MACHINE ? [MACHINE] : [...groupTypes(), CLUSTER];
+  await collector.read(types.map((type) => ({type, filter: {namespace}})));
 }
 
-function clusterNameOf(object: AnyObject): string {
-  return 'clusterName' in object ? object.clusterName : object.name;
-}
-
-async function locate(
-  collector: Collector,
-  {namespace, capiCluster}: Scope,
-  {kind, name}: Target,
-): Promise<AnyObject[]> {
-  const clustersWithOtherControlPlane = async (): Promise<AnyObject[]> =>
-    (await collector.list('Cluster', {namespace, name: capiCluster})).filter(
-      ({controlPlaneRef: ref}) => ref?.name === name && ref.kind !== 'KubeadmControlPlane',
+function readsToFind({namespace, capiCluster}: Scope, {type, name}: Target): Read[] {
+  // An opaque control plane is known from its Cluster alone.
+  const clusters = {type: CLUSTER, filter: {namespace, name: capiCluster}};
+  if (type === NODE) return [machinesIn(inCluster(namespace, capiCluster))];
+  if (type === MACHINE) return [machinesIn({namespace, name})];
+  if (!type) {
+    const byEntry = CONTROLLERS.flatMap((one) =>
+      one.topology ? [{type: one.type, filter: {namespace, labels: {[one.topology.entryLabel]: name}}}] : [],
     );
-  if (kind === 'Node')
-    return (await collector.require('Machine', inCluster(namespace, capiCluster))).filter(({node}) => node === name);
-  if (kind === 'OtherControlPlane') return clustersWithOtherControlPlane();
-  if (kind) return (await collector.require(kind, {namespace, name})).filter((object) => object.name === name);
+    return [...groupTypes().map((one) => ({type: one, filter: {namespace, name}})), ...byEntry, clusters];
+  }
+  const mayBeOpaque = isOpaque({type}) || controllerOf({type}).hasOpaqueStandIn === true;
+  return [{type, filter: {namespace, name}, isRequired: !mayBeOpaque}, ...(mayBeOpaque ? [clusters] : [])];
+}
 
-  const byEntry = (['MachineDeployment', 'MachinePool'] as const).map(async (groupKind) => {
-    const label = groupKind === 'MachinePool' ? LABEL.topologyPool : LABEL.topologyDeployment;
-    const groups = await collector.list(groupKind, {namespace, labels: {[label]: name}});
-    return groups.filter((group) => group.labels[label] === name && hasLabel(group, LABEL.topologyOwned));
-  });
-  const byName = GROUP_KINDS.map(async (groupKind) =>
-    (await collector.list(groupKind, {namespace, name})).filter((one) => one.name === name),
+async function readGroup(collector: Collector, group: Group): Promise<void> {
+  const cluster = {type: CLUSTER, filter: {namespace: group.namespace, name: group.clusterName}};
+  await collector.read([cluster, ...controllerOf(group).reads.members(group)]);
+  await followUp(collector, [group]);
+}
+
+/** All groups of one Cluster. Which of them counts a Machine, and what else a guard looks at, is not known beforehand. */
+export async function readCluster(
+  collector: Collector,
+  {namespace, clusterName}: Pick<Group, 'namespace' | 'clusterName'>,
+): Promise<void> {
+  // A group that cannot be read is reported when a Machine turns out to need it.
+  await collector.read(
+    readsOfEverything(namespace, clusterName).map((read) => ({...read, isRequired: read.type === MACHINE})),
   );
-  return (await Promise.all([...byName, ...byEntry, clustersWithOtherControlPlane()])).flat();
+  await followUp(collector, topLevelGroups(collector.known).filter(inCapiCluster(clusterName)));
 }
 
-/** Reads what the plan for this object's group needs. */
-export async function readAround(collector: Collector, anchor: AnyObject): Promise<void> {
-  const {namespace} = anchor;
-  const clusterName = clusterNameOf(anchor);
-  const machines = (labels?: StringMap): Promise<unknown> =>
-    collector.require('Machine', inCluster(namespace, clusterName, labels));
-  const controlPlaneMachines = (): Promise<unknown> =>
-    collector.require('Machine', {...inCluster(namespace, clusterName), selector: LABEL.controlPlane});
-  const members = (): Promise<unknown> => {
-    switch (anchor.kind) {
-      case 'MachineDeployment':
-        return readDeployment(collector, anchor);
-      case 'MachineSet':
-        // Marks are judged by the whole MachineDeployment, so the Machines of its other sets are read too.
-        return Promise.all([
-          machines(controllingReference(anchor) ? undefined : anchor.selector.labels),
-          readSiblings(collector, anchor),
-        ]);
-      case 'MachinePool':
-        return machines();
-      case 'Machine':
-        return Promise.all([
-          machines(),
-          ...GROUP_KINDS.map((kind) =>
-            collector.list(kind, kind === 'KubeadmControlPlane' ? {namespace} : inCluster(namespace, clusterName)),
-          ),
-        ]);
-      default:
-        return controlPlaneMachines();
-    }
-  };
-  const [[cluster]] = await Promise.all([collector.list('Cluster', {namespace, name: clusterName}), members()]);
-  if (anchor.kind === 'Machine') await readUnlabelledSets(collector, collector.all('MachineDeployment'));
-
-  // Remediation waits for the control plane, so only then does it matter to workers.
-  const isFlagged = collector.all('Machine').some(({conditions}) =>
-    Object.values(conditions)
-      .flat()
-      .some(({type, status}) => type === 'OwnerRemediated' && status === 'False'),
+function followUp(collector: Collector, groups: readonly Group[]): Promise<void> {
+  return inRounds(
+    collector,
+    groups.map((group) => (controllerOf(group).reads.followUps ?? []).map((round) => (known) => round(group, known))),
   );
-  const ref = cluster?.controlPlaneRef;
-  if (isFlagged && ref?.kind === 'KubeadmControlPlane' && collector.all(ref.kind).length === 0)
-    await collector.list(ref.kind, {namespace, name: ref.name});
 }
 
-function readSiblings(collector: Collector, set: MachineSet): Promise<unknown> {
-  const filter = inCluster(set.namespace, set.clusterName);
-  const owner = controllingReference(set);
-  const name = owner?.kind === 'MachineDeployment' ? owner.name : undefined;
-  return Promise.all([
-    collector.list('MachineSet', filter),
-    collector.list('MachineDeployment', name === undefined ? filter : {namespace: set.namespace, name}),
-  ]);
-}
+/** What the groups that were read need beyond their members: the inputs of their rules, and the owners of their counts. */
+export async function readInputs(collector: Collector, stated: ParsedVersion | undefined): Promise<void> {
+  const byController = [...groupBy(allGroups(collector.known), controllerOf)];
 
-async function readDeployment(collector: Collector, deployment: MachineDeployment): Promise<void> {
-  const {namespace, clusterName, selector, uid} = deployment;
   await Promise.all([
-    collector.require('MachineSet', {namespace, labels: selector.labels}),
-    collector.require('Machine', inCluster(namespace, clusterName, selector.labels)),
+    readOwners(collector),
+    inRounds(
+      collector,
+      byController.map(([{reads}, groups]) =>
+        (reads.inputs ?? []).map((round) => (known) => round({groups, stated}, known)),
+      ),
+    ),
   ]);
-  await readUnlabelledSets(collector, [deployment]);
-  const unreadSets = collector
-    .all('MachineSet')
-    .filter(
-      (set) => (controllingReference(set)?.uid ?? uid) === uid && !containsAll(set.selector.labels, selector.labels),
-    )
-    .filter((set) => controllingReference(set) ?? containsAll(set.labels, selector.labels));
-  await Promise.all(
-    unreadSets.map((set) => collector.require('Machine', inCluster(namespace, set.clusterName, set.selector.labels))),
-  );
 }
 
-/** A MachineDeployment keeps the sets it owns even if their labels no longer match. Its status gives them away. */
-async function readUnlabelledSets(collector: Collector, deployments: readonly MachineDeployment[]): Promise<void> {
-  const sets = collector.all('MachineSet');
-  const suspect = deployments.find(({uid, statusReplicas, hasObservedSpec}) => {
-    const owned = sets.filter((set) => controllingReference(set)?.uid === uid);
-    return !hasObservedSpec || owned.length === 0 || sumBy(owned, (set) => set.statusReplicas) !== statusReplicas;
-  });
-  if (suspect) await collector.list('MachineSet', {namespace: suspect.namespace});
+/** An owner that has been read may show one above it, so this goes on until nothing new is asked for. */
+export async function readOwners(collector: Collector): Promise<void> {
+  const {known} = collector;
+  if (await collector.read(topLevelGroups(known).flatMap((group) => ownerReads(group, known))))
+    await readOwners(collector);
+}
+
+/** The first round of each sequence side by side, then the second, and so on. */
+async function inRounds(
+  collector: Collector,
+  sequences: readonly (readonly ((known: Inventory) => readonly Read[])[])[],
+): Promise<void> {
+  for (let index = 0; sequences.some((rounds) => index < rounds.length); index++) {
+    await collector.read(sequences.flatMap((rounds) => rounds[index]?.(collector.known) ?? []));
+  }
 }

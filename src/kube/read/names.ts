@@ -1,12 +1,13 @@
-import type {Kind} from '../../model/kinds.js';
-import type {AnyObject} from '../../model/objects.js';
+import type {ObjectType} from '../../model/kinds.js';
+import type {ApiObject} from '../../model/objects.js';
+import {createDecoder} from '../../snapshot/decoder.js';
 import {valueAt} from '../../util/json.js';
 import type {Client} from '../client.js';
 import {Discovery, type Resource} from '../discovery.js';
 import {listAll} from '../list.js';
-import {Collector} from './collector.js';
+import {fetchList} from './source.js';
 
-const NAMESPACES: Resource = {group: '', version: 'v1', kind: 'Namespace', plural: 'namespaces'};
+const NAMESPACES: Resource = {apiGroup: '', version: 'v1', kind: 'Namespace', plural: 'namespaces'};
 
 export async function readNamespaces(client: Client): Promise<string[]> {
   return (await listAll(client, NAMESPACES, {namespace: undefined}, (raw) => String(valueAt(raw, 'metadata', 'name'))))
@@ -16,9 +17,10 @@ export async function readNamespaces(client: Client): Promise<string[]> {
 /** Just these kinds, with none of the further reading that a plan needs. */
 export async function readKinds(
   client: Client,
-  kinds: readonly Kind[],
+  types: readonly ObjectType[],
   namespace: string | undefined,
-): Promise<AnyObject[]> {
-  const collector = new Collector(client, await Discovery.of(client));
-  return (await Promise.all(kinds.map((kind) => collector.list(kind, {namespace})))).flat();
+): Promise<ApiObject[]> {
+  const source = {client, discovery: await Discovery.of(client), decoder: createDecoder()};
+  const answers = await Promise.all(types.map((type) => fetchList(source, {type, filter: {namespace}})));
+  return answers.flatMap(({list}) => list?.items ?? []);
 }

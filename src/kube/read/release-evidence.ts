@@ -1,44 +1,39 @@
 /** Asks every source that may name the running release. A source that is forbidden, absent or failing has no answer. */
+import {releaseNamedBy} from '../../controllers/common/release/detect.js';
+import type {Provider} from '../../controllers/common/release/provider.js';
+import {providersFor} from '../../controllers/registry.js';
 import type {RawObject} from '../../decode/decoder.js';
-import {CONTROLLER_NAMES, CONTROLLERS, DEPLOYMENTS, readInstallation, readServedApi} from '../../decode/evidence.js';
+import {decodeInstallation, decodeServedApi} from '../../decode/evidence.js';
 import {LABEL} from '../../model/keys.js';
-import {API_VERSIONS, CORE_GROUP, resourceName} from '../../model/kinds.js';
-import type {Controller, Gap, Installation, ServedApi} from '../../model/snapshot.js';
+import {CORE_GROUP, DEPLOYMENT, resourceName} from '../../model/kinds.js';
+import type {Filter} from '../../model/reads.js';
+import type {Coverage, Installation, ServedApi} from '../../model/snapshot.js';
 import {isJsonObject} from '../../util/json.js';
-import {parseVersion} from '../../util/version.js';
 import {ApiError} from '../api-errors.js';
 import type {Client} from '../client.js';
 import {pathOf, type Discovery, type Resource} from '../discovery.js';
-import {listAll, reduceItem, type Filter} from '../list.js';
-import {permissionGap} from './collector.js';
+import {listAll, reduceItem} from '../list.js';
+import {permissionGap, type ApiSource} from './source.js';
 
 export interface ReleaseEvidence {
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
-  readonly gap: Gap | undefined;
+  readonly deployments: Coverage;
 }
 
-const DEPLOYMENT: Resource = {...DEPLOYMENTS, version: 'v1'};
+const DEPLOYMENTS_V1: Resource = {...DEPLOYMENT, version: 'v1'};
 const CRD: Resource = {
-  group: 'apiextensions.k8s.io',
+  apiGroup: 'apiextensions.k8s.io',
   version: 'v1',
   kind: 'CustomResourceDefinition',
   plural: 'customresourcedefinitions',
 };
 
-const USUAL_PLACES: Readonly<Record<Controller, {readonly name: string; readonly namespaces: readonly string[]}>> = {
-  core: {name: 'capi-controller-manager', namespaces: ['capi-system', 'cattle-capi-system']},
-  controlPlane: {
-    name: 'capi-kubeadm-control-plane-controller-manager',
-    namespaces: ['capi-kubeadm-control-plane-system'],
-  },
-};
-
 const INVENTORIES = [
-  {group: 'clusterctl.cluster.x-k8s.io', kind: 'Provider'},
-  {group: 'operator.cluster.x-k8s.io', kind: 'CoreProvider'},
-  {group: 'operator.cluster.x-k8s.io', kind: 'ControlPlaneProvider'},
-  {group: 'turtles-capi.cattle.io', kind: 'CAPIProvider'},
+  {apiGroup: 'clusterctl.cluster.x-k8s.io', kind: 'Provider'},
+  {apiGroup: 'operator.cluster.x-k8s.io', kind: 'CoreProvider'},
+  {apiGroup: 'operator.cluster.x-k8s.io', kind: 'ControlPlaneProvider'},
+  {apiGroup: 'turtles-capi.cattle.io', kind: 'CAPIProvider'},
 ];
 
 async function unlessRefused<Answer>(request: Promise<Answer>): Promise<Answer | undefined> {
@@ -55,7 +50,7 @@ async function listInstallations(
   resource: Resource,
   filter: Filter,
 ): Promise<Installation[] | undefined> {
-  return (await unlessRefused(listAll(client, resource, filter, readInstallation)))?.items;
+  return (await unlessRefused(listAll(client, resource, filter, decodeInstallation)))?.items;
 }
 
 async function getOne<Item>(
@@ -66,27 +61,28 @@ async function getOne<Item>(
   reduce: (raw: RawObject) => Item | undefined,
 ): Promise<Item[]> {
   const answer = await unlessRefused(client.send({path: pathOf(resource, namespace, name)}));
-  const item = isJsonObject(answer) ? reduceItem(resource, answer, reduce) : undefined;
+  const item = isJsonObject(answer) ? reduceItem(client, resource, answer, reduce) : undefined;
   return item ? [item] : [];
 }
 
 /** Needs no discovery, so it can be the first request. Undefined if refused. */
 export function listControllerDeployments(client: Client): Promise<Installation[] | undefined> {
-  const providers = CONTROLLER_NAMES.map((controller) => CONTROLLERS[controller].provider);
-  return listInstallations(client, DEPLOYMENT, {
+  const providers = providersFor().map(({label}) => label);
+  return listInstallations(client, DEPLOYMENTS_V1, {
     namespace: undefined,
     selector: `${LABEL.provider} in (${providers.join()})`,
   });
 }
 
 export async function readReleaseEvidence(
-  client: Client,
-  discovery: Discovery,
+  {client, discovery}: ApiSource,
   deployments: readonly Installation[] | undefined,
-  controllers: readonly Controller[],
+  wanted: readonly Provider[],
 ): Promise<ReleaseEvidence> {
-  const places = controllers.flatMap((controller) =>
-    USUAL_PLACES[controller].namespaces.map((namespace) => ({namespace, name: USUAL_PLACES[controller].name})),
+  const discovered = await Promise.all(wanted.map((provider) => discoveredApi(discovery, provider)));
+  const providers = wanted.filter((_, index) => discovered[index]?.served.length);
+  const places = providers.flatMap(({deployment: {name, namespaces}}) =>
+    namespaces.map((namespace) => ({namespace, name})),
   );
   const readInventory = async (kind: (typeof INVENTORIES)[number]): Promise<Installation[]> => {
     const resource = await discovery.resourceOf(kind);
@@ -97,41 +93,35 @@ export async function readReleaseEvidence(
       );
     return (await listInstallations(client, resource, {namespace: undefined})) ?? inUsualPlaces();
   };
-  const unnamed = controllers.filter(
-    (controller) => !deployments?.some((one) => one.controller === controller && parseVersion(one.version ?? '')),
-  );
+  const unnamed = providers.filter((provider) => !deployments?.some((one) => releaseNamedBy(one, provider)));
 
-  const [installations, crds, discovered] = await Promise.all([
+  const [installations, crds] = await Promise.all([
     Promise.all([
       ...(deployments
         ? []
-        : places.map(({namespace, name}) => getOne(client, DEPLOYMENT, namespace, name, readInstallation))),
+        : places.map(({namespace, name}) => getOne(client, DEPLOYMENTS_V1, namespace, name, decodeInstallation))),
       ...INVENTORIES.map(readInventory),
     ]),
-    Promise.all(
-      unnamed.map((controller) =>
-        getOne(client, CRD, undefined, resourceName(CONTROLLERS[controller].kind), readServedApi),
-      ),
-    ),
-    Promise.all(controllers.map((controller) => discoveredApi(discovery, controller))),
+    Promise.all(unnamed.map(({type}) => getOne(client, CRD, undefined, resourceName(type), decodeServedApi))),
   ]);
   return {
     installations: [...(deployments ?? []), ...installations.flat()],
     servedApis: [...crds.flat(), ...discovered],
-    gap: deployments
-      ? undefined
+    deployments: deployments
+      ? {state: 'complete'}
       : {
-          ...permissionGap('list', DEPLOYMENT, undefined),
+          state: 'forbidden',
+          ...permissionGap('list', DEPLOYMENTS_V1, undefined),
           remedy: 'The "get" permission on the controller\'s Deployment would do.',
         },
   };
 }
 
-async function discoveredApi(discovery: Discovery, controller: Controller): Promise<ServedApi> {
+async function discoveredApi(discovery: Discovery, {type}: Provider): Promise<ServedApi> {
   const [resources, drainRules] = await Promise.all([
-    discovery.versionsOf(CONTROLLERS[controller].kind),
-    discovery.versionsOf({group: CORE_GROUP, kind: 'MachineDrainRule'}),
+    discovery.versionsOf(type),
+    discovery.versionsOf({apiGroup: CORE_GROUP, kind: 'MachineDrainRule'}),
   ]);
-  const served = API_VERSIONS.filter((known) => resources.some(({version}) => version === known));
-  return {controller, source: 'discovery', served, hasDrainRules: drainRules.length > 0};
+  const served = resources.map(({version}) => version);
+  return {resource: resourceName(type), source: 'discovery', served, hasDrainRules: drainRules.length > 0};
 }

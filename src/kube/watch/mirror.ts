@@ -1,24 +1,29 @@
+import {controllerOf} from '../../controllers/registry.js';
 import {LABEL} from '../../model/keys.js';
-import {groupKindOf, KINDS} from '../../model/kinds.js';
-import {hasLabel, type AnyObject} from '../../model/objects.js';
-import type {Gap, LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
+import {hasLabel, isA, isGroup, MACHINE, type ApiObject} from '../../model/objects.js';
+import type {Read} from '../../model/reads.js';
+import type {Coverage, LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
-import {hasStatus} from '../api-errors.js';
-import {cannotRead, permissionGap, type OnProgress} from '../read/collector.js';
-import {listsOfEverything} from '../read/groups.js';
-import type {ClusterReader} from '../read/read-snapshot.js';
+import type {ClusterReader} from '../read/cluster-reader.js';
+import {readOwners, readsOfEverything} from '../read/groups.js';
 import {Watcher} from './watcher.js';
 
 /** Events that come within this long of each other make one Snapshot. */
 const BATCH = 100;
-/** How often to refresh what is not watched: the clock, the release and the inputs of the outdated test. */
+/** How often to refresh what is not watched: the clock, the release and the inputs of the rules. */
 const REFRESH = 60_000;
 const RETRY = 2000;
 
+interface WatchedList {
+  readonly read: Read;
+  readonly coverage: Coverage;
+  /** Undefined if the kind is not served, or is forbidden. */
+  readonly watcher: Watcher | undefined;
+}
+
 /** A Snapshot of a namespace, or of one Cluster in it, that watches keep current. */
 export class Mirror implements SnapshotFeed {
-  private readonly watchers: Watcher[] = [];
-  private readonly gaps = new Map<string, Gap>();
+  private readonly lists: WatchedList[] = [];
   private readonly listeners = new Set<() => void>();
   private readonly stopping = new AbortController();
   private state: LiveSnapshot | undefined;
@@ -36,28 +41,24 @@ export class Mirror implements SnapshotFeed {
     reader: ClusterReader,
     namespace: string | undefined,
     clusterName: string | undefined,
-    onProgress?: OnProgress,
   ): Promise<Mirror> {
     const mirror = new Mirror(reader, namespace);
-    const discovery = await reader.discovery;
-    const start = async ({kind, filter, isRequired}: ReturnType<typeof listsOfEverything>[number]): Promise<void> => {
-      const resource = await discovery.resourceOf(kind);
-      if (!resource) return;
-      const watcher = new Watcher(reader.client, resource, filter, () => mirror.state && mirror.schedule(BATCH));
-      try {
-        await watcher.list((count) => onProgress?.(resource.plural, count));
-        mirror.watchers.push(watcher);
-      } catch (error) {
-        if (!hasStatus(error, 403)) throw error;
-        const gap = permissionGap('list', resource, namespace);
-        if (isRequired) throw cannotRead(kind, gap);
-        mirror.gaps.set(groupKindOf(KINDS[kind]), gap);
+    const source = await reader.source;
+    const onChange = (): void => mirror.state && mirror.schedule(BATCH);
+    const snapshot = await reader.collect(namespace, async (collector) => {
+      await collector.read(readsOfEverything(namespace, clusterName));
+      // Counts are watched wherever they are owned.
+      await readOwners(collector);
+      for (const {read, answer} of collector.asked) {
+        const {coverage, list} = await answer;
+        const watcher = list && new Watcher(source, read.filter, list, onChange);
+        mirror.lists.push({read, coverage, watcher});
       }
-    };
-    await Promise.all(listsOfEverything(namespace, clusterName).map(start));
-    mirror.state = {snapshot: await mirror.build(), problem: undefined};
+    });
+    mirror.keepUnwatched(snapshot);
+    mirror.state = {snapshot, problem: undefined};
     mirror.schedule(REFRESH);
-    for (const watcher of mirror.watchers) void watcher.follow(mirror.stopping.signal);
+    for (const {watcher} of mirror.lists) void watcher?.follow(mirror.stopping.signal);
     return mirror;
   }
 
@@ -91,7 +92,8 @@ export class Mirror implements SnapshotFeed {
       this.state = state;
       if (!this.stopping.signal.aborted) for (const listener of this.listeners) listener();
     };
-    const trouble = (): string | undefined => this.watchers.find(({problem}) => problem)?.problem?.message;
+    const trouble = (): string | undefined =>
+      this.lists.find(({watcher}) => watcher?.problem)?.watcher?.problem?.message;
     try {
       // A refresh could hang on the very fault that has to be shown.
       announce({snapshot: await this.build(trouble() !== undefined), problem: trouble()});
@@ -103,24 +105,36 @@ export class Mirror implements SnapshotFeed {
     }
   }
 
-  private async build(isOffline = false): Promise<Snapshot> {
-    const objects = this.watchers.flatMap((watcher) => [...watcher.objects.values()]);
-    const key = objects.flatMap(outdatedInputsKey).join();
+  private async build(isOffline: boolean): Promise<Snapshot> {
+    const objects = this.lists.flatMap(objectsOf);
     const known = this.unwatched;
-    if (known && (isOffline || (known.key === key && Date.now() - known.readAt < REFRESH))) {
-      const configs = known.snapshot.objects.filter(({kind}) => kind === 'KubeadmConfig');
-      return {...known.snapshot, now: this.reader.now(), objects: [...objects, ...configs]};
+    if (known && (isOffline || (known.key === inputsKey(objects) && Date.now() - known.readAt < REFRESH))) {
+      return {...known.snapshot, now: this.reader.now(), objects: [...objects, ...known.snapshot.objects]};
     }
-    const snapshot = await this.reader.collect(this.namespace, (collector) =>
-      Promise.resolve(collector.adopt(objects, this.gaps)),
-    );
-    this.unwatched = {key, readAt: Date.now(), snapshot};
+    const snapshot = await this.reader.collect(this.namespace, (collector) => {
+      for (const list of this.lists) collector.adopt(list.read, list.coverage, objectsOf(list));
+      return Promise.resolve();
+    });
+    this.keepUnwatched(snapshot, objects);
     return snapshot;
+  }
+
+  private keepUnwatched(snapshot: Snapshot, watched: readonly ApiObject[] = this.lists.flatMap(objectsOf)): void {
+    const isWatched = new Set(watched);
+    const objects = snapshot.objects.filter((object) => !isWatched.has(object));
+    this.unwatched = {key: inputsKey(watched), readAt: Date.now(), snapshot: {...snapshot, objects}};
   }
 }
 
-/** Changes whenever other KubeadmConfigs and infrastructure machines may be needed. */
-function outdatedInputsKey(object: AnyObject): string[] {
-  if (object.kind === 'KubeadmControlPlane') return [`${object.uid} ${object.hasObservedSpec}`];
-  return object.kind === 'Machine' && hasLabel(object, LABEL.controlPlane) ? [object.uid] : [];
+function objectsOf({watcher}: WatchedList): ApiObject[] {
+  return [...(watcher?.objects.values() ?? [])];
+}
+
+/** Changes whenever a control plane's rules may need other inputs. */
+function inputsKey(objects: readonly ApiObject[]): string {
+  const keyOf = (object: ApiObject): string[] => {
+    if (isA(object, MACHINE)) return hasLabel(object, LABEL.controlPlane) ? [object.uid] : [];
+    return isGroup(object) && controllerOf(object).reads.inputs ? [`${object.uid} ${object.hasObservedSpec}`] : [];
+  };
+  return objects.flatMap(keyOf).join();
 }

@@ -1,14 +1,16 @@
 import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import pRetry from 'p-retry';
-import {readObject} from '../../decode/decoder.js';
-import type {AnyObject} from '../../model/objects.js';
+import type {RawObject} from '../../decode/decoder.js';
+import type {ApiObject} from '../../model/objects.js';
+import type {Filter} from '../../model/reads.js';
 import {UserError} from '../../util/errors.js';
 import {isJsonObject, valueAt} from '../../util/json.js';
 import {ApiError, hasStatus} from '../api-errors.js';
 import type {Client} from '../client.js';
 import {pathOf, type Resource} from '../discovery.js';
-import {listAll, reduceItem, selectorsOf, type Filter} from '../list.js';
+import {listAll, reduceItem, selectorsOf} from '../list.js';
+import type {ApiSource, Fetched} from '../read/source.js';
 
 /** The server ends each watch after this long. One that outlives it by far has lost its connection silently. */
 const WATCH_SECONDS = 30;
@@ -18,27 +20,38 @@ const BACKOFF = {retries: Infinity, minTimeout: 250, maxTimeout: 4000, randomize
 
 /** Keeps one list current: resumes after a dropped connection, lists again after a 410, and polls if watching is forbidden. */
 export class Watcher {
-  objects = new Map<string, AnyObject>();
+  objects: Map<string, ApiObject>;
   /** Set while `objects` may be out of date. */
   problem: UserError | undefined;
   private resourceVersion: string | undefined;
   private mayWatch = true;
 
-  constructor(
-    private readonly client: Client,
-    private readonly resource: Resource,
-    private readonly filter: Filter,
-    private readonly onChange: () => void,
-  ) {}
+  private readonly client: Client;
+  private readonly resource: Resource;
 
-  async list(onPage?: (count: number) => void): Promise<void> {
-    const {items, resourceVersion} = await listAll(this.client, this.resource, this.filter, readObject, onPage);
+  /** Carries on from a list that was just fetched. */
+  constructor(
+    private readonly source: ApiSource,
+    private readonly filter: Filter,
+    {resource, items, resourceVersion}: NonNullable<Fetched['list']>,
+    private readonly onChange: () => void,
+  ) {
+    this.client = source.client;
+    this.resource = resource;
+    this.objects = byKey(items);
+    this.resourceVersion = resourceVersion;
+  }
+
+  private readonly decode = (raw: RawObject): ApiObject => this.source.decoder.decode(raw);
+
+  private async list(): Promise<void> {
+    const {items, resourceVersion} = await listAll(this.client, this.resource, this.filter, this.decode);
     const isSame =
       items.length === this.objects.size &&
       items.every((one) => this.objects.get(keyOf(one))?.resourceVersion === one.resourceVersion);
     this.resourceVersion = resourceVersion;
     if (isSame) return;
-    this.objects = new Map(items.map((object) => [keyOf(object), object]));
+    this.objects = byKey(items);
     this.onChange();
   }
 
@@ -110,7 +123,7 @@ export class Watcher {
       this.resourceVersion = undefined;
       throw new ApiError(Number(raw.code), String(raw.message), undefined, this.client.connection);
     }
-    const object = type === 'BOOKMARK' ? undefined : reduceItem(this.resource, raw, readObject);
+    const object = type === 'BOOKMARK' ? undefined : reduceItem(this.client, this.resource, raw, this.decode);
     this.resourceVersion = String(valueAt(raw, 'metadata', 'resourceVersion'));
     if (!object) return;
     if (type === 'DELETED') this.objects.delete(keyOf(object));
@@ -125,6 +138,10 @@ export class Watcher {
   }
 }
 
-function keyOf({namespace, name}: AnyObject): string {
+function keyOf({namespace, name}: ApiObject): string {
   return `${namespace}/${name}`;
+}
+
+function byKey(objects: readonly ApiObject[]): Map<string, ApiObject> {
+  return new Map(objects.map((object) => [keyOf(object), object]));
 }

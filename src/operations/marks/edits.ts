@@ -29,7 +29,8 @@ export function isWrite({annotations}: MarkEdit): boolean {
 }
 
 /** The Machine as it will be after the edit. */
-export function edited({machine, annotations}: MarkEdit): Machine {
+export function edited({machine, annotations}: MarkEdit, assumedMark: Machine['assumedMark'] = 'planned'): Machine {
+  if (Object.keys(annotations).length === 0) return machine;
   const entries = Object.entries({...machine.annotations, ...annotations}).filter(
     (entry): entry is [string, string] => entry[1] !== null,
   );
@@ -38,6 +39,7 @@ export function edited({machine, annotations}: MarkEdit): Machine {
     ...machine,
     annotations: Object.fromEntries(entries),
     hasMarkLikeKey: true,
+    assumedMark,
     markWriters: {
       ...machine.markWriters,
       annotations: {...machine.markWriters.annotations, ...Object.fromEntries(writers)},

@@ -1,12 +1,14 @@
 import {finding} from '../../advice/finding.js';
-import {MarkKeys} from '../../controllers/common/mark-keys.js';
-import {groupFinder, groupName, type Group} from '../../controllers/groups.js';
-import {whyInvalid} from '../../controllers/kubeadm/counts.js';
+import type {MarkKeys} from '../../controllers/common/mark-keys.js';
+import {groupOf, markKeysOf} from '../../controllers/groups.js';
+import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {hasFinding, type Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
-import {controllingReference, isDeleting, type Machine} from '../../model/objects.js';
+import {CLUSTER, controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {describeGoing} from '../../plan/going.js';
+import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/types.js';
 import {countWhere, groupBy, remember} from '../../util/collections.js';
@@ -33,88 +35,79 @@ export interface MarkPlan extends Outlook {
   readonly risks: readonly Finding[];
 }
 
-/** These providers are known to wait for a scale-down. Any other might delete a marked instance at once, as Azure's does. */
-const PATIENT_POOLS: readonly string[] = ['DockerMachinePool', 'AWSMachinePool', 'OCIMachinePool'];
-
 export function editsFor(
   inventory: Inventory,
   machines: readonly Machine[],
   {operation, reason, capiVersion}: MarkRequest,
 ): MarkEdit[] {
-  const groupOf = groupFinder(inventory);
   const keys = new Map<Group | Machine, MarkKeys>();
   const value = operation === 'mark' ? markValue(inventory.snapshot.now, reason) : null;
   return machines.map((machine) => {
-    const owner = groupOf(machine) ?? machine;
+    const owner = groupOf(inventory, machine) ?? machine;
     return editFor(
       machine,
-      remember(keys, owner, () => MarkKeys.of(inventory, owner, capiVersion)),
+      remember(keys, owner, () => markKeysOf(inventory, owner, capiVersion)),
       value,
     );
   });
 }
 
+/** Each group is planned once as it is, and once as it would be. */
 export function planMarks(inventory: Inventory, machines: readonly Machine[], request: MarkRequest): MarkPlan {
   const edits = editsFor(inventory, machines, request);
-  const after = inventory.assuming(edits.map(edited));
-  const groupOf = groupFinder(inventory);
-  const writesByGroup = groupBy(
-    edits.filter(isWrite).map(({machine}) => machine),
-    groupOf,
-  );
-  const risks = [...writesByGroup].flatMap(([group, written]) =>
-    group ? risksOf(inventory, after, group, written, request) : unknownGroupRisk(inventory, written),
-  );
-  return {operation: request.operation, edits, risks, ...outlookOf(after, machines, request)};
+  const after = plansAfter(inventory.assuming(edits.map((edit) => edited(edit))), machines, request);
+  const written = new Set(edits.filter(isWrite).map(({machine}) => machine));
+  const risks = after.flatMap(({named, group, plan}) => {
+    const changing = named.filter((machine) => written.has(machine));
+    if (changing.length === 0) return [];
+    return group && plan ? risksOf(inventory, group, plan, changing, request) : unknownGroupRisk(inventory, changing);
+  });
+  return {operation: request.operation, edits, risks, ...outlookIn(after, request)};
 }
 
-/** What the next scale-down would do, given an inventory in which the marks are set or removed. */
-export function outlookOf(
+interface GroupAfter {
+  readonly named: readonly Machine[];
+  /** Undefined for the Machines that no group counts. */
+  readonly group: Group | undefined;
+  readonly plan: Plan | undefined;
+}
+
+function plansAfter(
   after: Inventory,
   machines: readonly Machine[],
   {operation, capiVersion}: MarkRequest,
-): Outlook {
-  const groupOf = groupFinder(after);
-  const plans: Plan[] = [];
-  const findings: Finding[] = [];
-  for (const [group, named] of groupBy(machines, groupOf)) {
-    if (!group) {
-      const message = `No group that could be read counts ${listed(named)}, so there is no telling what a mark does.`;
-      findings.push(finding('warning', 'not-checked', message, {machines: named}));
-      continue;
-    }
-    const request = {capiVersion, toleratesIncomplete: true};
-    const byDefault = planGroup(after, group, request);
-    const isPending = hasFinding(byDefault, 'scale-down-pending');
-    const replicas = operation === 'mark' && !isPending ? countWithout(group, named) : byDefault.replicas.desired;
-    const plan = replicas === byDefault.replicas.desired ? byDefault : planGroup(after, group, {...request, replicas});
-    plans.push(plan);
-    if (operation === 'mark') findings.push(...notHonoured(plan, named), ...autoscalerWarning(plan, named));
-  }
-  return {plans, findings};
+): GroupAfter[] {
+  return [...groupBy(machines, (machine) => groupOf(after, machine))].map(([group, named]) => {
+    const unlessPending = group && operation === 'mark' ? countWithout(group, named) : undefined;
+    return {
+      named,
+      group,
+      plan: group && planGroup(after, group, {unlessPending, capiVersion, toleratesIncomplete: true}),
+    };
+  });
 }
 
-/** The count that takes out the named Machines, or for a control plane the nearest valid one below. */
+/** What the next scale-down would do, given an inventory in which the marks are set or removed. */
+export function outlookOf(after: Inventory, machines: readonly Machine[], request: MarkRequest): Outlook {
+  return outlookIn(plansAfter(after, machines, request), request);
+}
+
+function outlookIn(groups: readonly GroupAfter[], {operation}: MarkRequest): Outlook {
+  const findings = groups.flatMap(({named, plan}) => {
+    if (plan) return operation === 'mark' ? [...notHonoured(plan, named), ...autoscalerWarning(plan, named)] : [];
+    const message = `No group that could be read counts ${listed(named)}, so there is no telling what a mark does.`;
+    return [finding('warning', 'not-checked', message, {machines: named})];
+  });
+  return {plans: groups.flatMap(({plan}) => plan ?? []), findings};
+}
+
+/** The count that takes out the named Machines, or the nearest valid one below. A control plane keeps one member. */
 function countWithout(group: Group, named: readonly Machine[]): number {
-  const count = Math.max(
-    group.replicas -
-      Math.max(
-        countWhere(named, (machine) => !isDeleting(machine)),
-        1,
-      ),
-    0,
-  );
-  if (group.kind !== 'KubeadmControlPlane') return count;
-  return Math.max(whyInvalid(group, count) && count % 2 === 0 ? count - 1 : count, 1);
-}
-
-export function describeGoing({machines}: Plan, except: ReadonlySet<string> = new Set()): string {
-  const others = machines.filter(({uid}) => !except.has(uid));
-  const [sure, possible] = [withFate(others, 'delete'), withFate(others, 'maybe')];
-  return [
-    ...(sure.length > 0 ? [`${listed(sure.map(({name, reason}) => `${name} (${reason})`))} would go`] : []),
-    ...(possible.length > 0 ? [`${listed(possible, 'or')} might go`] : []),
-  ].join(', and ');
+  const {role, whyInvalid} = controllerOf(group);
+  const living = countWhere(named, (machine) => !isDeleting(machine));
+  const count = group.replicas - Math.max(living, 1);
+  const valid = [count, count - 1].find((candidate) => !whyInvalid?.(group, candidate)) ?? count;
+  return Math.max(valid, role === 'control-plane' ? 1 : 0);
 }
 
 function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
@@ -123,7 +116,7 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
   const others = describeGoing(plan, uids);
   const atCount = `At ${plan.replicas.desired} replicas`;
   if (plan.certainty === 'unknown') {
-    const message = `There is no telling whether the mark on ${listed(named)} will be honoured: any Machine of ${targetName(plan.target)} may go.`;
+    const message = `There is no telling whether the mark on ${listed(named)} will be honoured: any Machine of ${targetNameOf(plan.target)} may go.`;
     return [finding('warning', 'mark-not-honoured', message, {machines: named})];
   }
   const staying = withFate(ours, 'maybe', 'later', 'keep');
@@ -135,22 +128,21 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
 }
 
 function autoscalerWarning(plan: Plan, named: readonly Machine[]): Finding[] {
-  const message = `${targetName(plan.target)} is autoscaled. A mark that stays parked can divert the autoscaler's next removal: it drains one Node, and the marked Machine goes instead.`;
+  const message = `${targetNameOf(plan.target)} is autoscaled. A mark that stays parked can divert the autoscaler's next removal: it drains one Node, and the marked Machine goes instead.`;
   return hasFinding(plan, 'autoscaled') ? [finding('warning', 'autoscaled', message, {machines: named})] : [];
 }
 
 function risksOf(
   before: Inventory,
-  after: Inventory,
   group: Group,
+  willBe: Plan,
   machines: readonly Machine[],
   {operation, capiVersion}: MarkRequest,
 ): Finding[] {
-  const request = {capiVersion, toleratesIncomplete: true};
-  const [was, willBe] = [planGroup(before, group, request), planGroup(after, group, request)];
-  const name = targetName(groupName(group));
+  const was = planGroup(before, group, {capiVersion, toleratesIncomplete: true});
+  const name = targetName(group);
   const change = `Without this write, ${describeGoing(was) || 'nothing goes yet'}. With it, ${describeGoing(willBe) || 'nothing goes yet'}.`;
-  const isEagerPool = group.kind === 'MachinePool' && !PATIENT_POOLS.includes(group.infrastructureKind ?? '');
+  const isEagerPool = controllerOf(group).mayDeleteOnMark?.(group) === true;
   const cases = [
     [
       'scale-down-pending',
@@ -179,9 +171,7 @@ function risksOf(
 }
 
 function unknownGroupRisk(inventory: Inventory, machines: readonly Machine[]): Finding[] {
-  const gap = (['MachineSet', 'MachineDeployment', 'KubeadmControlPlane', 'MachinePool', 'Cluster'] as const)
-    .map((kind) => inventory.gap(kind))
-    .find(Boolean);
+  const gap = [...groupTypes(), CLUSTER].map((type) => inventory.gap(type)).find(Boolean);
   const owned = machines.filter((machine) => controllingReference(machine));
   if (!gap || owned.length === 0) return [];
   const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so a deletion that this write redirects would not show.`;

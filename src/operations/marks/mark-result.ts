@@ -1,11 +1,9 @@
 /** What `mark` and `unmark` report. Printed as it is by `-o json`: add fields freely, never rename or remove one. */
 import type {MarkDetails} from '../../controllers/common/mark-details.js';
+import type {DryRun} from '../../model/user-flags.js';
 import type {API_VERSION} from '../../plan/types.js';
 import type {MarkOperation} from './edits.js';
 import type {Outlook} from './mark-plan.js';
-
-export const DRY_RUNS = ['none', 'client', 'server'] as const;
-export type DryRun = (typeof DRY_RUNS)[number];
 
 export interface MachineResult {
   readonly name: string;

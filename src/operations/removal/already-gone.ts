@@ -1,6 +1,6 @@
-import {topLevelGroups, type Group} from '../../controllers/groups.js';
+import {topLevelGroups} from '../../controllers/groups.js';
 import type {Inventory} from '../../model/inventory.js';
-import {inCapiCluster} from '../../model/scope.js';
+import {inCapiCluster, type Group} from '../../model/objects.js';
 import type {MachineWord} from '../../model/selection.js';
 
 /** The group that Machines which no longer exist were of. Controllers name a Machine after its group. */

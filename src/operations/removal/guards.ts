@@ -1,18 +1,19 @@
 /** Why a removal must not go ahead. Every cause is reported, and no flag lets another Machine go. */
-import {explainCommand, kubectlCommand, machineArguments, pluginCommand, qualifiedName} from '../../advice/commands.js';
+import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
-import {groupName, machinesOf} from '../../controllers/groups.js';
+import {machinesOf} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {hasFinding, type Finding, type FindingCode} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import {hasLabel, isDeleting, type Machine} from '../../model/objects.js';
+import {hasLabel, isDeleting, MACHINE, type Machine} from '../../model/objects.js';
 import {departsFrom} from '../../plan/gates.js';
+import {describeGoing} from '../../plan/going.js';
 import {groupBy} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {isWrite} from '../marks/edits.js';
-import {describeGoing} from '../marks/mark-plan.js';
 import type {GroupRemoval, RemovalRequest} from './removal-plan.js';
 
 type Removal = Omit<GroupRemoval, 'refusals'>;
@@ -41,7 +42,7 @@ function situation(inventory: Inventory, removal: Removal, {allow, noScale}: Rem
     'invalid-replicas': '',
     'preflight-blocked': '',
     'provider-decides': 'Use mark, and scale it yourself, if its manual says that marks are honoured.',
-    'rollout-in-progress': group.kind !== 'KubeadmControlPlane' && 'Let the rollout finish first.',
+    'rollout-in-progress': controllerOf(group).role === 'workers' && 'Let the rollout finish first.',
     'below-autoscaler-min':
       !allow.includes('below-autoscaler-min') && 'Lower the minimum first, or pass --allow below-autoscaler-min.',
     'replicas-owned-elsewhere': isOwnerUnread
@@ -73,7 +74,7 @@ function invalidCount(inventory: Inventory, {group, named, plan}: Removal, cause
     machine && named.length === 1 && plan.machines.length >= 3 && !hasFinding(plan, 'preflight-blocked');
   if (!isReplaceable) return {...cause, message: `${cause.message} Name as many Machines as leave a valid count.`};
   const message = `${cause.message} To shrink it, name as many Machines as leave a valid count. To replace ${machine.name} instead, delete it, and the controller makes a new one.`;
-  return {...cause, message, fix: kubectlCommand(inventory, group.namespace, 'delete', qualifiedName(machine))};
+  return {...cause, message, fix: commandsFor(inventory, group).delete(machine)};
 }
 
 function wrongCount(
@@ -81,7 +82,7 @@ function wrongCount(
   {group, named, count: {from, to}}: Removal,
   request: RemovalRequest,
 ): Finding[] {
-  const name = targetName(groupName(group));
+  const name = targetName(group);
   if (to > from)
     return [
       finding('error', 'count-would-rise', `The count of ${name} is ${from}, and remove never raises it to ${to}.`),
@@ -93,7 +94,7 @@ function wrongCount(
       ? `${listedWith(deleting, 'is', 'are')} deleting and would have been replaced`
       : 'the group is short of Machines';
   const message = `The count of ${name} would fall from ${from} to ${to} for ${counted(named.length, 'Machine')} named, because ${cause}. Wait for it to settle, or accept that with --replicas ${to}.`;
-  const fix = pluginCommand(inventory, group.namespace, 'remove', ...machineArguments(named), '--replicas', to);
+  const fix = commandsFor(inventory, group).write('remove', named, to);
   return [finding('error', 'count-falls-further', message, {machines: deleting, fix})];
 }
 
@@ -126,8 +127,8 @@ function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal
     wayForward += ' It depends on the release, which --capi-version would state.';
   const fix =
     parked.length > 0
-      ? pluginCommand(inventory, group.namespace, 'unmark', ...machineArguments(parked))
-      : explainCommand(inventory, group, '--replicas', count.to);
+      ? commandsFor(inventory, group).write('unmark', parked)
+      : commandsFor(inventory, group).explain(group, count.to);
   return [
     finding('error', 'wrong-machines', `At ${count.to} replicas, ${outcome}. ${wayForward}`.trim(), {
       machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],
@@ -140,10 +141,10 @@ function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal
 export function etcdRefusals(inventory: Inventory, removals: readonly Pick<Removal, 'group' | 'named'>[]): Finding[] {
   const hasRole = (machine: Machine): boolean => hasLabel(machine, ETCD_ROLE) && machine.labels[ETCD_ROLE] !== 'false';
   const named = removals
-    .filter(({group}) => group.kind !== 'KubeadmControlPlane')
+    .filter(({group}) => !controllerOf(group).goesOneAtATime)
     .flatMap((removal) => removal.named.filter((one) => hasRole(one) && !isDeleting(one)));
   return [...groupBy(named, ({clusterName}) => clusterName)].flatMap(([clusterName, members]) => {
-    const inCluster = inventory.labelled('Machine', members[0]?.namespace ?? '', {[LABEL.clusterName]: clusterName});
+    const inCluster = inventory.labelled(MACHINE, members[0]?.namespace ?? '', {[LABEL.clusterName]: clusterName});
     const machines = [...members, ...inCluster.filter((machine) => hasRole(machine) && isDeleting(machine))];
     const message = `${listed(machines)} all run etcd and would go at the same time, which can lose quorum. Remove one, and wait until it is gone.`;
     return machines.length > 1 ? [finding('error', 'etcd-members', message, {machines})] : [];

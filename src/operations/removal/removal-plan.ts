@@ -1,8 +1,9 @@
-import {groupFinder, machinesOf, type Group} from '../../controllers/groups.js';
+import {machinesOf} from '../../controllers/groups.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
-import {isDeleting, type Machine} from '../../model/objects.js';
-import {ownershipOf, type CountField, type Ownership} from '../../owners/ownership.js';
+import {isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {ownCountField, type CountField} from '../../owners/count-field.js';
+import {ownershipOf, type Ownership} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
 import type {Plan} from '../../plan/types.js';
@@ -48,8 +49,7 @@ export interface RemovalPlan {
 }
 
 export function planRemoval(inventory: Inventory, machines: readonly Machine[], request: RemovalRequest): RemovalPlan {
-  const owners = groupFinder(inventory);
-  const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine, owners));
+  const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine));
   if (request.replicas !== undefined && byGroup.size > 1) {
     throw new UsageError(
       '--replicas states the count of one group, and these Machines are of several.',
@@ -58,11 +58,6 @@ export function planRemoval(inventory: Inventory, machines: readonly Machine[], 
   }
   const groups = [...byGroup].map(([group, named]) => planGroupRemoval(inventory, group, named, request));
   return {groups, refusals: [...groups.flatMap(({refusals}) => refusals), ...etcdRefusals(inventory, groups)]};
-}
-
-export function countFieldOf(inventory: Inventory, group: Group): CountField | undefined {
-  if (group.kind === 'OtherControlPlane') return undefined;
-  return ownershipOf(inventory, group).field ?? {object: group, parent: '/spec', replicas: group.replicas};
 }
 
 /**
@@ -79,16 +74,17 @@ export function planGroupRemoval(
   const {reason, capiVersion} = request;
   const uids = new Set(named.map(({uid}) => uid));
   const survivors = machinesOf(inventory, group).filter((machine) => !uids.has(machine.uid) && !isDeleting(machine));
-  const field = countFieldOf(inventory, group);
+  const ownership = ownershipOf(inventory, group);
+  const field = ownership.field ?? ownCountField(group);
   const from = field?.replicas ?? group.replicas;
   const to = approvedCount ?? request.replicas ?? Math.min(survivors.length, from);
   const edits = approvedCount === undefined ? editsFor(inventory, named, {operation: 'mark', reason, capiVersion}) : [];
-  const plan = planGroup(inventory.assuming(edits.map(edited)), group, {replicas: to, capiVersion});
+  const plan = planGroup(inventory.assuming(edits.map((edit) => edited(edit))), group, {replicas: to, capiVersion});
   const removal = {
     group,
     named,
     survivors,
-    ownership: ownershipOf(inventory, group),
+    ownership,
     field,
     count: {from, to},
     edits,

@@ -1,7 +1,7 @@
 /** What `remove` reports. Printed as it is by `-o json`: add fields freely, never rename or remove one. */
 import type {Finding} from '../../model/findings.js';
+import type {DryRun} from '../../model/user-flags.js';
 import type {API_VERSION, Plan} from '../../plan/types.js';
-import type {DryRun} from '../marks/mark-result.js';
 
 export const WAITS = ['gone', 'deleting', 'none'] as const;
 export type Wait = (typeof WAITS)[number];

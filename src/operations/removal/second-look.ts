@@ -1,33 +1,22 @@
 /** Judgements on a later Snapshot about a removal that was planned on an earlier one. */
 import {finding} from '../../advice/finding.js';
-import type {Group} from '../../controllers/groups.js';
+import {conditionOf} from '../../model/conditions.js';
 import {withFate} from '../../model/fates.js';
 import type {Inventory} from '../../model/inventory.js';
-import {targetName} from '../../model/kinds.js';
-import {conditionOf, isDeleting, type Machine} from '../../model/objects.js';
+import {isDeleting, type Machine} from '../../model/objects.js';
+import {ownershipOf} from '../../owners/ownership.js';
 import {holdOf} from '../../plan/findings/holds.js';
+import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {listed, listedWith} from '../../util/words.js';
 import {edited, type MarkEdit} from '../marks/edits.js';
 import {etcdRefusals} from './guards.js';
-import {countFieldOf, planGroupRemoval, type GroupRemoval, type RemovalRequest} from './removal-plan.js';
+import {planGroupRemoval, type GroupRemoval, type RemovalRequest} from './removal-plan.js';
 import type {MachineProgress} from './removal-result.js';
 
-/** The same object by uid, not one that has taken its name. */
-export function machineNow(inventory: Inventory, {namespace, name, uid}: Machine): Machine | undefined {
-  const machine = inventory.get('Machine', namespace, name);
-  return machine?.uid === uid ? machine : undefined;
-}
-
-export function groupNow(inventory: Inventory, old: Group): Group | undefined {
-  if (old.kind === 'OtherControlPlane') return undefined;
-  const group = inventory.get(old.kind, old.namespace, old.name);
-  return group?.uid === old.uid ? group : undefined;
-}
-
 export function countNow(inventory: Inventory, {group: old}: GroupRemoval): number | undefined {
-  const group = groupNow(inventory, old);
-  return group && countFieldOf(inventory, group)?.replicas;
+  const group = inventory.find(old);
+  return group && (ownershipOf(inventory, group).field ?? group).replicas;
 }
 
 /** Plans again, on the marks as they really are. Without refusals, the same uids still go. */
@@ -36,10 +25,10 @@ export function recheck(inventory: Inventory, approved: GroupRemoval, request: R
     ...approved,
     refusals: [finding('error', 'changed', message, {machines})],
   });
-  const group = groupNow(inventory, approved.group);
-  if (!group) return refused(`${targetName(approved.plan.target)} was deleted or recreated meanwhile.`);
-  const present = approved.named.flatMap((machine) => machineNow(inventory, machine) ?? []);
-  const lost = approved.named.filter((machine) => !machineNow(inventory, machine));
+  const group = inventory.find(approved.group);
+  if (!group) return refused(`${targetNameOf(approved.plan.target)} was deleted or recreated meanwhile.`);
+  const present = approved.named.flatMap((machine) => inventory.find(machine) ?? []);
+  const lost = approved.named.filter((machine) => !inventory.find(machine));
   // Once the count has fallen, a named Machine that is gone is what was wanted.
   const unexplained =
     countNow(inventory, approved) === approved.count.to ? [] : lost.filter((machine) => !isDeleting(machine));
@@ -60,7 +49,7 @@ export function recheck(inventory: Inventory, approved: GroupRemoval, request: R
 }
 
 function isAlive(inventory: Inventory, old: Machine): boolean {
-  const machine = machineNow(inventory, old);
+  const machine = inventory.find(old);
   return machine !== undefined && !isDeleting(machine);
 }
 
@@ -71,7 +60,7 @@ export function mayTakeBack(
   unmarks: readonly MarkEdit[],
   request: RemovalRequest,
 ): boolean {
-  const [group, count] = [groupNow(inventory, removal.group), countNow(inventory, removal)];
+  const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
   if (!group || count === undefined || count >= removal.count.from) return true;
   // Someone else lowered it. Our marks can still go if they steer nothing.
   const victims = (one: Inventory): string =>
@@ -79,7 +68,7 @@ export function mayTakeBack(
       .map(({uid}) => uid)
       .sort()
       .join();
-  return victims(inventory) === victims(inventory.assuming(unmarks.map(edited)));
+  return victims(inventory) === victims(inventory.assuming(unmarks.map((edit) => edited(edit))));
 }
 
 const DELETION_STAGES: Readonly<Record<string, string>> = {
@@ -90,7 +79,7 @@ const DELETION_STAGES: Readonly<Record<string, string>> = {
 
 export function progressOf(inventory: Inventory, old: Machine): MachineProgress {
   const {name, uid} = old;
-  const machine = machineNow(inventory, old);
+  const machine = inventory.find(old);
   if (!machine) return {name, uid, state: 'gone', phase: null, heldBy: null};
   const phase = machine.phase ?? null;
   if (!isDeleting(machine)) return {name, uid, state: 'waiting', phase, heldBy: null};
@@ -120,10 +109,10 @@ export class Verifier {
   divergence(inventory: Inventory): string | undefined {
     const {removal, request} = this;
     const {to} = removal.count;
-    const name = targetName(removal.plan.target);
+    const name = targetNameOf(removal.plan.target);
     const lost = removal.survivors.filter((machine) => !isAlive(inventory, machine));
     if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
-    const [group, count] = [groupNow(inventory, removal.group), countNow(inventory, removal)];
+    const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
     if (!group || count === undefined) return `${name} was deleted.`;
 
     const bounce =

@@ -1,11 +1,12 @@
-import {kubectlCommand, qualifiedName} from '../../advice/commands.js';
+import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
-import type {ConditionType} from '../../model/conditions.js';
+import {CONTROLLERS} from '../../controllers/registry.js';
+import {conditionOf} from '../../model/conditions.js';
 import type {Finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {groupBy} from '../../util/collections.js';
 import {listedWith} from '../../util/words.js';
 
@@ -20,12 +21,12 @@ export function holdOf(machine: Machine): Hold | undefined {
     return {stage: 'pause', description: `the annotation ${ANNOTATION.paused}`};
   const hook = (prefix: string): Hold | undefined => {
     const key = Object.keys(machine.annotations).find(
-      (one) => one.startsWith(prefix) && one !== ANNOTATION.controlPlaneCleanupHook,
+      (one) => one.startsWith(prefix) && !CONTROLLERS.some(({ownHook}) => ownHook === one),
     );
     const owner = key && machine.annotations[key];
     return key === undefined ? undefined : {stage: 'hook', description: `the hook ${key}${owner ? ` (${owner})` : ''}`};
   };
-  const waitsFor = (reason: string, oldCondition: ConditionType): boolean =>
+  const waitsFor = (reason: string, oldCondition: string): boolean =>
     isDeleting(machine) &&
     (conditionOf(machine, 'newStyle', 'Deleting')?.reason === reason ||
       conditionOf(machine, 'oldStyle', oldCondition)?.status === 'False');
@@ -53,11 +54,9 @@ export function holdFindings({inventory, group}: ScaleDown, {entries, isUnknown}
     const message = isHeldNow
       ? `${listedWith(machines, 'is', 'are')} being deleted, but held up by ${description}.`
       : `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
-    const words =
-      stage === 'pause'
-        ? ['annotate', ...machines.map(qualifiedName), `${ANNOTATION.paused}-`]
-        : ['describe', ...machines.map(qualifiedName)];
-    const fix = isHeldNow || stage === 'pause' ? kubectlCommand(inventory, group.namespace, ...words) : null;
+    const commands = commandsFor(inventory, group);
+    const look = isHeldNow ? commands.describe(machines) : null;
+    const fix = stage === 'pause' ? commands.removeKey(machines, 'annotations', ANNOTATION.paused) : look;
     // Some set-ups keep a hook on every Machine, which is no cause for alarm.
     return [finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix})];
   });

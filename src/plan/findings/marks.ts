@@ -1,14 +1,15 @@
-import {kubectlCommand, machineArguments, pluginCommand, qualifiedName} from '../../advice/commands.js';
+import {commandsFor, inSequence} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {lookAlikes, type LookAlike, type Place} from '../../controllers/common/mark-details.js';
 import type {MarkRules} from '../../controllers/common/marks.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {resemblesMark} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import type {GroupObject, Machine} from '../../model/objects.js';
+import type {Group, Machine} from '../../model/objects.js';
 import {groupBy} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
 
@@ -33,11 +34,12 @@ function bypassed({entries}: Prediction): Finding[] {
 }
 
 function unused({inventory, group}: ScaleDown, {entries, goOnResuming}: Prediction): Finding[] {
-  const left = entries.filter(({mark, machine}) => mark && !goOnResuming.has(machine));
+  const resuming = new Set(goOnResuming);
+  const left = entries.filter(({mark, machine}) => mark && !resuming.has(machine));
   const machines = machinesWith(left, 'later', 'keep');
   if (machines.length === 0) return [];
   const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will steer the next scale-down or rollout, the autoscaler's too.`;
-  const fix = pluginCommand(inventory, group.namespace, 'unmark', ...machineArguments(machines));
+  const fix = commandsFor(inventory, group).write('unmark', machines);
   return [finding('warning', 'unused-mark', message, {machines, fix})];
 }
 
@@ -65,21 +67,12 @@ export function lookAlikeFix(
   {place, key}: LookAlike,
   markRules?: MarkRules,
 ): string {
-  const namespace = machines[0]?.namespace ?? '';
-  const verb = place === 'labels' ? 'label' : 'annotate';
-  // A key from a file could pass for a flag. No real key starts with a dash.
-  const removal = kubectlCommand(
-    inventory,
-    namespace,
-    verb,
-    ...machines.map(qualifiedName),
-    `${key.replace(/^-+/, '')}-`,
-  );
-  if (!markRules?.readsMark && !markRules?.readsLegacyMark) return removal;
-  return `${removal} && ${pluginCommand(inventory, namespace, 'mark', ...machineArguments(machines))}`;
+  const commands = commandsFor(inventory, {namespace: machines[0]?.namespace});
+  const removal = commands.removeKey(machines, place, key);
+  return markRules?.markKeys.length ? inSequence([removal, commands.write('mark', machines)]) : removal;
 }
 
-export function templateMarks(group: GroupObject): {place: Place; key: string}[] {
+export function templateMarks(group: Group): {place: Place; key: string}[] {
   return (['annotations', 'labels'] as const).flatMap((place) =>
     Object.keys(group.templateMetadata[place])
       .filter(resemblesMark)
@@ -87,14 +80,12 @@ export function templateMarks(group: GroupObject): {place: Place; key: string}[]
   );
 }
 
-export function templateMarkFix(inventory: Inventory, group: GroupObject, place: Place, key: string): string {
-  const template = group.kind === 'KubeadmControlPlane' ? 'machineTemplate' : 'template';
-  const patch = JSON.stringify({spec: {[template]: {metadata: {[place]: {[key]: null}}}}});
-  return kubectlCommand(inventory, group.namespace, 'patch', qualifiedName(group), '--type=merge', '-p', patch);
+export function templateMarkFix(inventory: Inventory, group: Group, place: Place, key: string): string {
+  const patch = {spec: {[controllerOf(group).templateField]: {metadata: {[place]: {[key]: null}}}}};
+  return commandsFor(inventory, group).patch(group, 'merge', patch);
 }
 
 function inTemplate({inventory, group}: ScaleDown): Finding[] {
-  if (group.kind === 'OtherControlPlane') return [];
   return templateMarks(group).map(({place, key}) => {
     const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so it singles out none.`;
     return finding('warning', 'mark-in-template', message, {fix: templateMarkFix(inventory, group, place, key)});

@@ -1,6 +1,7 @@
 import type {MachineSelection, MachineWord} from '../../model/selection.js';
+import {isMachineTarget} from '../../model/target.js';
 import {UsageError} from '../../util/errors.js';
-import {kindSpelled} from './parse.js';
+import {typeSpelled} from './parse.js';
 
 const HOW_TO_NAME = 'Give Machine names, node/NAME, provider IDs or addresses, or select Machines with -l.';
 
@@ -9,16 +10,16 @@ export function parseSelection(typed: readonly string[], selector?: string): Mac
   if (selector?.trim() === '') throw new UsageError('The selector is empty.', 'Give one such as -l pool=batch.');
   if (typed.length === 0 && selector === undefined) throw new UsageError('No Machine is named.', HOW_TO_NAME);
   const [first = '', ...rest] = typed;
-  const isKindFirst = rest.length > 0 && !first.includes('/') && kindSpelled(first) !== undefined;
+  const isKindFirst = rest.length > 0 && !first.includes('/') && typeSpelled(first) !== undefined;
   return {words: (isKindFirst ? rest.map((name) => `${first}/${name}`) : typed).map(parseWord), selector};
 }
 
 function parseWord(typed: string): MachineWord {
   const slash = typed.indexOf('/');
   // Provider IDs have slashes too.
-  const kind = slash > 0 ? kindSpelled(typed.slice(0, slash)) : undefined;
-  const name = kind ? typed.slice(slash + 1) : typed;
+  const type = slash > 0 ? typeSpelled(typed.slice(0, slash)) : undefined;
+  const name = type ? typed.slice(slash + 1) : typed;
   if (name === '') throw new UsageError(`"${typed}" names no Machine.`, HOW_TO_NAME);
-  if (kind === undefined || kind === 'Machine' || kind === 'Node') return {typed, kind, name};
+  if (type === undefined || isMachineTarget({type, name})) return {typed, type, name};
   throw new UsageError(`${typed} is a group, not a Machine.`, HOW_TO_NAME);
 }

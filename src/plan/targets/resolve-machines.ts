@@ -1,6 +1,5 @@
 import type {Inventory} from '../../model/inventory.js';
-import type {Machine} from '../../model/objects.js';
-import {inCapiCluster} from '../../model/scope.js';
+import {inCapiCluster, MACHINE, type Machine} from '../../model/objects.js';
 import {isCalled, type MachineWord} from '../../model/selection.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
@@ -14,7 +13,7 @@ export interface Matches {
 
 /** A word that fits several Machines is an error: none of them is guessed. */
 export function matchMachines(inventory: Inventory, words: readonly MachineWord[], capiCluster?: string): Matches {
-  const candidates = inventory.all('Machine').filter(inCapiCluster(capiCluster));
+  const candidates = inventory.all(MACHINE).filter(inCapiCluster(capiCluster));
   const found = words.map((word) => ({word, matches: candidates.filter((machine) => isCalled(machine, word))}));
   const unclear = found.find(({matches}) => matches.length > 1);
   if (unclear) throw ambiguous(unclear.word.typed, unclear.matches);
@@ -34,7 +33,7 @@ export function noSuchMachine(
 ): UserError {
   const [first] = unmatched;
   const known = inventory
-    .all('Machine')
+    .all(MACHINE)
     .flatMap(({name, node}) => [`machine/${name}`, ...(node && node !== name ? [`node/${node}`] : [])]);
   return new UserError(
     `No Machine matches ${listed(

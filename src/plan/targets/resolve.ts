@@ -1,18 +1,20 @@
 import {distance} from 'fastest-levenshtein';
-import {
-  allGroups,
-  groupFinder,
-  groupName,
-  topologyEntryName,
-  type Group,
-  type GroupFinder,
-} from '../../controllers/groups.js';
-import {dumpCommand} from '../../model/dump-command.js';
+import {commandsFor, machineArguments} from '../../advice/commands.js';
+import {allGroups, dumpCommand, groupOf, groupsCalled, isOpaque} from '../../controllers/groups.js';
+import {controllerNamedBy} from '../../controllers/registry.js';
 import type {Inventory} from '../../model/inventory.js';
-import {GROUP_KINDS, isKind, KINDS, resourceName, targetName} from '../../model/kinds.js';
-import {controllingReference, type Machine} from '../../model/objects.js';
-import {inCapiCluster} from '../../model/scope.js';
-import type {Target} from '../../model/target.js';
+import {NODE, targetName} from '../../model/kinds.js';
+import {
+  CLUSTER,
+  controllingReference,
+  inCapiCluster,
+  isGroup,
+  MACHINE,
+  type Group,
+  type Machine,
+} from '../../model/objects.js';
+import {isCalled} from '../../model/selection.js';
+import {isMachineTarget, type Target} from '../../model/target.js';
 import {UserError} from '../../util/errors.js';
 import {compareText} from '../../util/order.js';
 import {listed} from '../../util/words.js';
@@ -25,45 +27,34 @@ export interface Resolved {
 /** `capiCluster` narrows the search to one Cluster. */
 export function resolveTarget(inventory: Inventory, target: Target, capiCluster?: string): Resolved {
   const inScope = inCapiCluster(capiCluster);
-  if (target.kind === 'Machine' || target.kind === 'Node') {
-    const nameOf = (machine: Machine): string | undefined => (target.kind === 'Node' ? machine.node : machine.name);
-    const machines = inventory.all('Machine').filter(inScope);
-    const matches = machines.filter((machine) => nameOf(machine) === target.name);
-    const [focus, another] = matches;
-    const prefix = target.kind.toLowerCase();
-    const known = machines.flatMap((machine) => (nameOf(machine) ? [`${prefix}/${nameOf(machine) ?? ''}`] : []));
-    if (!focus) throw notFound(inventory, target, known, capiCluster);
+  const theOne = <Match extends Group | Machine>(matches: readonly Match[], known: () => string[]): Match => {
+    const [match, another] = matches;
+    if (!match) throw notFound(inventory, target, known(), capiCluster);
     if (another) throw ambiguous(target.name, matches);
-    return {group: groupOfMachine(inventory, focus, groupFinder(inventory)), focus};
-  }
-
-  const groups = allGroups(inventory).filter(inScope);
-  const ofKind = groups.filter((group) => hasKind(group, target));
-  const isNamed = (group: Group): boolean =>
-    group.name === target.name || (!target.kind && topologyEntryName(group) === target.name);
-  const matches = ofKind.filter(isNamed);
-  const [group, another] = matches;
-  if (another)
-    throw ambiguous(
-      target.name,
-      matches.map((match) => ({...groupName(match), clusterName: match.clusterName})),
+    return match;
+  };
+  if (isMachineTarget(target)) {
+    const machines = inventory.all(MACHINE).filter(inScope);
+    const known = (): string[] =>
+      target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machineArguments(machines);
+    const focus = theOne(
+      machines.filter((machine) => isCalled(machine, target)),
+      known,
     );
-  if (group) return {group};
-  const machine = inventory.all('Machine').filter(({name}) => name === target.name);
-  const known = [...groups.map((one) => targetName(groupName(one))), ...machine.map(({name}) => `machine/${name}`)];
-  throw notFound(inventory, target, known, capiCluster);
+    return {group: groupOfMachine(inventory, focus), focus};
+  }
+  const known = (): string[] => [
+    ...allGroups(inventory).filter(inScope).map(targetName),
+    ...machineArguments(inventory.all(MACHINE).filter(({name}) => name === target.name)),
+  ];
+  return {group: theOne(groupsCalled(inventory, target).filter(inScope), known)};
 }
 
-function hasKind(group: Group, target: Target): boolean {
-  if (target.kind !== 'OtherControlPlane') return (target.kind ?? group.kind) === group.kind;
-  return group.kind === 'OtherControlPlane' && group.providerKind.toLowerCase() === target.spelling;
-}
-
-export function groupOfMachine(inventory: Inventory, machine: Machine, groupOf: GroupFinder): Group {
-  const group = groupOf(machine);
+export function groupOfMachine(inventory: Inventory, machine: Machine): Group {
+  const group = groupOf(inventory, machine);
   if (group) return group;
   const owner = controllingReference(machine);
-  const gap = owner && inventory.gap(isKind(owner.kind) ? owner.kind : 'Cluster');
+  const gap = owner && inventory.gap(controllerNamedBy(owner)?.type ?? CLUSTER);
   if (gap)
     throw new UserError(
       `Machine ${machine.name} belongs to ${owner.kind} ${owner.name}, but ${gap.cause}.`,
@@ -76,12 +67,9 @@ export function groupOfMachine(inventory: Inventory, machine: Machine, groupOf: 
   );
 }
 
-export function ambiguous(
-  word: string,
-  matches: readonly {kind: string; namespace: string; name: string; clusterName: string}[],
-): UserError {
-  const describe = ({kind, namespace, name, clusterName}: (typeof matches)[number]): string =>
-    `${kind === 'Machine' ? `machine/${name}` : targetName({kind, name})} (Cluster ${namespace}/${clusterName})`;
+export function ambiguous(word: string, matches: readonly (Group | Machine)[]): UserError {
+  const describe = (match: Group | Machine): string =>
+    `${isGroup(match) ? targetName(match) : `machine/${match.name}`} (Cluster ${match.namespace}/${match.clusterName})`;
   return new UserError(
     `"${word}" could mean ${listed(matches.map(describe).sort(), 'or')}.`,
     'Name one of those, and narrow the search with -n or --capi-cluster if need be.',
@@ -94,19 +82,18 @@ function notFound(
   known: readonly string[],
   capiCluster: string | undefined,
 ): UserError {
-  const noun = target.kind === 'OtherControlPlane' ? target.spelling : (target.kind ?? 'group');
+  const {type} = target;
+  const noun = type?.kind ?? 'group';
   const problem = `There is no ${noun} "${target.name}" ${whereRead(inventory, capiCluster)}.`;
-  const kind = target.kind === 'Node' ? 'Machine' : target.kind === 'OtherControlPlane' ? 'Cluster' : target.kind;
-  const gap = kind && inventory.gap(kind);
+  const gap = type && inventory.gap(type === NODE ? MACHINE : type !== MACHINE && isOpaque({type}) ? CLUSTER : type);
   if (gap) return new UserError(`Cannot look for ${noun} "${target.name}": ${gap.cause}.`, gap.remedy);
   if (known.length > 0) return new UserError(problem, `Nearest: ${nearest(target.name, known).join(', ')}`);
   const {origin} = inventory.snapshot;
-  const resources = [...GROUP_KINDS, 'Cluster' as const, 'Machine' as const].map((one) => resourceName(KINDS[one]));
   return new UserError(
     problem,
-    origin.kind === 'files'
-      ? `Check -n, or make a fuller dump: ${dumpCommand(origin.namespace, resources)}`
-      : 'Check the namespace (-n), or list the groups of all namespaces: kubectl capi-scaledown explain -A',
+    origin.isLive
+      ? `Check the namespace (-n), or list the groups of all namespaces: ${commandsFor(inventory, {namespace: undefined}).explain()}`
+      : `Check -n, or make a fuller dump: ${dumpCommand(origin.namespace, inventory)}`,
   );
 }
 

@@ -11,13 +11,13 @@ import type {Area} from './lines.js';
 
 export function headerLine({state, backend: {session}}: Store, {width, colours}: Area): string {
   const {fleet, open, staleness} = state;
-  const {description, namespace, kind} = fleet.inventory.snapshot.origin;
+  const {description, namespace, isLive} = fleet.inventory.snapshot.origin;
   const groups = open ? undefined : groupList(state);
   const group = groups && (groups.items[groups.index] ?? fleet.groups[0]);
   const plan = rankingOf(state)?.plan ?? (group && fleet.defaultPlan(group));
   const access = session ? (session.dryRun === 'none' ? [] : ['dry run']) : ['read-only'];
-  const mode = staleness ? 'STALE' : [...(kind === 'cluster' ? ['live'] : []), ...access].join(', ');
-  const release = plan ? ` · CAPI ${releaseText(plan).replace(' to ', '..')}` : '';
+  const mode = staleness ? 'STALE' : [...(isLive ? ['live'] : []), ...access].join(', ');
+  const release = plan ? ` · ${plan.rules.provider ?? 'CAPI'} ${releaseText(plan, '..')}` : '';
   const room = width - displayWidth(mode + release) - 2;
   const where = clip(safe(`ns ${open?.group.namespace ?? namespace ?? 'all'}`), Math.floor(room / 2), 'middle');
   const source = clip(safe(description), room - displayWidth(where) - 3, 'middle');

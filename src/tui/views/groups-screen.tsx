@@ -1,6 +1,6 @@
 import {useMemo, useRef, type ReactElement} from 'react';
-import {groupName, type Group} from '../../controllers/groups.js';
 import {targetName} from '../../model/kinds.js';
+import type {Group} from '../../model/objects.js';
 import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {unlistedGroups} from '../../plan/explain.js';
@@ -14,7 +14,7 @@ import {findingsInBrief} from './findings.js';
 import {gridLine, spanOf, type GridColumn} from './grid.js';
 import {Lines, type Area} from './lines.js';
 
-const nameOf = (group: Group): string => targetName(groupName(group));
+const nameOf = (group: Group): string => targetName(group);
 
 function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[] {
   const {groups} = fleet;

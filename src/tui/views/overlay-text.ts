@@ -8,7 +8,6 @@ import type {Overlay, State} from '../state.js';
 import {fit, wrap} from '../text.js';
 import {findingsInFull} from './findings.js';
 import type {Area} from './lines.js';
-import {whyOf} from './ranking-screen.js';
 
 export interface OverlayText {
   readonly title: string;
@@ -44,7 +43,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
       const about = machine
         ? [
             standingText(plan, machine),
-            `Why: ${whyOf(state, machine)}`,
+            `Why: ${machine.explanation}`,
             machine.mark ? `Mark: "${machine.mark.value}"` : '',
           ]
         : [];

@@ -1,9 +1,10 @@
 import {useMemo, useRef, type ReactElement} from 'react';
+import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
-import {targetName} from '../../model/kinds.js';
 import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {FATE_COLOURS} from '../../output/style.js';
+import {targetNameOf} from '../../plan/names.js';
 import type {Plan, PlannedMachine} from '../../plan/types.js';
 import type {Ranking} from '../lists.js';
 import type {State} from '../state.js';
@@ -15,18 +16,10 @@ import {Lines, type Area} from './lines.js';
 const GUTTER = 3;
 const PANE_HEIGHT = 4;
 
-/** A selected Machine is ranked as if marked, and must not look as if it were. */
-export function whyOf(state: State, machine: PlannedMachine): string {
-  const {open, fleet} = state;
-  const [real] = open?.whatIf.selected.has(machine.uid) ? fleet.machines(open.group, [machine.uid]) : [];
-  const isPreview = real && machine.mark && real.annotations[machine.mark.key] !== machine.mark.value;
-  return isPreview ? machine.explanation.replace(/^marked[^;,]*/, 'selected: as if marked') : machine.explanation;
-}
-
-type Layout = (why: (machine: PlannedMachine) => string, plan: Plan) => GridColumn<PlannedMachine>[];
+type Layout = (plan: Plan) => GridColumn<PlannedMachine>[];
 
 /** Depends on the Machines alone, so that it is not worked out again for each what-if. */
-function layoutFor({machines, target}: Plan, {width, colours}: Area): Layout {
+function layoutFor({group, plan: {machines}}: Ranking, {width, colours}: Area): Layout {
   const valuesOf = (field: 'machineSet' | 'failureDomain' | 'node'): string[] => [
     ...new Set(machines.flatMap((machine) => machine[field] ?? [])),
   ];
@@ -53,8 +46,8 @@ function layoutFor({machines, target}: Plan, {width, colours}: Area): Layout {
     named('NODE', 'node', width >= 140 ? valuesOf('node') : [], 28),
     named('ZONE', 'failureDomain', valuesOf('failureDomain'), width >= 110 ? 16 : 8),
   ];
-  const isSequence = target.kind === 'KubeadmControlPlane';
-  return (why, plan) => {
+  const isSequence = controllerOf(group).goesOneAtATime;
+  return (plan) => {
     const deleting = isSequence ? withFate(plan.machines, 'deleting').length : 0;
     const stepOf = ({rank}: PlannedMachine): number | null =>
       rank > deleting && rank - deleting <= plan.steps.length ? rank - deleting : null;
@@ -67,7 +60,7 @@ function layoutFor({machines, target}: Plan, {width, colours}: Area): Layout {
       ...middle,
       {header: 'AGE', width: 4, cell: (machine) => ageOf(machine, plan)},
     ];
-    return [...columns, {header: 'WHY', width: width - GUTTER - spanOf(columns), cell: why}];
+    return [...columns, {header: 'WHY', width: width - GUTTER - spanOf(columns), cell: ({explanation}) => explanation}];
   };
 }
 
@@ -106,13 +99,13 @@ export function RankingScreen({
 }): ReactElement {
   const {width, height, colours} = area;
   const {plan, items, index, group} = ranking;
-  const layout = useMemo(() => layoutFor(plan, area), [state.fleet, group, width]);
+  const layout = useMemo(() => layoutFor(ranking, area), [state.fleet, group, width]);
   const cut = useMemo(() => cutOf(plan), [plan]);
   const summary = useMemo(
     () => [stepsText(plan) || setsText(plan), height > 30 ? spreadText(plan) : ''].filter(Boolean),
     [plan, height],
   );
-  const columns = layout((machine) => whyOf(state, machine), plan);
+  const columns = layout(plan);
 
   // Findings get the rows that a small group leaves free.
   const spare = height - plan.machines.length - PANE_HEIGHT - summary.length - 4;
@@ -147,15 +140,12 @@ export function RankingScreen({
     machine && [`Node ${machine.node ?? 'none'}`, machine.phase, machine.version].filter(Boolean).join(' · ');
   const pane = machine
     ? [
-        clip(safe(`Why: ${whyOf(state, machine)}`), width),
-        ...wrap(safe(standingText(plan, machine)).replace(`${safe(machine.name)} ranks`, 'It ranks'), width).slice(
-          0,
-          2,
-        ),
+        clip(safe(`Why: ${machine.explanation}`), width),
+        ...wrap(safe(standingText(plan, machine, 'It')), width).slice(0, 2),
       ]
     : [];
   const title = titleOf(state, plan);
-  const name = clip(safe(targetName(plan.target)), width - title.length - 2, 'middle');
+  const name = clip(safe(targetNameOf(plan.target)), width - title.length - 2, 'middle');
   return (
     <>
       <Lines

@@ -1,24 +1,16 @@
-import {machineArguments, pluginCommand} from '../../../advice/commands.js';
+import {commandsFor} from '../../../advice/commands.js';
 import {finding, notChecked} from '../../../advice/finding.js';
 import type {Finding} from '../../../model/findings.js';
-import type {KubeadmControlPlane} from '../../../model/objects.js';
 import {uniqueBy} from '../../../util/collections.js';
 import {listed, listedWith} from '../../../util/words.js';
-import {blocks} from '../../kubeadm/health.js';
-import type {KubeadmRules} from '../../kubeadm/rules.js';
 import {absorbedFinding} from '../findings.js';
 import type {ScaleDown} from '../scale-down.js';
-import type {ControlPlaneStep, Doubt} from './sequence.js';
+import {blocks} from './assessment.js';
+import type {ControlPlaneStep} from './sequence.js';
 
-type ControlPlaneSubject = ScaleDown<KubeadmControlPlane>;
-
-export function controlPlaneFindings(
-  scaleDown: ControlPlaneSubject,
-  step: ControlPlaneStep,
-  rules: KubeadmRules,
-): Finding[] {
+export function controlPlaneFindings(scaleDown: ScaleDown, step: ControlPlaneStep): Finding[] {
   return [
-    ...blocked(scaleDown, step, rules),
+    ...blocked(scaleDown, step),
     ...absorbed(scaleDown, step),
     ...rollout(step),
     ...remediation(step),
@@ -27,10 +19,10 @@ export function controlPlaneFindings(
   ];
 }
 
-function blocked({inventory, group}: ControlPlaneSubject, step: ControlPlaneStep, rules: KubeadmRules): Finding[] {
+function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding[] {
   const {stepCount, firstPicks, blockedPicks, awaitingRemediation} = step;
   if (stepCount === 0) return [];
-  if (rules.componentChecks === 'live-probe') {
+  if (step.probesWorkload) {
     return [
       finding(
         'info',
@@ -45,14 +37,15 @@ function blocked({inventory, group}: ControlPlaneSubject, step: ControlPlaneStep
 
   const problems = obstacles.map(({machine, problem}) => (machine ? `${machine.name} ${problem}` : problem));
   const machines = obstacles.flatMap(({machine}) => machine ?? []);
-  const isFreedByMark = rules.readsMark && step.obstacles.length === 1 && obstacles[0]?.sparesItself === true;
+  const isFreedByMark =
+    step.rules.markKeys.length > 0 && step.obstacles.length === 1 && obstacles[0]?.sparesItself === true;
   const advice = isFreedByMark ? ' Deleting that Machine itself is allowed, if it is picked first.' : '';
-  const fix = isFreedByMark ? pluginCommand(inventory, group.namespace, 'mark', ...machineArguments(machines)) : null;
+  const fix = isFreedByMark ? commandsFor(inventory, group).write('mark', machines) : null;
   const message = `Preflight checks hold up the first deletion: ${listed(problems)}.${advice}`;
   return [finding('error', 'preflight-blocked', message, {machines, fix})];
 }
 
-function absorbed({group, desired}: ControlPlaneSubject, {deleting, sequence}: ControlPlaneStep): Finding[] {
+function absorbed({group, desired}: ScaleDown, {deleting, sequence}: ControlPlaneStep): Finding[] {
   const wouldBeReplaced = sequence.length < group.replicas;
   return deleting.length > 0 && wouldBeReplaced && desired < group.replicas ? [absorbedFinding(deleting, true)] : [];
 }
@@ -61,13 +54,9 @@ function rollout({outdated, sequence}: ControlPlaneStep): Finding[] {
   if (outdated.size === 0) return [];
   const suspects = sequence.filter(({member}) => outdated.has(member.machine)).map(({member}) => member);
   const isSure = suspects.every(({freshness}) => freshness.state === 'outdated');
-  const isByConfig = suspects.some(
-    ({freshness}) => freshness.state === 'outdated' && freshness.cause === 'kubeadm-config',
-  );
+  const [caveat] = suspects.flatMap(({freshness}) => (freshness.state === 'outdated' && freshness.caveat) || []);
   const who = isSure ? listedWith([...outdated], 'is', 'are') : `Some of ${listed([...outdated])} are`;
-  const basis = isByConfig
-    ? ' This rests on comparing kubeadm configurations, which a client cannot do exactly as the controller does.'
-    : '';
+  const basis = caveat ? ` ${caveat}` : '';
   const message = `${who} outdated. The rollout replaces every outdated Machine that the scale-down leaves.${basis}`;
   return [finding('warning', 'rollout-in-progress', message, {machines: [...outdated]})];
 }
@@ -87,16 +76,10 @@ function ties({sequence, stepCount, possibilities: {always, sometimes}}: Control
   return [finding('info', 'tie', message, {machines: open.length > 0 ? open : [...always]})];
 }
 
-const DOUBT_WORDS: Readonly<Record<Doubt, string>> = {
-  'count-mismatch':
-    "The controller's count of up-to-date Machines differs from the one worked out here, so both readings were followed.",
-  'unrecorded-release': 'Before v1.4, which Machines are outdated can only be approximated.',
-  'in-place-updates':
-    'InPlaceUpdates is on: an extension may update an outdated Machine instead, and another then goes. Marked Machines are always deleted.',
-  'search-limit': 'There are too many possible sequences to follow, so only the marks were taken into account.',
-};
+const IN_PLACE =
+  'InPlaceUpdates is on: an extension may update an outdated Machine instead, and another then goes. Marked Machines are always deleted.';
 
-function doubts({sequence, doubts: found}: ControlPlaneStep): Finding[] {
+function doubts({sequence, mayUpdateInPlace, doubts: found}: ControlPlaneStep): Finding[] {
   const unknown = sequence.flatMap(({member: {machine, freshness}}) =>
     freshness.state === 'unknown' ? [{machine, gaps: freshness.gaps}] : [],
   );
@@ -109,8 +92,7 @@ function doubts({sequence, doubts: found}: ControlPlaneStep): Finding[] {
   return [
     ...gaps.map((gap) => notChecked('which Machines are outdated', gap, {machines})),
     ...(machines.length > 0 && gaps.length === 0 ? [finding('info', 'not-checked', unclear, {machines})] : []),
-    ...found.map((doubt) =>
-      finding('info', doubt === 'in-place-updates' ? 'in-place-update' : 'not-checked', DOUBT_WORDS[doubt]),
-    ),
+    ...found.map((doubt) => finding('info', 'not-checked', doubt)),
+    ...(mayUpdateInPlace ? [finding('info', 'in-place-update', IN_PLACE)] : []),
   ];
 }

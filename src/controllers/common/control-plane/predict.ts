@@ -1,95 +1,67 @@
+import {allOf} from '../../../advice/victims.js';
 import type {Fate, Reason} from '../../../model/fates.js';
-import {isDeleting, type KubeadmControlPlane, type Machine} from '../../../model/objects.js';
-import {listed} from '../../../util/words.js';
-import {membership} from '../../kubeadm/membership.js';
-import type {Freshness} from '../../kubeadm/outdated.js';
-import type {KubeadmRules} from '../../kubeadm/rules.js';
-import {allOf, groupDeletingFinding, pausedFinding, stalledFinding} from '../findings.js';
-import {describeMark, effectiveMark} from '../mark-details.js';
+import {isDeleting, type Cluster, type Machine} from '../../../model/objects.js';
+import {groupDeletingFinding, pausedFinding, stalledFinding} from '../findings.js';
+import {describeMarkOn, effectiveMark} from '../mark-details.js';
 import {pauseOf} from '../pause.js';
-import {PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../prediction.js';
+import {ALREADY_DELETING, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../prediction.js';
 import type {ScaleDown} from '../scale-down.js';
+import type {Assessment} from './assessment.js';
+import {MARKED_OUTDATED_TIER, MARKED_TIER} from './choice.js';
 import {controlPlaneFindings} from './findings.js';
-import {runControlPlane, type ControlPlaneStep, type Stall, type Turn} from './sequence.js';
+import {describeFreshness} from './freshness.js';
+import {runControlPlane, type ControlPlaneStep, type Turn} from './sequence.js';
 
-export function predictControlPlane(scaleDown: ScaleDown<KubeadmControlPlane>, rules: KubeadmRules): Prediction {
-  const {inventory, group: controlPlane, release, desired} = scaleDown;
-  const cluster = inventory.get('Cluster', controlPlane.namespace, controlPlane.clusterName);
+/** `assess` gives one release's view of the control plane. */
+export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Cluster) => Assessment): Prediction {
+  const {inventory, group: controlPlane, desired} = scaleDown;
+  const cluster = inventory.clusterOf(controlPlane);
   if (!cluster) throw new Error('a control plane is only planned together with its Cluster');
-  const step = runControlPlane({inventory, controlPlane, cluster, rules, featureGates: release.featureGates}, desired);
+  const step = runControlPlane(assess(cluster), desired);
 
-  const markOf = (machine: Machine): Entry['mark'] => effectiveMark(machine, rules);
-  const hasDomains = cluster.controlPlaneDomains.length > 0;
-  const deleting = step.deleting.map((machine): Entry => ({
-    machine,
-    mark: markOf(machine),
-    fate: 'deleting',
-    reason: 'deleting',
-    explanation: 'already being deleted',
-  }));
+  const markOf = (machine: Machine): Entry['mark'] => effectiveMark(machine, step.rules);
+  const deleting = step.deleting.map((machine): Entry => ({machine, mark: markOf(machine), ...ALREADY_DELETING}));
   const living = step.sequence.map((turn): Entry => {
     const {machine} = turn.member;
     const mark = markOf(machine);
-    if (isDeleting(controlPlane))
-      return {
-        machine,
-        mark,
-        fate: 'delete',
-        reason: 'group-deleting',
-        explanation: 'its control plane is being deleted',
-      };
+    if (isDeleting(controlPlane)) {
+      return {machine, mark, fate: 'delete', reason: 'group-deleting', standing: 'its control plane is being deleted'};
+    }
     const fate = fateOf(machine, step);
-    const [reason, explanation] = explain(turn, fate, hasDomains, mark && describeMark(mark, inventory.snapshot.now));
-    return {machine, mark, fate, reason, explanation};
+    return {
+      machine,
+      mark,
+      fate,
+      ...explainTurn(turn, fate, cluster, describeMarkOn(machine, mark, inventory.snapshot.now)),
+    };
   });
 
-  const base = {...PLAIN_PREDICTION, markRules: rules};
+  const base = {...PLAIN_PREDICTION, markRules: step.rules};
   const victims = victimsIn(living);
   const isPaused = pauseOf(inventory, controlPlane) !== undefined;
   if (isDeleting(controlPlane) && !isPaused) {
     return {...base, entries: [...deleting, ...living], findings: [groupDeletingFinding(controlPlane, victims.sure)]};
   }
-  const findings = controlPlaneFindings(scaleDown, step, rules);
+  const findings = controlPlaneFindings(scaleDown, step);
   if (isPaused || step.stall) {
-    const cause =
+    const [cause, remark] =
       step.stall && !isPaused
-        ? stalledFinding(controlPlane, stallWords(step.stall, step), victims)
-        : pausedFinding(scaleDown, controlPlane, victims);
-    const kept = living.map((entry): Entry => {
-      const [standing] = entry.explanation.split('; ');
-      return {
-        ...entry,
-        fate: 'keep',
-        explanation: `${standing ?? ''}; ${isPaused ? 'paused' : 'the controller is stalled'}`,
-      };
-    });
-    return {
-      ...base,
-      entries: [...deleting, ...kept],
-      goOnResuming: new Set(allOf(victims)),
-      findings: [cause, ...findings],
-    };
+        ? [stalledFinding(controlPlane, step.stall, victims), 'the controller is stalled']
+        : [pausedFinding(inventory, controlPlane, victims), 'paused'];
+    const kept = living.map((entry): Entry => ({...entry, fate: 'keep', remark}));
+    return {...base, entries: [...deleting, ...kept], goOnResuming: allOf(victims), findings: [cause, ...findings]};
   }
 
   const steps = step.possibilities.steps.map((candidates) => [...candidates]);
-  const hasUnknown = step.sequence.some(({member}) => member.freshness.state === 'unknown');
+  const hasUnknown = step.members.some(({freshness}) => freshness.state === 'unknown');
   return {
     ...base,
     entries: [...deleting, ...living],
     steps,
     isTie: steps.some((candidates) => candidates.length > 1),
-    isApproximate: hasUnknown || step.doubts.length > 0 || step.awaitingRemediation.length > 0,
+    isApproximate: hasUnknown || step.mayUpdateInPlace || step.doubts.length > 0 || step.awaitingRemediation.length > 0,
     findings,
   };
-}
-
-/** The living Machines, if there are more of them than the count allows for. */
-export function pendingControlPlane(
-  {inventory, group, desired}: ScaleDown<KubeadmControlPlane>,
-  rules: KubeadmRules,
-): Machine[] {
-  const living = membership(inventory, group, rules).members.filter((machine) => !isDeleting(machine));
-  return living.length > desired && !isDeleting(group) ? living : [];
 }
 
 function fateOf(machine: Machine, {possibilities, outdated}: ControlPlaneStep): Fate {
@@ -98,55 +70,34 @@ function fateOf(machine: Machine, {possibilities, outdated}: ControlPlaneStep): 
   return outdated.has(machine) ? 'later' : 'keep';
 }
 
-function describeFreshness(freshness: Freshness): string {
-  if (freshness.state !== 'outdated') return freshness.state === 'unknown' ? 'perhaps outdated' : 'up to date';
-  const detail = freshness.detail?.replaceAll(/^\* /gm, '').replaceAll('\n', ', ');
-  const cause = {
-    'rollout-time': 'created before the rollout time',
-    certificates: 'its certificates expire soon',
-    reported: detail ?? 'says its UpToDate condition',
-    version: `runs ${detail ?? ''}`,
-    infrastructure: `made from ${detail ?? ''}`,
-    'template-metadata': "lacks the template's labels or annotations",
-    'kubeadm-config': 'its kubeadm configuration differs',
-  }[freshness.cause];
-  return `outdated (${cause})`;
-}
-
-function explain({member, tier}: Turn, fate: Fate, hasDomains: boolean, marked: string | null): [Reason, string] {
-  if (tier === 'remediation') return ['remediation', 'failed its health check, and is likely to be remediated first'];
+function explainTurn(
+  {member, tier}: Turn,
+  fate: Fate,
+  cluster: Cluster,
+  mark: string,
+): Pick<Entry, 'reason' | 'standing' | 'remark'> {
+  if (tier === 'remediation') {
+    return {reason: 'remediation', standing: 'failed its health check, and is likely to be remediated first'};
+  }
   const {freshness, domain} = member;
-  const state = describeFreshness(freshness);
-  const isStray = hasDomains && domain === undefined;
-  const byTier: Record<typeof tier, [Reason, string]> = {
-    chosen: ['already-chosen', 'already chosen by the controller'],
-    'marked-outdated': ['marked-outdated', `${marked ?? ''}, and ${state}`],
-    marked: ['marked', marked ?? ''],
-    'outdated-unhealthy': ['outdated-unhealthy', `${state} with a failed component`],
-    outdated: ['outdated', state],
-    any: [isStray ? 'no-failure-domain' : hasDomains ? 'failure-domain' : 'oldest', state],
-  };
-  const [reason, standing] = byTier[tier];
-  const place = isStray
-    ? 'in no valid failure domain'
-    : hasDomains
-      ? `oldest in ${domain ?? ''} at its turn`
-      : 'the oldest goes first';
+  const [reasonOfPlace, place] = placeOf(domain, cluster);
   const remark = {
     deleting: undefined,
-    delete: tier === 'marked' || tier === 'marked-outdated' ? undefined : place,
+    delete: tier === MARKED_TIER || tier === MARKED_OUTDATED_TIER ? undefined : place,
     maybe: freshness.state === 'unknown' ? undefined : 'goes in some of the possible sequences',
     later: 'the rollout will replace it',
     keep: 'others go first',
   }[fate];
-  return [reason, remark ? `${standing}; ${remark}` : standing];
+  return {
+    reason: tier.reason ?? reasonOfPlace,
+    standing: tier.describe({mark, freshness: describeFreshness(freshness)}),
+    remark,
+  };
 }
 
-function stallWords(stall: Stall, {strangers}: ControlPlaneStep): string {
-  return {
-    'no-owner': 'it has no owner reference to a Cluster',
-    'no-infrastructure': "its Cluster's infrastructure is not ready",
-    'no-endpoint': 'its Cluster has no control plane endpoint',
-    'mixed-ownership': `something else controls ${listed(strangers)}`,
-  }[stall];
+function placeOf(domain: string | undefined, {controlPlaneDomains}: Cluster): [Reason, string] {
+  if (controlPlaneDomains.length === 0) return ['oldest', 'the oldest goes first'];
+  return domain === undefined
+    ? ['no-failure-domain', 'in no valid failure domain']
+    : ['failure-domain', `oldest in ${domain} at its turn`];
 }

@@ -1,6 +1,6 @@
 import type {Machine} from '../../../model/objects.js';
 import {countWhere} from '../../../util/collections.js';
-import type {KubeadmRules} from '../../kubeadm/rules.js';
+import type {Assessment} from './assessment.js';
 import {choose, type Member} from './choice.js';
 
 export interface Possibilities {
@@ -20,8 +20,7 @@ const SEARCH_BUDGET = 400_000;
 export function searchSequences(
   variants: readonly (readonly Member[])[],
   stepCount: number,
-  awaitingRemediation: readonly Machine[],
-  rules: KubeadmRules,
+  {awaitingRemediation, remediatesInAnyOrder, rules}: Assessment,
 ): Possibilities | undefined {
   const steps = Array.from({length: stepCount}, () => new Set<Machine>());
   const survivals = new Map<Machine, number>();
@@ -35,8 +34,8 @@ export function searchSequences(
       for (const [deleted, remaining] of states) {
         const picks = choose(remaining, rules).picks.map(({machine}) => machine);
         // A remediation may or may not come first, and uses up a step if it does.
-        const remediated = awaitingRemediation.find((one) => (deleted & (bits.get(one) ?? 0n)) === 0n);
-        for (const pick of remediated ? [remediated, ...picks] : picks) {
+        const flagged = awaitingRemediation.filter((one) => (deleted & (bits.get(one) ?? 0n)) === 0n);
+        for (const pick of [...(remediatesInAnyOrder ? flagged : flagged.slice(0, 1)), ...picks]) {
           candidates.add(pick);
           const key = deleted | (bits.get(pick) ?? 0n);
           if (next.has(key)) continue;
@@ -62,11 +61,7 @@ export function searchSequences(
 }
 
 /** What holds whatever else is unknown: marked Machines go before all others, remediation aside. */
-export function reasonFromMarks(
-  members: readonly Member[],
-  stepCount: number,
-  awaitingRemediation: readonly Machine[],
-): Possibilities {
+export function reasonFromMarks({members, awaitingRemediation}: Assessment, stepCount: number): Possibilities {
   const marks = countWhere(members, ({isMarked}) => isMarked);
   const where = (test: (member: Member) => boolean): Machine[] => members.filter(test).map(({machine}) => machine);
   return {

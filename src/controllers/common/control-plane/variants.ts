@@ -1,10 +1,6 @@
 import {countWhere} from '../../../util/collections.js';
-import type {Freshness} from '../../kubeadm/outdated.js';
+import type {Assessment} from './assessment.js';
 import type {Member} from './choice.js';
-
-export interface Assessed extends Member {
-  readonly freshness: Freshness;
-}
 
 export interface Variants {
   /** Every way the members could be outdated, the one with the fewest first. Undefined if there are too many. */
@@ -15,23 +11,24 @@ export interface Variants {
 
 const MAX_UNKNOWN = 9;
 
-/** `upToDateCount` is the controller's own figure, where it can be trusted. */
-export function outdatedVariants(members: readonly Assessed[], upToDateCount: number | undefined): Variants {
-  const fitsCount = (variant: readonly Member[]): boolean =>
-    upToDateCount === undefined || countWhere(variant, ({isOutdated}) => !isOutdated) === upToDateCount;
+export function outdatedVariants({members, outdatedCount}: Assessment): Variants {
+  const {min = 0, max = Infinity} = outdatedCount ?? {};
+  const fitsCount = (variant: readonly Member[]): boolean => {
+    const count = countWhere(variant, ({isOutdated}) => isOutdated);
+    return count >= min && count <= max;
+  };
 
   const all = combinations(members, ({freshness}) => freshness.state === 'unknown');
   if (!all || all.some(fitsCount)) return {all: all?.filter(fitsCount), contradictsCount: false};
 
-  // The comparison of kubeadm configurations is the one step that a client can get wrong.
   const doubted = combinations(
     members,
-    ({freshness}) => freshness.state !== 'outdated' || freshness.cause === 'kubeadm-config',
+    ({freshness}) => freshness.state !== 'outdated' || freshness.caveat !== undefined,
   );
   return {all: doubted && [...all, ...doubted.filter(fitsCount)], contradictsCount: true};
 }
 
-function combinations(members: readonly Assessed[], isOpen: (member: Assessed) => boolean): Member[][] | undefined {
+function combinations(members: readonly Member[], isOpen: (member: Member) => boolean): Member[][] | undefined {
   const open = members.filter(isOpen);
   if (open.length > MAX_UNKNOWN) return undefined;
   return Array.from({length: 2 ** open.length}, (_, bits) =>

@@ -1,29 +1,30 @@
-/** What API versions and the objects themselves say about the release, when nothing names it. */
-import {ANNOTATION} from '../../../model/keys.js';
-import type {ApiVersion} from '../../../model/kinds.js';
-import {hasAnnotation, type Machine} from '../../../model/objects.js';
-import type {Controller, ServedApi, Snapshot} from '../../../model/snapshot.js';
+/** Cluster API's own releases, and the traces that tell them apart when nothing names one. */
+import type {Inventory} from '../../../model/inventory.js';
+import {CORE_GROUP} from '../../../model/kinds.js';
+import {MACHINE, type Machine} from '../../../model/objects.js';
+import type {ServedApi} from '../../../model/snapshot.js';
 import {releases, type VersionRange} from '../../../util/version.js';
+import {lastPatchesIn, type Provider} from './provider.js';
 
-const FUTURE = 'v1.999';
+export const FUTURE = 'v1.999';
 
-const API_LIFETIMES: Readonly<Record<ApiVersion, {readonly newestIn: VersionRange; readonly servedIn: VersionRange}>> =
-  {
-    v1alpha3: {newestIn: releases('v0.3'), servedIn: releases('v0.3', 'v1.4')},
-    v1alpha4: {newestIn: releases('v0.4'), servedIn: releases('v0.4', 'v1.5')},
-    v1beta1: {newestIn: releases('v1.0', 'v1.10'), servedIn: releases('v1.0', FUTURE)},
-    v1beta2: {newestIn: releases('v1.11', FUTURE), servedIn: releases('v1.11', FUTURE)},
-  };
+/** A new release is added here. */
+export const LAST_PATCHES = lastPatchesIn(`
+  v0.3.25 v0.4.8 v1.0.5 v1.1.6 v1.2.12 v1.3.10 v1.4.9 v1.5.8 v1.6.8 v1.7.9
+  v1.8.12 v1.9.11 v1.10.10 v1.11.11 v1.12.11 v1.13.5 v1.14.0`);
 
-/** The newest version served is the controller's own, so a release outside this range cannot be running. */
-export function firmBound({served}: ServedApi): VersionRange | undefined {
-  const newest = served.at(-1);
-  return newest && API_LIFETIMES[newest].newestIn;
-}
+export const KNOWN_RELEASES: VersionRange = {from: releases('v0.3.0').from, to: Math.max(...LAST_PATCHES)};
+
+const API_LIFETIMES: Provider['apiLifetimes'] = {
+  v1alpha3: {newestIn: releases('v0.3'), servedIn: releases('v0.3', 'v1.4')},
+  v1alpha4: {newestIn: releases('v0.4'), servedIn: releases('v0.4', 'v1.5')},
+  v1beta1: {newestIn: releases('v1.0', 'v1.10'), servedIn: releases('v1.0', FUTURE)},
+  v1beta2: {newestIn: releases('v1.11', FUTURE), servedIn: releases('v1.11', FUTURE)},
+};
 
 type Hint<Evidence> = readonly [holds: (evidence: Evidence) => boolean | undefined, range: VersionRange];
 
-const servesOnly = ({served}: ServedApi, ...versions: ApiVersion[]): boolean => served.join() === versions.join();
+const servesOnly = ({served}: ServedApi, ...versions: string[]): boolean => served.join() === versions.join();
 
 /** Weaker: a distribution may trim its CRDs. */
 const API_HINTS: readonly Hint<ServedApi>[] = [
@@ -41,35 +42,40 @@ function holding<Evidence>(hints: readonly Hint<Evidence>[], evidence: Evidence)
   return hints.filter(([holds]) => holds(evidence)).map(([, range]) => range);
 }
 
-export function apiHints(api: ServedApi): VersionRange[] {
-  return holding(API_HINTS, api);
-}
-
 const hasNewStyle = ({conditions}: Machine): boolean => conditions.newStyle.length > 0;
 
-/** Strongest first. */
-export function objectHints({objects}: Snapshot, controller: Controller): VersionRange[] {
-  const machines = objects.filter((object) => object.kind === 'Machine');
-  const apiVersions = new Set(machines.map(({apiVersion}) => apiVersion));
+const MACHINE_HINTS: readonly Hint<readonly Machine[]>[] = [
+  [(all) => all.some(hasNewStyle), releases('v1.9', FUTURE)],
+  // From v1.11 the controller decides on new-style conditions, so it would have written some.
+  [(all) => !all.some(hasNewStyle) && all.some((one) => one.conditions.oldStyle.length > 0), releases('v0.3', 'v1.10')],
+];
+
+/** `own` is what only one of Cluster API's programs leaves behind. */
+export function clusterApiHints(
+  inventory: Inventory,
+  apis: readonly ServedApi[],
+  own: readonly VersionRange[] = [],
+): VersionRange[] {
+  const machines = inventory.all(MACHINE);
+  const ofCluster = inventory.snapshot.objects.filter(({type}) => type.apiGroup === CORE_GROUP);
+  const apiVersions = new Set([...machines, ...ofCluster].map(({apiVersion}) => apiVersion));
   const storedVersions = new Set(machines.flatMap(({convertedFrom}) => convertedFrom ?? []));
-  const hints: Hint<Machine[]>[] = [
-    [(all) => all.some(hasNewStyle), releases('v1.9', FUTURE)],
-    // From v1.11 the controller decides on new-style conditions, so it would have written some.
-    [
-      (all) => !all.some(hasNewStyle) && all.some((one) => one.conditions.oldStyle.length > 0),
-      releases('v0.3', 'v1.10'),
-    ],
-    [
-      (all) =>
-        controller === 'controlPlane' && all.some((one) => hasAnnotation(one, ANNOTATION.controlPlaneCleanupHook)),
-      releases('v1.8.2', FUTURE),
-    ],
-  ];
   return [
-    ...[...apiVersions].map((version) => API_LIFETIMES[version].servedIn),
-    ...[...storedVersions].map((version) => API_LIFETIMES[version].newestIn),
-    ...holding(hints, machines),
+    ...[...apiVersions].flatMap((version) => API_LIFETIMES[version]?.servedIn ?? []),
+    ...[...storedVersions].flatMap((version) => API_LIFETIMES[version]?.newestIn ?? []),
+    ...holding(MACHINE_HINTS, machines),
+    ...own,
+    ...apis.flatMap((api) => holding(API_HINTS, api)),
   ];
 }
 
-export const ANY_RELEASE: VersionRange = releases('v0.3', FUTURE);
+export const CORE_PROVIDER: Provider = {
+  label: 'cluster-api',
+  image: 'cluster-api-controller',
+  deployment: {name: 'capi-controller-manager', namespaces: ['capi-system', 'cattle-capi-system']},
+  type: MACHINE,
+  apiLifetimes: API_LIFETIMES,
+  everyRelease: releases('v0.3', FUTURE),
+  lastPatches: LAST_PATCHES,
+  hints: clusterApiHints,
+};

@@ -1,20 +1,15 @@
+import type {Inventory} from '../../../model/inventory.js';
 import {LABEL} from '../../../model/keys.js';
-import {
-  INSTALLATION_SOURCES,
-  type Controller,
-  type Installation,
-  type ServedApi,
-  type Snapshot,
-} from '../../../model/snapshot.js';
-import {remember} from '../../../util/collections.js';
-import type {StringMap} from '../../../util/json.js';
+import {resourceName} from '../../../model/kinds.js';
+import type {Metadata} from '../../../model/objects.js';
+import {INSTALLATION_SOURCES, type Installation, type ServedApi} from '../../../model/snapshot.js';
 import {formatVersion, intersect, parseVersion, type ParsedVersion, type VersionRange} from '../../../util/version.js';
-import {ANY_RELEASE, apiHints, firmBound, objectHints} from './cluster-api.js';
-import {KNOWN_RELEASES, withinKnownReleases} from './timeline.js';
+import {withinKnownReleases, type Provider} from './provider.js';
 
 export type ReleaseSource = 'flag' | Installation['source'] | ServedApi['source'] | 'objects';
 
 export interface Release {
+  readonly provider: Provider;
   /** One release when both ends are equal. */
   readonly range: VersionRange;
   readonly source: ReleaseSource;
@@ -29,11 +24,6 @@ interface Bounds {
   readonly source: ReleaseSource;
 }
 
-interface Subject {
-  readonly namespace: string;
-  readonly labels: StringMap;
-}
-
 interface Claim {
   readonly installation: Installation;
   readonly version: ParsedVersion;
@@ -46,49 +36,55 @@ const SOURCE_NAMES: Readonly<Record<Installation['source'], string>> = {
   turtles: 'Rancher Turtles',
 };
 
-const boundsCache = new WeakMap<Snapshot, Map<Controller, Bounds>>();
-
-/** The release of the controller in charge of `subject`, or the range that fits the evidence. */
+/** The release of the provider that is in charge of `object`, or the range that fits the evidence. */
 export function detectRelease(
-  snapshot: Snapshot,
-  controller: Controller,
-  subject: Subject,
-  stated?: ParsedVersion,
+  inventory: Inventory,
+  provider: Provider,
+  object: Metadata,
+  capiVersion: ParsedVersion | undefined,
 ): Release {
-  const cached = boundsCache.get(snapshot) ?? new Map<Controller, Bounds>();
-  boundsCache.set(snapshot, cached);
-  const bounds = remember(cached, controller, () => boundsOf(snapshot, controller));
-  const installations = snapshot.installations.filter((one) => one.controller === controller && watches(one, subject));
+  const bounds = inventory.memo(provider, (asRead) => boundsOf(asRead, provider));
+  const installations = inventory.snapshot.installations.filter(
+    (one) => one.provider === provider.label && watches(one, object),
+  );
   const featureGates = installations.find(({source}) => source === 'deployment')?.featureGates ?? {};
-  const {range, source, caveats} = stated ? fromUser(stated, bounds) : fromEvidence(installations, bounds);
-  const known = withinKnownReleases(range);
-  const newest = formatVersion(KNOWN_RELEASES.to);
+  const stated = provider.ownName ? undefined : capiVersion;
+  const {range, source, caveats} = stated
+    ? fromUser(provider, stated, bounds)
+    : fromEvidence(provider, installations, bounds);
+  const known = withinKnownReleases(provider, range);
+  const newest = Math.max(...provider.lastPatches);
   const novelty =
-    known.from > KNOWN_RELEASES.to ? [`This release is newer than ${newest}, whose rules were applied.`] : [];
-  return {range: known, source, featureGates, caveats: [...caveats, ...novelty]};
+    known.from > newest ? [`This release is newer than ${formatVersion(newest)}, whose rules were applied.`] : [];
+  return {provider, range: known, source, featureGates, caveats: [...caveats, ...novelty]};
 }
 
-function watches({watchedNamespace, watchFilter}: Installation, {namespace, labels}: Subject): boolean {
+function watches({watchedNamespace, watchFilter}: Installation, {namespace, labels}: Metadata): boolean {
   return (watchedNamespace ?? namespace) === namespace && (!watchFilter || watchFilter === labels[LABEL.watchFilter]);
 }
 
-function boundsOf(snapshot: Snapshot, controller: Controller): Bounds {
-  const apis = snapshot.servedApis.filter((api) => api.controller === controller && api.served.length > 0);
+function boundsOf(inventory: Inventory, provider: Provider): Bounds {
+  const {type, apiLifetimes, everyRelease, hints} = provider;
+  const apis = inventory.snapshot.servedApis
+    .filter(({resource}) => resource === resourceName(type))
+    .map((api) => ({...api, served: Object.keys(apiLifetimes).filter((version) => api.served.includes(version))}))
+    .filter(({served}) => served.length > 0);
   // Evidence that contradicts something stronger is left out.
   const narrow = (start: VersionRange, ranges: readonly VersionRange[]): VersionRange =>
     ranges.reduce((range, next) => intersect(range, next) ?? range, start);
+  // The newest version served is the controller's own, so no other release can be running.
   const firm = narrow(
-    ANY_RELEASE,
-    apis.flatMap((api) => firmBound(api) ?? []),
+    everyRelease,
+    apis.flatMap(({served}) => apiLifetimes[served.at(-1) ?? '']?.newestIn ?? []),
   );
-  const likely = narrow(firm, [...objectHints(snapshot, controller), ...apis.flatMap(apiHints)]);
+  const likely = narrow(firm, hints(inventory, apis));
   return {firm, likely, source: (apis.find(({source}) => source === 'crd') ?? apis[0])?.source ?? 'objects'};
 }
 
-type Answer = Omit<Release, 'featureGates'>;
+type Answer = Omit<Release, 'provider' | 'featureGates'>;
 
-function fromUser(stated: ParsedVersion, bounds: Bounds): Answer {
-  const conflict = `--capi-version does not fit the objects, which point to ${describe(bounds.likely)}. It was used all the same.`;
+function fromUser(provider: Provider, stated: ParsedVersion, bounds: Bounds): Answer {
+  const conflict = `--capi-version does not fit the objects, which point to ${describe(withinKnownReleases(provider, bounds.likely))}. It was used all the same.`;
   return {
     range: stated,
     source: 'flag',
@@ -96,10 +92,10 @@ function fromUser(stated: ParsedVersion, bounds: Bounds): Answer {
   };
 }
 
-function fromEvidence(installations: readonly Installation[], bounds: Bounds): Answer {
+function fromEvidence(provider: Provider, installations: readonly Installation[], bounds: Bounds): Answer {
   const claims = INSTALLATION_SOURCES.flatMap((source) => installations.filter((one) => one.source === source)).flatMap(
     (installation): Claim[] => {
-      const version = parseVersion(installation.version ?? '');
+      const version = releaseNamedBy(installation, provider);
       return version ? [{installation, version}] : [];
     },
   );
@@ -130,6 +126,11 @@ function fromEvidence(installations: readonly Installation[], bounds: Bounds): A
   return {range: {from: Math.min(bounds.likely.from, range.from), to: range.to}, source, caveats};
 }
 
+export function releaseNamedBy(installation: Installation, {label, image}: Provider): ParsedVersion | undefined {
+  const isOwn = installation.provider === label && (installation.image?.includes(image) ?? true);
+  return isOwn ? parseVersion(installation.version ?? '') : undefined;
+}
+
 function suffixCaveat({from, suffix}: ParsedVersion): string[] {
   return suffix ? [`${formatVersion(from)}${suffix} was taken to behave like ${formatVersion(from)}.`] : [];
 }
@@ -138,7 +139,6 @@ function describeClaim({installation}: Claim): string {
   return `${installation.version ?? ''} from ${SOURCE_NAMES[installation.source]}`;
 }
 
-function describe(range: VersionRange): string {
-  const {from, to} = withinKnownReleases(range);
+function describe({from, to}: VersionRange): string {
   return `${formatVersion(from)} to ${formatVersion(to)}`;
 }

@@ -1,13 +1,12 @@
 import {LABEL} from '../../../model/keys.js';
-import type {MachineDeployment, MachineSet} from '../../../model/objects.js';
 import {areEquivalent, without} from '../../../util/equality.js';
 import {valueAt} from '../../../util/json.js';
+import {setsOfDeployment} from './membership.js';
+import type {MachineDeployment, MachineSet, Templated} from './objects.js';
 import type {WorkerRules} from './rules.js';
 import type {WorkerWorld} from './world.js';
 
-type Templated = MachineDeployment | MachineSet;
-
-/** The part of a Machine template whose change starts a rollout. */
+/** The part of a Machine template whose change starts a rollout. Upstream: `MachineTemplateUpToDate`. */
 const COMPARED: Readonly<Record<WorkerRules['templateComparison'], (object: Templated) => unknown>> = {
   whole: ({templateSpec, templateMetadata: {labels, annotations}}) => ({
     templateSpec,
@@ -25,7 +24,7 @@ const COMPARED: Readonly<Record<WorkerRules['templateComparison'], (object: Temp
   }),
 };
 
-/** Whether a set could be the current one. The revision annotation plays no part. */
+/** Whether a set could be the current one. The revision annotation plays no part. Upstream: `FindNewAndOldMachineSets`. */
 export function qualifiesAsCurrent(
   {rules, inventory}: WorkerWorld,
   deployment: MachineDeployment,
@@ -39,4 +38,19 @@ export function qualifiesAsCurrent(
   return {all: true, 'at-or-after': createdAt >= rolloutAfter, after: createdAt > rolloutAfter}[
     rules.rolloutAfterKeeps
   ];
+}
+
+/** The sort is stable, so equal sizes keep their creation order. */
+export function inOrder<Set extends {readonly spec: number}>(
+  sets: readonly Set[],
+  order: 'creation' | 'size',
+): readonly Set[] {
+  return order === 'size' ? sets.toSorted((a, b) => b.spec - a.spec) : sets;
+}
+
+export function currentSetOf(world: WorkerWorld, deployment: MachineDeployment): MachineSet | undefined {
+  const candidates = setsOfDeployment(world.inventory, deployment)
+    .filter((set) => qualifiesAsCurrent(world, deployment, set))
+    .map((set) => ({set, spec: set.replicas}));
+  return inOrder(candidates, world.rules.currentSetOrder)[0]?.set;
 }

@@ -1,4 +1,4 @@
-import type {IntOrPercent, MachineDeployment} from '../../../model/objects.js';
+import type {IntOrPercent, MachineDeployment} from './objects.js';
 
 export interface Limits {
   readonly desired: number;
@@ -11,6 +11,7 @@ export function scaled(value: IntOrPercent, total: number, round: (exact: number
   return typeof value === 'string' && value.endsWith('%') ? round((parseInt(value, 10) * total) / 100) : Number(value);
 }
 
+/** Upstream: `ResolveFenceposts` and `MaxUnavailable`. */
 export function limitsOf(deployment: MachineDeployment, desired: number): Limits {
   if (deployment.strategy === 'OnDelete') return {desired, surge: 0, floor: desired};
   const surge = scaled(deployment.maxSurge, desired, Math.ceil);

@@ -1,6 +1,5 @@
-import type {ConditionType} from '../../../model/conditions.js';
-import type {ConditionStyle} from '../../../model/objects.js';
-import type {MarkRules} from '../marks.js';
+import type {ConditionStyle} from '../../../model/conditions.js';
+import {LEGACY_MARK_KEY, MARK_KEY, type MarkRules} from '../marks.js';
 import {Timeline} from '../release/timeline.js';
 
 export type UnhealthySign = 'no-node' | 'failure' | 'node-unhealthy' | 'node-unknown' | 'health-check-failed';
@@ -23,7 +22,7 @@ export interface WorkerRules extends MarkRules {
   readonly moves: 'none' | 'ready-only' | 'deleting-flagged';
 
   /** The conditions that must all be False for a MachineSet to remediate a Machine. None: it never does. */
-  readonly remediationFlags: readonly ConditionType[];
+  readonly remediationFlags: readonly string[];
   readonly remediationFollowsDeployment: boolean;
   readonly remediationInFlight: {readonly status: string; readonly reason?: string};
   readonly remediationHasTotalOrder: boolean;
@@ -40,14 +39,12 @@ export interface WorkerRules extends MarkRules {
   readonly crashesPausedWithoutCurrentSet: boolean;
   readonly saturationNeedsAnnotation: boolean;
   readonly proportionBaseResetFor: 'no-set' | 'current' | 'all';
-  readonly topologyWithholdsDuringUpgrade: boolean;
 }
 
 /** The MachineSet and MachineDeployment controllers, from v0.3.0. */
 export const WORKER_RULES = new Timeline<WorkerRules>(
   {
-    readsMark: false,
-    readsLegacyMark: true,
+    markKeys: [LEGACY_MARK_KEY],
     conditions: 'oldStyle',
     countsDeleting: false,
     unhealthySigns: ['failure'],
@@ -72,15 +69,14 @@ export const WORKER_RULES = new Timeline<WorkerRules>(
     crashesPausedWithoutCurrentSet: false,
     saturationNeedsAnnotation: true,
     proportionBaseResetFor: 'no-set',
-    topologyWithholdsDuringUpgrade: false,
   },
   [
-    ['v0.3.4', {readsMark: true}],
+    ['v0.3.4', {markKeys: [MARK_KEY, LEGACY_MARK_KEY]}],
     ['v0.3.7', {unhealthySigns: ['no-node', 'failure'], remediationFlags: ['OwnerRemediated']}],
     [
       'v0.4.0',
       {
-        readsLegacyMark: false,
+        markKeys: [MARK_KEY],
         countsDeleting: true,
         creationDisabledBy: 'any-value',
         orderReaches: 'current-if-given',
@@ -101,7 +97,7 @@ export const WORKER_RULES = new Timeline<WorkerRules>(
         proportionBaseResetFor: 'current',
       },
     ],
-    ['v1.5.0', {remediationPreflight: 'off-by-default', topologyWithholdsDuringUpgrade: true}],
+    ['v1.5.0', {remediationPreflight: 'off-by-default'}],
     ['v1.5.8', {ageScores: {marked: 75, unhealthy: 50}}],
     ['v1.6.0', {ageScores: {marked: 100, unhealthy: 100}}],
     ['v1.6.4', {ageScores: {marked: 75, unhealthy: 50}}],

@@ -1,5 +1,8 @@
 import type {Inventory} from '../../../model/inventory.js';
+import type {Machine} from '../../../model/objects.js';
+import type {ScaleDown} from '../scale-down.js';
 import type {WorkerRules} from './rules.js';
+import {examine, type Traits} from './traits.js';
 
 /** What every worker rule may look at. */
 export interface WorkerWorld {
@@ -8,4 +11,16 @@ export interface WorkerWorld {
   readonly featureGates: Readonly<Record<string, boolean>>;
   /** Plans as if nothing were paused or stalled, to tell what happens on resuming. */
   readonly isResumed: boolean;
+  readonly traitsOf: (machine: Machine) => Traits;
+}
+
+export function workerWorld({inventory, release}: ScaleDown, rules: WorkerRules, isResumed: boolean): WorkerWorld {
+  // Kept with the Snapshot, because the TUI plans a whole group again for each key.
+  const known = inventory.memo(rules, () => new WeakMap<Machine, Traits>());
+  const traitsOf = (machine: Machine): Traits => {
+    let traits = known.get(machine);
+    if (!traits) known.set(machine, (traits = examine(machine, rules)));
+    return traits;
+  };
+  return {inventory, rules, featureGates: release.featureGates, isResumed, traitsOf};
 }

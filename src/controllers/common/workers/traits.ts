@@ -1,8 +1,8 @@
-import type {ConditionType} from '../../model/conditions.js';
-import {conditionOf, isDeleting, type Machine} from '../../model/objects.js';
-import {isUpdatingInPlace} from '../common/in-place.js';
-import {isMarked} from '../common/marks.js';
-import type {UnhealthySign, WorkerRules} from '../common/workers/rules.js';
+import {conditionOf} from '../../../model/conditions.js';
+import {isDeleting, type Machine} from '../../../model/objects.js';
+import {isUpdatingInPlace} from '../in-place.js';
+import {isMarked} from '../marks.js';
+import type {UnhealthySign, WorkerRules} from './rules.js';
 
 /** What one release's controllers see in a Machine. */
 export interface Traits {
@@ -14,8 +14,9 @@ export interface Traits {
   readonly isAvailable: boolean;
 }
 
-type StatusOf = (type: ConditionType) => string | undefined;
+type StatusOf = (type: string) => string | undefined;
 
+/** Upstream: `isMachineHealthy`. */
 const SIGNS: Readonly<Record<UnhealthySign, (machine: Machine, statusOf: StatusOf) => boolean>> = {
   'no-node': ({node}) => node === undefined,
   failure: ({hasFailure}) => hasFailure,
@@ -24,18 +25,7 @@ const SIGNS: Readonly<Record<UnhealthySign, (machine: Machine, statusOf: StatusO
   'health-check-failed': (_, statusOf) => statusOf('HealthCheckSucceeded') === 'False',
 };
 
-/** Machines never change, and the TUI plans a whole group again for each key. */
-const known = new Map<WorkerRules, WeakMap<Machine, Traits>>();
-
-export function traitsOf(machine: Machine, rules: WorkerRules): Traits {
-  let underRules = known.get(rules);
-  if (!underRules) known.set(rules, (underRules = new WeakMap()));
-  let traits = underRules.get(machine);
-  if (!traits) underRules.set(machine, (traits = examine(machine, rules)));
-  return traits;
-}
-
-function examine(machine: Machine, rules: WorkerRules): Traits {
+export function examine(machine: Machine, rules: WorkerRules): Traits {
   const {remediationFlags, unhealthySigns, conditions, moves} = rules;
   const statusOf: StatusOf = (type) => conditionOf(machine, conditions, type)?.status;
   const isUpdating = moves !== 'none' && isUpdatingInPlace(machine);

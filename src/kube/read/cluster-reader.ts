@@ -1,23 +1,29 @@
-import {DEPLOYMENTS} from '../../decode/evidence.js';
-import {CORE_GROUP, groupKindOf} from '../../model/kinds.js';
-import type {GroupObject, Machine} from '../../model/objects.js';
+import {providersFor} from '../../controllers/registry.js';
+import {DEPLOYMENT, kindId, resourceName, type ObjectType} from '../../model/kinds.js';
+import {MACHINE, type Group, type Machine} from '../../model/objects.js';
 import type {MachineSelection} from '../../model/selection.js';
-import type {Controller, Snapshot} from '../../model/snapshot.js';
-import type {Target} from '../../model/target.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import type {UserFlags} from '../../model/user-flags.js';
+import {createDecoder} from '../../snapshot/decoder.js';
 import {UserError} from '../../util/errors.js';
+import type {ParsedVersion} from '../../util/version.js';
 import type {Client} from '../client.js';
 import {Discovery} from '../discovery.js';
-import {Collector, type OnProgress} from './collector.js';
-import {readAround, readScope, type Scope} from './groups.js';
+import {Collector} from './collector.js';
+import {readCluster, readInputs, readScope, type Scope} from './groups.js';
 import {readSelected} from './machines.js';
-import {readOutdatedInputs} from './outdated-inputs.js';
 import {listControllerDeployments, readReleaseEvidence, type ReleaseEvidence} from './release-evidence.js';
+import type {ApiSource} from './source.js';
 
 export interface ReadOptions {
   readonly now?: number | undefined;
-  /** The user named a release that writes no UpToDate conditions, so any that are there will not be used. */
-  readonly distrustsReports?: boolean;
-  readonly onProgress?: OnProgress;
+  readonly capiVersion?: ParsedVersion | undefined;
+  /** Only its controller's release is looked for. */
+  readonly targetType?: ObjectType | undefined;
+  readonly flags?: UserFlags;
+  /** Every raw object passes through here, so a caller can change one before it is decoded. */
+  readonly decoder?: ApiSource['decoder'];
+  readonly onProgress?: ApiSource['onProgress'];
 }
 
 /** A controller can be upgraded while the TUI is open or a question waits for its answer. */
@@ -25,15 +31,15 @@ const EVIDENCE_LIFETIME = 60_000;
 
 /** Reads Snapshots from one management cluster. */
 export class ClusterReader {
-  readonly discovery: Promise<Discovery>;
+  readonly source: Promise<ApiSource>;
   private evidence: {readonly answer: Promise<ReleaseEvidence>; readonly askedAt: number} | undefined;
 
   constructor(
     readonly client: Client,
     private readonly options: ReadOptions = {},
-    private readonly targetKind?: Target['kind'],
   ) {
-    this.discovery = discoverClusterApi(client);
+    const {decoder = createDecoder(), onProgress} = options;
+    this.source = discoverClusterApi(client).then((discovery) => ({client, discovery, decoder, onProgress}));
     void this.releaseEvidence();
   }
 
@@ -41,9 +47,9 @@ export class ClusterReader {
     return this.options.now ?? Date.now() + (this.client.clockOffset ?? 0);
   }
 
-  /** The group once more, in a single round of requests, with everything about its Machines that a guard looks at. */
-  readAgain(group: GroupObject, [member]: readonly Machine[]): Promise<Snapshot> {
-    return this.collect(group.namespace, (collector) => readAround(collector, member ?? group));
+  /** The group's Cluster once more, with everything that a guard looks at. */
+  readAgain(group: Group): Promise<Snapshot> {
+    return this.collect(group.namespace, (collector) => readCluster(collector, group));
   }
 
   read(scope: Scope): Promise<Snapshot> {
@@ -60,30 +66,29 @@ export class ClusterReader {
 
   /** Makes a Snapshot of whatever `gather` lists. */
   async collect(namespace: string | undefined, gather: (collector: Collector) => Promise<void>): Promise<Snapshot> {
-    const {distrustsReports = false, onProgress} = this.options;
     const evidence = this.releaseEvidence();
-    const collector = new Collector(this.client, await this.discovery, onProgress);
+    const {description, repeatableFlags: connection} = this.client.connection;
+    const origin = {isLive: true, description, namespace, flags: {...this.options.flags, connection}};
+    const blank = {now: this.now(), origin, objects: [], installations: [], servedApis: [], coverage: new Map()};
+    const collector = new Collector(await this.source, blank);
     await gather(collector);
-    await readOutdatedInputs(collector, namespace, distrustsReports);
-    const {installations, servedApis, gap} = await evidence;
-    if (gap) collector.gaps.set(groupKindOf(DEPLOYMENTS), gap);
-    const {description, repeatableFlags} = this.client.connection;
+    await readInputs(collector, this.options.capiVersion);
+    const {installations, servedApis, deployments} = await evidence;
+    const {objects, coverage} = collector.known.snapshot;
     return {
       now: this.now(),
-      origin: {kind: 'cluster', description, namespace, connectionFlags: repeatableFlags, fileFlags: []},
-      objects: [...collector.objects.values()],
-      infrastructureMachines: [...collector.infrastructureMachines.values()],
+      origin,
+      objects,
       installations,
       servedApis,
-      gaps: collector.gaps,
+      coverage: new Map([...coverage, [kindId(DEPLOYMENT), deployments]]),
     };
   }
 
   private releaseEvidence(): Promise<ReleaseEvidence> {
     if (this.evidence && Date.now() - this.evidence.askedAt < EVIDENCE_LIFETIME) return this.evidence.answer;
-    const answer = Promise.all([this.discovery, listControllerDeployments(this.client)]).then(
-      ([discovery, deployments]) =>
-        readReleaseEvidence(this.client, discovery, deployments, controllersFor(this.targetKind)),
+    const answer = Promise.all([this.source, listControllerDeployments(this.client)]).then(([source, deployments]) =>
+      readReleaseEvidence(source, deployments, providersFor(this.options.targetType)),
     );
     this.evidence = {answer, askedAt: Date.now()};
     // Whoever reads will await it and see a failure. The read after that asks again.
@@ -94,14 +99,9 @@ export class ClusterReader {
 
 async function discoverClusterApi(client: Client): Promise<Discovery> {
   const discovery = await Discovery.of(client);
-  if (await discovery.resourceOf('Machine')) return discovery;
+  if (await discovery.resourceOf(MACHINE)) return discovery;
   throw new UserError(
-    `Cluster API is not installed at ${client.connection.description}: the server has no machines.${CORE_GROUP}.`,
+    `Cluster API is not installed at ${client.connection.description}: the server has no ${resourceName(MACHINE)}.`,
     'Switch to the management cluster with --context or --kubeconfig. A workload cluster does not hold its own Machines.',
   );
-}
-
-function controllersFor(kind: Target['kind']): Controller[] {
-  if (kind === 'KubeadmControlPlane') return ['controlPlane'];
-  return kind === undefined || kind === 'Machine' || kind === 'Node' ? ['core', 'controlPlane'] : ['core'];
 }

@@ -1,0 +1,24 @@
+import type {UserFlags} from '../model/user-flags.js';
+import {formatTime} from '../util/time.js';
+import type {CommonFlags, SourceFlags, WritingFlags} from './flags.js';
+
+type ParsedFlags = Partial<CommonFlags & SourceFlags & WritingFlags> &
+  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'wait'> & {readonly timeout?: number | undefined};
+
+/** What suggested commands repeat. A default is left out. */
+export function userFlags(flags: ParsedFlags): UserFlags {
+  const {filename, recursive, now, reason, allow, wait, timeout, yes, 'dry-run': dryRun} = flags;
+  return {
+    filename,
+    recursive,
+    now: now === undefined ? undefined : formatTime(now),
+    'capi-version': flags['capi-version']?.text,
+    'dry-run': dryRun === 'none' ? undefined : dryRun,
+    reason: reason || undefined,
+    allow,
+    'no-scale': flags['no-scale'],
+    wait: wait === 'gone' ? undefined : wait,
+    timeout: timeout === undefined ? undefined : `${timeout / 1000}s`,
+    yes,
+  };
+}

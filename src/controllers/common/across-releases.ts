@@ -1,0 +1,89 @@
+import {finding} from '../../advice/finding.js';
+import type {Machine} from '../../model/objects.js';
+import {uniqueBy} from '../../util/collections.js';
+import {formatVersion, type Version} from '../../util/version.js';
+import {listed} from '../../util/words.js';
+import type {Entry, Prediction} from './prediction.js';
+import type {Release} from './release/detect.js';
+import type {Provider} from './release/provider.js';
+import type {Timeline} from './release/timeline.js';
+
+interface ByRelease {
+  readonly since: Version;
+  readonly prediction: Prediction;
+}
+
+/** Predicts under every rule set that may be in force. Only what all of them agree on is sure. */
+export function acrossReleases<Rules extends object>(
+  timeline: Timeline<Rules>,
+  release: Release,
+  under: (rules: Rules) => Prediction,
+): Prediction {
+  return mergeReleases(
+    timeline.during(release.range).map(({since, rules}) => ({since, prediction: under(rules)})),
+    release.provider,
+  );
+}
+
+/** They are given newest first, and the newest lends its order. */
+function mergeReleases([first, ...earlier]: readonly ByRelease[], provider: Provider): Prediction {
+  if (!first) throw new Error('no rules apply to this release');
+  if (earlier.length === 0) return first.prediction;
+  const all = [first, ...earlier].map(({prediction}) => prediction);
+  // Where all agree place by place, as they nearly always do, there is nothing to look up.
+  const agrees = ({entries}: Prediction): boolean =>
+    entries.length === first.prediction.entries.length &&
+    first.prediction.entries.every(
+      ({machine, fate}, index) => entries[index]?.machine === machine && entries[index].fate === fate,
+    );
+  const {entries, findings} = all.every(agrees)
+    ? {entries: first.prediction.entries, findings: []}
+    : mergeFates([first, ...earlier], provider);
+  const steps = first.prediction.steps.map((_, index) => [...new Set(all.flatMap((one) => one.steps[index] ?? []))]);
+  const ownCodes = new Set(first.prediction.findings.map(({code}) => code));
+  const otherFindings = earlier.flatMap(({since, prediction}) =>
+    prediction.findings
+      .filter(({code}) => !ownCodes.has(code))
+      .map((one) => ({...one, message: `If the release is ${formatVersion(since)}: ${one.message}`})),
+  );
+  return {
+    ...first.prediction,
+    entries,
+    steps,
+    isTie: findings.length > 0 || all.some(({isTie}) => isTie) || steps.some((candidates) => candidates.length > 1),
+    isApproximate: all.some(({isApproximate}) => isApproximate),
+    findings: [...first.prediction.findings, ...uniqueBy(otherFindings, ({code}) => code), ...findings],
+  };
+}
+
+function mergeFates(releases: readonly ByRelease[], {ownName}: Provider): Pick<Prediction, 'entries' | 'findings'> {
+  const all = releases.map(({prediction}) => prediction);
+  const fatesByRelease = all.map(({entries}) => new Map(entries.map(({machine, fate}) => [machine, fate])));
+  const disputed: Machine[] = [];
+
+  const entries = uniqueBy(
+    all.flatMap((prediction) => prediction.entries),
+    ({machine}) => machine,
+  ).map((entry): Entry => {
+    const fates = new Set(fatesByRelease.map((fates) => fates.get(entry.machine) ?? 'keep'));
+    if (fates.size === 1 || entry.fate === 'deleting') return entry;
+    const fate = fates.has('delete') || fates.has('maybe') ? 'maybe' : 'later';
+    disputed.push(entry.machine);
+    return {...entry, fate, dependsOnRelease: true};
+  });
+
+  // Each release at which the outcome changes, going back from the newest.
+  const turningPoints = releases
+    .filter((_, index) => {
+      const [newer, older] = [fatesByRelease[index], fatesByRelease[index + 1]];
+      return older && disputed.some((machine) => newer?.get(machine) !== older.get(machine));
+    })
+    .map(({since}) => formatVersion(since))
+    .reverse();
+  const advice = ownName ? `Let the plugin read the Deployment of the ${ownName}.` : 'State it with --capi-version.';
+  const message = `The outcome for ${listed(disputed)} changes at ${listed(turningPoints)}, and the running release is not known. ${advice}`;
+  return {
+    entries,
+    findings: disputed.length > 0 ? [finding('info', 'version-matters', message, {machines: disputed})] : [],
+  };
+}

@@ -1,0 +1,44 @@
+import type {Inventory} from '../../../model/inventory.js';
+import type {ObjectType} from '../../../model/kinds.js';
+import type {ServedApi} from '../../../model/snapshot.js';
+import {releases, seriesOf, type Version, type VersionRange} from '../../../util/version.js';
+
+export interface ApiLifetime {
+  /** The releases in which this is the newest API version. */
+  readonly newestIn: VersionRange;
+  readonly servedIn: VersionRange;
+}
+
+/** A program that runs controllers, and is installed and upgraded by itself. */
+export interface Provider {
+  /** Its value of the label `cluster.x-k8s.io/provider`. */
+  readonly label: string;
+  /** Set if it numbers its releases itself. Then --capi-version says nothing about it. */
+  readonly ownName?: string;
+  /** Part of the name of its image. The tag of an image by another name is likely to be that vendor's own version. */
+  readonly image: string;
+  /** Where to ask for its Deployment, for someone who may not list them all. */
+  readonly deployment: {readonly name: string; readonly namespaces: readonly string[]};
+  /** The API versions in which this kind is served bound the release. */
+  readonly type: ObjectType;
+  readonly apiLifetimes: Readonly<Record<string, ApiLifetime>>;
+  /** From its first release to any future one. */
+  readonly everyRelease: VersionRange;
+  /** The newest known patch of every minor release, oldest first. */
+  readonly lastPatches: readonly Version[];
+  /** Weaker evidence than the newest API version, strongest first. `served` holds known versions, oldest first. */
+  readonly hints: (inventory: Inventory, apis: readonly ServedApi[]) => readonly VersionRange[];
+}
+
+export function lastPatchesIn(names: string): Version[] {
+  return names
+    .trim()
+    .split(/\s+/)
+    .map((name) => releases(name).from);
+}
+
+/** Narrows open ends, such as "any v1.8", to releases that exist. */
+export function withinKnownReleases({lastPatches}: Provider, {from, to}: VersionRange): VersionRange {
+  const lastPatch = lastPatches.findLast((patch) => seriesOf(patch) <= to) ?? to;
+  return {from, to: Math.max(from, Math.min(to, lastPatch))};
+}

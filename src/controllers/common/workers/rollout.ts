@@ -1,0 +1,25 @@
+import {finding} from '../../../advice/finding.js';
+import type {Finding} from '../../../model/findings.js';
+import {listed} from '../../../util/words.js';
+import {pauseOf} from '../pause.js';
+import type {Entry} from '../prediction.js';
+import type {MachineDeployment} from './objects.js';
+import type {WorkerWorld} from './world.js';
+
+export function isRollingOut({inventory, isResumed}: WorkerWorld, deployment: MachineDeployment): boolean {
+  return (
+    deployment.strategy === 'RollingUpdate' &&
+    !deployment.isRolloutPaused &&
+    (isResumed || !pauseOf(inventory, deployment))
+  );
+}
+
+export function rolloutFindings(deployment: MachineDeployment, oldEntries: readonly Entry[]): Finding[] {
+  if (deployment.strategy !== 'RollingUpdate' || oldEntries.length === 0) return [];
+  const sets = [...new Set(oldEntries.flatMap(({machineSet}) => machineSet ?? []))];
+  const state = deployment.isRolloutPaused
+    ? 'A rollout is paused halfway. When it resumes, every'
+    : 'A rollout is under way. Every';
+  const message = `${state} Machine of ${listed(sets)} goes, marked or not. A mark only counts within its own MachineSet.`;
+  return [finding('warning', 'rollout-in-progress', message, {machines: oldEntries.map(({machine}) => machine)})];
+}

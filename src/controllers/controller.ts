@@ -1,0 +1,75 @@
+import type {TypeDecoder} from '../decode/decoder.js';
+import type {Inventory} from '../model/inventory.js';
+import type {ObjectType} from '../model/kinds.js';
+import type {Group, Machine} from '../model/objects.js';
+import type {Read, ReadRound} from '../model/reads.js';
+import type {ParsedVersion, VersionRange} from '../util/version.js';
+import type {MarkRules} from './common/marks.js';
+import type {Prediction} from './common/prediction.js';
+import type {Provider} from './common/release/provider.js';
+import type {ScaleDown} from './common/scale-down.js';
+
+/** What to fetch for a kind of group. Its Cluster is always read beside it. */
+export interface Reads<G extends Group> {
+  /** No list of groups is complete without this kind, so being refused it is an error. */
+  readonly isRequired: boolean;
+  /** The lists that hold one group's Machines. */
+  readonly members: (group: G) => readonly Read[];
+  /** What those lists can turn out to have missed. */
+  readonly followUps?: readonly ReadRound<G>[];
+  /** Whatever else a prediction needs, asked for all groups at once. */
+  readonly inputs?: readonly ReadRound<{readonly groups: readonly G[]; readonly stated: ParsedVersion | undefined}>[];
+}
+
+/** All that the rest of the plugin knows about one kind of group. docs/architecture.md shows how to add one. */
+export interface Controller<G extends Group = Group> {
+  readonly type: ObjectType<G>;
+  readonly role: 'workers' | 'control-plane';
+  /** For the group, and for any other kind that only this controller reads. */
+  readonly decoders: readonly TypeDecoder[];
+  readonly reads: Reads<G>;
+  /** Where its release is found. */
+  readonly provider: Provider;
+
+  /** How the count is written. `none`: the object is not modelled, so it never is. */
+  readonly countWrite: 'scale-subresource' | 'object' | 'none';
+  /** The field of `spec` that holds the Machine template. */
+  readonly templateField: string;
+  /** For workers that a topology can hold: its list, and the label that names the group's entry there. */
+  readonly topology?: {readonly list: 'machineDeployments' | 'machinePools'; readonly entryLabel: string};
+  readonly hasDeletePolicy?: boolean;
+  /** It waits until one Machine is gone before it picks the next. */
+  readonly goesOneAtATime?: boolean;
+  /** A deletion hook that it puts on its own Machines, and so is no news. */
+  readonly ownHook?: string;
+  /** Where the group cannot be read, its Cluster's reference stands in for it, with no prediction. */
+  readonly hasOpaqueStandIn?: boolean;
+
+  /** The Machines that it counts in at least one release. */
+  readonly members: (inventory: Inventory, group: G) => readonly Machine[];
+  /** The group that sets this one's count, and whose members include this one's. */
+  readonly parent?: (inventory: Inventory, group: G) => Group | undefined;
+  /** Without all objects of these kinds there is no ranking. */
+  readonly needs: readonly ObjectType[];
+  /** Which single object is missing, to complete "Cannot rank it: ...". */
+  readonly whatIsMissing?: (inventory: Inventory, group: G) => string | undefined;
+
+  /** The keys that mark a Machine, for each way that releases in this range behave, newest first. */
+  readonly markRules: (range: VersionRange) => readonly MarkRules[];
+  /** A mark alone may delete a Machine, with no lower count. */
+  readonly mayDeleteOnMark?: (group: G) => boolean;
+
+  /** Why a count is not allowed. Without this, any is. */
+  readonly whyInvalid?: (group: G, replicas: number) => string | undefined;
+  /** The Machines at risk at the desired count, were nothing paused. At the count in force, that is a pending scale-down. */
+  readonly atRisk: (scaleDown: ScaleDown<G>) => readonly Machine[];
+  /** What it would do, under every release that may be running. */
+  readonly predict: (scaleDown: ScaleDown<G>) => Prediction;
+  /** The count to plan for if the user states none. Without this, one fewer. */
+  readonly nextSmallerCount?: (group: G) => number;
+}
+
+/** The registry hands a controller only groups of its own type, which is what makes this sound. */
+export function defineController<G extends Group>(controller: Controller<G>): Controller {
+  return controller as unknown as Controller;
+}

@@ -1,0 +1,94 @@
+import {decoderOf} from '../../decode/decoder.js';
+import type {Inventory} from '../../model/inventory.js';
+import {CLUSTER, hasAnnotation, isDeleting, MACHINE, type Machine} from '../../model/objects.js';
+import {releases, type ParsedVersion} from '../../util/version.js';
+import {acrossReleases} from '../common/across-releases.js';
+import {reportedFreshness} from '../common/control-plane/freshness.js';
+import {
+  atRiskAmong,
+  controlPlaneMachines,
+  controlPlaneReads,
+  missingFromControlPlane,
+} from '../common/control-plane/members.js';
+import {predictControlPlane} from '../common/control-plane/predict.js';
+import {referredReads} from '../common/control-plane/referred-reads.js';
+import {clusterApiHints, CORE_PROVIDER, FUTURE} from '../common/release/cluster-api.js';
+import type {Provider} from '../common/release/provider.js';
+import {defineController} from '../controller.js';
+import {assessKubeadm} from './assess.js';
+import {nextSmallerCount, whyInvalid} from './counts.js';
+import {isMemberOf, membership} from './membership.js';
+import {
+  decodeKubeadmConfig,
+  decodeKubeadmControlPlane,
+  KUBEADM_CLEANUP_HOOK,
+  KUBEADM_CONFIG,
+  KUBEADM_CONTROL_PLANE,
+  type KubeadmControlPlane,
+} from './objects.js';
+import {KUBEADM_RULES} from './rules.js';
+
+const KUBEADM_PROVIDER: Provider = {
+  ...CORE_PROVIDER,
+  label: 'control-plane-kubeadm',
+  image: 'kubeadm-control-plane-controller',
+  deployment: {
+    name: 'capi-kubeadm-control-plane-controller-manager',
+    namespaces: ['capi-kubeadm-control-plane-system'],
+  },
+  type: KUBEADM_CONTROL_PLANE,
+  hints: (inventory, apis) => {
+    const hasHook = inventory.all(MACHINE).some((machine) => hasAnnotation(machine, KUBEADM_CLEANUP_HOOK));
+    return clusterApiHints(inventory, apis, hasHook ? [releases('v1.8.2', FUTURE)] : []);
+  },
+};
+
+export const kubeadmController = defineController<KubeadmControlPlane>({
+  type: KUBEADM_CONTROL_PLANE,
+  role: 'control-plane',
+  decoders: [
+    decoderOf(KUBEADM_CONTROL_PLANE, decodeKubeadmControlPlane),
+    decoderOf(KUBEADM_CONFIG, decodeKubeadmConfig),
+  ],
+  reads: {
+    isRequired: false,
+    members: controlPlaneReads,
+    inputs: referredReads(
+      ({groups, stated}, known) => groups.flatMap((group) => withoutReport(known, group, stated)),
+      ({configRef, infrastructureRef}) => [configRef, infrastructureRef],
+    ),
+  },
+  provider: KUBEADM_PROVIDER,
+  countWrite: 'scale-subresource',
+  templateField: 'machineTemplate',
+  goesOneAtATime: true,
+  ownHook: KUBEADM_CLEANUP_HOOK,
+  members: (inventory, group) => controlPlaneMachines(inventory, group).filter((machine) => isMemberOf(group, machine)),
+  needs: [MACHINE, CLUSTER],
+  whatIsMissing: missingFromControlPlane,
+  markRules: (range) => KUBEADM_RULES.rulesDuring(range),
+  whyInvalid,
+  nextSmallerCount,
+  atRisk: (scaleDown) =>
+    KUBEADM_RULES.rulesDuring(scaleDown.release.range).flatMap((rules) =>
+      atRiskAmong(membership(scaleDown.inventory, scaleDown.group, rules).members, scaleDown),
+    ),
+  predict: (scaleDown) => {
+    const {inventory, group: controlPlane, release} = scaleDown;
+    return acrossReleases(KUBEADM_RULES, release, (rules) =>
+      predictControlPlane(scaleDown, (cluster) => assessKubeadm({inventory, controlPlane, cluster, rules}, release)),
+    );
+  },
+});
+
+/** The members whose freshness has to be worked out here. A stated release may be one that reads no reports. */
+function withoutReport(
+  known: Inventory,
+  controlPlane: KubeadmControlPlane,
+  stated: ParsedVersion | undefined,
+): Machine[] {
+  const ignoresReports = stated && KUBEADM_RULES.rulesDuring(stated).some(({reportsUpToDate}) => !reportsUpToDate);
+  return controlPlaneMachines(known, controlPlane).filter(
+    (machine) => !isDeleting(machine) && (ignoresReports || !reportedFreshness(controlPlane, machine)),
+  );
+}

@@ -1,0 +1,46 @@
+import {decoderOf} from '../../decode/decoder.js';
+import type {Inventory} from '../../model/inventory.js';
+import {LABEL} from '../../model/keys.js';
+import {MACHINE, type Machine} from '../../model/objects.js';
+import {inCluster, machinesIn} from '../../model/reads.js';
+import type {StringMap} from '../../util/json.js';
+import {byName} from '../../util/order.js';
+import {PLAIN_MARK_RULES} from '../common/marks.js';
+import {CORE_PROVIDER} from '../common/release/cluster-api.js';
+import {leftToProvider} from '../common/unranked.js';
+import {defineController} from '../controller.js';
+import {decodeMachinePool, MACHINE_POOL, type MachinePool} from './objects.js';
+
+const POOL_NOTES: StringMap = {
+  AzureMachinePool: 'Recent Azure providers delete a marked instance at once, even without a scale-down.',
+  DockerMachinePool: 'It takes outdated instances first, and marked ones first within each kind.',
+  AWSMachinePool: 'The Auto Scaling group chooses, and is not known to honour marks.',
+  OCIMachinePool: 'The instance pool chooses, and is not known to honour marks.',
+};
+
+/** These providers are known to wait for a scale-down. Any other might delete a marked instance at once, as Azure's does. */
+const PATIENT_POOLS: readonly string[] = ['DockerMachinePool', 'AWSMachinePool', 'OCIMachinePool'];
+
+/** Cluster API only passes a pool's count on. Its infrastructure provider picks the instances. */
+export const machinePoolController = defineController<MachinePool>({
+  type: MACHINE_POOL,
+  role: 'workers',
+  decoders: [decoderOf(MACHINE_POOL, decodeMachinePool)],
+  reads: {isRequired: false, members: ({namespace, clusterName}) => [machinesIn(inCluster(namespace, clusterName))]},
+  provider: CORE_PROVIDER,
+  countWrite: 'scale-subresource',
+  templateField: 'template',
+  topology: {list: 'machinePools', entryLabel: LABEL.topologyPool},
+  members: machinesOfPool,
+  needs: [],
+  markRules: () => [PLAIN_MARK_RULES],
+  mayDeleteOnMark: ({infrastructureKind = ''}) => !PATIENT_POOLS.includes(infrastructureKind),
+  atRisk: () => [],
+  predict: ({inventory, group}) =>
+    leftToProvider(machinesOfPool(inventory, group), group.infrastructureKind ?? 'The provider', POOL_NOTES),
+});
+
+function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
+  const labelled = inventory.labelled(MACHINE, pool.namespace, {[LABEL.poolName]: pool.name});
+  return [...new Set([...inventory.controlledBy(MACHINE, pool), ...labelled])].sort(byName);
+}

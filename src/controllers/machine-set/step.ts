@@ -1,0 +1,62 @@
+/** From the runs of MachineSets to a Prediction. A MachineDeployment's prediction is made of the same parts. */
+import {allOf, type Victims} from '../../advice/victims.js';
+import type {Finding} from '../../model/findings.js';
+import {isDeleting, type Machine} from '../../model/objects.js';
+import {pausedFinding, stalledFinding} from '../common/findings.js';
+import {pauseOf} from '../common/pause.js';
+import {PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../common/prediction.js';
+import type {ScaleDown} from '../common/scale-down.js';
+import type {WorkerWorld} from '../common/workers/world.js';
+import {STALL_WORDS} from './findings.js';
+import type {MachineSetRun} from './run.js';
+
+export interface WorkerStep {
+  readonly prediction: Prediction;
+  readonly runs: readonly MachineSetRun[];
+  /** Set if something other than a pause or a stalled set keeps the group from scaling. */
+  readonly hold?: ((victims: Victims) => Finding) | undefined;
+}
+
+export function predictionOf(
+  world: WorkerWorld,
+  entries: readonly Entry[],
+  runs: readonly MachineSetRun[],
+): Omit<Prediction, 'findings'> {
+  return {
+    ...PLAIN_PREDICTION,
+    entries,
+    markRules: world.rules,
+    isTie: entries.some(({fate}) => fate === 'maybe'),
+    isApproximate: runs.some(({remediation: {doubt}}) => doubt !== undefined && doubt !== 'same-age'),
+  };
+}
+
+/** Adds what stops the controllers, if anything does, and who goes once they run again. */
+export function withStops(
+  {inventory, group}: ScaleDown,
+  {prediction, runs, hold}: WorkerStep,
+  resume: () => WorkerStep,
+): Prediction {
+  const isGroupPaused = pauseOf(inventory, group) !== undefined;
+  const stopped = runs.filter((run) => run.counted.length > 0 && (run.isPaused || run.stall));
+  if (!isGroupPaused && !hold && stopped.length === 0) return prediction;
+
+  const victims = victimsIn(resume().prediction.entries);
+  const causes = [
+    ...(isGroupPaused ? [pausedFinding(inventory, group, victims)] : []),
+    ...(hold ? [hold(victims)] : []),
+    ...stopped.flatMap(({set, stall, isPaused}) => {
+      if (!isPaused && stall) return [stalledFinding(set, STALL_WORDS[stall], victims)];
+      return isGroupPaused ? [] : [pausedFinding(inventory, set, victims)];
+    }),
+  ];
+  return {...prediction, goOnResuming: allOf(victims), findings: [...prediction.findings, ...causes]};
+}
+
+/** The Machines that a surplus takes, or may. */
+export function selectedIn(runs: readonly MachineSetRun[]): Machine[] {
+  return runs
+    .filter((run) => run.hasSelected && !isDeleting(run.set))
+    .flatMap((run) => run.placings().filter(({isSelected}) => isSelected))
+    .map(({machine}) => machine);
+}

@@ -1,0 +1,84 @@
+import {finding} from '../advice/finding.js';
+import type {ScaleDown} from '../controllers/common/scale-down.js';
+import {topologyEntryName} from '../controllers/groups.js';
+import {controllerOf} from '../controllers/registry.js';
+import type {Finding} from '../model/findings.js';
+import {LABEL} from '../model/keys.js';
+import {targetName} from '../model/kinds.js';
+import {
+  CLUSTER,
+  hasLabel,
+  isGroup,
+  type ApiObject,
+  type Cluster,
+  type Group,
+  type TopologyEntry,
+} from '../model/objects.js';
+import {releases} from '../util/version.js';
+import type {CountField} from './count-field.js';
+import type {Owner} from './owner.js';
+
+/** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
+export const topologyOwner: Owner = {
+  reads: (holder) =>
+    isInTopology(holder) ? [{type: CLUSTER, filter: {namespace: holder.namespace, name: holder.clusterName}}] : [],
+  detect: ({holder: group}, inventory) => {
+    if (!isInTopology(group)) return undefined;
+    const name = group.clusterName;
+    const cluster = inventory.clusterOf(group);
+    if (!cluster) {
+      const description = `The topology of Cluster ${name}, which was not read, may own the count.`;
+      return {owner: {kind: CLUSTER.kind, name, writable: false}, description, field: undefined, holder: undefined};
+    }
+    // An entry without a count leaves the field to whoever manages it now.
+    const field = countInTopology(cluster, group);
+    return (
+      field && {
+        owner: {kind: CLUSTER.kind, name, writable: true},
+        description: `The topology of Cluster ${name} owns the count.`,
+        field,
+        holder: cluster,
+        holds: (scaleDown) => withheldForUpgrade(cluster, scaleDown),
+      }
+    );
+  },
+};
+
+function isInTopology(object: ApiObject): object is Group {
+  return isGroup(object) && hasLabel(object, LABEL.topologyOwned);
+}
+
+function countInTopology(cluster: Cluster, group: Group): CountField | undefined {
+  const fieldAt = (
+    entry: TopologyEntry | undefined,
+    path: CountField['path'],
+    entryName?: string,
+  ): CountField | undefined =>
+    entry?.replicas === undefined
+      ? undefined
+      : {
+          object: cluster,
+          path: ['spec', 'topology', ...path, 'replicas'],
+          entryName,
+          replicas: entry.replicas,
+          managers: entry.replicaManagers,
+        };
+  const {role, topology: placing} = controllerOf(group);
+  if (role === 'control-plane') return fieldAt(cluster.topology?.controlPlane, ['controlPlane']);
+  if (!placing || !cluster.topology) return undefined;
+  const entries = cluster.topology[placing.list];
+  const entryName = topologyEntryName(group);
+  const index = entries.findIndex(({name}) => name === entryName);
+  return fieldAt(entries[index], ['workers', placing.list, index], entryName);
+}
+
+const WITHHOLDS_SINCE = releases('v1.5.0').from;
+
+function withheldForUpgrade({topology}: Cluster, {group, release}: ScaleDown): Finding[] {
+  const wanted = topology?.version;
+  // A provider's own release number does not tell which Cluster API runs beside it.
+  const mayWithhold = release.provider.ownName !== undefined || release.range.to >= WITHHOLDS_SINCE;
+  if (!wanted || wanted === group.version || !mayWithhold) return [];
+  const message = `The topology is upgrading to ${wanted} and holds back changes to ${targetName(group)} until its turn. A new count lands then, with the rollout, and other Machines may go.`;
+  return [finding('warning', 'scale-withheld', message)];
+}

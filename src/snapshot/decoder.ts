@@ -1,0 +1,14 @@
+import {CONTROLLERS} from '../controllers/registry.js';
+import {CLUSTER_DECODER} from '../decode/cluster.js';
+import {Decoder} from '../decode/decoder.js';
+import {machineDecoder} from '../decode/machine.js';
+import {OWNERS} from '../owners/registry.js';
+
+/** Decodes every kind that a module of either registry reads. */
+export function createDecoder(): Decoder {
+  return new Decoder([
+    CLUSTER_DECODER,
+    machineDecoder(),
+    ...[...CONTROLLERS, ...OWNERS].flatMap(({decoders = []}) => decoders),
+  ]);
+}

@@ -1,0 +1,108 @@
+import {Commands} from '../advice/commands.js';
+import {dumpCommand} from '../controllers/groups.js';
+import {kindOfRaw, type Decoder, type RawObject} from '../decode/decoder.js';
+import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
+import {kindId, typeReferredTo, type ObjectType} from '../model/kinds.js';
+import {isA, MACHINE, type ApiObject} from '../model/objects.js';
+import type {Coverage, Origin, Snapshot} from '../model/snapshot.js';
+import {OWNERS} from '../owners/registry.js';
+import {uniqueBy} from '../util/collections.js';
+import {areEquivalent} from '../util/equality.js';
+import {UserError} from '../util/errors.js';
+import {valueAt} from '../util/json.js';
+import {MalformedObject} from '../util/schema.js';
+import {createDecoder} from './decoder.js';
+
+/** A raw object, and the file that it was found in. */
+export interface Found {
+  readonly raw: RawObject;
+  readonly file: string;
+}
+
+/** A Snapshot of objects that may be any part of a cluster's. The Origin's namespace narrows it. */
+export function snapshotOf(found: readonly Found[], origin: Origin, now: number): Snapshot {
+  const {namespace} = origin;
+  const decoder = createDecoder();
+  const everywhere = decodeAll(
+    decoder,
+    found.filter(({raw}) => decoder.typeOf(kindOfRaw(raw))),
+  );
+  if (everywhere.length === 0) {
+    throw new UserError(
+      `There are no Cluster API objects in ${origin.description}.`,
+      `Make a dump with: ${dumpCommand(namespace)}`,
+    );
+  }
+  // The owner of a count may live in another namespace than its group.
+  const ownerTypes = new Set(OWNERS.flatMap(({decoders = []}) => decoders.map(({type}) => type)));
+  const objects = everywhere.filter(
+    (object) => (namespace ?? object.namespace) === object.namespace || ownerTypes.has(object.type),
+  );
+  const providerKinds = infrastructureKinds(objects);
+  const infrastructure = decodeAll(
+    decoder,
+    found.filter(({raw}) => providerKinds.has(kindId(kindOfRaw(raw))) && !decoder.typeOf(kindOfRaw(raw))),
+  );
+
+  // Files cannot show that a kind has no objects, so a kind without any counts as not read.
+  const present = new Set([...everywhere, ...infrastructure].map(({type}) => kindId(type)));
+  const commands = new Commands({}, namespace ?? objects[0]?.namespace);
+  const coverageOf = (type: ObjectType): Coverage =>
+    present.has(kindId(type))
+      ? {state: 'unverified'}
+      : {
+          state: 'absent',
+          cause: `the dump has no ${type.kind}s`,
+          remedy: `Save them too, and pass that file with another -f: ${commands.dump([type])}`,
+        };
+  return {
+    now,
+    origin,
+    objects: [...objects, ...infrastructure],
+    installations: found.flatMap(({raw}) => decodeInstallation(raw) ?? []),
+    servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
+    coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
+  };
+}
+
+function infrastructureKinds(objects: readonly ApiObject[]): Map<string, ObjectType> {
+  const references = objects.flatMap((object) => (isA(object, MACHINE) && object.infrastructureRef) || []);
+  // kubectl takes the singular too, and that needs no guess.
+  return new Map(
+    uniqueBy(references, kindId).map((one) => [kindId(one), {...typeReferredTo(one), plural: one.kind.toLowerCase()}]),
+  );
+}
+
+/** Identical copies, as from overlapping dumps, count once. */
+function decodeAll(decoder: Decoder, found: readonly Found[]): ApiObject[] {
+  const seen = new Map<string, {object: ApiObject; file: string}>();
+  for (const one of found) {
+    const object = decodeOrExplain(decoder, one);
+    const {type, namespace, name} = object;
+    const key = `${kindId(type)} ${namespace}/${name}`;
+    const earlier = seen.get(key);
+    if (earlier && !areEquivalent(earlier.object, object, (value) => value)) {
+      const where = earlier.file === one.file ? one.file : `${earlier.file} and ${one.file}`;
+      throw new UserError(
+        `There are two differing copies of ${type.kind} ${namespace}/${name} in ${where}.`,
+        'Use one dump, made at one time, and leave out any manifest from Git.',
+      );
+    }
+    seen.set(key, {object, file: one.file});
+  }
+  return [...seen.values()].map(({object}) => object);
+}
+
+function decodeOrExplain(decoder: Decoder, {raw, file}: Found): ApiObject {
+  try {
+    return decoder.decode(raw);
+  } catch (error) {
+    if (!(error instanceof MalformedObject)) throw error;
+    const name = valueAt(raw, 'metadata', 'name');
+    const what = typeof name === 'string' ? `${raw.kind} ${name}` : `a ${raw.kind}`;
+    throw new UserError(
+      `Cannot read ${what} in ${file}: ${error.message}.`,
+      'If the file was edited or cut off, save it again with kubectl get -o yaml.',
+    );
+  }
+}
