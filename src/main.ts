@@ -1,9 +1,4 @@
 import {run} from '@oclif/core';
-import {normalizeArgv} from './cli/argv.js';
-import {complete} from './cli/completion/complete.js';
-import {handleInterrupts} from './cli/interrupts.js';
-import {loadConfig} from './cli/oclif-config.js';
-import {handleStrayErrors, reportError} from './cli/report-error.js';
 import Completion from './commands/completion.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
@@ -12,6 +7,13 @@ import Remove from './commands/remove.js';
 import Tui, {hasTerminal} from './commands/tui.js';
 import Unmark from './commands/unmark.js';
 import Version from './commands/version.js';
+import {normalizeArgv} from './cli/argv.js';
+import {complete} from './cli/completion/complete.js';
+import {handleInterrupts} from './cli/interrupts.js';
+import {outputProblem, surviveLostOutput} from './cli/lost-output.js';
+import {loadConfig} from './cli/oclif-config.js';
+import {handleStrayErrors, reportError} from './cli/report-error.js';
+import {UserError} from './util/errors.js';
 
 /** `oclif manifest` reads this export. */
 export const commands = {
@@ -41,7 +43,14 @@ export async function main(argv: readonly string[], runFullBundle?: () => Promis
     if (command === 'tui' && runFullBundle) return await runFullBundle();
     handleInterrupts();
     handleStrayErrors();
+    surviveLostOutput();
     await run([command, ...rest], await loadConfig(commands, command));
+    const problem = await outputProblem();
+    if (problem && !process.exitCode)
+      throw new UserError(
+        `The output could not be written: ${problem}.`,
+        'Any writes to the cluster were carried out.',
+      );
   } catch (error) {
     process.exitCode = reportError(error);
   }

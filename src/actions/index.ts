@@ -1,2 +1,2 @@
 export {changeMarks} from './mark.js';
-export {removeMachines} from './remove/remove.js';
+export {removeMachines} from './remove.js';

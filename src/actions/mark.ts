@@ -1,61 +1,76 @@
-import pMap from 'p-map';
 import {commandsFor} from '../advice/commands.js';
 import {machinesOf} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import type {MachineSelection} from '../model/selection.js';
 import type {Target} from '../model/target.js';
-import {isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
-import {editsFor, outlookOf, planMarks, type MarkPlan} from '../operations/marks/mark-plan.js';
-import type {MarkResult} from '../operations/marks/mark-result.js';
+import {isWrite} from '../operations/marks/edits.js';
+import {editsFor, outlookOf, planMarks, type MarkPlan, type MarkRequest} from '../operations/marks/mark-plan.js';
+import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
+import type {Verdict} from '../operations/removal/removal-result.js';
+import {markingOperation} from '../operations/steps.js';
 import {planGroup} from '../plan/plan-group.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {API_VERSION} from '../plan/types.js';
+import {Journal} from './journal.js';
+import {runOperation} from './runner.js';
 import {select, type Session} from './session.js';
-import {ReplacedMachine, unwritten, writeMark, type MarkOutcome} from './write-mark.js';
+import type {RunHooks} from './step.js';
+import {isUnfinished, ReplacedMachine, type MarkOutcome} from './write-mark.js';
 
-export interface MarkingRequest {
-  readonly operation: MarkOperation;
+export interface ChangeMarksRequest extends Omit<MarkRequest, 'capiVersion'> {
   /** A target stands for every marked Machine of that group. */
-  readonly subject: MachineSelection | Target;
-  readonly reason?: string | undefined;
+  readonly selection: MachineSelection | Target;
 }
 
-export interface MarkHooks {
+export interface MarkHooks extends Pick<RunHooks, 'onMarks'> {
   /** Sees the plan before any write, and says whether to go ahead. */
   readonly review: (plan: MarkPlan) => Promise<boolean>;
-  readonly onProgress?: (done: number, total: number) => void;
+  /** Sees the plan of a dry run, for which nobody is asked. */
+  readonly onDryRun?: (plan: MarkPlan) => void;
 }
 
-const CONCURRENT_WRITES = 5;
+const VERDICTS: Partial<Record<Verdict, MarkResult['verdict']>> = {
+  written: 'done',
+  'dry-run': 'done',
+  declined: 'declined',
+  interrupted: 'interrupted',
+};
 
 export async function changeMarks(
   session: Session,
-  {operation, subject, reason}: MarkingRequest,
+  {operation, selection, reason}: ChangeMarksRequest,
   hooks: MarkHooks,
 ): Promise<MarkResult> {
   const {capiVersion, capiCluster} = session;
   const request = {operation, reason, capiVersion};
   const {inventory, machines} =
-    'words' in subject ? await readNamed(session, subject) : await readMarked(session, subject);
+    'words' in selection ? await readNamed(session, selection) : await readMarked(session, selection);
   const plan = planMarks(inventory, machines, request);
-  const isApproved = await hooks.review(plan);
-  const outcomes = isApproved
-    ? await writeMarks(session, operation, plan.edits, hooks.onProgress)
-    : plan.edits.map((edit) => unwritten(operation, edit));
+  if (session.dryRun !== 'none') hooks.onDryRun?.(plan);
+  const journal = new Journal();
+  const {verdict} = await runOperation(markingOperation(plan), {session, journal, hooks}, () => hooks.review(plan));
 
-  const unfinished = outcomes.filter(({result}) => result === 'failed' || result === 'not-attempted');
-  const repeatable = unfinished.filter(({error}) => !(error instanceof ReplacedMachine)).map(({machine}) => machine);
-  const finished = outcomes.filter((outcome) => !unfinished.includes(outcome)).map(({machine}) => machine);
-  const after = inventory.assuming(outcomes.map(({machine}) => machine));
-  const outlook = isApproved ? outlookOf(after, finished, request) : plan;
+  const outcomes = [...journal.marks.values()];
+  const repeatable = outcomes
+    .filter((one) => isUnfinished(one) && !(one.error instanceof ReplacedMachine))
+    .map(({machine}) => machine);
+  const finished = outcomes.filter((outcome) => !isUnfinished(outcome)).map(({machine}) => machine);
+  const isAsPlanned = verdict === 'declined' || verdict === 'dry-run';
+  const outlook = isAsPlanned
+    ? plan
+    : outlookOf(inventory.assuming(outcomes.map(({machine}) => machine)), finished, request);
   // A group that had no marks to clear still has a ranking to show.
   const untouched =
-    'words' in subject || machines.length > 0
+    'words' in selection || machines.length > 0
       ? []
-      : [planGroup(after, resolveTarget(after, subject, capiCluster).group, {capiVersion, toleratesIncomplete: true})];
-
+      : [
+          planGroup(inventory, resolveTarget(inventory, selection, capiCluster).group, {
+            capiVersion,
+            toleratesIncomplete: true,
+          }),
+        ];
   return {
     apiVersion: API_VERSION,
     kind: 'MarkResult',
@@ -63,36 +78,17 @@ export async function changeMarks(
     dryRun: session.dryRun,
     connection: inventory.snapshot.origin.description,
     namespace: session.namespace,
-    verdict: !isApproved
-      ? 'declined'
-      : unfinished.length === 0
-        ? 'done'
-        : session.signal?.aborted
-          ? 'interrupted'
-          : 'failed',
-    machines: outcomes.map(({machine: {name, uid}, result, mark, error, mayHaveLanded}) => ({
-      ...{name, uid, result, mark},
-      error: error ? `${error.message}${mayHaveLanded ? ' The write may have landed.' : ''} ${error.nextStep}` : null,
-    })),
+    verdict: VERDICTS[verdict] ?? 'failed',
+    machines: outcomes.map(toMachineResult),
     plans: [...outlook.plans, ...untouched],
     findings: [...plan.risks, ...outlook.findings],
     next: repeatable.length > 0 ? commandsFor(inventory, session).write(operation, repeatable) : null,
   };
 }
 
-export function writeMarks(
-  session: Session,
-  operation: MarkOperation,
-  edits: readonly MarkEdit[],
-  onProgress?: MarkHooks['onProgress'],
-): Promise<MarkOutcome[]> {
-  let done = 0;
-  const write = async (edit: MarkEdit): Promise<MarkOutcome> => {
-    const outcome = session.signal?.aborted ? unwritten(operation, edit) : await writeMark(session, operation, edit);
-    onProgress?.(++done, edits.length);
-    return outcome;
-  };
-  return pMap(edits, write, {concurrency: CONCURRENT_WRITES});
+function toMachineResult({machine: {name, uid}, result, mark, error, mayHaveLanded}: MarkOutcome): MachineResult {
+  const doubt = mayHaveLanded ? ' The write may have landed.' : '';
+  return {name, uid, result, mark, error: error ? `${error.message}${doubt} ${error.nextStep}` : null};
 }
 
 interface Chosen {

@@ -1,14 +1,17 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import pMap from 'p-map';
 import pRetry from 'p-retry';
+import {Commands} from '../advice/commands.js';
 import {markDetails} from '../controllers/common/mark-details.js';
 import type {RawObject} from '../decode/decoder.js';
-import {hasStatus} from '../kube/api-errors.js';
+import {hasStatus, isTransient} from '../kube/api-errors.js';
 import {listAll, reduceItem} from '../kube/list.js';
 import type {Machine} from '../model/objects.js';
 import {edited, editFor, isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
 import type {MachineResult} from '../operations/marks/mark-result.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject} from '../util/json.js';
-import {isInDoubt, patch, resourceOf} from './patch.js';
+import {isJsonObject, valueAt} from '../util/json.js';
+import {isInDoubt, isWorthResending, patch, pauseAskedFor, resourceOf} from './patch.js';
 import type {Session} from './session.js';
 
 export interface MarkOutcome extends Pick<MachineResult, 'result' | 'mark'> {
@@ -16,26 +19,56 @@ export interface MarkOutcome extends Pick<MachineResult, 'result' | 'mark'> {
   /** As last seen. */
   readonly machine: Machine;
   readonly error?: UserError;
-  /** It failed, but one of its attempts got no answer. */
+  /** It failed, but one of its attempts is in doubt. */
   readonly mayHaveLanded?: boolean;
 }
 
 /** A Machine's status can change several times a second while it provisions. */
 const RETRIES = {retries: 7, minTimeout: 20, maxTimeout: 500, randomize: true};
 
-/** Writes one edit, conditional on what was read. After a conflict it reads again and decides again. Never throws a UserError. */
-export async function writeMark(session: Session, operation: MarkOperation, planned: MarkEdit): Promise<MarkOutcome> {
+const MAX_ATTEMPTS_IN_DOUBT = 3;
+const CONCURRENT_WRITES = 5;
+
+interface MarkWriting {
+  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+  /** For a caller that has more to look at before a second attempt than the Machine itself. */
+  readonly sendsOnce?: boolean;
+}
+
+/** Never throws a UserError: each outcome has its own. */
+export function writeMarks(
+  session: Session,
+  operation: MarkOperation,
+  edits: readonly MarkEdit[],
+  {onProgress, sendsOnce = false}: MarkWriting = {},
+): Promise<MarkOutcome[]> {
+  let done = 0;
+  const write = async (edit: MarkEdit): Promise<MarkOutcome> => {
+    const outcome = session.signal?.aborted
+      ? unwritten(operation, edit)
+      : await writeMark(session, operation, edit, sendsOnce);
+    onProgress?.(++done, edits.length);
+    return outcome;
+  };
+  return pMap(edits, write, {concurrency: CONCURRENT_WRITES});
+}
+
+/** Writes one edit, conditional on what was read. Before every further attempt it reads again and decides again. */
+async function writeMark(
+  session: Session,
+  operation: MarkOperation,
+  planned: MarkEdit,
+  sendsOnce: boolean,
+): Promise<MarkOutcome> {
   let edit = planned;
-  let mayHaveLanded = false;
+  let [mayHaveLanded, isFailedWrite] = [false, false];
   const attempt = async (attemptNumber: number): Promise<MarkOutcome> => {
+    isFailedWrite = false;
     if (attemptNumber > 1) {
       const machine = await readAgain(session, planned.machine);
       // Only after a lost reply is an equal value ours. Otherwise another run wrote it in the same second.
-      const isAsWanted = Object.entries(planned.annotations).every(
-        ([key, value]) => (machine.annotations[key] ?? null) === value,
-      );
-      if (mayHaveLanded && isAsWanted) return written(operation, planned, machine);
-      edit = redecide(planned, machine);
+      if (mayHaveLanded && hasAll(machine.annotations, planned)) return written(operation, planned, machine);
+      edit = redecide(session, planned, machine);
     }
     if (!isWrite(edit)) return unwritten(operation, edit);
     const {machine, annotations} = edit;
@@ -43,26 +76,38 @@ export async function writeMark(session: Session, operation: MarkOperation, plan
     const answer = await patch(session, machine, {
       type: 'merge',
       value: {metadata: {uid, resourceVersion, annotations}},
+      isShownIn: (answer) => hasAll(valueAt(answer, 'metadata', 'annotations'), edit),
     }).catch((error: unknown) => {
+      isFailedWrite = true;
       mayHaveLanded ||= isInDoubt(error);
       throw error;
     });
-    const after = isJsonObject(answer)
-      ? reduceItem(session.reader.client, resourceOf(machine), answer, await machineDecoderOf(session))
-      : edited(edit);
+    const after =
+      isJsonObject(answer) && session.dryRun === 'none'
+        ? reduceItem(session.reader.client, resourceOf(machine), answer, await machineDecoderOf(session))
+        : edited(edit);
     return written(operation, edit, after);
   };
 
   try {
     return await pRetry(attempt, {
       ...RETRIES,
-      shouldRetry: ({error, attemptNumber}) =>
-        !session.signal?.aborted && (hasStatus(error, 404, 409) || (isInDoubt(error) && attemptNumber < 3)),
+      shouldRetry: async ({error, attemptNumber}) => {
+        const isCurable = isFailedWrite ? isWorthResending(error) || hasStatus(error, 404) : isTransient(error);
+        const hasPatience = hasStatus(error, 409, 429) || attemptNumber < MAX_ATTEMPTS_IN_DOUBT;
+        if (sendsOnce || !(error instanceof UserError) || !isCurable || !hasPatience) return false;
+        await sleep(pauseAskedFor(error), undefined, {signal: session.signal}).catch(() => undefined);
+        return !session.signal?.aborted;
+      },
     });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return {edit, machine: edit.machine, result: 'failed', mark: null, error, mayHaveLanded};
   }
+}
+
+function hasAll(annotations: unknown, edit: MarkEdit): boolean {
+  return Object.entries(edit.annotations).every(([key, value]) => (valueAt(annotations, key) ?? null) === value);
 }
 
 async function machineDecoderOf({reader}: Session): Promise<(raw: RawObject) => Machine> {
@@ -91,14 +136,14 @@ async function readAgain(session: Session, old: Machine): Promise<Machine> {
 /** Repeating the command would not finish the job: it would hit another Machine, or none. */
 export class ReplacedMachine extends UserError {}
 
-function redecide(planned: MarkEdit, machine: Machine): MarkEdit {
+function redecide(session: Session, planned: MarkEdit, machine: Machine): MarkEdit {
   const [value = null] = Object.values(planned.annotations);
   const edit = editFor(machine, planned.keys, value);
   const isNewMark = (key: string): boolean => machine.annotations[key] !== planned.machine.annotations[key];
   if (value === null && Object.keys(edit.annotations).some(isNewMark)) {
     throw new UserError(
       `Someone marked ${machine.name} anew meanwhile, and that mark was left alone.`,
-      'See who with kubectl capi-scaledown marks.',
+      `See who: ${new Commands(session.reader.flags, machine.namespace).marks()}`,
     );
   }
   return edit;
@@ -126,4 +171,8 @@ export function unwritten(operation: MarkOperation, edit: MarkEdit): MarkOutcome
     result: key ? 'already-marked' : 'already-deleting',
     mark: key ? markDetails(machine, key) : null,
   };
+}
+
+export function isUnfinished({result}: Pick<MachineResult, 'result'>): boolean {
+  return result === 'failed' || result === 'not-attempted';
 }

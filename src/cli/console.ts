@@ -1,6 +1,7 @@
 import type {Rendered} from '../output/explain-view.js';
 import {Progress} from '../output/progress.js';
 import {styleFor, type Style} from '../output/style.js';
+import {writeOut} from './lost-output.js';
 
 /** The process's streams: data goes to stdout, and everything else to stderr. */
 export class Console {
@@ -39,6 +40,6 @@ export class Console {
   private write(stream: NodeJS.WriteStream, text: string): void {
     if (text === '') return;
     this.progress.clear();
-    stream.write(`${text}\n`);
+    writeOut(stream, `${text}\n`);
   }
 }

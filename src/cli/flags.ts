@@ -3,7 +3,7 @@ import parseDuration from 'parse-duration';
 import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {DRY_RUNS} from '../model/user-flags.js';
-import {ALLOWABLE} from '../operations/removal/removal-plan.js';
+import {ALLOWABLE} from '../operations/removal/guard-table.js';
 import {FORMATS} from '../output/explain-view.js';
 import {UsageError} from '../util/errors.js';
 import {parseTime} from '../util/time.js';

@@ -4,6 +4,7 @@ import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../util/errors.js';
 import {Console} from './console.js';
+import {startWindingDown} from './interrupts.js';
 
 /** The one place where a failure becomes text and an exit code. */
 export function reportError(error: unknown): ExitCode {
@@ -16,11 +17,13 @@ export function reportError(error: unknown): ExitCode {
   return exitCode;
 }
 
-/** An error outside any command's own flow is reported last of all, once the TUI has given the screen back. */
+/** An error outside any command's own flow is reported last of all, once writes are wound down and the TUI has given the screen back. */
 export function handleStrayErrors(): void {
+  let isFirst = true;
   const stop = (error: unknown): void => {
-    process.once('exit', () => reportError(error));
-    process.exit(EXIT.error);
+    if (isFirst) process.once('exit', () => (process.exitCode = reportError(error)));
+    isFirst = false;
+    if (!startWindingDown()) process.exit(EXIT.error);
   };
   process.on('uncaughtException', stop).on('unhandledRejection', stop);
 }

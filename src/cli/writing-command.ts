@@ -4,6 +4,7 @@ import {EXIT, UserError} from '../util/errors.js';
 import {BaseCommand} from './base-command.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
 import {deferNextInterrupt} from './interrupts.js';
+import {outputProblem} from './lost-output.js';
 
 /** What the commands that write have in common: a session, consent, and an orderly stop. */
 export abstract class WritingCommand extends BaseCommand {
@@ -47,8 +48,14 @@ export abstract class WritingCommand extends BaseCommand {
       : new UserError('Declined. Nothing was written.', '', EXIT.refused);
   }
 
-  /** From here on, Ctrl-C gets a report of what was and was not done. */
-  protected beginWriting(): void {
+  /** From here on, Ctrl-C gets a report of what was and was not done, and losing the output no longer ends the run. */
+  protected async beginWriting(): Promise<void> {
+    const problem = await outputProblem();
+    if (problem)
+      throw new UserError(
+        `The plan could not be shown: ${problem}.`,
+        'Send the output somewhere else, and repeat the command.',
+      );
     this.isReading = false;
     deferNextInterrupt(() => {
       this.console.tell('Stopping. Press Ctrl-C again to quit at once.');

@@ -22,7 +22,7 @@ Where the mark itself would cause or redirect a deletion, you are asked first.`;
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Mark);
-    const subject = parseSelection(argv as string[], flags.selector);
-    await this.changeMarks({operation: 'mark', subject, reason: flags.reason}, flags);
+    const selection = parseSelection(argv as string[], flags.selector);
+    await this.changeMarks({operation: 'mark', selection, reason: flags.reason}, flags);
   }
 }

@@ -9,8 +9,9 @@ import {
   writingFlags,
 } from '../cli/flags.js';
 import {WritingCommand} from '../cli/writing-command.js';
-import {writeCount, type RemovalPlan} from '../operations/removal/removal-plan.js';
+import type {RemovalPlan} from '../operations/removal/removal-plan.js';
 import {WAITS, type RemovalResult, type Verdict} from '../operations/removal/removal-result.js';
+import {writeCount} from '../operations/removal/removal.js';
 import {describeWrite} from '../operations/removal/writes.js';
 import {toDocument} from '../output/documents.js';
 import {paragraphs} from '../output/prose.js';
@@ -88,7 +89,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
       if (isAside) console.tell(`${preview}\n`);
       else console.print(`${preview}\n`);
       if (needsAnswer && !(await this.ask('A deletion cannot be undone. Go ahead?'))) return false;
-      this.beginWriting();
+      await this.beginWriting();
       return true;
     };
 
@@ -99,6 +100,10 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
         review,
         onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),
         onWritten: (changes) => say(changes.map(safe).join('\n')),
+        onSetback: ({message, refusals = []}) => {
+          for (const line of refusalsText({refusals}, console.stderr)) console.tell(line);
+          console.tell(safe(`${message} Still watching the Machines whose count has fallen.`));
+        },
         onProgress: (machines, problem) => display.update(machines, problem),
       },
     );

@@ -85,12 +85,15 @@ export default class Tui extends BaseCommand {
         process.exitCode = EXIT.interrupted;
         stop.abort();
       });
-      const session = reader && !flags.readonly ? {reader, dryRun, capiCluster, capiVersion} : undefined;
-      const farewell = await runTui(
+      // Guards and marks must go by the real time.
+      const session =
+        reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster, capiVersion} : undefined;
+      const {farewell, wasCutShort} = await runTui(
         {feed, session, target, replicas, policy, reason, allow, capiCluster, capiVersion},
         this.console.stdout,
         stop.signal,
       );
+      if (wasCutShort) process.exitCode = EXIT.interrupted;
       this.console.tell(farewell.map(safe).join('\n'));
     } finally {
       feed.close?.();

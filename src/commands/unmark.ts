@@ -31,8 +31,8 @@ Where that would redirect a deletion, you are asked first.`;
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Unmark);
     const words = argv as string[];
-    const subject = flags.all ? groupToClear(words, flags.selector) : parseSelection(words, flags.selector);
-    await this.changeMarks({operation: 'unmark', subject}, flags);
+    const selection = flags.all ? groupToClear(words, flags.selector) : parseSelection(words, flags.selector);
+    await this.changeMarks({operation: 'unmark', selection}, flags);
   }
 }
 

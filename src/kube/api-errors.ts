@@ -8,6 +8,8 @@ export class ApiError extends UserError {
     readonly serverMessage: string,
     readonly retryAfterSeconds: number | undefined,
     {description, server}: Connection,
+    /** The answer bears the API server's own signs, which a gateway's error page does not. */
+    readonly isFromApiServer = false,
   ) {
     const answer = `The API server at ${server.host} answered ${status}${serverMessage ? `: ${serverMessage}` : ''}.`;
     if (status === 401) {
@@ -66,3 +68,10 @@ const NETWORK_WORDS: Readonly<Record<string, string>> = {
   ENOTFOUND: 'no such host',
   EAI_AGAIN: 'the host name could not be resolved',
 };
+
+/** Asking again may well succeed. */
+export function isTransient(error: unknown): boolean {
+  return (
+    error instanceof NetworkError || hasStatus(error, 408, 429) || (error instanceof ApiError && error.status >= 500)
+  );
+}

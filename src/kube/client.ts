@@ -19,6 +19,8 @@ export interface ApiRequest {
   readonly accept?: string;
   readonly body?: {readonly type: string; readonly value: unknown};
   readonly signal?: AbortSignal | undefined;
+  /** In milliseconds. A shorter --request-timeout wins. */
+  readonly deadline?: number;
 }
 
 export interface ClientOptions {
@@ -53,17 +55,16 @@ export class Client {
     this.credentials = new Credentials(connection, options.env, options.terminal);
   }
 
-  /** Waits and repeats while the server asks for that. A write whose answer was lost is never repeated here. */
+  /** Waits and repeats while the server asks for that. */
   async send(request: ApiRequest): Promise<unknown> {
-    const isRead = (request.method ?? 'GET') === 'GET';
     return pRetry(async () => this.parse(await this.exchange(request, readBody)), {
-      retries: MAX_RETRIES,
+      retries: isRepeatable(request) ? MAX_RETRIES : 0,
       minTimeout: 0,
       shouldRetry: async ({error, attemptNumber}) => {
-        if (error instanceof NetworkError) return isRead && error.isDroppedConnection && attemptNumber < 3;
+        if (error instanceof NetworkError) return error.isDroppedConnection && attemptNumber < 3;
         const isBusy =
           hasStatus(error, 429) ||
-          (isRead && error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
+          (error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
         if (!isBusy) return false;
         const seconds = Math.min(error.retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
         await sleep(seconds * 1000, undefined, {signal: request.signal ?? this.closing.signal}).catch(() => undefined);
@@ -90,7 +91,7 @@ export class Client {
     try {
       return await this.attempt(request, credential, consume, isStream);
     } catch (error) {
-      if (!hasStatus(error, 401) || !(await this.credentials.reject(credential))) throw error;
+      if (!hasStatus(error, 401) || !(await this.credentials.reject(credential)) || !isRepeatable(request)) throw error;
       return this.attempt(request, await this.credentials.get(), consume, isStream);
     }
   }
@@ -113,8 +114,9 @@ export class Client {
       ...(body ? {'Content-Type': body.type} : {}),
       ...impersonationHeaders(connection.user),
     };
-    const limit =
+    const patience =
       options.requestTimeout ?? (this.clockOffset === undefined ? PATIENCE.untilFirstAnswer : PATIENCE.afterwards);
+    const limit = Math.min(patience, request.deadline ?? Infinity);
     const started = Date.now();
     let timer: NodeJS.Timeout | undefined;
     try {
@@ -180,7 +182,8 @@ export class Client {
 
   private async refusal(response: IncomingMessage, {authorization}: Credential): Promise<never> {
     const text = await readBody(response);
-    const stated = valueAt(tryJson(text), 'message');
+    const body = tryJson(text);
+    const stated = valueAt(body, 'message');
     const message = typeof stated === 'string' ? stated : (response.statusMessage ?? '');
     // A gateway may echo the request in its error.
     const secret = authorization?.split(' ')[1] ?? '';
@@ -191,6 +194,7 @@ export class Client {
       redacted,
       retryAfter === undefined ? undefined : Number(retryAfter),
       this.connection,
+      valueAt(body, 'kind') === 'Status' || 'audit-id' in response.headers || message.startsWith('admission webhook "'),
     );
   }
 
@@ -202,6 +206,11 @@ export class Client {
       'Check the server in the kubeconfig, and any proxy or login page in between.',
     );
   }
+}
+
+/** A write is never sent twice from here. Whoever decided on it has to look again first. */
+function isRepeatable({method = 'GET', query}: ApiRequest): boolean {
+  return method === 'GET' || query?.dryRun !== undefined;
 }
 
 async function readBody(response: IncomingMessage): Promise<string> {

@@ -8,9 +8,15 @@ export function wrapped(line: string, {width}: Style): string {
   return width === undefined ? line : wrapAnsi(line, Math.max(width - 2, 20)).replaceAll('\n', '\n  ');
 }
 
+export function labelled(
+  {severity, message}: Pick<Finding, 'severity' | 'message'>,
+  {colours}: Pick<Style, 'colours'>,
+): string {
+  return `${colours[SEVERITY_COLOURS[severity]](`${severity}:`)} ${safe(message)}`;
+}
+
 export function notice(severity: Severity, message: string, style: Style, code?: string): string {
-  const label = style.colours[SEVERITY_COLOURS[severity]](`${severity}:`);
-  return wrapped(`${label} ${safe(message)}${code ? style.colours.dim(` [${code}]`) : ''}`, style);
+  return wrapped(`${labelled({severity, message}, style)}${code ? style.colours.dim(` [${code}]`) : ''}`, style);
 }
 
 export function findingText({severity, message, code, fix}: Finding, style: Style): string {

@@ -3,6 +3,7 @@ import type {RemovalPlan} from '../operations/removal/removal-plan.js';
 import type {MachineProgress, RemovalResult, Write} from '../operations/removal/removal-result.js';
 import {describeWrite, plannedWrites} from '../operations/removal/writes.js';
 import type {Plan} from '../plan/types.js';
+import {listed} from '../util/words.js';
 import {groupView} from './group-view.js';
 import {findingText, paragraphs} from './prose.js';
 import {safe} from './safe-text.js';
@@ -59,19 +60,24 @@ const STATE_LABELS: Readonly<Record<Write['state'], string>> = {
 };
 
 /** What was and was not done, for a run that did not succeed. */
-export function accountOf({writes, verdict}: RemovalResult): string[] {
+export function accountOf({writes, verdict, machines}: RemovalResult): string[] {
   const touched = writes.some(({state}) => state !== 'not-done');
   if (!touched) return writes.length > 0 && verdict !== 'refused' ? ['Nothing was written.'] : [];
-  const isTakenBack = ({name}: Write): boolean =>
-    writes.some((one) => one.operation === 'unmark' && one.name === name && one.state === 'done');
-  const kept = writes.filter((write) => write.operation === 'mark' && write.state === 'done' && !isTakenBack(write));
   const lines = Object.entries(STATE_LABELS).flatMap(([state, label]) => {
     const inState = writes.filter((write) => write.state === state).map(describeWrite);
     return inState.length > 0 ? [`${label}: ${inState.join(', ')}`] : [];
   });
-  const caution =
-    'The marks were kept: if the count has fallen, taking them off would send the deletion to another Machine.';
-  return [...lines, ...(kept.length > 0 ? [caution] : [])].map(safe);
+  const has = (name: string, operation: Write['operation'], ...states: Write['state'][]): boolean =>
+    writes.some((write) => write.name === name && write.operation === operation && states.includes(write.state));
+  // The mark on a Machine that is being deleted, or is gone, steers nothing any more.
+  const kept = machines.filter(
+    ({name, state}) => state === 'waiting' && has(name, 'mark', 'done') && !has(name, 'unmark', 'done', 'not-needed'),
+  );
+  const caution = `The marks were kept on ${listed(kept)}: if the count has fallen, taking them off would send the deletion to another Machine.`;
+  const doubt = writes.some(({state}) => state === 'unknown')
+    ? ['A write that was not answered may have landed, or may still land.']
+    : [];
+  return [...lines, ...doubt, ...(kept.length > 0 ? [caution] : [])].map(safe);
 }
 
 export function refusalsText({refusals}: Pick<RemovalResult, 'refusals'>, style: Style): string[] {

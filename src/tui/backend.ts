@@ -1,8 +1,8 @@
 import type {Session} from '../actions/session.js';
+import type {FindingCode} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
-import type {Allowable} from '../operations/removal/removal-plan.js';
 import type {ParsedVersion} from '../util/version.js';
 
 /** All that the TUI is given. */
@@ -16,5 +16,5 @@ export interface Backend {
   readonly capiCluster?: string | undefined;
   readonly capiVersion?: ParsedVersion | undefined;
   readonly reason?: string | undefined;
-  readonly allow?: readonly Allowable[] | undefined;
+  readonly allow?: readonly FindingCode[] | undefined;
 }

@@ -1,5 +1,5 @@
 import {changeMarks} from '../actions/mark.js';
-import {removeMachines} from '../actions/remove/remove.js';
+import {removeMachines} from '../actions/remove.js';
 import type {Session} from '../actions/session.js';
 import {machineArguments} from '../advice/commands.js';
 import {essenceOfMarks, essenceOfRemoval} from '../operations/consent.js';
@@ -39,10 +39,10 @@ async function mark(
   session: Session,
   {reason}: Backend,
 ): Promise<Report> {
-  const subject = parseSelection(machineArguments(machines));
+  const selection = parseSelection(machineArguments(machines));
   const result = await changeMarks(
     session,
-    {operation, subject, reason},
+    {operation, selection, reason},
     {review: (plan) => Promise.resolve(essenceOfMarks(plan) === essence)},
   );
   if (result.verdict === 'declined') return {outcome: 'changed'};

@@ -14,12 +14,17 @@ import {AT_TOP, type State} from './state.js';
 /** A `y` that was on its way when the plan changed was meant for the old plan. */
 const REACTION_TIME = 500;
 
+/** What the view knows about the screen, having laid it out. */
+export interface Viewport {
+  readonly pageSize: number;
+  /** How far the open overlay can scroll. */
+  readonly overlayOverflow: number;
+}
+
 /** Holds the TUI's state, and changes it for each key and each new Snapshot. */
 export class Store {
   state: State;
-  pageSize = 10;
-  /** How far the open overlay can scroll. The view knows, having wrapped its text. */
-  overlayOverflow = 0;
+
   /** Settles when the user quits. Rejects for a bug. */
   readonly finished: Promise<void>;
   private finish: (error?: Error) => void = () => undefined;
@@ -63,8 +68,8 @@ export class Store {
     return () => this.listeners.delete(listener);
   };
 
-  press(key: string): void {
-    this.guarded(() => this.handle(key));
+  press(key: string, viewport: Viewport): void {
+    this.guarded(() => this.handle(key, viewport));
   }
 
   quit(): void {
@@ -128,22 +133,21 @@ export class Store {
     this.set(moved(state, 0));
   }
 
-  private handle(key: string): void {
+  private handle(key: string, viewport: Viewport): void {
     const command = commandOf(key);
     const state = {...this.state, message: this.jobs.size > 0 ? this.state.message : undefined};
     if (key === '<ctrl-c>') this.quit();
-    else if (state.overlay) this.handleInOverlay(key);
+    else if (state.overlay) this.handleInOverlay(key, viewport);
     else if (state.isFiltering) this.set(typed(state, key));
     else if (command === 'quit') this.quit();
     else if (command === 'mark' || command === 'unmark' || command === 'remove') this.ask(command);
-    else if (command) this.set(navigated(state, command, this.pageSize));
+    else if (command) this.set(navigated(state, command, viewport.pageSize));
   }
 
-  private handleInOverlay(key: string): void {
+  private handleInOverlay(key: string, {pageSize, overlayOverflow}: Viewport): void {
     const {overlay, overlayTop} = this.state;
-    const distance = distanceOf(commandOf(key), this.pageSize);
-    if (distance !== undefined)
-      this.set({overlayTop: Math.max(Math.min(overlayTop + distance, this.overlayOverflow), 0)});
+    const distance = distanceOf(commandOf(key), pageSize);
+    if (distance !== undefined) this.set({overlayTop: Math.max(Math.min(overlayTop + distance, overlayOverflow), 0)});
     else if (key === 'y' && overlay?.kind === 'confirm' && this.mayConfirm()) this.write();
     else if (
       ['<escape>', 'n', 'q'].includes(key) ||

@@ -47,11 +47,6 @@ export function shortener(names: readonly string[], width: number): (name: strin
   return (name) => (displayWidth(safe(name)) > width ? best(safe(name)) : safe(name));
 }
 
-/** The first visible row, moved no more than it takes to keep the cursor in view. */
-export function scrolled(top: number, cursor: number, height: number, count: number): number {
-  return Math.max(Math.min(Math.max(top, cursor - height + 1), cursor, count - height), 0);
-}
-
 export function rule(label: string, width: number): string {
   const start = clip(label ? `── ${label} ` : '', width);
   return start + '─'.repeat(Math.max(width - displayWidth(start), 0));

@@ -7,8 +7,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
 }
 
 /** The value at a path inside untyped JSON. */
-export function valueAt(root: unknown, ...path: readonly string[]): unknown {
-  return path.reduce<unknown>((value, key) => (isJsonObject(value) ? value[key] : undefined), root);
+export function valueAt(root: unknown, ...path: readonly (string | number)[]): unknown {
+  const child = (value: unknown, key: string | number): unknown => {
+    if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
+    return isJsonObject(value) ? value[key] : undefined;
+  };
+  return path.reduce(child, root);
 }
 
 export function containsAll(map: StringMap, wanted: StringMap): boolean {

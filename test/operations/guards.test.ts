@@ -1,5 +1,9 @@
 /** The guards of remove, as docs/remove.md lists them. Each case gives every refusal, so that a lost one shows. */
 import {describe, expect, test} from '@jest/globals';
+import {finding} from '../../src/advice/finding.js';
+import {FINDING_CODES} from '../../src/model/findings.js';
+import {ALLOWABLE} from '../../src/operations/removal/guard-table.js';
+import {refusalFor} from '../../src/operations/removal/guards.js';
 import {
   controlPlane,
   deployment,
@@ -241,5 +245,21 @@ describe('the second look', () => {
     ['sees a pause', settled(['a', 'b', marked('z')], {cluster: {spec: {paused: true}}}), ['paused', 'wrong-machines']],
   ])('%s', (_, later, expected) => {
     expect(refusalCodes(removal(three, 'z').secondLookAt(later))).toEqual(expected);
+  });
+});
+
+describe('the table of guards', () => {
+  const [plain] = removal(three, 'z').groups;
+  const refuses = (code, allow = []) =>
+    refusalFor(finding('info', code, 'Something.'), {...plain, request: {...plain.request, allow}}) !== undefined;
+
+  test('a code without a row refuses, whatever is allowed', () => {
+    expect(refuses('brand-new', ['brand-new'])).toBe(true);
+  });
+
+  test('--allow overrides only the codes that it offers', () => {
+    const refusing = FINDING_CODES.filter((code) => refuses(code));
+    expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual(['below-autoscaler-min']);
+    expect(ALLOWABLE).toEqual(['below-autoscaler-min', 'replicas-owned-elsewhere']);
   });
 });

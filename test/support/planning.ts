@@ -42,7 +42,7 @@ export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
   const inventory = inventoryOf(build(apiOf(release)));
   const terms = {allow: [], noScale: false, capiVersion: parseVersion(release), ...request};
   const plan = planRemoval(inventory, machinesCalled(inventory, names), terms);
-  return {...plan, secondLookAt: (later) => recheck(inventoryOf(later(apiOf(release))), plan.groups[0], terms)};
+  return {...plan, secondLookAt: (later) => recheck(inventoryOf(later(apiOf(release))), plan.groups[0])};
 }
 
 /** What `mark NAMES` would do, with no server. */

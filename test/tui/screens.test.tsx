@@ -163,7 +163,7 @@ describe('the writing keys', () => {
     type('m');
     await sees('y confirm');
     update(settled(['b', {name: 'a', marked: true}, 'c']));
-    store.press('y');
+    store.press('y', {pageSize: 10, overlayOverflow: 5});
     await sees(/The plan changed[^]*will not be honoured[^]*y confirm/);
     expect(store.state.isWriting).toBe(false);
   });
@@ -186,7 +186,7 @@ test('no run of keys breaks the screen', async () => {
   let failure;
   store.finished.catch((error) => (failure = error));
   for (const key of fc.sample(keys, {seed: 1, numRuns: 300})) {
-    store.press(key);
+    store.press(key, {pageSize: 10, overlayOverflow: 5});
     await new Promise(setImmediate);
   }
   expect([failure, frames.length > 50]).toEqual([undefined, true]);

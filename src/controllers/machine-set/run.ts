@@ -10,10 +10,10 @@ import {rank, type Ranked} from './ranking.js';
 import {NO_REMEDIATION, remediationOf, type Remediation} from './remediation.js';
 import {scoresFor, type Scoring} from './score.js';
 
-export type Outcome = 'deleted' | 'maybe-deleted' | 'moved' | 'kept';
+export type SetOutcome = 'deleted' | 'maybe-deleted' | 'moved' | 'kept';
 
 export interface Placing extends Ranked {
-  readonly outcome: Outcome;
+  readonly outcome: SetOutcome;
   /** The surplus takes it, or may, as opposed to a health check. */
   readonly isSelected: boolean;
 }
@@ -144,7 +144,7 @@ export class MachineSetRun {
       const mayBeSelected = this.cuts.some((cut) => earliest + this.createdAhead(ranked, cut).least < cut.surplus);
       const isSureToBe = this.cuts.some((cut) => latest + this.createdAhead(ranked, cut).most < cut.surplus);
 
-      let outcome: Outcome = this.moves.get(machine) ?? 'kept';
+      let outcome: SetOutcome = this.moves.get(machine) ?? 'kept';
       if (isSureToBe || certain.has(machine)) outcome = 'deleted';
       else if (mayBeSelected || open.has(machine)) outcome = 'maybe-deleted';
       const isSelected = mayBeSelected && !certain.has(machine) && !isDeleting(machine);

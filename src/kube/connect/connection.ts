@@ -162,8 +162,11 @@ function overrideUser(base: UserEntry, flags: ConnectionFlags): UserEntry {
 
 function serverUrl(server: string, cluster: ClusterEntry, user: UserEntry): URL {
   const hasTlsSettings = [
-    ...[cluster['certificate-authority'], cluster['certificate-authority-data'], cluster['insecure-skip-tls-verify']],
-    ...[user['client-certificate'], user['client-certificate-data']],
+    cluster['certificate-authority'],
+    cluster['certificate-authority-data'],
+    cluster['insecure-skip-tls-verify'],
+    user['client-certificate'],
+    user['client-certificate-data'],
   ].some(Boolean);
   const address = server.includes('://') ? server : `${hasTlsSettings ? 'https' : 'http'}://${server}`;
   if (!URL.canParse(address) || !/^https?:/i.test(address)) {
@@ -184,10 +187,21 @@ function validNamespace(namespace: string): string {
   );
 }
 
-const REPEATABLE = [
-  ...['kubeconfig', 'context', 'cluster', 'user', 'server', 'as', 'as-group', 'as-uid'],
-  ...['certificate-authority', 'client-certificate', 'client-key', 'tls-server-name', 'insecure-skip-tls-verify'],
-] as const satisfies readonly string[] as readonly (keyof ConnectionFlags)[];
+const REPEATABLE: readonly (keyof ConnectionFlags)[] = [
+  'kubeconfig',
+  'context',
+  'cluster',
+  'user',
+  'server',
+  'as',
+  'as-group',
+  'as-uid',
+  'certificate-authority',
+  'client-certificate',
+  'client-key',
+  'tls-server-name',
+  'insecure-skip-tls-verify',
+];
 
 function repeatable(flags: ConnectionFlags): string[] {
   return REPEATABLE.flatMap((name) =>

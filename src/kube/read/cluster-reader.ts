@@ -43,13 +43,20 @@ export class ClusterReader {
     void this.releaseEvidence();
   }
 
+  get flags(): UserFlags {
+    return {...this.options.flags, connection: this.client.connection.repeatableFlags};
+  }
+
   now(): number {
     return this.options.now ?? Date.now() + (this.client.clockOffset ?? 0);
   }
 
-  /** The group's Cluster once more, with everything that a guard looks at. */
+  /**
+   * The group's Cluster once more, with everything that a guard looks at.
+   * Its Machines are listed again at the very end, or a slow answer to another request would leave their marks out of date.
+   */
   readAgain(group: Group): Promise<Snapshot> {
-    return this.collect(group.namespace, (collector) => readCluster(collector, group));
+    return this.collect(group.namespace, (collector) => readCluster(collector, group), MACHINE);
   }
 
   read(scope: Scope): Promise<Snapshot> {
@@ -65,15 +72,19 @@ export class ClusterReader {
   }
 
   /** Makes a Snapshot of whatever `gather` lists. */
-  async collect(namespace: string | undefined, gather: (collector: Collector) => Promise<void>): Promise<Snapshot> {
+  async collect(
+    namespace: string | undefined,
+    gather: (collector: Collector) => Promise<void>,
+    freshest?: ObjectType,
+  ): Promise<Snapshot> {
     const evidence = this.releaseEvidence();
-    const {description, repeatableFlags: connection} = this.client.connection;
-    const origin = {isLive: true, description, namespace, flags: {...this.options.flags, connection}};
+    const origin = {isLive: true, description: this.client.connection.description, namespace, flags: this.flags};
     const blank = {now: this.now(), origin, objects: [], installations: [], servedApis: [], coverage: new Map()};
     const collector = new Collector(await this.source, blank);
     await gather(collector);
     await readInputs(collector, this.options.capiVersion);
     const {installations, servedApis, deployments} = await evidence;
+    if (freshest) await collector.readAgain(freshest);
     const {objects, coverage} = collector.known.snapshot;
     return {
       now: this.now(),

@@ -1,5 +1,5 @@
 import {Inventory} from '../../model/inventory.js';
-import {kindId, type ObjectType} from '../../model/kinds.js';
+import {isSameKind, kindId, type ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import {covers, type Read} from '../../model/reads.js';
 import type {Coverage, Snapshot} from '../../model/snapshot.js';
@@ -42,6 +42,13 @@ export class Collector {
   /** Exactly what the server matches, for a filter that only it can evaluate. */
   async list<Decoded>(read: Read<ObjectType<Decoded>>): Promise<Decoded[]> {
     return ((await this.settle(read, this.ask(read))).list?.items ?? []) as Decoded[];
+  }
+
+  /** Drops the objects of this kind, and repeats the reads that brought them. */
+  async readAgain(type: ObjectType): Promise<void> {
+    const reads = this.asked.map(({read}) => read).filter((read) => isSameKind(read.type, type));
+    for (const [key, object] of this.objects) if (object.type === type) this.objects.delete(key);
+    await Promise.all(reads.map((read) => this.settle(read, this.ask(read))));
   }
 
   /** Takes the answer to a read that was carried out elsewhere, as by a watch. */

@@ -2,49 +2,20 @@ import {machinesOf} from '../../controllers/groups.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Group, type Machine} from '../../model/objects.js';
-import {ownCountField, type CountField} from '../../owners/count-field.js';
-import {ownershipOf, type Ownership} from '../../owners/ownership.js';
+import {ownCountField} from '../../owners/count-field.js';
+import {ownershipOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
-import type {Plan} from '../../plan/types.js';
-import {countWhere, groupBy} from '../../util/collections.js';
+import {groupBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
-import type {ParsedVersion} from '../../util/version.js';
-import {edited, isWrite, type MarkEdit} from '../marks/edits.js';
+import {edited} from '../marks/edits.js';
 import {editsFor} from '../marks/mark-plan.js';
-import {etcdRefusals, refusalsOf} from './guards.js';
-
-export const ALLOWABLE = ['below-autoscaler-min', 'replicas-owned-elsewhere'] as const;
-export type Allowable = (typeof ALLOWABLE)[number];
-
-export interface RemovalRequest {
-  /** States the final count. */
-  readonly replicas?: number | undefined;
-  readonly allow: readonly Allowable[];
-  /** Someone else lowers the count. */
-  readonly noScale: boolean;
-  readonly reason?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
-}
-
-export interface GroupRemoval {
-  readonly group: Group;
-  readonly named: readonly Machine[];
-  /** Those that must be left: neither named nor deleting. */
-  readonly survivors: readonly Machine[];
-  readonly ownership: Ownership;
-  /** Where the count is written. Undefined for a control plane of another provider. */
-  readonly field: CountField | undefined;
-  readonly count: {readonly from: number; readonly to: number};
-  readonly edits: readonly MarkEdit[];
-  readonly scales: boolean;
-  /** As if the named Machines were marked and the count set. */
-  readonly plan: Plan;
-  readonly refusals: readonly Finding[];
-}
+import {etcdRefusals} from './etcd-members.js';
+import {refusalsOf} from './guards.js';
+import type {GuardedRemoval, RemovalRequest} from './removal.js';
 
 export interface RemovalPlan {
-  readonly groups: readonly GroupRemoval[];
+  readonly groups: readonly GuardedRemoval[];
   readonly refusals: readonly Finding[];
 }
 
@@ -70,7 +41,7 @@ export function planGroupRemoval(
   named: readonly Machine[],
   request: RemovalRequest,
   approvedCount?: number,
-): GroupRemoval {
+): GuardedRemoval {
   const {reason, capiVersion} = request;
   const uids = new Set(named.map(({uid}) => uid));
   const survivors = machinesOf(inventory, group).filter((machine) => !uids.has(machine.uid) && !isDeleting(machine));
@@ -81,6 +52,7 @@ export function planGroupRemoval(
   const edits = approvedCount === undefined ? editsFor(inventory, named, {operation: 'mark', reason, capiVersion}) : [];
   const plan = planGroup(inventory.assuming(edits.map((edit) => edited(edit))), group, {replicas: to, capiVersion});
   const removal = {
+    request,
     group,
     named,
     survivors,
@@ -91,9 +63,5 @@ export function planGroupRemoval(
     scales: to < from && !request.noScale,
     plan,
   };
-  return {...removal, refusals: refusalsOf(inventory, removal, request)};
-}
-
-export function writeCount({edits, scales}: Pick<GroupRemoval, 'edits' | 'scales'>): number {
-  return countWhere(edits, isWrite) + Number(scales);
+  return {...removal, refusals: refusalsOf(inventory, removal)};
 }

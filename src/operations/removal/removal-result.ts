@@ -26,7 +26,7 @@ export interface Write {
   readonly path: string | null;
   readonly from: number | null;
   readonly to: number | null;
-  /** `unknown`: it was sent, and no answer came. `not-needed`: someone else had done it meanwhile. */
+  /** `unknown`: it was sent, and the API server neither confirmed nor refused it. `not-needed`: someone else had done it meanwhile. */
   readonly state: 'not-done' | 'done' | 'not-needed' | 'unknown';
 }
 

@@ -1,17 +1,15 @@
-import type {Inventory} from '../../model/inventory.js';
 import {MACHINE, type Machine} from '../../model/objects.js';
 import {pointerTo} from '../../owners/count-field.js';
 import {targetNameOf} from '../../plan/names.js';
 import {isWrite} from '../marks/edits.js';
-import type {GroupRemoval} from './removal-plan.js';
 import type {Write} from './removal-result.js';
-import {countNow} from './second-look.js';
+import type {Removal} from './removal.js';
 
 export function markWrite(operation: 'mark' | 'unmark', {name}: Pick<Machine, 'name'>, state: Write['state']): Write {
   return {operation, kind: MACHINE.kind, name, path: null, from: null, to: null, state};
 }
 
-export function scaleWrite({field, count}: GroupRemoval, state: Write['state']): Write {
+export function scaleWrite({field, count}: Removal, state: Write['state']): Write {
   return {
     operation: 'scale',
     kind: field?.object.type.kind ?? '',
@@ -22,7 +20,7 @@ export function scaleWrite({field, count}: GroupRemoval, state: Write['state']):
   };
 }
 
-export function plannedWrites(removal: GroupRemoval): Write[] {
+export function plannedWrites(removal: Removal): Write[] {
   const marks = removal.edits.filter(isWrite).map(({machine}) => markWrite('mark', machine, 'not-done'));
   return removal.scales ? [...marks, scaleWrite(removal, 'not-done')] : marks;
 }
@@ -34,7 +32,7 @@ export function describeWrite({operation, kind, name, path, from, to}: Write): s
 }
 
 /** With `--no-scale`: the change that is someone else's to make. */
-export function changeToMake({field, ownership: {owner}, count}: GroupRemoval): string | undefined {
+export function changeToMake({field, ownership: {owner}, count}: Removal): string | undefined {
   if (!field || count.to === count.from) return undefined;
   const entry = field.entryName === undefined ? '' : ` (the entry "${field.entryName}")`;
   const path = field.path
@@ -45,10 +43,6 @@ export function changeToMake({field, ownership: {owner}, count}: GroupRemoval): 
 }
 
 /** Whether anything that the scale write tests is no longer what it was. */
-export function hasMovedOn(inventory: Inventory, removal: GroupRemoval, fresh: GroupRemoval): boolean {
-  return (
-    fresh.refusals.length > 0 ||
-    countNow(inventory, removal) !== removal.count.from ||
-    String(fresh.field?.path) !== String(removal.field?.path)
-  );
+export function hasMovedOn(sent: Removal, fresh: Removal): boolean {
+  return fresh.count.from !== sent.count.from || String(fresh.field?.path) !== String(sent.field?.path);
 }

@@ -56,37 +56,36 @@ export function App({store, colours}: {readonly store: Store; readonly colours: 
   const state = useSyncExternalStore(store.subscribe, () => store.state);
   const {columns, rows} = useSize();
   const isTooSmall = columns < SMALLEST.columns || rows < SMALLEST.rows;
+  // The last row stays empty. If it is used, Ink clears the whole terminal for every frame.
+  const area: Area = {width: columns, height: rows - 4, colours};
+  const overlay = state.overlay && !isTooSmall ? overlayText(state.overlay, state, store.backend, area) : undefined;
+  const viewport = {
+    pageSize: Math.floor(area.height / 2),
+    overlayOverflow: Math.max((overlay?.lines.length ?? 0) - (area.height - 1), 0),
+  };
   useInput((input, key) => {
     // What cannot be seen must not be confirmed.
-    for (const one of keysIn(input, key)) if (!isTooSmall || one === 'q' || one === '<ctrl-c>') store.press(one);
+    for (const one of keysIn(input, key))
+      if (!isTooSmall || one === 'q' || one === '<ctrl-c>') store.press(one, viewport);
   });
   useEffect(() => store.shown());
   if (isTooSmall) return <Lines height={2} lines={[`Needs ${SMALLEST.columns}x${SMALLEST.rows}.`, 'q quits.']} />;
 
-  // The last row stays empty. If it is used, Ink clears the whole terminal for every frame.
-  const area: Area = {width: columns, height: rows - 4, colours};
-  store.pageSize = Math.floor(area.height / 2);
   const ranking = rankingOf(state);
-  let body = ranking ? (
+  const screen = ranking ? (
     <RankingScreen state={state} ranking={ranking} area={area} />
   ) : (
     <GroupsScreen state={state} area={area} />
   );
-  if (state.overlay) {
-    const {title, lines} = overlayText(state.overlay, state, store.backend, area);
-    store.overlayOverflow = Math.max(lines.length - (area.height - 1), 0);
-    body = (
-      <Lines
-        height={area.height}
-        lines={[colours.bold(rule(title, columns)), ...lines.slice(Math.min(state.overlayTop, store.overlayOverflow))]}
-      />
-    );
-  }
+  const overlayLines = overlay && [
+    colours.bold(rule(overlay.title, columns)),
+    ...overlay.lines.slice(Math.min(state.overlayTop, viewport.overlayOverflow)),
+  ];
   return (
     <Box flexDirection="column" width={columns}>
       <Lines height={1} lines={[headerLine(store, area)]} />
-      {body}
-      <Lines height={2} lines={[statusLine(store, area) || ' ', hintLine(store, area)]} />
+      {overlayLines ? <Lines height={area.height} lines={overlayLines} /> : screen}
+      <Lines height={2} lines={[statusLine(store, area) || ' ', hintLine(store, area, viewport)]} />
     </Box>
   );
 }

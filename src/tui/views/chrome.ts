@@ -2,10 +2,10 @@
 import {releaseText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {displayWidth} from '../../output/table.js';
-import type {Store} from '../store.js';
 import {BINDINGS} from '../keys.js';
 import {groupList, rankingOf} from '../lists.js';
 import {cursorOf} from '../navigation.js';
+import type {Store, Viewport} from '../store.js';
 import {clip, fit} from '../text.js';
 import type {Area} from './lines.js';
 
@@ -34,9 +34,9 @@ export function statusLine({state}: Store, {width, colours}: Area): string {
   return clip(safe(state.message ?? (filter && !state.overlay ? `Filter: ${filter} (Esc clears it)` : '')), width);
 }
 
-export function hintLine(store: Store, {width, colours}: Area): string {
+export function hintLine(store: Store, {width, colours}: Area, {overlayOverflow}: Viewport): string {
   const {overlay, open, staleness, isFiltering, overlayTop} = store.state;
-  const scroll = store.overlayOverflow > overlayTop ? [['j', 'more below']] : [];
+  const scroll = overlayOverflow > overlayTop ? [['j', 'more below']] : [];
   let hints = BINDINGS.flatMap(({label, hint, writes}) =>
     hint?.screens.includes(open ? 'ranking' : 'groups') && !(writes && staleness)
       ? [[label.replace(' ', '/'), hint.text]]

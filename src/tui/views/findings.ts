@@ -1,17 +1,13 @@
 import type {Finding} from '../../model/findings.js';
+import {labelled} from '../../output/prose.js';
 import {safe} from '../../output/safe-text.js';
-import {SEVERITY_COLOURS} from '../../output/style.js';
 import {clip, wrap} from '../text.js';
 import type {Area} from './lines.js';
-
-function label({severity, message}: Finding, {colours}: Area): string {
-  return `${colours[SEVERITY_COLOURS[severity]](`${severity}:`)} ${safe(message)}`;
-}
 
 export function findingsInFull(findings: readonly Finding[], area: Area): string[] {
   const fixOf = ({fix}: Finding): string[] =>
     fix ? wrap(`$ ${safe(fix)}`, area.width - 2, '  ').map((line) => `  ${line}`) : [];
-  return findings.flatMap((finding) => [...wrap(label(finding, area), area.width, '  '), ...fixOf(finding)]);
+  return findings.flatMap((finding) => [...wrap(labelled(finding, area), area.width, '  '), ...fixOf(finding)]);
 }
 
 /** As much as fits: a line for each finding, and the gravest in full while there is room. */
@@ -22,9 +18,9 @@ export function findingsInBrief(findings: readonly Finding[], area: Area): strin
   const more = findings.length > shown.length ? [`and ${findings.length - shown.length} more; d shows them all`] : [];
   let spare = height - shown.length - more.length;
   const lines = shown.flatMap((finding) => {
-    const wrapped = wrap(label(finding, area), width, '  ');
+    const wrapped = wrap(labelled(finding, area), width, '  ');
     spare -= wrapped.length - 1;
-    return spare >= 0 ? wrapped : [clip(label(finding, area), width)];
+    return spare >= 0 ? wrapped : [clip(labelled(finding, area), width)];
   });
   return [...lines, ...more];
 }

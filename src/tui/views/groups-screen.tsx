@@ -1,4 +1,4 @@
-import {useMemo, useRef, type ReactElement} from 'react';
+import {useMemo, type ReactElement} from 'react';
 import {targetName} from '../../model/kinds.js';
 import type {Group} from '../../model/objects.js';
 import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
@@ -9,10 +9,11 @@ import {countWhere} from '../../util/collections.js';
 import {counted} from '../../util/words.js';
 import {groupList} from '../lists.js';
 import type {State} from '../state.js';
-import {clip, rule, scrolled, shortener, widest} from '../text.js';
+import {clip, rule, shortener, widest} from '../text.js';
 import {findingsInBrief} from './findings.js';
 import {gridLine, spanOf, type GridColumn} from './grid.js';
 import {Lines, type Area} from './lines.js';
+import {useScroll} from './use-scroll.js';
 
 const nameOf = (group: Group): string => targetName(group);
 
@@ -73,12 +74,11 @@ export function GroupsScreen({state, area}: {readonly state: State; readonly are
   const unlisted = useMemo(() => unlistedGroups(fleet.inventory), [fleet]);
   const findingsHeight = Math.max(Math.floor(height / 5), 2);
   const rowsHeight = Math.max(height - findingsHeight - 4, 1);
-  const top = useRef(0);
-  top.current = scrolled(top.current, index, rowsHeight, items.length);
+  const top = useScroll(index, rowsHeight, items.length);
 
-  const rows = items.slice(top.current, top.current + rowsHeight).map((group, offset) => {
+  const rows = items.slice(top, top + rowsHeight).map((group, offset) => {
     const line = gridLine(columns, group);
-    return top.current + offset === index ? colours.inverse(`> ${line}`) : `  ${line}`;
+    return top + offset === index ? colours.inverse(`> ${line}`) : `  ${line}`;
   });
   const group = items[index];
   const plan = group && fleet.defaultPlan(group);

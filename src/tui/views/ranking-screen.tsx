@@ -1,4 +1,4 @@
-import {useMemo, useRef, type ReactElement} from 'react';
+import {useMemo, type ReactElement} from 'react';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
@@ -8,10 +8,11 @@ import {targetNameOf} from '../../plan/names.js';
 import type {Plan, PlannedMachine} from '../../plan/types.js';
 import type {Ranking} from '../lists.js';
 import type {State} from '../state.js';
-import {clip, rule, scrolled, shortener, widest, wrap} from '../text.js';
+import {clip, rule, shortener, widest, wrap} from '../text.js';
 import {findingsInBrief} from './findings.js';
 import {gridLine, spanOf, type GridColumn} from './grid.js';
 import {Lines, type Area} from './lines.js';
+import {useScroll} from './use-scroll.js';
 
 const GUTTER = 3;
 const PANE_HEIGHT = 4;
@@ -113,20 +114,17 @@ export function RankingScreen({
   const bottomHeight = PANE_HEIGHT + 1 + summary.length + findings.length;
   // One line is kept for the cut, so that rows do not jump as it comes into view.
   const rowsHeight = Math.max(height - bottomHeight - 3, 1);
-  const top = useRef(0);
-  top.current = scrolled(top.current, index, rowsHeight, items.length);
+  const top = useScroll(index, rowsHeight, items.length);
 
-  const visible = items.slice(top.current, top.current + rowsHeight);
+  const visible = items.slice(top, top + rowsHeight);
   const rows = visible.map((machine, offset) => {
-    const isAtCursor = top.current + offset === index;
+    const isAtCursor = top + offset === index;
     const line = `${isAtCursor ? '>' : ' '}${state.open?.whatIf.selected.has(machine.uid) ? '*' : ' '} ${gridLine(columns, machine)}`;
     return isAtCursor ? colours.inverse(line) : line;
   });
   const above = visible.filter(({rank}) => rank <= cut.rank).length;
   const isElsewhere =
-    above === 0
-      ? (items[top.current - 1]?.rank ?? 0) > cut.rank
-      : (items[top.current + above]?.rank ?? Infinity) <= cut.rank;
+    above === 0 ? (items[top - 1]?.rank ?? 0) > cut.rank : (items[top + above]?.rank ?? Infinity) <= cut.rank;
   rows.splice(
     above,
     0,

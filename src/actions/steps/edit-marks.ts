@@ -1,0 +1,20 @@
+import type {EditMarksStep} from '../../operations/steps.js';
+import {Stop, type Run, type StepHandler} from '../step.js';
+import {isUnfinished, unwritten, writeMarks} from '../write-mark.js';
+
+export const editMarks: StepHandler<EditMarksStep> = {
+  declare: ({operation, edits}, journal) => {
+    for (const edit of edits) journal.marks.set(edit.machine.uid, unwritten(operation, edit));
+  },
+  // No edit depends on another, so there is nothing to find out beforehand, unless that is all the user wants.
+  rehearse: (step, run) => (run.session.dryRun === 'none' ? Promise.resolve() : send(step, run)),
+  perform: send,
+};
+
+async function send({operation, edits}: EditMarksStep, {session, journal, hooks}: Run): Promise<void> {
+  const outcomes = await writeMarks(session, operation, edits, {onProgress: hooks.onMarks});
+  for (const outcome of outcomes) journal.marks.set(outcome.machine.uid, outcome);
+  if (!outcomes.some(isUnfinished)) return;
+  session.signal?.throwIfAborted();
+  throw new Stop('failed', `Not every Machine was ${operation}ed.`);
+}

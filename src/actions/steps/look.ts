@@ -1,0 +1,37 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import pRetry from 'p-retry';
+import {isTransient} from '../../kube/api-errors.js';
+import {Inventory} from '../../model/inventory.js';
+import type {Removal} from '../../operations/removal/removal.js';
+import {untilAborted, type Run} from '../step.js';
+
+/** How long a write that is in doubt is given to show, once there is nothing else left to do about it. */
+const PATIENCE_WITH_DOUBT = 5000;
+const POLL_INTERVAL = 500;
+
+/** The removal's Cluster as it is now. */
+export async function lookAgain({session, journal}: Run, {group, named}: Removal): Promise<Inventory> {
+  const reading = pRetry(() => session.reader.readAgain(group), {
+    retries: 2,
+    minTimeout: 250,
+    shouldRetry: ({error}) => isTransient(error),
+  });
+  const inventory = new Inventory(await untilAborted(reading, session.signal));
+  journal.observe(inventory, named);
+  return inventory;
+}
+
+/** Looks until a write that is in doubt has landed, or it is time to give up. Returns the last look. */
+export async function lookUntil(
+  run: Run,
+  removal: Removal,
+  hasLanded: (inventory: Inventory) => boolean,
+): Promise<Inventory> {
+  const deadline = Date.now() + PATIENCE_WITH_DOUBT;
+  let inventory = await lookAgain(run, removal);
+  while (!hasLanded(inventory) && Date.now() < deadline) {
+    await sleep(POLL_INTERVAL, undefined, {signal: run.session.signal});
+    inventory = await lookAgain(run, removal);
+  }
+  return inventory;
+}

@@ -1,0 +1,142 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {hasStatus} from '../../kube/api-errors.js';
+import type {Inventory} from '../../model/inventory.js';
+import {targetName} from '../../model/kinds.js';
+import type {GuardedRemoval, Removal} from '../../operations/removal/removal.js';
+import {countNow, recheck} from '../../operations/removal/second-look.js';
+import {hasMovedOn} from '../../operations/removal/writes.js';
+import type {LowerCountStep} from '../../operations/steps.js';
+import {countPatch} from '../../owners/count-field.js';
+import {UserError} from '../../util/errors.js';
+import {valueAt} from '../../util/json.js';
+import type {Journal} from '../journal.js';
+import {isInDoubt, isWorthResending, patch, pauseAskedFor} from '../patch.js';
+import type {Session} from '../session.js';
+import {rehearsing, Stop, type Run, type StepHandler} from '../step.js';
+import {lookAgain, lookUntil} from './look.js';
+
+/** The controller reads Machines and counts from separate caches. This is a margin, not a guarantee. */
+const CACHE_MARGIN = 1000;
+const MAX_ATTEMPTS = 3;
+const LEAST_PAUSE = 250;
+
+interface FailedAttempt {
+  readonly sent: Removal;
+  readonly error: UserError;
+}
+
+export const lowerCount: StepHandler<LowerCountStep> = {
+  declare: ({removal}, journal) => {
+    if (removal.scales) journal.recordCount(removal, 'not-done');
+  },
+
+  rehearse: async ({removal}, run) => {
+    if (!removal.scales) return;
+    await sendCount(rehearsing(run.session), removal).catch(async (error: unknown) => {
+      const hasChanged =
+        hasStatus(error, 422) && countNow(await lookAgain(run, removal), removal) !== removal.count.from;
+      throw hasChanged
+        ? new Stop('refused', 'The count changed while the removal was being planned.')
+        : asRejection(error);
+    });
+  },
+
+  // Every attempt follows a look of its own. The write is conditional and absolute, so it cannot lower the count twice.
+  perform: async ({removal: approved}, run) => {
+    const {session, journal} = run;
+    const hasLanded = (inventory: Inventory): boolean =>
+      journal.counts.has(approved) && countNow(inventory, approved) === approved.count.to;
+    let last: FailedAttempt | undefined;
+    for (let attempt = 1; ; attempt++) {
+      await sleep(last ? Math.max(pauseAskedFor(last.error), LEAST_PAUSE) : CACHE_MARGIN, undefined, {
+        signal: session.signal,
+      });
+      const inventory = await lookAgain(run, approved);
+      if (hasLanded(inventory)) return landedLate(inventory, approved, journal);
+      const fresh = recheck(inventory, approved);
+      const obstacle = whyNotSend(fresh, last, attempt);
+      if (obstacle) {
+        const latest = journal.counts.has(approved) ? await lookUntil(run, approved, hasLanded) : inventory;
+        if (hasLanded(latest)) return landedLate(latest, approved, journal);
+        throw obstacle;
+      }
+      if (!fresh.scales) return notNeeded(approved, fresh, journal);
+      last = await attemptWrite(approved, fresh, run);
+      if (!last) return;
+    }
+  },
+};
+
+function whyNotSend(fresh: GuardedRemoval, last: FailedAttempt | undefined, attempt: number): Error | undefined {
+  if (fresh.refusals.length > 0)
+    return new Stop('refused', `${targetName(fresh.group)} changed after the plan was made.`, fresh.refusals);
+  if (!last || !fresh.scales) return undefined;
+  // A failed test is a 422 with no detail, and so can a webhook's denial be. Only the look tells them apart.
+  const wasOvertaken = hasStatus(last.error, 409, 422) && hasMovedOn(last.sent, fresh);
+  if (attempt > MAX_ATTEMPTS)
+    return wasOvertaken ? new Stop('refused', 'The count keeps changing.') : asRejection(last.error);
+  return wasOvertaken || isWorthResending(last.error) ? undefined : asRejection(last.error);
+}
+
+async function attemptWrite(
+  approved: Removal,
+  sent: Removal,
+  {session, journal}: Run,
+): Promise<FailedAttempt | undefined> {
+  session.signal?.throwIfAborted();
+  try {
+    await sendCount(session, sent);
+  } catch (error) {
+    if (isInDoubt(error)) {
+      journal.counts.set(approved, 'in-doubt');
+      journal.recordCount(sent, 'unknown');
+    }
+    if (!(error instanceof UserError)) throw error;
+    return {sent, error};
+  }
+  journal.counts.set(approved, 'fallen');
+  journal.underWay.set(approved, sent);
+  journal.recordCount(sent, 'done');
+  return undefined;
+}
+
+/** Someone else has lowered the count, or is going to. */
+function notNeeded(approved: Removal, fresh: Removal, journal: Journal): void {
+  journal.underWay.set(approved, fresh);
+  if (!approved.scales) return;
+  journal.counts.set(approved, 'fallen');
+  journal.recordCount(approved, 'not-needed');
+}
+
+/** The look before that write may have been long out of date when it landed. */
+function landedLate(inventory: Inventory, approved: Removal, journal: Journal): void {
+  journal.counts.set(approved, 'fallen');
+  journal.underWay.set(approved, approved);
+  journal.recordCount(approved, 'done');
+  const surprises = recheck(inventory, approved).refusals.filter(
+    ({code}) => code === 'wrong-machines' || code === 'changed',
+  );
+  if (surprises.length === 0) return;
+  const message = `The new count of ${targetName(approved.group)} landed without an answer, and the group has changed meanwhile.`;
+  throw new Stop('diverged', message, surprises);
+}
+
+function sendCount(session: Session, {field, count}: Removal): Promise<unknown> {
+  if (!field) throw new Error('there is no count to write');
+  const {object, subresource, path} = field;
+  return patch(session, object, {
+    type: 'json',
+    value: [{op: 'test', path: '/metadata/uid', value: object.uid}, ...countPatch(field, count.to)],
+    subresource,
+    // A Scale leaves out a count of 0.
+    isShownIn: (answer) => (valueAt(answer, ...path) ?? 0) === count.to,
+  });
+}
+
+function asRejection<Failure>(error: Failure): Failure | UserError {
+  if (!hasStatus(error, 400, 403, 422)) return error;
+  return new UserError(
+    `The server rejected the new count: ${error.serverMessage}.`,
+    'Settle that with whoever runs the webhook or policy.',
+  );
+}

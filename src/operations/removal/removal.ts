@@ -1,0 +1,44 @@
+import type {Finding, FindingCode} from '../../model/findings.js';
+import type {Group, Machine} from '../../model/objects.js';
+import type {CountField} from '../../owners/count-field.js';
+import type {Ownership} from '../../owners/ownership.js';
+import type {Plan} from '../../plan/types.js';
+import {countWhere} from '../../util/collections.js';
+import type {ParsedVersion} from '../../util/version.js';
+import {isWrite, type MarkEdit} from '../marks/edits.js';
+
+export interface RemovalRequest {
+  /** States the final count. */
+  readonly replicas?: number | undefined;
+  /** The findings to go ahead despite, where their guard allows that. */
+  readonly allow: readonly FindingCode[];
+  /** Someone else lowers the count. */
+  readonly noScale: boolean;
+  readonly reason?: string | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+}
+
+/** What it takes to remove the named Machines of one group. */
+export interface Removal {
+  readonly request: RemovalRequest;
+  readonly group: Group;
+  readonly named: readonly Machine[];
+  /** Those that must be left: neither named nor deleting. */
+  readonly survivors: readonly Machine[];
+  readonly ownership: Ownership;
+  /** Where the count is written. Undefined for a group that is not modelled. */
+  readonly field: CountField | undefined;
+  readonly count: {readonly from: number; readonly to: number};
+  readonly edits: readonly MarkEdit[];
+  readonly scales: boolean;
+  /** As if the named Machines were marked and the count set. */
+  readonly plan: Plan;
+}
+
+export interface GuardedRemoval extends Removal {
+  readonly refusals: readonly Finding[];
+}
+
+export function writeCount({edits, scales}: Removal): number {
+  return countWhere(edits, isWrite) + Number(scales);
+}

@@ -1,0 +1,38 @@
+import type {Inventory} from '../../model/inventory.js';
+import {targetNameOf} from '../../plan/names.js';
+import {listedWith} from '../../util/words.js';
+import type {Removal} from './removal.js';
+import {countNow, isAlive, recheck} from './second-look.js';
+
+/** Follows one group while its Machines go, and tells when the outcome departs from the plan. */
+export class Verifier {
+  /** The owner's count has been seen at the new one. */
+  hasFallen: boolean;
+  private hasGroupFollowed = false;
+
+  constructor(readonly removal: Removal) {
+    this.hasFallen = !removal.request.noScale;
+  }
+
+  divergence(inventory: Inventory): string | undefined {
+    const {removal} = this;
+    const {to} = removal.count;
+    const name = targetNameOf(removal.plan.target);
+    const lost = removal.survivors.filter((machine) => !isAlive(inventory, machine));
+    if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
+    const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
+    if (!group || count === undefined) return `${name} was deleted.`;
+
+    const bounce =
+      this.hasFallen && count > to ? count : this.hasGroupFollowed && group.replicas > to ? group.replicas : undefined;
+    if (bounce !== undefined)
+      return `The count of ${name} went back from ${to} to ${bounce}: something else manages it.`;
+    this.hasFallen ||= count <= to;
+    this.hasGroupFollowed ||= group.replicas <= to;
+    if (count < to) return `The count of ${name} fell to ${count}, not ${to}, so more Machines will go.`;
+    const refusals = this.hasFallen ? [] : recheck(inventory, removal).refusals;
+    return refusals.length > 0
+      ? `Do not lower the count now. ${refusals.map(({message}) => message).join(' ')}`
+      : undefined;
+  }
+}

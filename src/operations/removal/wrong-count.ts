@@ -1,0 +1,53 @@
+import {commandsFor} from '../../advice/commands.js';
+import {finding} from '../../advice/finding.js';
+import {machinesOf} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {targetName} from '../../model/kinds.js';
+import {isDeleting} from '../../model/objects.js';
+import {counted, listedWith} from '../../util/words.js';
+import {hasEtcdRole} from './etcd-members.js';
+import type {Removal} from './removal.js';
+
+export function wrongCount(inventory: Inventory, {group, named, request, count: {from, to}}: Removal): Finding[] {
+  const name = targetName(group);
+  if (to > from)
+    return [
+      finding('error', 'count-would-rise', `The count of ${name} is ${from}, and remove never raises it to ${to}.`),
+    ];
+  if (request.replicas !== undefined || from - to <= named.length) return [];
+  const deleting = machinesOf(inventory, group).filter((machine) => isDeleting(machine) && !named.includes(machine));
+  const cause =
+    deleting.length > 0
+      ? `${listedWith(deleting, 'is', 'are')} deleting and would have been replaced`
+      : 'the group is short of Machines';
+  const problem = `The count of ${name} would fall from ${from} to ${to} for ${counted(named.length, 'Machine')} named, because ${cause}.`;
+  // Accepting the lower count there could leave one member, and no quorum to spare.
+  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some(hasEtcdRole);
+  const [advice, fix] = holdsQuorum
+    ? [`Wait until it has all ${from} members again.`, null]
+    : [
+        `Wait for it to settle, or accept the smaller group with --replicas ${to}.`,
+        commandsFor(inventory, group).write('remove', named, to),
+      ];
+  return [finding('error', 'count-falls-further', `${problem} ${advice}`, {machines: deleting, fix})];
+}
+
+/** Someone who names one of three members probably wants it replaced. Nothing checks quorum then, so all else must be well. */
+export function withWayToValidCount(
+  inventory: Inventory,
+  {group, named, survivors, plan, count}: Removal,
+  cause: Finding,
+): Finding {
+  const [machine, another] = named;
+  const isWhole = survivors.length === count.to && plan.machines.length === count.from && count.from >= 3;
+  const isCalm = plan.findings.every(
+    ({code, severity}) => severity === 'info' || code === cause.code || code === 'zone-imbalance',
+  );
+  if (!machine || another || isDeleting(machine) || !isWhole || !isCalm) {
+    return {...cause, message: `${cause.message} Name as many Machines as leave a valid count.`};
+  }
+  const message = `${cause.message} To shrink it, name as many Machines as leave a valid count. To replace ${machine.name} instead, delete it: the control plane then runs on ${count.to} members until the controller has made a new one.`;
+  return {...cause, message, fix: commandsFor(inventory, group).delete(machine)};
+}

@@ -1,0 +1,46 @@
+import {commandsFor} from '../../advice/commands.js';
+import {finding} from '../../advice/finding.js';
+import {withFate} from '../../model/fates.js';
+import {hasFinding, type Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {isDeleting} from '../../model/objects.js';
+import {departsFrom} from '../../plan/gates.js';
+import {describeGoing} from '../../plan/going.js';
+import {listed} from '../../util/words.js';
+import type {Removal} from './removal.js';
+
+export function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal): Finding[] {
+  const uids = new Set(named.map(({uid}) => uid));
+  // In v0.3 a deleting Machine is not counted, and so is in no plan.
+  const expected = named.filter((machine) => !isDeleting(machine)).map(({name}) => name);
+  if (plan.certainty === 'unknown') return [finding('error', 'wrong-machines', 'Any of its Machines might go.')];
+  if (!departsFrom(plan, expected)) return [];
+
+  const others = withFate(plan.machines, 'delete', 'maybe').filter(({uid}) => !uids.has(uid));
+  const staying = withFate(plan.machines, 'maybe', 'later', 'keep').filter(({uid}) => uids.has(uid));
+  const stays =
+    staying.length > 0 ? `${listed(staying)} ${withFate(staying, 'maybe').length > 0 ? 'might' : 'would'} stay` : '';
+  // A rollout's surge can make up for the named Machine, so that the count itself takes nobody.
+  const [nextInRollout] = others.length > 0 ? [] : withFate(plan.machines, 'later').filter(({uid}) => !uids.has(uid));
+  const replaced = nextInRollout
+    ? `${nextInRollout.name} is the next that the rollout or a lower count would take`
+    : '';
+  const outcome = [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ');
+  const parked = others.filter(({marked}) => marked);
+  const isHealthAhead = others.some(({reason}) => ['unhealthy', 'remediation', 'age-saturated'].includes(reason));
+  let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';
+  if (isHealthAhead) wayForward = 'Remove or repair those first, or name them too.';
+  if (parked.length > 0) wayForward = `The mark on ${listed(parked)} was left alone. If it is stale, unmark it first.`;
+  if (hasFinding(plan, 'version-matters'))
+    wayForward += ' It depends on the release, which --capi-version would state.';
+  const fix =
+    parked.length > 0
+      ? commandsFor(inventory, group).write('unmark', parked)
+      : commandsFor(inventory, group).explain(group, count.to);
+  return [
+    finding('error', 'wrong-machines', `At ${count.to} replicas, ${outcome}. ${wayForward}`.trim(), {
+      machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],
+      fix,
+    }),
+  ];
+}
