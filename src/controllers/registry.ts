@@ -7,11 +7,13 @@ import {machineDeploymentController} from './machine-deployment/controller.js';
 import {machinePoolController} from './machine-pool/controller.js';
 import {machineSetController} from './machine-set/controller.js';
 import {opaqueController} from './opaque/controller.js';
+import {rke2Controller} from './rke2/controller.js';
 
 /** Every modelled kind of group, in the order in which a Cluster's groups are listed. */
 export const CONTROLLERS: readonly Controller[] = [
   // Control planes.
   kubeadmController,
+  rke2Controller,
   // Workers.
   machineDeploymentController,
   machineSetController,

@@ -162,15 +162,15 @@ describe('providers are never guessed', () => {
   });
 
   test('another control plane', () => {
-    const objects = controlPlane([marked('a'), 'b'], {cluster: {spec: {controlPlaneRef: {kind: 'RKE2ControlPlane'}}}})(
-      'v1beta2',
-    );
+    const objects = controlPlane([marked('a'), 'b'], {
+      cluster: {spec: {controlPlaneRef: {kind: 'ExoticControlPlane'}}},
+    })('v1beta2');
     const result = plan(
       objects.filter(({kind}) => kind !== 'KubeadmControlPlane'),
-      {target: 'rke2controlplanes/cp'},
+      {target: 'exoticcontrolplanes/cp'},
     );
     expect([result.target.kind, result.certainty, named(result, 'maybe'), codes(result)]).toEqual([
-      'RKE2ControlPlane',
+      'ExoticControlPlane',
       'unknown',
       ['a', 'b'],
       ['provider-decides'],

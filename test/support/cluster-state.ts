@@ -17,7 +17,7 @@ export class ClusterState {
   }
 
   path(what) {
-    const group = what.startsWith('kubeadm') ? 'controlplane.cluster.x-k8s.io' : 'cluster.x-k8s.io';
+    const group = /^\w+controlplanes/.test(what) ? 'controlplane.cluster.x-k8s.io' : 'cluster.x-k8s.io';
     return `/apis/${group}/${this.version}/namespaces/${this.namespace}/${what}`;
   }
 
