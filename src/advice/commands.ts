@@ -1,7 +1,8 @@
 /** Every command that is offered for pasting is built here, so that each keeps the user's cluster and flags. */
 import {join} from 'shlex';
 import type {Inventory} from '../model/inventory.js';
-import {resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import {NODE, resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
 
 type Word = string | number;
@@ -53,6 +54,11 @@ export class Commands {
   /** `mark`, `unmark` or `remove`. It asks for consent anew, whatever this run was told. */
   write(command: 'mark' | 'unmark' | 'remove', machines: readonly Named[], replicas?: number): string {
     return this.plugin(command, machineArguments(machines), replicas);
+  }
+
+  /** For a Machine, by the name that the user gave. */
+  removeCalled({type, name}: Target): string {
+    return this.plugin('remove', [`${type === NODE ? 'node' : 'machine'}/${name}`]);
   }
 
   /** Carries on with a removal that the user has agreed to, so only this keeps --yes. */
@@ -107,7 +113,7 @@ export class Commands {
       command,
       ...args,
       ...count,
-      ...flagWords(this.flags, KEPT_FLAGS[command]),
+      ...flagWords(this.flags, [...KEPT_FLAGS[command], 'capi-cluster']),
       ...more,
     ]);
   }

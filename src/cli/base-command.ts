@@ -83,6 +83,7 @@ export abstract class BaseCommand extends Command {
       now: flags.now ?? Date.now(),
       flags: userFlags(flags),
       stdin: process.stdin,
+      onNotice: (text) => this.console.tell(notice('info', text, this.console.stderr)),
       onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
     });
     return new Inventory(snapshot);

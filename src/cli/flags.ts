@@ -118,7 +118,9 @@ export const sourceFlags = {
 };
 
 export const whatIfFlags = {
-  replicas: replicasFlag({summary: 'The count to scale to. Default: one size down, or the count already asked for.'}),
+  replicas: replicasFlag({
+    summary: 'The count to scale to. Default: one size down, enough for recent marks, or the count already asked for.',
+  }),
   policy: Flags.custom<Policy>(parser(toPolicy))({
     summary: 'What if the delete policy were this? Workers only.',
     helpValue: POLICIES.join('|'),

@@ -13,6 +13,7 @@ export function userFlags(flags: ParsedFlags): UserFlags {
     recursive,
     now: now === undefined ? undefined : formatTime(now),
     'capi-version': flags['capi-version']?.text,
+    'capi-cluster': flags['capi-cluster'],
     'dry-run': dryRun === 'none' ? undefined : dryRun,
     reason: reason || undefined,
     allow,

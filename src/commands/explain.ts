@@ -72,7 +72,12 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
         EXIT.refused,
       );
     const alarm = flags['fail-on'] && failsOn(list, flags['fail-on']);
-    if (alarm) throw new UserError(`--fail-on ${alarm}.`, "Each group's findings say what to do.", EXIT.refused);
+    if (alarm)
+      throw new UserError(
+        `--fail-on ${alarm}.`,
+        plan ? "Each group's findings say what to do." : 'Check the namespace (-n), the context and any file.',
+        EXIT.refused,
+      );
   }
 }
 

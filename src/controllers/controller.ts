@@ -47,6 +47,8 @@ export interface Controller<G extends Group = Group> {
 
   /** The Machines that it counts in at least one release. */
   readonly members: (inventory: Inventory, group: G) => readonly Machine[];
+  /** Its Nodes, where those need not have Machines. */
+  readonly nodes?: (group: G) => readonly string[];
   /** The group that sets this one's count, and whose members include this one's. */
   readonly parent?: (inventory: Inventory, group: G) => Group | undefined;
   /** Without all objects of these kinds there is no ranking. */

@@ -136,3 +136,8 @@ export function opaqueTypeSpelled({
   const isControlPlane = /controlplanes?$/.test(resource) && (apiGroup === '' || apiGroup === CONTROL_PLANE_GROUP);
   return isControlPlane ? typeReferredTo({apiGroup: CONTROL_PLANE_GROUP, kind: resource.replace(/s$/, '')}) : undefined;
 }
+
+/** The groups that list this Node themselves, as a pool without Machines does. */
+export function groupsWithNode(inventory: Inventory, node: string): Group[] {
+  return allGroups(inventory).filter((group) => controllerOf(group).nodes?.(group).includes(node));
+}

@@ -3,6 +3,7 @@ import type {Condition} from '../model/conditions.js';
 import {remember} from '../util/collections.js';
 import {isJsonObject, type JsonObject} from '../util/json.js';
 import type {Schema} from '../util/schema.js';
+import {parseTime} from '../util/time.js';
 
 function isCondition(value: unknown): boolean {
   return (
@@ -12,13 +13,15 @@ function isCondition(value: unknown): boolean {
   );
 }
 
-function toCondition({type, status, reason, message}: JsonObject): Condition {
+function toCondition({type, status, reason, message, lastTransitionTime: time}: JsonObject): Condition {
+  const isNodeInTrouble = type === 'NodeHealthy' && status !== 'True';
   return {
     type: type as string,
     // YAML reads an unquoted True or False as a boolean.
     status: typeof status === 'string' ? status : status ? 'True' : 'False',
     reason: typeof reason === 'string' ? reason : undefined,
     message: (type === 'UpToDate' && typeof message === 'string' && message) || undefined,
+    since: isNodeInTrouble && typeof time === 'string' ? parseTime(time) : undefined,
   };
 }
 
@@ -45,5 +48,11 @@ export class SharedConditions {
 }
 
 function isSame(a: Condition, b: Condition | undefined): boolean {
-  return a.type === b?.type && a.status === b.status && a.reason === b.reason && a.message === b.message;
+  return (
+    a.type === b?.type &&
+    a.status === b.status &&
+    a.reason === b.reason &&
+    a.message === b.message &&
+    a.since === b.since
+  );
 }

@@ -15,6 +15,8 @@ const groupSchema = v.object({
   spec: v.object({clusterName: text, replicas: count}),
   status: section({
     replicas: count,
+    readyReplicas: count,
+    availableReplicas: count,
     observedGeneration: count,
     version: text,
     conditions,
@@ -35,6 +37,8 @@ export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 't
     clusterName: spec.clusterName ?? owningCluster?.name ?? meta.identity.labels[LABEL.clusterName] ?? '',
     replicas: spec.replicas ?? 1,
     statusReplicas: status.replicas ?? 0,
+    readyReplicas: Math.max(status.readyReplicas ?? 0, status.availableReplicas ?? 0),
+
     hasObservedSpec: status.observedGeneration === meta.generation,
     conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
     replicaManagers: managersOf(meta.managedFields, ['f:spec', 'f:replicas']),

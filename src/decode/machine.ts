@@ -7,7 +7,7 @@ import {list, maybe, read, section, text, time} from '../util/schema.js';
 import {conditions, SharedConditions} from './conditions.js';
 import {decoderOf, type TypeDecoder} from './decoder.js';
 import {writersOf} from './managed-fields.js';
-import {metadata, reference, type ParsedMetadata} from './metadata.js';
+import {carriesStatus, metadata, reference, type ParsedMetadata} from './metadata.js';
 
 const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
 
@@ -63,6 +63,7 @@ function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedCondit
     providerID: spec.providerID,
     addresses: status.addresses.map(({address}) => address),
     phase: status.phase,
+    carriesStatus: carriesStatus(raw),
     hasFailure: oldStyle.failureReason !== undefined || oldStyle.failureMessage !== undefined,
     conditions: {oldStyle: shared.share(oldStyle.conditions), newStyle: shared.share(newStyle.conditions)},
     certificatesExpireAt: status.certificatesExpiryDate,

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import {ANNOTATION} from '../model/keys.js';
 import {splitApiVersion} from '../model/kinds.js';
 import type {Metadata, Reference} from '../model/objects.js';
-import type {JsonObject, StringMap} from '../util/json.js';
+import {isJsonObject, type JsonObject, type StringMap} from '../util/json.js';
 import {count, flag, jsonObject, list, read, section, text, time, type Schema} from '../util/schema.js';
 
 /** These hold a copy of the whole object and would double the memory a fleet needs. */
@@ -59,8 +59,7 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
     identity: {
       name,
       namespace,
-      // Files that were written or scrubbed by hand may have no uids. Names then tie owners together.
-      uid: fields.uid ?? `${namespace}/${name}`,
+      uid: fields.uid ?? standInUid(namespace, name),
       resourceVersion: fields.resourceVersion?.toString(),
       createdAt: fields.creationTimestamp,
       deletedAt: fields.deletionTimestamp,
@@ -68,7 +67,7 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
       annotations: fields.annotations,
       owners: fields.ownerReferences.map((owner) => {
         const {apiGroup, kind, name} = toReference(owner);
-        return {apiGroup, kind, name, uid: owner.uid ?? `${namespace}/${name}`, isController: owner.controller};
+        return {apiGroup, kind, name, uid: owner.uid ?? standInUid(namespace, name), isController: owner.controller};
       }),
     },
   })),
@@ -78,4 +77,13 @@ const withMetadata = v.object({metadata});
 
 export function decodeMetadata(raw: JsonObject): Metadata {
   return read(withMetadata, raw).metadata.identity;
+}
+
+export function carriesStatus({status}: JsonObject): boolean {
+  return isJsonObject(status) && Object.keys(status).length > 0;
+}
+
+/** Files that were written or scrubbed by hand may have no uids. Names then tie owners together. */
+export function standInUid(namespace: string, name: string): string {
+  return `${namespace}/${name}`;
 }

@@ -1,23 +1,46 @@
 import type {RawObject} from '../decode/decoder.js';
+import {isUnfilledTemplate, unfilledTemplate} from '../snapshot/templates.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject, MAX_DEPTH, nestsDeeperThan, valueAt} from '../util/json.js';
+import {isJsonObject, MAX_DEPTH, nestsDeeperThan} from '../util/json.js';
 import {decodeText, parseYaml, YamlError} from '../util/yaml.js';
+import {kubectlFailureIn, withoutChatter} from './chatter.js';
 import {checkShape, tooDeep} from './limits.js';
-import type {Source} from './sources.js';
+import type {Source} from './packed.js';
 
 const DUMP_AGAIN = 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.';
 
 /** Within one JSON value a comma would stand here, so this only ever matches between two of them. */
 const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/;
 
-/** The Kubernetes objects in a file, with Lists unpacked. */
-export function objectsIn({name, bytes}: Source): RawObject[] {
+/** The Kubernetes objects in a file, with Lists unpacked. `onSkip` hears of content that is none. */
+export function objectsIn({name, bytes}: Source, onSkip: (notice: string) => void): RawObject[] {
   const text = decodeText(bytes);
+  try {
+    return parseObjects(text, name, onSkip);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const failure = kubectlFailureIn(text);
+    if (failure) {
+      throw new UserError(
+        `${name} holds an error from kubectl ("${failure}"), so the command that made it failed.`,
+        'Read that error in the file, and save the dump again.',
+      );
+    }
+    if (isUnfilledTemplate(text)) throw unfilledTemplate(name);
+    const cleaned = withoutChatter(text);
+    if (cleaned.length === text.length) throw error;
+    return parseObjects(cleaned, name, onSkip);
+  }
+}
+
+function parseObjects(text: string, name: string, onSkip: (notice: string) => void): RawObject[] {
   const documents = (parseJson(text, name) ?? parseAsYaml(text, name)).filter(
     (document) => document !== null && document !== undefined,
   );
-  if (endsInsideMachine(documents)) throw cutOff(name, 'its last Machine lacks the status that the others have');
-  return documents.flatMap((document) => unpack(document, name));
+  const isPlainList = (document: unknown): boolean =>
+    Array.isArray(document) && document.length > 0 && !document.flat(Infinity).some(isJsonObject);
+  if (documents.some(isPlainList)) onSkip(`Skipped a list in ${name} that holds plain values, not Kubernetes objects.`);
+  return documents.filter((document) => !isPlainList(document)).flatMap((document) => unpack(document, name));
 }
 
 /** JSON is YAML too, but its own parser is several times faster, and `jq` writes values one after another. */
@@ -64,13 +87,6 @@ function unpack(document: unknown, name: string): RawObject[] {
   if (typeof apiVersion === 'string' && typeof kind === 'string') return [document as RawObject];
   if (apiVersion === undefined && kind === undefined && !('metadata' in document)) return [];
   throw cutOff(name, 'an object in it has no kind or no apiVersion');
-}
-
-/** A stream of documents has no end marker. A Machine that lost its status would pass for an unhealthy one. */
-function endsInsideMachine(documents: readonly unknown[]): boolean {
-  const machines = documents.filter((document) => valueAt(document, 'kind') === 'Machine');
-  const phaseless = machines.filter((machine) => !valueAt(machine, 'status', 'phase'));
-  return machines.length > 1 && phaseless.length === 1 && phaseless[0] === documents.at(-1);
 }
 
 function cutOff(name: string, evidence: string): UserError {

@@ -1,7 +1,10 @@
 import type {Readable} from 'node:stream';
+import {CORE_GROUP} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {UserFlags} from '../model/user-flags.js';
 import {snapshotOf, type Found} from '../snapshot/from-objects.js';
+import {UserError} from '../util/errors.js';
+import {decodeText} from '../util/yaml.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 
@@ -14,14 +17,29 @@ export interface DumpRequest {
   readonly flags?: UserFlags;
   readonly stdin: Readable;
   readonly onProgress?: (name: string, bytes: number) => void;
+  readonly onNotice?: (notice: string) => void;
 }
 
 /** The objects as they were written, with nothing decoded. */
-export async function fetchObjects({paths, isRecursive = false, stdin, onProgress}: DumpRequest): Promise<Found[]> {
+export async function fetchObjects({
+  paths,
+  isRecursive = false,
+  stdin,
+  onProgress,
+  onNotice = () => undefined,
+}: DumpRequest): Promise<Found[]> {
   const found: Found[] = [];
   for await (const source of readSources(paths, isRecursive, stdin)) {
     onProgress?.(source.name, source.bytes.length);
-    for (const raw of objectsIn(source)) found.push({raw, file: source.name});
+    try {
+      for (const raw of objectsIn(source, onNotice)) found.push({raw, file: source.name});
+    } catch (error) {
+      // A folder such as a support bundle holds all sorts of files. One that speaks of Cluster API is never passed over.
+      const isBystander =
+        !paths.includes(source.name) && !paths.includes('-') && !decodeText(source.bytes).includes(CORE_GROUP);
+      if (!(error instanceof UserError) || !isBystander) throw error;
+      onNotice(`Skipped ${source.name}, which cannot be read and does not mention Cluster API.`);
+    }
   }
   return found;
 }

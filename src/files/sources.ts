@@ -5,13 +5,9 @@ import type {Readable} from 'node:stream';
 import {describeFileError, UserError} from '../util/errors.js';
 import {compareText} from '../util/order.js';
 import {MAX_BYTES, tooLarge} from './limits.js';
+import {rejectArchive, unzipped, type Source} from './packed.js';
 
-export interface Source {
-  readonly name: string;
-  readonly bytes: Buffer;
-}
-
-const DUMP_EXTENSIONS = /\.(ya?ml|json|jsonl|ndjson)$/i;
+const DUMP_EXTENSIONS = /\.(ya?ml|json|jsonl|ndjson)(\.gz)?$/i;
 
 /** Files, folders and `-`, as for `kubectl apply -f`. One at a time, so that only one is in memory. */
 export async function* readSources(
@@ -23,10 +19,12 @@ export async function* readSources(
   for (const path of new Set(paths)) {
     for (const file of path === '-' ? [path] : await readingFile(path, () => filesAt(path, isRecursive))) {
       const name = file === '-' ? 'standard input' : file;
-      const bytes = await readingFile(name, async () => {
+      const saved = await readingFile(name, async () => {
         if (file !== '-' && (await stat(file)).size > allowance) throw tooLarge(name);
         return collect(file === '-' ? stdin : createReadStream(file, {highWaterMark: 1 << 20}), allowance, name);
       });
+      const bytes = unzipped({name, bytes: saved}, allowance);
+      rejectArchive({name, bytes});
       allowance -= bytes.length;
       yield {name, bytes};
     }

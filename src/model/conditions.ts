@@ -2,8 +2,9 @@ export interface Condition {
   readonly type: string;
   readonly status: string;
   readonly reason: string | undefined;
-  /** Kept only where a finding quotes it. */
+  /** These two are kept only where a finding quotes them. */
   readonly message: string | undefined;
+  readonly since: number | undefined;
 }
 
 /** From v1.9 objects carry two lists that can disagree. The release decides which one counts. */

@@ -25,6 +25,7 @@ export const FINDING_CODES = [
   'others-go-too',
   'mark-bypassed',
   'unused-mark',
+  'unhealthy-stays',
   'mark-is-label',
   'mark-key-ignored',
   'mark-in-template',

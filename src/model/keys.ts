@@ -3,11 +3,24 @@
 export const MARK = 'cluster.x-k8s.io/delete-machine';
 export const LEGACY_MARK = 'cluster.k8s.io/delete-machine';
 
-const MARK_LIKE = /delete.?machine|machine.?delete$/i;
+const MARK_LIKE = /delete.?machine|machine.?delete$|k8s\.io\/delete-me$/i;
 
 /** True for the mark itself, other vendors' keys and near misses such as `delete_machine`. */
 export function resemblesMark(key: string): boolean {
   return MARK_LIKE.test(key);
+}
+
+/** Cluster API's keys of every age, OpenShift's, and slips of the pen for them. */
+const MEANT_AS_MARK =
+  /^((cluster\.(x-)?k8s\.io|machine\.openshift\.io)\/(cluster-api-)?)?(delete[-_.]?machines?|machine[-_.]?delete)$|^machineset\.clusters?\.k8s\.io\/delete-me$/i;
+
+/** Whether someone who wrote this wanted the Machine gone. A key such as `do-not-delete-machine` only resembles a mark. */
+export function isMeantAsMark(key: string, value: string | undefined): boolean {
+  return isKnownMarkKey(key) && !/^(false|no|off|never|0)$/i.test(value ?? '');
+}
+
+export function isKnownMarkKey(key: string): boolean {
+  return MEANT_AS_MARK.test(key);
 }
 
 export const LABEL = {

@@ -51,6 +51,7 @@ export interface Machine extends ApiObject, HasConditions {
   readonly providerID: string | undefined;
   readonly addresses: readonly string[];
   readonly phase: string | undefined;
+  readonly carriesStatus: boolean;
   readonly hasFailure: boolean;
 
   readonly certificatesExpireAt: number | undefined;
@@ -76,6 +77,8 @@ export interface Group extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly replicas: number;
   readonly statusReplicas: number;
+  /** How many Machines its status calls ready or available. Each of those has a Node. */
+  readonly readyReplicas: number;
   readonly hasObservedSpec: boolean;
 
   readonly templateMetadata: TemplateMetadata;

@@ -9,6 +9,7 @@ export interface UserFlags {
   readonly recursive?: boolean | undefined;
   readonly now?: string | undefined;
   readonly 'capi-version'?: string | undefined;
+  readonly 'capi-cluster'?: string | undefined;
   readonly 'dry-run'?: Exclude<DryRun, 'none'> | undefined;
   readonly reason?: string | undefined;
   readonly allow?: readonly string[] | undefined;

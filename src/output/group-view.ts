@@ -1,4 +1,4 @@
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import {invitesScaling, type Plan, type PlannedMachine} from '../plan/types.js';
 import {ageOf, headline, setsText, spreadText, standingText, stepsText, verdict} from './plan-words.js';
 import {findingText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
@@ -51,9 +51,8 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
     spreadText(plan),
   ];
   const {command} = plan.replicas;
-  // Nobody is invited to scale on a plan that is open or that has something wrong with it.
-  const invitesScaling =
-    plan.certainty === 'exact' && plan.findings.every(({fix, severity}) => fix !== command && severity === 'info');
+  const offersScaling =
+    mayOfferScaling && !focus && invitesScaling(plan) && plan.findings.every(({fix}) => fix !== command);
   return paragraphs(
     options.colours.bold(safe(headline(plan))),
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
@@ -61,6 +60,7 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
     plan.findings.map((finding) =>
       findingText(mayOfferScaling || finding.fix !== command ? finding : {...finding, fix: null}, options),
     ),
-    command && mayOfferScaling && invitesScaling ? `To scale: ${safe(command)}` : '',
+    command && offersScaling ? `To scale: ${safe(command)}` : '',
+    plan.removeCommand ? `To remove exactly this one: ${safe(plan.removeCommand)}` : '',
   );
 }

@@ -1,4 +1,5 @@
 import {describeMark} from '../controllers/common/mark-details.js';
+import {isKnownMarkKey} from '../model/keys.js';
 import {isWrite} from '../operations/marks/edits.js';
 import type {MarkPlan} from '../operations/marks/mark-plan.js';
 import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
@@ -60,8 +61,8 @@ export function markListView(
     {...stdout, isWide, hasHeaders},
   );
   const fixes = lookAlikes.map(
-    ({type, machine, group, fix}) =>
-      `Fix the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
+    ({type, key, machine, group, fix}) =>
+      `${isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
   );
   return hasHeaders ? {data: paragraphs(rows, fixes), notices: []} : {data: rows, notices: fixes};
 }
@@ -89,10 +90,9 @@ export function outlookText(
   );
   const isSurprising = ({machines}: Plan): boolean => machines.some(({name}) => surprises.has(name));
   const views = plans.map((plan) => groupView(plan, {...style, isWide: false, hasHeaders: true}, false));
+  // Where other Machines would go, a finding says so, and no command invites it.
   const commands = plans.flatMap((plan) =>
-    plan.replicas.command && offersScaling
-      ? [`To scale${isSurprising(plan) ? ' all the same' : ''}: ${safe(plan.replicas.command)}`]
-      : [],
+    plan.replicas.command && offersScaling && !isSurprising(plan) ? [`To scale: ${safe(plan.replicas.command)}`] : [],
   );
   return paragraphs(
     ...views,
@@ -125,6 +125,6 @@ export function markResultView(result: MarkResult, format: 'json' | 'yaml' | und
   // After a dry run or a failure the marks are not all there, and scaling would hit other Machines.
   return paragraphs(
     lines.length > 0 ? lines : 'It has no marks.',
-    outlookText(result, style, result.verdict === 'done' && result.dryRun === 'none'),
+    outlookText(result, style, result.operation === 'mark' && result.verdict === 'done' && result.dryRun === 'none'),
   );
 }

@@ -1,5 +1,6 @@
 /** Phrases about a Plan that several views share. */
 import {withFate} from '../model/fates.js';
+import {hasFinding} from '../model/findings.js';
 import {describeSpread} from '../plan/findings/spread.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {age, counted, listed} from '../util/words.js';
@@ -25,14 +26,19 @@ export const CERTAINTY_WORDS: Readonly<Record<Plan['certainty'], string>> = {
   unknown: 'There is no prediction.',
 };
 
-export function verdict({machines, certainty}: Plan): string {
+export function verdict(plan: Plan): string {
+  const {machines, certainty} = plan;
   if (certainty === 'unknown') return CERTAINTY_WORDS.unknown;
   const [sure, maybe, later] = (['delete', 'maybe', 'later'] as const).map((fate) => withFate(machines, fate).length);
   const clauses = [
     ...(sure ? [`${counted(sure, 'Machine')} would be deleted`] : []),
     ...(maybe ? [sure ? `${maybe} more might be` : `${counted(maybe, 'Machine')} could be picked`] : []),
   ];
-  const replaced = later ? `; the rollout replaces ${later} ${clauses.length > 0 ? 'more ' : ''}later` : '';
+  const more = clauses.length > 0 ? 'more ' : '';
+  const afterwards = hasFinding(plan, 'group-deleting')
+    ? `; ${later ?? 0} ${more}would go later, with the whole group`
+    : `; the rollout replaces ${later ?? 0} ${more}later`;
+  const replaced = later ? afterwards : '';
   return `${clauses.join(', and ') || 'No Machine would be deleted'}${replaced}. ${CERTAINTY_WORDS[certainty]}`;
 }
 
@@ -57,13 +63,14 @@ export function stepsText({steps}: Plan): string {
   return steps.length > 1 ? `One at a time: ${order.join('; ')}` : '';
 }
 
-export function standingText({machines}: Plan, machine: PlannedMachine, called: string = machine.name): string {
+export function standingText(plan: Plan, machine: PlannedMachine, called: string = machine.name): string {
+  const {machines} = plan;
   const ahead = machines.slice(0, machine.rank - 1).map(({name, reason}) => `${name} (${reason})`);
   const outlook = {
     deleting: 'is already being deleted',
     delete: 'would be deleted',
     maybe: 'might be deleted',
-    later: 'stays for now, but the rollout will replace it',
+    later: `stays for now, but ${hasFinding(plan, 'group-deleting') ? 'goes with its whole group' : 'the rollout will replace it'}`,
     keep: 'stays',
   }[machine.fate];
   const place = `${called} ranks ${machine.rank} of ${machines.length} and ${outlook}.`;

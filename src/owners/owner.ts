@@ -2,7 +2,7 @@ import type {ScaleDown} from '../controllers/common/scale-down.js';
 import type {TypeDecoder} from '../decode/decoder.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import type {ApiObject} from '../model/objects.js';
+import type {ApiObject, Group} from '../model/objects.js';
 import type {ReadRound} from '../model/reads.js';
 import type {CountField} from './count-field.js';
 
@@ -24,7 +24,9 @@ export interface Claim {
   readonly holder: ApiObject | undefined;
   /** It sets the group's count from a number of its own, as a MachineDeployment does for its sets. */
   readonly derivesCount?: boolean;
-  /** Why a new count would not reach the group now. */
+  /** Set if it is paused, to complete "..., so a new count there waits". */
+  readonly pause?: string | undefined;
+  /** Other reasons why a new count would not reach the group now. */
   readonly holds?: (scaleDown: ScaleDown) => readonly Finding[];
 }
 
@@ -36,6 +38,11 @@ export interface Owner {
   readonly reads?: ReadRound<ApiObject>;
   /** For the kinds that only this owner reads. */
   readonly decoders?: readonly TypeDecoder[];
+  /** Set if this owner is about to delete the whole group, to complete "..., so all of its Machines go". */
+  readonly drops?: (
+    group: Group,
+    inventory: Inventory,
+  ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What is to be said where it may own the count, but made no claim. */
   readonly suspect?: (field: CountField) => readonly Finding[];
 }

@@ -1,11 +1,12 @@
 import {commandsFor} from '../advice/commands.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
+import {parentOf} from '../controllers/groups.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import type {Group} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
 import {countPatch, ownCountField} from './count-field.js';
-import type {Claim} from './owner.js';
+import type {Claim, Owner} from './owner.js';
 import {OWNERS} from './registry.js';
 
 /** Who has the last word on a group's count. */
@@ -66,4 +67,9 @@ export function scaleCommand(inventory: Inventory, {owner, field}: Ownership, de
   return subresource
     ? commands.scale(object, replicas, desired)
     : commands.patch(object, 'json', countPatch(field, desired));
+}
+
+export function droppedByOwner(inventory: Inventory, group: Group): ReturnType<NonNullable<Owner['drops']>> {
+  const top = parentOf(inventory, group) ?? group;
+  return OWNERS.map(({drops}) => drops?.(top, inventory)).find(Boolean);
 }

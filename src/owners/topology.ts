@@ -3,10 +3,11 @@ import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {topologyEntryName} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
-import {LABEL} from '../model/keys.js';
+import {ANNOTATION, LABEL} from '../model/keys.js';
 import {targetName} from '../model/kinds.js';
 import {
   CLUSTER,
+  hasAnnotation,
   hasLabel,
   isGroup,
   type ApiObject,
@@ -38,9 +39,22 @@ export const topologyOwner: Owner = {
         description: `The topology of Cluster ${name} owns the count.`,
         field,
         holder: cluster,
+        pause: hasAnnotation(cluster, ANNOTATION.paused)
+          ? `Cluster ${name} has the annotation ${ANNOTATION.paused}, which stops its topology`
+          : undefined,
         holds: (scaleDown) => withheldForUpgrade(cluster, scaleDown),
       }
     );
+  },
+  drops: (group, inventory) => {
+    const [cluster, entryName] = [inventory.clusterOf(group), topologyEntryName(group)];
+    const list = controllerOf(group).topology?.list;
+    if (!cluster?.topology || !list || !entryName || cluster.topology[list].some(({name}) => name === entryName))
+      return undefined;
+    return {
+      cause: `The topology of Cluster ${cluster.name} no longer lists "${entryName}" and will delete ${targetName(group)}`,
+      isPaused: cluster.isPaused || hasAnnotation(cluster, ANNOTATION.paused),
+    };
   },
 };
 

@@ -28,7 +28,10 @@ export function explain(inventory: Inventory, request: ExplainRequest): PlanList
   });
   if (request.target) {
     const {group, focus} = resolveTarget(inventory, request.target, request.capiCluster);
-    return listOf([planGroup(inventory, group, {...request, focus})], []);
+    return listOf(
+      [planGroup(inventory, group, {...request, focus: focus && {machine: focus, target: request.target}})],
+      [],
+    );
   }
   const groups = groupsInScope(inventory, request.capiCluster);
   const plans = groups.map((group) =>

@@ -1,10 +1,11 @@
 /** The checks that let a pipeline stop on a plan. Each returns why it trips, if it does. */
 import {withFate} from '../model/fates.js';
-import {SEVERITIES, type Severity} from '../model/findings.js';
+import {hasFinding, SEVERITIES, type Severity} from '../model/findings.js';
 import {listed, listedWith} from '../util/words.js';
 import type {Plan, PlanList} from './types.js';
 
 export function failsOn(list: PlanList, threshold: Severity): string | undefined {
+  if (list.items.length === 0) return 'found no group to check';
   const findings = [...list.findings, ...list.items.flatMap((plan) => plan.findings)];
   const codes = findings
     .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold))
@@ -21,10 +22,12 @@ export function departsFrom(plan: Plan, expected: 'marked' | readonly string[]):
   const members = new Set(plan.machines.map(({name}) => name));
   const named = plan.machines.filter(({name}) => names.has(name));
   const others = plan.machines.filter(({name}) => !names.has(name));
+  const isDoomed = hasFinding(plan, 'group-deleting');
   const cases = [
     [[...names].filter((name) => !members.has(name)), 'is not in this group', 'are not in this group'],
-    [withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
+    [isDoomed ? withFate(named, 'keep') : withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
     [withFate(named, 'maybe'), 'might stay', 'might stay'],
+    [isDoomed ? withFate(others, 'later') : [], 'would go with the whole group', 'would go with the whole group'],
     [withFate(others, 'delete'), 'would go unasked', 'would go unasked'],
     [withFate(others, 'maybe'), 'might go unasked', 'might go unasked'],
   ] as const;

@@ -1,17 +1,20 @@
 import {commandsFor} from '../advice/commands.js';
 import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
 import {effectiveMarkKeys} from '../controllers/common/marks.js';
-import {groupOf, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
+import {groupOf, machinesOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {inCapiCluster, isDeleting, MACHINE, type Group, type Machine} from '../model/objects.js';
+import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {compareText} from '../util/order.js';
 import {formatTime} from '../util/time.js';
+import type {ParsedVersion} from '../util/version.js';
+import {oneSizeDown} from './default-count.js';
 import {checkClusterExists, type ExplainRequest} from './explain.js';
-import {lookAlikeFix, templateMarkFix, templateMarks} from './findings/marks.js';
 import {describeGoing} from './going.js';
+import {lookAlikeFix, templateMarks} from './look-alike-fixes.js';
 import {groupName} from './names.js';
 import {planGroup} from './plan-group.js';
 import {resolveTarget} from './targets/resolve.js';
@@ -30,7 +33,7 @@ export interface ListedMark extends MarkDetails {
   readonly group: GroupName | null;
   readonly effect: MarkEffect;
   readonly explanation: string;
-  /** Clears a mark, or puts a look-alike right. */
+  /** Clears a mark, or puts a look-alike right. Where that could do harm, it only shows the object. */
   readonly fix: string;
 }
 
@@ -58,7 +61,11 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
     if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
     if (!group) return {effect: 'unknown', explanation: 'unknown: no group that was read counts this Machine'};
     const {plan, byUid, going} = remember(plans, group, () => {
-      const plan = planGroup(inventory, group, {capiVersion, toleratesIncomplete: true});
+      const plan = planGroup(inventory, group, {
+        capiVersion,
+        unlessPending: Math.min(oneSizeDown(group), ownershipOf(inventory, group).field?.replicas ?? Infinity),
+        toleratesIncomplete: true,
+      });
       return {plan, byUid: new Map(plan.machines.map((one) => [one.uid, one])), going: describeGoing(plan)};
     });
     return effectIn(plan, byUid.get(machine.uid), going);
@@ -68,20 +75,20 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
     .filter(({hasMarkLikeKey}) => hasMarkLikeKey)
     .flatMap((machine): ListedMark[] => {
       const group = groupOf(inventory, machine);
-      const rules = markKeysOf(inventory, group ?? machine, capiVersion).newest;
+      const keys = markKeysOf(inventory, group ?? machine, capiVersion);
       const {namespace, name, node = null, clusterName: cluster} = machine;
       const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
-      const effective = effectiveMarkKeys(machine, rules);
+      const effective = effectiveMarkKeys(machine, keys.ofAnyRelease);
       const unmark = commandsFor(inventory, machine).write('unmark', [machine]);
       return [
         ...effective.map((key): ListedMark => ({
           type: 'mark',
           ...place,
           ...markDetails(machine, key),
-          ...effectOf(machine, group),
+          ...withRelease(effectOf(machine, group), keys.isReadByAll(key)),
           fix: unmark,
         })),
-        ...lookAlikes(machine, rules).map((lookAlike): ListedMark => {
+        ...lookAlikes(machine, keys).map((lookAlike): ListedMark => {
           const isLabel = lookAlike.place === 'labels';
           return {
             type: isLabel ? 'label' : 'ignored-key',
@@ -89,14 +96,14 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
             ...markDetails(machine, lookAlike.key, lookAlike.place),
             effect: 'ignored',
             explanation: `nothing: it is ${isLabel ? 'a label' : lookAlike.key}, which ${lookAlike.problem}`,
-            fix: lookAlikeFix(inventory, [machine], lookAlike, effective.length > 0 ? undefined : rules),
+            fix: lookAlikeFix(inventory, [machine], lookAlike, keys),
           };
         }),
       ];
     });
 
   const inTemplates = (chosen ? [chosen.group] : topLevelGroups(inventory).filter(inScope)).flatMap((group) =>
-    marksInTemplate(inventory, group),
+    marksInTemplate(inventory, group, capiVersion),
   );
   const sortKey = ({namespace, cluster, group, machine}: ListedMark): string =>
     [namespace, cluster, group?.name, machine].join('\0');
@@ -130,8 +137,18 @@ function effectIn(
   };
 }
 
-function marksInTemplate(inventory: Inventory, group: Group): ListedMark[] {
-  return templateMarks(group).map(({place, key}) => ({
+function withRelease(
+  {effect, explanation}: Pick<ListedMark, 'effect' | 'explanation'>,
+  isReadByAll: boolean,
+): Pick<ListedMark, 'effect' | 'explanation'> {
+  return {
+    effect,
+    explanation: isReadByAll ? explanation : `${explanation}; whether this key counts depends on the release`,
+  };
+}
+
+function marksInTemplate(inventory: Inventory, group: Group, capiVersion: ParsedVersion | undefined): ListedMark[] {
+  return templateMarks(inventory, group, releaseOf(inventory, group, capiVersion)).map(({place, key, fix}) => ({
     type: 'template',
     namespace: group.namespace,
     machine: null,
@@ -145,6 +162,6 @@ function marksInTemplate(inventory: Inventory, group: Group): ListedMark[] {
     timeSource: null,
     effect: 'marks-all',
     explanation: 'singles out none: the template puts it on every Machine',
-    fix: templateMarkFix(inventory, group, place, key),
+    fix,
   }));
 }

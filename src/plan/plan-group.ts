@@ -1,3 +1,4 @@
+import {commandsFor} from '../advice/commands.js';
 import {finding, gravestFirst} from '../advice/finding.js';
 import {pendingFinding} from '../controllers/common/findings.js';
 import {explanationOf, type Entry, type Prediction} from '../controllers/common/prediction.js';
@@ -8,21 +9,24 @@ import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
-import type {Group, Machine, Policy} from '../model/objects.js';
+import {isDeleting, type Group, type Machine, type Policy} from '../model/objects.js';
+import type {Target} from '../model/target.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {namesOf, remember} from '../util/collections.js';
 import {UsageError, type UserError} from '../util/errors.js';
 import {formatTime} from '../util/time.js';
 import {formatVersion, type ParsedVersion} from '../util/version.js';
-import {withClusterDeletion} from './cluster-deletion.js';
 import {missingKind, missingObjects} from './completeness.js';
+import {defaultCount, oneSizeDown} from './default-count.js';
 import {commandToScale, countFindings, type OwnedScaleDown} from './findings/count.js';
+import {healthFindings} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
+import {predictWithOwners} from './from-above.js';
 import {groupName} from './names.js';
-import type {Certainty, Plan, PlannedMachine} from './types.js';
+import {invitesScaling, type Certainty, type Plan, type PlannedMachine} from './types.js';
 
 export interface PlanRequest {
   readonly replicas?: number | undefined;
@@ -30,7 +34,8 @@ export interface PlanRequest {
   readonly unlessPending?: number | undefined;
   readonly policy?: Policy | undefined;
   readonly capiVersion?: ParsedVersion | undefined;
-  readonly focus?: Machine | undefined;
+  /** The Machine that was asked about, and by which name. */
+  readonly focus?: {readonly machine: Machine; readonly target: Target} | undefined;
   /** In a list of groups, one that cannot be ranked gets a finding instead of ending the run. */
   readonly toleratesIncomplete?: boolean;
 }
@@ -52,19 +57,23 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   const atRisk = incomplete ? [] : [...new Set(controller.atRisk(asIs))];
   const scaleDown = {...asIs, ownership, ...countToPlanFor(asIs, atRisk.length > 0, request)};
 
-  const prediction = incomplete
-    ? predictIncomplete(scaleDown, incomplete)
-    : withClusterDeletion(scaleDown, controller.predict(scaleDown));
+  const prediction = incomplete ? predictIncomplete(scaleDown, incomplete) : predictWithOwners(scaleDown);
 
   const findings = [
     ...prediction.findings,
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
     ...countFindings(scaleDown),
     ...markFindings(scaleDown, prediction),
+    ...healthFindings(scaleDown, prediction),
     ...holdFindings(scaleDown, prediction),
     ...spreadFindings(prediction),
     ...knowledgeFindings(scaleDown),
   ].sort(gravestFirst);
+  const certainty = certaintyOf(scaleDown, prediction, findings);
+  const command = commandToScale(scaleDown);
+  const {focus} = request;
+  // A finding's fix must not lower the count on a plan that is open, that has something wrong with it, or that is about one Machine.
+  const mayOfferScaling = !focus && invitesScaling({certainty, findings});
 
   const {from, to} = release.range;
   const {ownName} = release.provider;
@@ -84,29 +93,33 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
       current: group.replicas,
       desired: scaleDown.desired,
       owner: ownership.owner,
-      command: commandToScale(scaleDown),
+      command,
     },
-    certainty: certaintyOf(scaleDown, prediction, findings),
-    focus: request.focus?.name ?? null,
+    certainty,
+    focus: focus?.machine.name ?? null,
+    ...(focus && !prediction.isUnknown && !isDeleting(focus.machine)
+      ? {removeCommand: commandsFor(inventory, group).removeCalled(focus.target)}
+      : {}),
     machines: plannedMachines(inventory, prediction.entries),
     machineSets: prediction.machineSets,
     steps: prediction.steps.map(namesOf),
     failureDomains: domainSpread(prediction),
-    findings,
+    findings: mayOfferScaling ? findings : findings.map((one) => (one.fix === command ? {...one, fix: null} : one)),
   };
 }
 
 /** `desired` is the count in force. */
 function countToPlanFor(
-  {group, desired}: ScaleDown,
+  scaleDown: ScaleDown,
   isPending: boolean,
   {replicas, unlessPending}: PlanRequest,
 ): Pick<OwnedScaleDown, 'desired' | 'isCountAskedFor'> {
+  const {group, desired} = scaleDown;
   const stated = replicas ?? (isPending ? desired : undefined);
   if (stated !== undefined) return {desired: stated, isCountAskedFor: true};
   if (desired < group.replicas) return {desired: unlessPending ?? desired, isCountAskedFor: true};
-  const smaller = controllerOf(group).nextSmallerCount?.(group) ?? Math.max(group.replicas - 1, 0);
-  return {desired: unlessPending ?? smaller, isCountAskedFor: (unlessPending ?? smaller) !== smaller};
+  if (unlessPending === undefined) return {desired: defaultCount(scaleDown), isCountAskedFor: false};
+  return {desired: unlessPending, isCountAskedFor: unlessPending !== oneSizeDown(group)};
 }
 
 function predictIncomplete({inventory, group}: ScaleDown, {message, nextStep}: UserError): Prediction {

@@ -64,6 +64,8 @@ export interface Plan {
   readonly certainty: Certainty;
   /** The Machine that was asked about. */
   readonly focus: string | null;
+  /** Removes exactly that Machine. Absent where that cannot be done. */
+  readonly removeCommand?: string;
   readonly machines: readonly PlannedMachine[];
   readonly machineSets: readonly PlannedSet[];
   /** For a control plane: who can go at each step. */
@@ -78,4 +80,9 @@ export interface PlanList {
   readonly items: readonly Plan[];
   /** About the list as a whole, such as a kind of group that could not be read. */
   readonly findings: readonly Finding[];
+}
+
+/** Nobody is invited to scale on a plan that is open, or that has something wrong with it. */
+export function invitesScaling({certainty, findings}: Pick<Plan, 'certainty' | 'findings'>): boolean {
+  return certainty === 'exact' && findings.every(({severity}) => severity === 'info');
 }

@@ -2,8 +2,9 @@ import {Commands} from '../advice/commands.js';
 import {dumpCommand} from '../controllers/groups.js';
 import {kindOfRaw, type Decoder, type RawObject} from '../decode/decoder.js';
 import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
-import {kindId, typeReferredTo, type ObjectType} from '../model/kinds.js';
-import {isA, MACHINE, type ApiObject} from '../model/objects.js';
+import {standInUid} from '../decode/metadata.js';
+import {kindId, targetName, typeReferredTo, type ApiKind, type ObjectType} from '../model/kinds.js';
+import {controllingReference, isA, isGroup, MACHINE, type ApiObject} from '../model/objects.js';
 import type {Coverage, Origin, Snapshot} from '../model/snapshot.js';
 import {OWNERS} from '../owners/registry.js';
 import {uniqueBy} from '../util/collections.js';
@@ -12,6 +13,7 @@ import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
 import {MalformedObject} from '../util/schema.js';
 import {createDecoder} from './decoder.js';
+import {isUnfilledTemplate, unfilledTemplate} from './templates.js';
 
 /** A raw object, and the file that it was found in. */
 export interface Found {
@@ -38,6 +40,7 @@ export function snapshotOf(found: readonly Found[], origin: Origin, now: number)
   const objects = everywhere.filter(
     (object) => (namespace ?? object.namespace) === object.namespace || ownerTypes.has(object.type),
   );
+  rejectManifests(objects);
   const providerKinds = infrastructureKinds(objects);
   const infrastructure = decodeAll(
     decoder,
@@ -63,6 +66,26 @@ export function snapshotOf(found: readonly Found[], origin: Origin, now: number)
     servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
     coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
   };
+}
+
+/** A manifest lacks the uid and the defaults that a server adds. Beside live objects it would seem to own nothing. */
+function rejectManifests(objects: readonly ApiObject[]): void {
+  const keyOf = (kind: ApiKind, namespace: string, name: string): string => `${kindId(kind)} ${namespace}/${name}`;
+  const groups = new Map(
+    objects.filter(isGroup).map((group) => [keyOf(group.type, group.namespace, group.name), group]),
+  );
+  for (const object of objects) {
+    const reference = controllingReference(object);
+    const owner = reference && groups.get(keyOf(reference, object.namespace, reference.name));
+    if (!owner || owner.uid === reference.uid) continue;
+    const unsaved = standInUid(owner.namespace, owner.name);
+    if (owner.uid !== unsaved && reference.uid !== unsaved) continue;
+    const [manifest, live] = owner.uid === unsaved ? [owner, object] : [object, owner];
+    throw new UserError(
+      `${targetName(manifest)} lacks the uids that ${targetName(live)} has, so it seems to come from a manifest, and not from the cluster.`,
+      `Pass only live objects, and give a new count with --replicas. Make a dump with: ${dumpCommand(owner.namespace)}`,
+    );
+  }
 }
 
 function infrastructureKinds(objects: readonly ApiObject[]): Map<string, ObjectType> {
@@ -95,9 +118,12 @@ function decodeAll(decoder: Decoder, found: readonly Found[]): ApiObject[] {
 
 function decodeOrExplain(decoder: Decoder, {raw, file}: Found): ApiObject {
   try {
-    return decoder.decode(raw);
+    const object = decoder.decode(raw);
+    if (isUnfilledTemplate(object.namespace + object.name)) throw unfilledTemplate(file);
+    return object;
   } catch (error) {
     if (!(error instanceof MalformedObject)) throw error;
+    if (isUnfilledTemplate(JSON.stringify(raw))) throw unfilledTemplate(file);
     const name = valueAt(raw, 'metadata', 'name');
     const what = typeof name === 'string' ? `${raw.kind} ${name}` : `a ${raw.kind}`;
     throw new UserError(

@@ -1,6 +1,7 @@
 import {truncateSync} from 'node:fs';
 import {join} from 'node:path';
 import {Readable} from 'node:stream';
+import {gzipSync} from 'node:zlib';
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
 import {dump} from 'js-yaml';
@@ -61,6 +62,14 @@ describe('the same objects, however they were saved', () => {
       'unquoted times and booleans, and a mark without a value',
       list.replaceAll(`${MARK}: ''`, `${MARK}:`).replaceAll("'", ''),
     ],
+    ['gzip', gzipSync(list)],
+    ['gzip of UTF-16', gzipSync(Buffer.from(`\uFEFF${list}`, 'utf16le'))],
+    ['a warning above YAML', `Warning: cluster.x-k8s.io/v1beta1 Machine is deprecated; use v1beta2 Machine\n${list}`],
+    ['warnings above JSON', `Warning: one\r\nWarning: two: three\r\n${asList(objects)}`],
+    ["the client's log lines", `E0601 10:00:00.123456   42 memcache.go:287] couldn't get resource list: x\n${list}`],
+    ['a prompt line and a last prompt', `ann@jump:~$ kubectl get machines -o yaml\n${list}ann@jump:~$ `],
+    ["PowerShell's prompt", `PS C:\\Users\\ann> kubectl get machines -o json\r\n${asList(objects)}`],
+    ['a bare prompt', `$ oc get machines -o yaml\n${list}`],
     ['unrelated kinds', asList([...strangers, ...objects])],
     ['identical copies', asList([...objects, ...objects])],
   ])('%s', async (_, content) => {
@@ -76,6 +85,20 @@ describe('the same objects, however they were saved', () => {
     const paths = [join(sandbox.home, 'dump')];
     expect(await fatesIn('', {paths, isRecursive: true})).toEqual(EXPECTED);
     await expect(fatesIn('', {paths})).rejects.toThrow('has no Machines');
+  });
+
+  test('a support bundle, whose other files are skipped with a notice', async () => {
+    const sandbox = new Sandbox();
+    sandbox.write('bundle/capi.yaml.gz', gzipSync(list));
+    sandbox.write('bundle/namespaces.json', '["default", "fleet"]');
+    sandbox.write('bundle/logs/broken.json', '{"level": "info", "msg": ');
+    const notices = [];
+    const request = {paths: [join(sandbox.home, 'bundle')], isRecursive: true, onNotice: (one) => notices.push(one)};
+    expect(await fatesIn('', request)).toEqual(EXPECTED);
+    expect(notices).toEqual([expect.stringContaining('broken.json'), expect.stringContaining('namespaces.json')]);
+
+    sandbox.write('bundle/more.json', asList(objects).slice(0, -40));
+    await expect(fatesIn('', request)).rejects.toThrow('more.json seems to be cut off');
   });
 
   test.each(['v1alpha3', 'v1alpha4', 'v1beta1', 'v1beta2'])('API version %s', async (api) => {
@@ -105,6 +128,7 @@ describe('the same objects, however they were saved', () => {
 });
 
 describe('bad input', () => {
+  const manifest = 'apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineDeployment\nmetadata:\n  name: web\n';
   const bomb = [
     'a0: &a0 [x, x, x, x, x, x, x, x, x]',
     ...Array.from({length: 12}, (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`),
@@ -117,8 +141,23 @@ describe('bad input', () => {
     [
       'a last Machine without its status',
       documents.join('---\n').replace(/status:\n(?![^]*\nstatus:)[^]*$/, ''),
-      'cut off',
+      'lacks the status of d',
     ],
+    ['a cut-off gzip file', gzipSync(list).subarray(0, -30), 'gzip file that is damaged'],
+    ['a zip archive', 'PK\u0003\u0004...', 'zip archive'],
+    ['a tar archive in gzip', gzipSync(`${'\0'.repeat(257)}ustar`), 'tar archive'],
+    [
+      "kubectl's error",
+      `Error from server (Forbidden): machinesets is forbidden: User "ann"\n${list}`,
+      'error from kubectl',
+    ],
+    ["clusterctl's template", `${manifest}spec:\n  replicas: \${WORKER_COUNT}\n`, 'is a template'],
+    [
+      "Helm's template",
+      `{{- if .Values.on }}\n${manifest}spec:\n  replicas: {{ .Values.count }}\n{{- end }}\n`,
+      'is a template',
+    ],
+    ['a template that is valid YAML', `${manifest}spec:\n  replicas: {{ count }}\n`, 'is a template'],
     ['two Lists run together', list + list, 'duplicated mapping key'],
     [
       'two differing copies',
@@ -147,6 +186,17 @@ describe('bad input', () => {
     const path = new Sandbox().write('huge.json', '');
     truncateSync(path, 5 * 1024 ** 3);
     await expect(read('', {paths: [path]})).rejects.toThrow('limit of 400 MiB');
+  });
+
+  test('the dump command names a kind of control plane only where one is in use', async () => {
+    const advice = async (build) => {
+      const present = build('v1beta2').filter(({kind}) => kind !== 'MachineSet' && kind !== 'KubeadmControlPlane');
+      return read(asList(present))
+        .then((snapshot) => explain(new Inventory(snapshot), {}))
+        .then(JSON.stringify, ({nextStep}) => nextStep);
+    };
+    expect(await advice(settled(['a']))).toMatch(/kubectl get (?!.*controlplane).*machinesets/);
+    expect(await advice(controlPlane(['a']))).toMatch(/kubectl get .*kubeadmcontrolplanes/);
   });
 
   test('a syntax error does not quote the file, which may hold secrets', async () => {

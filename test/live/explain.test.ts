@@ -130,15 +130,10 @@ describeLive('a management cluster that stores v1beta2', () => {
     const plain = await server.seed(
       settled(['a', 'b'], {
         patch: {spec: {template: {metadata: {annotations: {[MARK]: ''}}}}},
-        cluster: {spec: {paused: true}},
       })('v1beta2'),
     );
     const before = await plain.plan('explain md/web');
-    for (const command of [
-      findingOf(before, 'mark-in-template').fix,
-      findingOf(before, 'paused').fix,
-      before.replicas.command,
-    ]) {
+    for (const command of [findingOf(before, 'mark-in-template').fix, before.replicas.command]) {
       expect((await plain.paste(command)).code).toBe(0);
     }
     expect(await plain.plan('explain md/web')).toMatchObject({

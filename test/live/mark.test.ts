@@ -176,7 +176,7 @@ describeLive('mark and unmark', () => {
       [
         'a control plane, at a valid count',
         controlPlane([...'abcde']),
-        'e',
+        'd e',
         'get kcp cp -o jsonpath={.spec.replicas}',
         '3',
       ],
@@ -207,6 +207,11 @@ describeLive('mark and unmark', () => {
     ])('it says who would go instead, given %s', async (_, build, flags, message) => {
       const {operator} = await given(build);
       expect(findingOf(await operator.json(`mark z --yes ${flags}`), 'mark-not-honoured').message).toContain(message);
+    });
+
+    test('a dry run does not date a mark that it has not set', async () => {
+      const {stdout} = await (await given(settled(['a', 'b']))).operator.run('mark b --dry-run=client');
+      expect(stdout).toMatch(/^1 +b +delete .*will be marked/m);
     });
 
     test('it warns on an autoscaled group', async () => {

@@ -5,16 +5,10 @@ import {settled} from '../support/builders.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
-import {inScene} from '../support/scene.js';
+import {inScene, labelOf} from '../support/scene.js';
 import {withStandIn} from '../support/stand-in.js';
 
 const COMMAND = ['remove', 'web-z', '--yes', '--wait=deleting', '--timeout=3s'];
-
-/** Requests side by side arrive in any order, so one is known by what it asks and how often that was asked before. */
-function labelOf({method, url}, earlier) {
-  const what = `${method} ${url.pathname.replace(/namespaces\/[^/]+/, '')} ${['dryRun', 'watch'].filter((key) => url.searchParams.has(key))}`;
-  return `${what} #${earlier.filter((label) => label.startsWith(`${what} #`)).length}`;
-}
 
 describeLive('a removal that is cut short', () => {
   const server = useApiServer();

@@ -236,6 +236,7 @@ describeLive('remove', () => {
         async ({operator, state}) => {
           const result = await operator.run('remove z --yes');
           expect([result.code, await state.replicas(), await state.marked()]).toEqual([code, 3, marks]);
+          expect(result.stderr).not.toContain('marks were kept');
           expect(result.stderr).toContain(
             code === 1 ? 'denied the request: frozen' : 'Not done: scale md/web from 3 to 2',
           );
@@ -300,6 +301,21 @@ describeLive('remove', () => {
       }),
     );
   });
+
+  test('if the second of two groups is refused, the first is seen through, and the next command is for the rest', () =>
+    scene(
+      together(settled(['a', 'b']), settled(['x', 'y'], {name: 'yard'})),
+      async ({operator, state}) => {
+        const {code, stdout} = await withStandIn(state, {fallsTo: 1, deletes: ['b']}, () =>
+          operator.run('remove b y --yes -o json'),
+        );
+        const {machines, next} = JSON.parse(stdout);
+        expect([code, machines.map((machine) => machine.state)]).toEqual([3, ['gone', 'waiting']]);
+        expect(next).toMatch(/^kubectl capi-scaledown remove machine\/y --yes -n /);
+        expect([await state.replicas('machinedeployments/yard'), await state.marked()]).toEqual([2, ['x']]);
+      },
+      {intercept: onFirst(isScale, async ({state}) => void (await state.annotate('x', {[MARK]: 'theirs'})))},
+    ));
 
   describe('while waiting', () => {
     test.each([

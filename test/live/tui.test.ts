@@ -160,6 +160,7 @@ describeLiveTerminal('the TUI', () => {
   test.each([
     ['--dry-run=server', 'y confirm', 'server dry run'],
     ['--readonly', 'Nothing is written here', 'Nothing is written here'],
+    ['--now=2026-06-01T00:00:00Z', 'Nothing is written here', 'Nothing is written here'],
   ])('with %s nothing is written', (flag, question, answer) =>
     open(`tui md/web ${flag}`, async ({terminal, gateway}) => {
       await step(terminal, ['m'], question);

@@ -137,7 +137,7 @@ describe('refuses a Machine', () => {
       settled(['a', 'z'], {cluster: DELETED}),
       'z',
       {},
-      ['group-deleting'],
+      ['group-deleting', 'wrong-machines'],
       'Cluster prod is being deleted',
     ],
     [

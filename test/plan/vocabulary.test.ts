@@ -81,6 +81,7 @@ const FINDINGS = {
     planned(settled([{name: 'a', node: null}, marked('z')]), {release: 'v1.8.4'}),
   ],
   'unused-mark': ['warning', ['b'], planned(settled([marked('a'), marked('b'), 'c']))],
+  'unhealthy-stays': ['warning', ['b'], planned(settled(['a', {name: 'b', conditions: {NodeHealthy: 'Unknown'}}]))],
   'mark-is-label': ['warning', ['b'], planned(settled(['a', {name: 'b', labels: {[MARK]: ''}}]))],
   'mark-key-ignored': ['warning', ['b'], planned(settled(['a', {name: 'b', annotations: {[LEGACY_MARK]: 'yes'}}]))],
   'mark-in-template': [

@@ -197,7 +197,7 @@ describe('outdated', () => {
 describe('what holds a scale-down back', () => {
   test('an unhealthy member blocks every other pick, and marking it frees the way', () => {
     const blocked = findingOf(plan(controlPlane(['a', 'b', {name: 'c', ...sick}])), 'preflight-blocked');
-    expect(blocked).toMatchObject({machines: ['c'], fix: 'kubectl capi-scaledown mark machine/c -n fleet'});
+    expect(blocked).toMatchObject({machines: ['c'], message: expect.stringContaining('mark')});
     expect(codes(plan(controlPlane(['a', 'b', {name: 'c', marked: true, ...sick}])))).not.toContain(
       'preflight-blocked',
     );

@@ -39,7 +39,7 @@ const machinesCalled = (inventory, names) => names.split(' ').map((name) => inve
 
 /** What `remove NAMES` would do, with no server. */
 export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
-  const inventory = inventoryOf(build(apiOf(release)));
+  const inventory = inventoryOf(build(apiOf(release)), request);
   const terms = {allow: [], noScale: false, capiVersion: parseVersion(release), ...request};
   const plan = planRemoval(inventory, machinesCalled(inventory, names), terms);
   return {...plan, secondLookAt: (later) => recheck(inventoryOf(later(apiOf(release))), plan.groups[0])};

@@ -32,3 +32,9 @@ export function onFirst(test, act) {
     return act(event);
   };
 }
+
+/** Requests side by side arrive in any order, so one is known by what it asks and how often that was asked before. */
+export function labelOf({method, url}, earlier) {
+  const what = `${method} ${url.pathname.replace(/namespaces\/[^/]+/, '')} ${['dryRun', 'watch'].filter((key) => url.searchParams.has(key))}`;
+  return `${what} #${earlier.filter((label) => label.startsWith(`${what} #`)).length}`;
+}

@@ -1,4 +1,7 @@
 import {finding} from '../../advice/finding.js';
+import {allOf} from '../../advice/victims.js';
+import type {Fate} from '../../model/fates.js';
+import type {Finding} from '../../model/findings.js';
 import type {Machine} from '../../model/objects.js';
 import {uniqueBy} from '../../util/collections.js';
 import {formatVersion, type Version} from '../../util/version.js';
@@ -19,10 +22,35 @@ export function acrossReleases<Rules extends object>(
   release: Release,
   under: (rules: Rules) => Prediction,
 ): Prediction {
-  return mergeReleases(
-    timeline.during(release.range).map(({since, rules}) => ({since, prediction: under(rules)})),
-    release.provider,
+  const releases = timeline.during(release.range).map(({since, rules}) => ({since, prediction: under(rules)}));
+  return mergeReleases(withStopFindings(releases, release.provider), release.provider);
+}
+
+/** While every release is stopped they agree that nothing goes, and can still differ on who goes afterwards. */
+function withStopFindings(releases: readonly ByRelease[], provider: Provider): ByRelease[] {
+  const stops = releases.flatMap(({prediction}) => prediction.stop ?? []);
+  if (stops.length === 0) return [...releases];
+  const fatesByRelease = stops.map(
+    ({victims: {sure, possible}}) =>
+      new Map<Machine, Fate>([
+        ...sure.map((one) => [one, 'delete'] as const),
+        ...possible.map((one) => [one, 'maybe'] as const),
+      ]),
   );
+  const candidates = [...new Set(stops.flatMap(({victims}) => allOf(victims)))];
+  const isSure = (machine: Machine): boolean => fatesByRelease.every((fates) => fates.get(machine) === 'delete');
+  const victims = {sure: candidates.filter(isSure), possible: candidates.filter((machine) => !isSure(machine))};
+  const disputed = candidates.filter((machine) => new Set(fatesByRelease.map((fates) => fates.get(machine))).size > 1);
+  const doubt = stops.length === releases.length ? versionMatters(releases, fatesByRelease, disputed, provider) : [];
+  return releases.map(({since, prediction}) => {
+    const {stop, findings} = prediction;
+    return {
+      since,
+      prediction: stop
+        ? {...prediction, stop: {...stop, victims}, findings: [...findings, ...stop.findings(victims), ...doubt]}
+        : prediction,
+    };
+  });
 }
 
 /** They are given newest first, and the newest lends its order. */
@@ -56,7 +84,7 @@ function mergeReleases([first, ...earlier]: readonly ByRelease[], provider: Prov
   };
 }
 
-function mergeFates(releases: readonly ByRelease[], {ownName}: Provider): Pick<Prediction, 'entries' | 'findings'> {
+function mergeFates(releases: readonly ByRelease[], provider: Provider): Pick<Prediction, 'entries' | 'findings'> {
   const all = releases.map(({prediction}) => prediction);
   const fatesByRelease = all.map(({entries}) => new Map(entries.map(({machine, fate}) => [machine, fate])));
   const disputed: Machine[] = [];
@@ -72,6 +100,16 @@ function mergeFates(releases: readonly ByRelease[], {ownName}: Provider): Pick<P
     return {...entry, fate, dependsOnRelease: true};
   });
 
+  return {entries, findings: versionMatters(releases, fatesByRelease, disputed, provider)};
+}
+
+function versionMatters(
+  releases: readonly ByRelease[],
+  fatesByRelease: readonly ReadonlyMap<Machine, Fate>[],
+  disputed: readonly Machine[],
+  {ownName}: Provider,
+): Finding[] {
+  if (disputed.length === 0) return [];
   // Each release at which the outcome changes, going back from the newest.
   const turningPoints = releases
     .filter((_, index) => {
@@ -82,8 +120,5 @@ function mergeFates(releases: readonly ByRelease[], {ownName}: Provider): Pick<P
     .reverse();
   const advice = ownName ? `Let the plugin read the Deployment of the ${ownName}.` : 'State it with --capi-version.';
   const message = `The outcome for ${listed(disputed)} changes at ${listed(turningPoints)}, and the running release is not known. ${advice}`;
-  return {
-    entries,
-    findings: disputed.length > 0 ? [finding('info', 'version-matters', message, {machines: disputed})] : [],
-  };
+  return [finding('info', 'version-matters', message, {machines: disputed})];
 }

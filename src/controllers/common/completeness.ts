@@ -1,14 +1,39 @@
+/** Signs that a dump was filtered, cut or stripped. A server's list is complete, whatever a status says. */
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
-import {MACHINE, type Group} from '../../model/objects.js';
-import {counted} from '../../util/words.js';
+import {MACHINE, type Group, type Machine} from '../../model/objects.js';
+import {countWhere} from '../../util/collections.js';
+import {counted, listed} from '../../util/words.js';
 import {pauseOf} from './pause.js';
 
-/** A server's list is complete whatever a status says. A dump may have been filtered or cut. */
-export function missingMachines(inventory: Inventory, group: Group, countPresent: () => number): string | undefined {
+/** A Machine is without a status for seconds, unless its Cluster is paused. */
+const NEWBORN_FOR = 10 * 60_000;
+
+export function missingMachines(
+  inventory: Inventory,
+  group: Group,
+  present: () => readonly Machine[],
+): string | undefined {
   if (inventory.isComplete(MACHINE)) return undefined;
-  const present = countPresent();
+  const machines = present();
   // A paused controller leaves its status as it was.
-  if (present >= group.statusReplicas || (present > 0 && pauseOf(inventory, group))) return undefined;
-  return `${targetName(group)} reports ${counted(group.statusReplicas, 'Machine')}, but the dump has ${present}`;
+  const isShort = machines.length < group.statusReplicas && (machines.length === 0 || !pauseOf(inventory, group));
+  if (isShort)
+    return `${targetName(group)} reports ${counted(group.statusReplicas, 'Machine')}, but the dump has ${machines.length}`;
+  const stripped = withoutTheirStatus(machines, group, inventory.snapshot.now);
+  return stripped.length > 0
+    ? `the dump lacks the status of ${listed(stripped)}, which tells the controller who is healthy`
+    : undefined;
+}
+
+/** One that lost its status would pass for a Machine without a Node, which goes first. So would one that was just created, and rightly. */
+function withoutTheirStatus(machines: readonly Machine[], group: Group, now: number): Machine[] {
+  const blank = machines.filter(({node, phase}) => node === undefined && phase === undefined);
+  if (blank.length === 0) return [];
+  const wasProvisioned = blank.some(({carriesStatus, providerID}) => !carriesStatus && providerID !== undefined);
+  const isCountedReady = group.readyReplicas > countWhere(machines, ({node}) => node !== undefined);
+  const areAllBlank =
+    machines.every(({carriesStatus}) => !carriesStatus) &&
+    blank.some(({createdAt = 0}) => now - createdAt > NEWBORN_FOR);
+  return wasProvisioned || isCountedReady || areAllBlank ? blank : [];
 }

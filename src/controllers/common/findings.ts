@@ -1,12 +1,11 @@
 /** Findings about what is under way or held back, shared by workers and control planes. */
-import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {allOf, describeVictims, type Victims} from '../../advice/victims.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import {CLUSTER, type Group, type Machine} from '../../model/objects.js';
+import type {Group, Machine} from '../../model/objects.js';
 import {listedWith} from '../../util/words.js';
 import {pauseOf} from './pause.js';
 
@@ -15,18 +14,17 @@ export function thenGoing(victims: Victims): string {
   return describeVictims(victims) || 'no Machine would go';
 }
 
+/** No command is offered. Someone paused it for a reason, and resuming sets off more than this scale-down. */
 export function pausedFinding(inventory: Inventory, group: Group, victims: Victims): Finding {
-  const commands = commandsFor(inventory, group);
-  const name = group.clusterName;
-  const [cause, fix] =
+  const [cause, cost] =
     pauseOf(inventory, group) === 'cluster'
-      ? [`Cluster ${name} is paused`, commands.patch({type: CLUSTER, name}, 'merge', {spec: {paused: false}})]
+      ? [`Cluster ${group.clusterName} is paused (spec.paused)`, 'Resuming restarts all of its groups']
       : [
           `${targetName(group)} has the annotation ${ANNOTATION.paused}`,
-          commands.removeKey([group], 'annotations', ANNOTATION.paused),
+          'Resuming also applies any other edit that is waiting',
         ];
-  const message = `${cause}, so a lower count deletes nothing now. On resuming, ${thenGoing(victims)}.`;
-  return finding('warning', 'paused', message, {machines: allOf(victims), fix});
+  const message = `${cause}, so a lower count deletes nothing now. On resuming, ${thenGoing(victims)}. ${cost}, so find out first why it was paused.`;
+  return finding('warning', 'paused', message, {machines: allOf(victims)});
 }
 
 export function stalledFinding(object: Group, problem: string, victims: Victims): Finding {

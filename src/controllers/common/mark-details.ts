@@ -2,6 +2,7 @@ import {LEGACY_MARK, MARK, resemblesMark} from '../../model/keys.js';
 import type {Machine} from '../../model/objects.js';
 import {formatTime, parseTime} from '../../util/time.js';
 import {age} from '../../util/words.js';
+import type {MarkKeys} from './mark-keys.js';
 import {effectiveMarkKeys, type MarkRules} from './marks.js';
 
 export type Place = 'annotations' | 'labels';
@@ -49,8 +50,8 @@ export interface LookAlike {
   readonly problem: string;
 }
 
-/** Labels and annotations that look like a mark but that this controller ignores. */
-export function lookAlikes(object: Machine, rules: MarkRules): LookAlike[] {
+/** Labels and annotations that look like a mark, but that none of the releases which may be running reads. */
+export function lookAlikes(object: Machine, {ofAnyRelease: rules}: MarkKeys): LookAlike[] {
   if (!object.hasMarkLikeKey) return [];
   const labels = Object.keys(object.labels).filter(resemblesMark);
   const annotations = Object.keys(object.annotations).filter(resemblesMark);

@@ -1,5 +1,5 @@
 import {hasAnnotation, type Machine} from '../../model/objects.js';
-import {hasMark, isMarked, MARK_KEY, PLAIN_MARK_RULES, type MarkKey, type MarkRules} from './marks.js';
+import {hasMark, isMarked, MARK_KEY, type MarkKey, type MarkRules} from './marks.js';
 
 /** How a group's controller reads marks, over all the releases that may be running. */
 export class MarkKeys {
@@ -14,8 +14,13 @@ export class MarkKeys {
     this.preferred = readByAll ?? this.known[0] ?? MARK_KEY;
   }
 
-  get newest(): MarkRules {
-    return this.ruleSets[0] ?? PLAIN_MARK_RULES;
+  /** Whatever may count as a mark. */
+  get ofAnyRelease(): MarkRules {
+    return {markKeys: this.known};
+  }
+
+  isReadByAll(key: string): boolean {
+    return this.ruleSets.every(({markKeys}) => markKeys.some((one) => one.key === key));
   }
 
   get toWrite(): string {

@@ -3,7 +3,6 @@ import {withFate, type Fate, type Reason} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
 import type {Machine, Policy} from '../../model/objects.js';
 import type {MarkDetails} from './mark-details.js';
-import type {MarkRules} from './marks.js';
 
 export interface Entry {
   readonly machine: Machine;
@@ -27,13 +26,13 @@ export function explanationOf({standing, remark, dependsOnRelease}: Entry): stri
 /** What one release's controllers would do. */
 export interface Prediction {
   readonly entries: readonly Entry[];
-  readonly markRules: MarkRules;
+
   readonly policy: Policy | null;
   readonly isTie: boolean;
   readonly isApproximate: boolean;
   readonly isUnknown: boolean;
-  /** Kept for now only because a controller is stopped. */
-  readonly goOnResuming: readonly Machine[];
+  /** Set while a controller is stopped. Its findings are made last, once all releases have had their say on who goes afterwards. */
+  readonly stop?: {readonly victims: Victims; readonly findings: (victims: Victims) => readonly Finding[]} | undefined;
   readonly machineSets: readonly PlannedSet[];
   readonly steps: readonly (readonly Machine[])[];
   readonly findings: readonly Finding[];
@@ -44,7 +43,7 @@ export const PLAIN_PREDICTION = {
   isTie: false,
   isApproximate: false,
   isUnknown: false,
-  goOnResuming: [],
+
   machineSets: [],
   steps: [],
 } as const;

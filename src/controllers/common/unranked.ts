@@ -16,7 +16,7 @@ export function unranked(
     const mark = effectiveMark(machine, PLAIN_MARK_RULES);
     return isDeleting(machine) ? {machine, mark, ...ALREADY_DELETING} : {machine, mark, fate: 'maybe', ...why};
   });
-  return {...PLAIN_PREDICTION, entries, markRules: PLAIN_MARK_RULES, isUnknown: true, findings};
+  return {...PLAIN_PREDICTION, entries, isUnknown: true, findings};
 }
 
 /** `notes`, by the provider's kind, come from reading its source. None of that was run, so they inform and never rank. */

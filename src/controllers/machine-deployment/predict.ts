@@ -1,9 +1,7 @@
-import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {allOf, type Victims} from '../../advice/victims.js';
 import {FATES} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {acrossReleases} from '../common/across-releases.js';
 import {groupDeletingFinding, thenGoing} from '../common/findings.js';
@@ -87,7 +85,7 @@ function stepOfDeployment(
 
   const isTimed = dependsOnTiming(result);
   findings.push(...rolloutFindings(deployment, oldEntries), ...timingFindings(deployment, isTimed, mayUpdateInPlace));
-  const base = predictionOf(world, entries, runs);
+  const base = predictionOf(entries, runs);
   const deploymentPolicy = policy ?? toPolicy(deployment.order) ?? 'Random';
   const prediction: Prediction = {
     ...base,
@@ -102,7 +100,7 @@ function stepOfDeployment(
     findings,
   };
   const {hold} = result;
-  return {prediction, runs, hold: hold && ((victims) => heldFinding(world.inventory, deployment, hold, victims))};
+  return {prediction, runs, hold: hold && ((victims) => heldFinding(hold, victims))};
 }
 
 /** A real cluster interleaves the controllers freely, which can matter as soon as two sets take part. */
@@ -131,15 +129,11 @@ function timingFindings(deployment: MachineDeployment, isTimed: boolean, mayUpda
   return cases.filter(([applies]) => applies).map(([, code, message]) => finding('info', code, message));
 }
 
-function heldFinding(inventory: Inventory, deployment: MachineDeployment, hold: PausedHold, victims: Victims): Finding {
+function heldFinding(hold: PausedHold, victims: Victims): Finding {
   const cause = {
     'controller-crash': 'the template was edited meanwhile, which this release of the controller crashes on',
     'on-delete': 'OnDelete then leaves several MachineSets as they are',
   }[hold];
-  const message = `Nothing scales now: spec.paused is set, and ${cause}. On resuming, ${thenGoing(victims)}.`;
-
-  return finding('warning', 'paused', message, {
-    machines: allOf(victims),
-    fix: commandsFor(inventory, deployment).patch(deployment, 'merge', {spec: {paused: false}}),
-  });
+  const message = `Nothing scales now: spec.paused is set, and ${cause}. On resuming, ${thenGoing(victims)}. Resuming also carries on with the rollout, so find out first why it was paused.`;
+  return finding('warning', 'paused', message, {machines: allOf(victims)});
 }

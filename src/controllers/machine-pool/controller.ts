@@ -32,6 +32,7 @@ export const machinePoolController = defineController<MachinePool>({
   templateField: 'template',
   topology: {list: 'machinePools', entryLabel: LABEL.topologyPool},
   members: machinesOfPool,
+  nodes: ({nodes}) => nodes,
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   mayDeleteOnMark: ({infrastructureKind = ''}) => !PATIENT_POOLS.includes(infrastructureKind),

@@ -4,10 +4,11 @@ import {reference} from '../../decode/metadata.js';
 import {coreType, type ObjectType} from '../../model/kinds.js';
 import type {Group} from '../../model/objects.js';
 import type {JsonObject} from '../../util/json.js';
-import {read, section, text} from '../../util/schema.js';
+import {list, read, section, text} from '../../util/schema.js';
 
 export interface MachinePool extends Group {
   readonly infrastructureKind: string | undefined;
+  readonly nodes: readonly string[];
 }
 
 export const MACHINE_POOL: ObjectType<MachinePool> = {
@@ -20,15 +21,18 @@ const machinePoolSchema = v.object({
   spec: v.object({
     template: section({metadata: templateMetadata, spec: section({version: text, infrastructureRef: reference})}),
   }),
+  status: section({nodeRefs: list(v.object({name: text}))}),
 });
 
 export function decodeMachinePool(raw: JsonObject, apiVersion: string): MachinePool {
-  const {template} = read(machinePoolSchema, raw).spec;
+  const {spec, status} = read(machinePoolSchema, raw);
+  const {template} = spec;
   return {
     type: MACHINE_POOL,
     ...decodeGroup(raw, apiVersion),
     templateMetadata: template.metadata,
     version: template.spec.version,
     infrastructureKind: template.spec.infrastructureRef?.kind,
+    nodes: status.nodeRefs.flatMap(({name}) => name ?? []),
   };
 }

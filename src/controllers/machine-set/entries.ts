@@ -2,6 +2,7 @@ import type {Fate, Reason} from '../../model/fates.js';
 import {isDeleting} from '../../model/objects.js';
 import {counted} from '../../util/words.js';
 import {describeMarkOn, effectiveMark} from '../common/mark-details.js';
+import {nodeTrouble} from '../common/node-health.js';
 import {ALREADY_DELETING, type Entry} from '../common/prediction.js';
 import type {UnhealthySign} from '../common/workers/rules.js';
 import type {WorkerWorld} from '../common/workers/world.js';
@@ -65,6 +66,10 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
   if (outcome === 'moved')
     return ['moved', `moves to MachineSet ${moveTarget(set, world.rules) ?? ''} for an in-place update`];
   if (run.remediation.open.has(machine)) return ['remediation', 'failed its health check, and may be remediated first'];
+  // Not every release counts every kind of trouble, and such a Machine must not be called healthy.
+  const trouble = nodeTrouble(machine, world.inventory.snapshot.now);
+  const health = trouble ? `${trouble}, which the controller ignores` : 'healthy';
+  const inTies = world.rules.breaksTiesByName ? 'by name' : 'by chance';
   switch (tier) {
     case 'remediation':
       return ['remediation', 'failed its health check, and is remediated whatever the count'];
@@ -75,14 +80,14 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
     case 'unhealthy':
       return ['unhealthy', `unhealthy: ${SIGN_WORDS[world.traitsOf(machine).unhealthySign ?? 'no-node']}`];
     case 'name':
-      return ['name-order', 'healthy; Random goes by name'];
+      return ['name-order', `${health}; Random goes ${inTies}`];
     case 'age':
       return policy === 'Oldest'
-        ? ['oldest', 'healthy; the oldest goes first']
-        : ['newest', 'healthy; the newest goes first'];
+        ? ['oldest', `${health}; the oldest goes first`]
+        : ['newest', `${health}; the newest goes first`];
     case 'saturated':
-      return ['age-saturated', `healthy; past 374 days ${policy} goes by name, not age`];
+      return ['age-saturated', `${health}; past 374 days ${policy} goes ${inTies}, not age`];
     case 'future':
-      return ['future-dated', 'healthy; its creation time is in the future, so it has no age'];
+      return ['future-dated', `${health}; its creation time is in the future, so it has no age`];
   }
 }

@@ -50,7 +50,7 @@ function stepOfSet({group: set, desired, policy}: ScaleDown<MachineSet>, world: 
     const message = `MachineDeployment ${ownerName} was not read, so a rollout that replaces these Machines would not show.`;
     findings.push(finding('info', 'not-checked', gap ? `${message} ${gap.remedy}` : message));
   }
-  const base = predictionOf(world, entries, [run]);
+  const base = predictionOf(entries, [run]);
   return {
     prediction: {...base, isApproximate: base.isApproximate || isOwnerUnread, policy: run.policy, findings},
     runs: [run],

@@ -1,12 +1,11 @@
 /** From the runs of MachineSets to a Prediction. A MachineDeployment's prediction is made of the same parts. */
-import {allOf, type Victims} from '../../advice/victims.js';
+import type {Victims} from '../../advice/victims.js';
 import type {Finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {pausedFinding, stalledFinding} from '../common/findings.js';
 import {pauseOf} from '../common/pause.js';
 import {PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../common/prediction.js';
 import type {ScaleDown} from '../common/scale-down.js';
-import type {WorkerWorld} from '../common/workers/world.js';
 import {STALL_WORDS} from './findings.js';
 import type {MachineSetRun} from './run.js';
 
@@ -17,15 +16,10 @@ export interface WorkerStep {
   readonly hold?: ((victims: Victims) => Finding) | undefined;
 }
 
-export function predictionOf(
-  world: WorkerWorld,
-  entries: readonly Entry[],
-  runs: readonly MachineSetRun[],
-): Omit<Prediction, 'findings'> {
+export function predictionOf(entries: readonly Entry[], runs: readonly MachineSetRun[]): Omit<Prediction, 'findings'> {
   return {
     ...PLAIN_PREDICTION,
     entries,
-    markRules: world.rules,
     isTie: entries.some(({fate}) => fate === 'maybe'),
     isApproximate: runs.some(({remediation: {doubt}}) => doubt !== undefined && doubt !== 'same-age'),
   };
@@ -41,8 +35,7 @@ export function withStops(
   const stopped = runs.filter((run) => run.counted.length > 0 && (run.isPaused || run.stall));
   if (!isGroupPaused && !hold && stopped.length === 0) return prediction;
 
-  const victims = victimsIn(resume().prediction.entries);
-  const causes = [
+  const findings = (victims: Victims): Finding[] => [
     ...(isGroupPaused ? [pausedFinding(inventory, group, victims)] : []),
     ...(hold ? [hold(victims)] : []),
     ...stopped.flatMap(({set, stall, isPaused}) => {
@@ -50,7 +43,7 @@ export function withStops(
       return isGroupPaused ? [] : [pausedFinding(inventory, set, victims)];
     }),
   ];
-  return {...prediction, goOnResuming: allOf(victims), findings: [...prediction.findings, ...causes]};
+  return {...prediction, stop: {victims: victimsIn(resume().prediction.entries), findings}};
 }
 
 /** The Machines that a surplus takes, or may. */

@@ -60,6 +60,7 @@ export function opaqueControlPlane(
     clusterName,
     replicas,
     statusReplicas: replicas,
+    readyReplicas: 0,
     hasObservedSpec: false,
     templateMetadata: {labels: {}, annotations: {}},
     replicaManagers: undefined,

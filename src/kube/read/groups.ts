@@ -1,5 +1,5 @@
 /** Asks the registries which lists a plan needs, and reads those and little else. */
-import {allGroups, groupsCalled, isOpaque, topLevelGroups} from '../../controllers/groups.js';
+import {allGroups, groupsCalled, groupsWithNode, isOpaque, topLevelGroups} from '../../controllers/groups.js';
 import {controllerOf, CONTROLLERS, groupTypes} from '../../controllers/registry.js';
 import type {Inventory} from '../../model/inventory.js';
 import {NODE} from '../../model/kinds.js';
@@ -51,9 +51,18 @@ export async function readScope(collector: Collector, scope: Scope): Promise<voi
   // With several matches the name is ambiguous, and planning says so.
   if (another) return;
   if (match) return isGroup(match) ? readGroup(collector, match) : readCluster(collector, match);
-  // For the nearest names. A search for a Node has read them all.
-  const types = target.type === NODE ? [] : target.type === MACHINE ? [MACHINE] : [...groupTypes(), CLUSTER];
+  if (target.type === NODE) return readGroupWithNode(collector, scope, target.name);
+  // For the nearest names.
+  const types = target.type === MACHINE ? [MACHINE] : [...groupTypes(), CLUSTER];
   await collector.read(types.map((type) => ({type, filter: {namespace}})));
+}
+
+async function readGroupWithNode(collector: Collector, {namespace, capiCluster}: Scope, node: string): Promise<void> {
+  await collector.read(
+    CONTROLLERS.filter(({nodes}) => nodes).map(({type}) => ({type, filter: inCluster(namespace, capiCluster)})),
+  );
+  const [group] = groupsWithNode(collector.known, node);
+  if (group) await readGroup(collector, group);
 }
 
 function readsToFind({namespace, capiCluster}: Scope, {type, name}: Target): Read[] {

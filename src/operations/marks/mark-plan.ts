@@ -7,6 +7,7 @@ import {hasFinding, type Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {CLUSTER, controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {validCountUpTo} from '../../plan/default-count.js';
 import {describeGoing} from '../../plan/going.js';
 import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
@@ -101,13 +102,10 @@ function outlookIn(groups: readonly GroupAfter[], {operation}: MarkRequest): Out
   return {plans: groups.flatMap(({plan}) => plan ?? []), findings};
 }
 
-/** The count that takes out the named Machines, or the nearest valid one below. A control plane keeps one member. */
+/** The count that takes out the named Machines. */
 function countWithout(group: Group, named: readonly Machine[]): number {
-  const {role, whyInvalid} = controllerOf(group);
   const living = countWhere(named, (machine) => !isDeleting(machine));
-  const count = group.replicas - Math.max(living, 1);
-  const valid = [count, count - 1].find((candidate) => !whyInvalid?.(group, candidate)) ?? count;
-  return Math.max(valid, role === 'control-plane' ? 1 : 0);
+  return validCountUpTo(group, group.replicas - Math.max(living, 1));
 }
 
 function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {

@@ -76,6 +76,7 @@ export const GUARDS = {
   // These leave the victims as they are. The user sees them with the plan.
   'rollout-paused': PASSES,
   'unused-mark': PASSES,
+  'unhealthy-stays': PASSES,
   'mark-is-label': PASSES,
   'mark-key-ignored': PASSES,
   'deletion-held': PASSES,

@@ -20,12 +20,16 @@ export function wrongVictims(inventory: Inventory, {group, named, plan, count}: 
   const staying = withFate(plan.machines, 'maybe', 'later', 'keep').filter(({uid}) => uids.has(uid));
   const stays =
     staying.length > 0 ? `${listed(staying)} ${withFate(staying, 'maybe').length > 0 ? 'might' : 'would'} stay` : '';
-  // A rollout's surge can make up for the named Machine, so that the count itself takes nobody.
-  const [nextInRollout] = others.length > 0 ? [] : withFate(plan.machines, 'later').filter(({uid}) => !uids.has(uid));
+  // A rollout's surge can make up for the named Machine, so that the count itself takes nobody. The first in line goes next.
+  const first = others.length > 0 ? undefined : plan.machines.find(({fate}) => fate !== 'deleting');
+  const nextInRollout =
+    first?.fate === 'later' && !uids.has(first.uid) && !hasFinding(plan, 'group-deleting') ? first : undefined;
   const replaced = nextInRollout
     ? `${nextInRollout.name} is the next that the rollout or a lower count would take`
     : '';
-  const outcome = [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ');
+  const outcome =
+    [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ') ||
+    'the Machines that go are not exactly those named';
   const parked = others.filter(({marked}) => marked);
   const isHealthAhead = others.some(({reason}) => ['unhealthy', 'remediation', 'age-saturated'].includes(reason));
   let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';

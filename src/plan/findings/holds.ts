@@ -54,9 +54,7 @@ export function holdFindings({inventory, group}: ScaleDown, {entries, isUnknown}
     const message = isHeldNow
       ? `${listedWith(machines, 'is', 'are')} being deleted, but held up by ${description}.`
       : `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
-    const commands = commandsFor(inventory, group);
-    const look = isHeldNow ? commands.describe(machines) : null;
-    const fix = stage === 'pause' ? commands.removeKey(machines, 'annotations', ANNOTATION.paused) : look;
+    const fix = isHeldNow || stage === 'pause' ? commandsFor(inventory, group).describe(machines) : null;
     // Some set-ups keep a hook on every Machine, which is no cause for alarm.
     return [finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix})];
   });

@@ -1,19 +1,22 @@
-import {commandsFor, inSequence} from '../../advice/commands.js';
+import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
-import {lookAlikes, type LookAlike, type Place} from '../../controllers/common/mark-details.js';
-import type {MarkRules} from '../../controllers/common/marks.js';
+import {allOf} from '../../advice/victims.js';
+import {lookAlikes} from '../../controllers/common/mark-details.js';
+import {MarkKeys} from '../../controllers/common/mark-keys.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {controllerOf} from '../../controllers/registry.js';
+import {withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
-import {resemblesMark} from '../../model/keys.js';
+import {isKnownMarkKey} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import type {Group, Machine} from '../../model/objects.js';
 import {groupBy} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
+import {ageOfMark, MARK_IS_FRESH_FOR, validCountUpTo} from '../default-count.js';
+import {lookAlikeFix, templateMarks} from '../look-alike-fixes.js';
+import type {OwnedScaleDown} from './count.js';
 
-export function markFindings(scaleDown: ScaleDown, prediction: Prediction): Finding[] {
+export function markFindings(scaleDown: OwnedScaleDown, prediction: Prediction): Finding[] {
   return [
     ...(prediction.isUnknown ? [] : [...bypassed(prediction), ...unused(scaleDown, prediction)]),
     ...ignored(scaleDown, prediction),
@@ -33,61 +36,46 @@ function bypassed({entries}: Prediction): Finding[] {
   return [finding('warning', 'mark-bypassed', message, {machines: [...passedOver, ...victims]})];
 }
 
-function unused({inventory, group}: ScaleDown, {entries, goOnResuming}: Prediction): Finding[] {
-  const resuming = new Set(goOnResuming);
-  const left = entries.filter(({mark, machine}) => mark && !resuming.has(machine));
-  const machines = machinesWith(left, 'later', 'keep');
-  if (machines.length === 0) return [];
+function unused({inventory, group, desired, isCountAskedFor}: OwnedScaleDown, {entries, stop}: Prediction): Finding[] {
+  const resuming = new Set(stop && allOf(stop.victims));
+  const left = withFate(entries, 'later', 'keep').filter(({mark, machine}) => mark && !resuming.has(machine));
+  if (left.length === 0) return [];
+  const machines = left.map(({machine}) => machine);
   const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will steer the next scale-down or rollout, the autoscaler's too.`;
-  const fix = commandsFor(inventory, group).write('unmark', machines);
+  // At a count that nobody asked for, a mark that is not known to be old may be meant for a larger scale-down.
+  const isUnwanted =
+    isCountAskedFor || left.every(({mark}) => (ageOfMark(mark, inventory.snapshot.now) ?? 0) >= MARK_IS_FRESH_FOR);
+  const commands = commandsFor(inventory, group);
+  const fix = isUnwanted
+    ? commands.write('unmark', machines)
+    : commands.explain(group, validCountUpTo(group, desired - machines.length));
   return [finding('warning', 'unused-mark', message, {machines, fix})];
 }
 
-function ignored({inventory}: ScaleDown, {entries, markRules}: Prediction): Finding[] {
-  const found = entries
-    .filter(({machine}) => machine.hasMarkLikeKey)
-    .flatMap(({machine, mark}) => lookAlikes(machine, markRules).map((lookAlike) => ({machine, mark, lookAlike})));
-  const alike = groupBy(found, ({lookAlike: {place, key, problem}, mark}) => [place, key, problem, !mark].join());
+function ignored({inventory, group, release}: ScaleDown, {entries}: Prediction): Finding[] {
+  const suspects = entries.filter(({machine}) => machine.hasMarkLikeKey);
+  if (suspects.length === 0) return [];
+  const keys = new MarkKeys(controllerOf(group).markRules(release.range));
+  const found = suspects.flatMap(({machine}) => lookAlikes(machine, keys).map((lookAlike) => ({machine, lookAlike})));
+  const alike = groupBy(found, ({lookAlike: {place, key, problem}}) => [place, key, problem].join());
   return [...alike.values()].flatMap((cases) => {
     const [first] = cases;
     if (!first) return [];
     const {place, key, problem} = first.lookAlike;
     const machines = cases.map(({machine}) => machine);
     const what = place === 'labels' ? `${key} as a label` : `the annotation ${key}`;
-    const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.`;
-    const fix = lookAlikeFix(inventory, machines, first.lookAlike, first.mark ? undefined : markRules);
+    const effect = isKnownMarkKey(key)
+      ? ''
+      : ' It neither protects a Machine from a scale-down nor selects it for one.';
+    const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.${effect}`;
+    const fix = isKnownMarkKey(key) ? lookAlikeFix(inventory, machines, first.lookAlike, keys) : null;
     return [finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, fix})];
   });
 }
 
-/** Removes the look-alike, after setting a real mark in its place if `markRules` allow for one. */
-export function lookAlikeFix(
-  inventory: Inventory,
-  machines: readonly Machine[],
-  {place, key}: LookAlike,
-  markRules?: MarkRules,
-): string {
-  const commands = commandsFor(inventory, {namespace: machines[0]?.namespace});
-  const removal = commands.removeKey(machines, place, key);
-  return markRules?.markKeys.length ? inSequence([removal, commands.write('mark', machines)]) : removal;
-}
-
-export function templateMarks(group: Group): {place: Place; key: string}[] {
-  return (['annotations', 'labels'] as const).flatMap((place) =>
-    Object.keys(group.templateMetadata[place])
-      .filter(resemblesMark)
-      .map((key) => ({place, key})),
-  );
-}
-
-export function templateMarkFix(inventory: Inventory, group: Group, place: Place, key: string): string {
-  const patch = {spec: {[controllerOf(group).templateField]: {metadata: {[place]: {[key]: null}}}}};
-  return commandsFor(inventory, group).patch(group, 'merge', patch);
-}
-
-function inTemplate({inventory, group}: ScaleDown): Finding[] {
-  return templateMarks(group).map(({place, key}) => {
+function inTemplate({inventory, group, release}: ScaleDown): Finding[] {
+  return templateMarks(inventory, group, release).map(({key, cost, fix}) => {
     const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so it singles out none.`;
-    return finding('warning', 'mark-in-template', message, {fix: templateMarkFix(inventory, group, place, key)});
+    return finding('warning', 'mark-in-template', cost ? `${message} ${cost}` : message, {fix});
   });
 }

@@ -1,12 +1,14 @@
 import {distance} from 'fastest-levenshtein';
 import {commandsFor, machineArguments} from '../../advice/commands.js';
-import {allGroups, dumpCommand, groupOf, groupsCalled, isOpaque} from '../../controllers/groups.js';
+import {allGroups, dumpCommand, groupOf, groupsCalled, groupsWithNode, isOpaque} from '../../controllers/groups.js';
 import {controllerNamedBy} from '../../controllers/registry.js';
 import type {Inventory} from '../../model/inventory.js';
-import {NODE, targetName} from '../../model/kinds.js';
+import {LABEL} from '../../model/keys.js';
+import {isSameKind, NODE, targetName} from '../../model/kinds.js';
 import {
   CLUSTER,
   controllingReference,
+  hasLabel,
   inCapiCluster,
   isGroup,
   MACHINE,
@@ -37,10 +39,11 @@ export function resolveTarget(inventory: Inventory, target: Target, capiCluster?
     const machines = inventory.all(MACHINE).filter(inScope);
     const known = (): string[] =>
       target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machineArguments(machines);
-    const focus = theOne(
-      machines.filter((machine) => isCalled(machine, target)),
-      known,
-    );
+    const matches = machines.filter((machine) => isCalled(machine, target));
+    const pools =
+      matches.length === 0 && target.type === NODE ? groupsWithNode(inventory, target.name).filter(inScope) : [];
+    if (pools.length > 0) return {group: theOne(pools, known)};
+    const focus = theOne(matches, known);
     return {group: groupOfMachine(inventory, focus), focus};
   }
   const known = (): string[] => [
@@ -54,17 +57,30 @@ export function groupOfMachine(inventory: Inventory, machine: Machine): Group {
   const group = groupOf(inventory, machine);
   if (group) return group;
   const owner = controllingReference(machine);
-  const gap = owner && inventory.gap(controllerNamedBy(owner)?.type ?? CLUSTER);
+  const gap = owner && !isSameKind(owner, CLUSTER) && inventory.gap(controllerNamedBy(owner)?.type ?? CLUSTER);
   if (gap)
     throw new UserError(
       `Machine ${machine.name} belongs to ${owner.kind} ${owner.name}, but ${gap.cause}.`,
       gap.remedy,
     );
+  if (isStandAlone(machine)) throw standAlone(inventory, machine);
   const why = owner ? `its owner, ${owner.kind} ${owner.name}, is not there or does not select it` : 'it has no owner';
   throw new UserError(
     `No group counts Machine ${machine.name}: ${why}.`,
     'No scale-down will pick it. Check its labels and owner references if one should.',
   );
+}
+
+function isStandAlone({owners}: Machine): boolean {
+  return owners.length > 0 && owners.every((owner) => isSameKind(owner, CLUSTER));
+}
+
+function standAlone(inventory: Inventory, machine: Machine): UserError {
+  const problem = `Machine ${machine.name} belongs to no group: only Cluster ${machine.clusterName} owns it, so no count covers it and no scale-down will pick it.`;
+  const way = hasLabel(machine, LABEL.controlPlane)
+    ? 'The way to remove it is to delete it. It is a control plane Machine, so first make sure that the others hold quorum without it.'
+    : `To remove it, delete it. Nothing will replace it: ${commandsFor(inventory, machine).delete(machine)}`;
+  return new UserError(problem, way);
 }
 
 export function ambiguous(word: string, matches: readonly (Group | Machine)[]): UserError {

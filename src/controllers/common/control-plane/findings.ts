@@ -39,8 +39,10 @@ function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding
   const machines = obstacles.flatMap(({machine}) => machine ?? []);
   const isFreedByMark =
     step.rules.markKeys.length > 0 && step.obstacles.length === 1 && obstacles[0]?.sparesItself === true;
-  const advice = isFreedByMark ? ' Deleting that Machine itself is allowed, if it is picked first.' : '';
-  const fix = isFreedByMark ? commandsFor(inventory, group).write('mark', machines) : null;
+  const advice = isFreedByMark
+    ? ' Repair it, or if it should go, have it deleted first: the checks allow that once it is marked.'
+    : '';
+  const fix = machines.length > 0 ? commandsFor(inventory, group).describe(machines) : null;
   const message = `Preflight checks hold up the first deletion: ${listed(problems)}.${advice}`;
   return [finding('error', 'preflight-blocked', message, {machines, fix})];
 }

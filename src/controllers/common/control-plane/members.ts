@@ -30,7 +30,7 @@ export function missingFromControlPlane(inventory: Inventory, controlPlane: Grou
   if (!inventory.clusterOf(controlPlane)) {
     return `its Cluster "${controlPlane.clusterName}" is not there, and with it the failure domains`;
   }
-  return missingMachines(inventory, controlPlane, () => controlPlaneMachines(inventory, controlPlane).length);
+  return missingMachines(inventory, controlPlane, () => controlPlaneMachines(inventory, controlPlane));
 }
 
 /** The living Machines, if there are more of them than the count allows for. */

@@ -1,8 +1,10 @@
-import {allOf} from '../../../advice/victims.js';
+import type {Victims} from '../../../advice/victims.js';
 import type {Fate, Reason} from '../../../model/fates.js';
+import type {Finding} from '../../../model/findings.js';
 import {isDeleting, type Cluster, type Machine} from '../../../model/objects.js';
 import {groupDeletingFinding, pausedFinding, stalledFinding} from '../findings.js';
 import {describeMarkOn, effectiveMark} from '../mark-details.js';
+import {nodeTrouble} from '../node-health.js';
 import {pauseOf} from '../pause.js';
 import {ALREADY_DELETING, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../prediction.js';
 import type {ScaleDown} from '../scale-down.js';
@@ -19,6 +21,7 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
   if (!cluster) throw new Error('a control plane is only planned together with its Cluster');
   const step = runControlPlane(assess(cluster), desired);
 
+  const {now} = inventory.snapshot;
   const markOf = (machine: Machine): Entry['mark'] => effectiveMark(machine, step.rules);
   const deleting = step.deleting.map((machine): Entry => ({machine, mark: markOf(machine), ...ALREADY_DELETING}));
   const living = step.sequence.map((turn): Entry => {
@@ -32,30 +35,37 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
       machine,
       mark,
       fate,
-      ...explainTurn(turn, fate, cluster, describeMarkOn(machine, mark, inventory.snapshot.now)),
+      ...explainTurn(turn, fate, cluster, describeMarkOn(machine, mark, now), now),
     };
   });
 
-  const base = {...PLAIN_PREDICTION, markRules: step.rules};
   const victims = victimsIn(living);
   const isPaused = pauseOf(inventory, controlPlane) !== undefined;
   if (isDeleting(controlPlane) && !isPaused) {
-    return {...base, entries: [...deleting, ...living], findings: [groupDeletingFinding(controlPlane, victims.sure)]};
+    return {
+      ...PLAIN_PREDICTION,
+      entries: [...deleting, ...living],
+      findings: [groupDeletingFinding(controlPlane, victims.sure)],
+    };
   }
   const findings = controlPlaneFindings(scaleDown, step);
   if (isPaused || step.stall) {
-    const [cause, remark] =
-      step.stall && !isPaused
-        ? [stalledFinding(controlPlane, step.stall, victims), 'the controller is stalled']
-        : [pausedFinding(inventory, controlPlane, victims), 'paused'];
-    const kept = living.map((entry): Entry => ({...entry, fate: 'keep', remark}));
-    return {...base, entries: [...deleting, ...kept], goOnResuming: allOf(victims), findings: [cause, ...findings]};
+    const stall = isPaused ? undefined : step.stall;
+    const cause = (going: Victims): Finding[] => [
+      stall ? stalledFinding(controlPlane, stall, going) : pausedFinding(inventory, controlPlane, going),
+    ];
+    const kept = living.map((entry): Entry => ({
+      ...entry,
+      fate: 'keep',
+      remark: stall ? 'the controller is stalled' : 'paused',
+    }));
+    return {...PLAIN_PREDICTION, entries: [...deleting, ...kept], stop: {victims, findings: cause}, findings};
   }
 
   const steps = step.possibilities.steps.map((candidates) => [...candidates]);
   const hasUnknown = step.members.some(({freshness}) => freshness.state === 'unknown');
   return {
-    ...base,
+    ...PLAIN_PREDICTION,
     entries: [...deleting, ...living],
     steps,
     isTie: steps.some((candidates) => candidates.length > 1),
@@ -75,12 +85,18 @@ function explainTurn(
   fate: Fate,
   cluster: Cluster,
   mark: string,
+  now: number,
 ): Pick<Entry, 'reason' | 'standing' | 'remark'> {
   if (tier === 'remediation') {
     return {reason: 'remediation', standing: 'failed its health check, and is likely to be remediated first'};
   }
-  const {freshness, domain} = member;
+  const {machine, freshness, domain} = member;
   const [reasonOfPlace, place] = placeOf(domain, cluster);
+  // Being up to date says nothing about health, and must not read as if it did.
+  const state =
+    freshness.state === 'up-to-date'
+      ? (nodeTrouble(machine, now) ?? describeFreshness(freshness))
+      : describeFreshness(freshness);
   const remark = {
     deleting: undefined,
     delete: tier === MARKED_TIER || tier === MARKED_OUTDATED_TIER ? undefined : place,
@@ -90,7 +106,7 @@ function explainTurn(
   }[fate];
   return {
     reason: tier.reason ?? reasonOfPlace,
-    standing: tier.describe({mark, freshness: describeFreshness(freshness)}),
+    standing: tier.describe({mark, freshness: state}),
     remark,
   };
 }

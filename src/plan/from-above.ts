@@ -1,0 +1,66 @@
+/** What a group's Cluster and owners do to it, which its own controller does not show yet. */
+import {finding} from '../advice/finding.js';
+import {allOf} from '../advice/victims.js';
+import {thenGoing} from '../controllers/common/findings.js';
+import {machinesWith, victimsIn, type Entry, type Prediction} from '../controllers/common/prediction.js';
+import type {ScaleDown} from '../controllers/common/scale-down.js';
+import {controllerOf} from '../controllers/registry.js';
+import {hasFinding} from '../model/findings.js';
+import {isDeleting} from '../model/objects.js';
+import {droppedByOwner} from '../owners/ownership.js';
+import type {OwnedScaleDown} from './findings/count.js';
+
+export function predictWithOwners(scaleDown: OwnedScaleDown): Prediction {
+  return withClusterDeletion(scaleDown, withDrop(scaleDown, predictUnlessOwnerPaused(scaleDown)));
+}
+
+/** A paused owner keeps a new count from the group, whose own controller goes on at the old one. */
+function predictUnlessOwnerPaused(scaleDown: OwnedScaleDown): Prediction {
+  const {group, ownership} = scaleDown;
+  const {predict} = controllerOf(group);
+  const resumed = predict(scaleDown);
+  const pause = ownership.field && ownership.chain.map((claim) => claim.pause).find(Boolean);
+  if (!pause || resumed.stop) return resumed;
+  const victims = victimsIn(resumed.entries);
+  const message = `${pause}, so a new count there waits, and takes effect whenever that is removed. Then ${thenGoing(victims)}.`;
+  const cause = finding('warning', 'paused', message, {machines: allOf(victims)});
+  const now = predict({...scaleDown, desired: group.replicas});
+  return {...now, stop: {victims, findings: () => [cause]}, findings: [...now.findings, cause]};
+}
+
+function withDrop({inventory, group}: ScaleDown, prediction: Prediction): Prediction {
+  const drop = hasFinding(prediction, 'group-deleting') ? undefined : droppedByOwner(inventory, group);
+  if (!drop) return prediction;
+  const fate = drop.isPaused ? 'later' : 'delete';
+  const doomed = (entry: Entry): Entry =>
+    entry.fate === 'deleting'
+      ? entry
+      : {
+          ...entry,
+          fate,
+          reason: 'group-deleting',
+          standing: 'its whole group is about to be deleted',
+          remark: undefined,
+        };
+  const entries = prediction.entries.map(doomed);
+  const message = `${drop.cause}${drop.isPaused ? ' once it is resumed' : ''}, so all of its Machines go, whatever the count.`;
+  const cause = finding('warning', 'group-deleting', message, {machines: machinesWith(entries, fate)});
+  return {...prediction, entries, isTie: false, findings: [...prediction.findings, cause]};
+}
+
+/** A Cluster that is being deleted takes its groups one after another. */
+function withClusterDeletion({inventory, group}: ScaleDown, prediction: Prediction): Prediction {
+  const cluster = inventory.clusterOf(group);
+  if (!cluster || !isDeleting(cluster) || cluster.isPaused) return prediction;
+  const doomed = (entry: Entry): Entry =>
+    entry.fate === 'keep'
+      ? {...entry, fate: 'later', standing: 'its Cluster is being deleted', remark: undefined}
+      : entry;
+  const message = `Cluster ${cluster.name} is being deleted, so all of its Machines go, whatever the count.`;
+  return {
+    ...prediction,
+    entries: prediction.entries.map(doomed),
+    isApproximate: true,
+    findings: [...prediction.findings, finding('warning', 'group-deleting', message)],
+  };
+}
