@@ -6,10 +6,10 @@ metadata:
 rules:
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines, machinesets, machinedeployments, machinepools, clusters]
-  verbs: [list]
+  verbs: [get, list]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes]
-  verbs: [list]
+  resources: [kubeadmcontrolplanes, rke2controlplanes]
+  verbs: [get, list]
 # Optional: which control plane Machines are outdated, where they do not report it.
 - apiGroups: [bootstrap.cluster.x-k8s.io]
   resources: [kubeadmconfigs]

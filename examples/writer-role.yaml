@@ -6,21 +6,21 @@ metadata:
 rules:
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines, machinesets, machinedeployments, machinepools, clusters]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes]
-  verbs: [list, watch]
+  resources: [kubeadmcontrolplanes, rke2controlplanes]
+  verbs: [get, list, watch]
 # Marks.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
   verbs: [patch]
-# Counts, for remove.
+# Counts. remove needs patch; the kubectl scale that is suggested needs get and update.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machinedeployments/scale, machinesets/scale]
-  verbs: [patch]
+  verbs: [get, patch, update]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes/scale]
-  verbs: [patch]
+  resources: [kubeadmcontrolplanes/scale, rke2controlplanes/scale]
+  verbs: [get, patch, update]
 # Counts in a ClusterClass topology. This allows any edit of a Cluster, so leave it out if you use none.
 - apiGroups: [cluster.x-k8s.io]
   resources: [clusters]

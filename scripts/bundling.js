@@ -21,6 +21,9 @@ export function stubs(importedFrom, sources) {
 const trimClientNode = stubs('client-node', {
   './gen/index.js': 'export const createConfiguration = undefined, ServerConfiguration = undefined;',
   'node-fetch': 'export const Headers = undefined;',
+  // HTTP proxies and OIDC are not left to client-node.
+  hpagent: 'export const HttpProxyAgent = undefined, HttpsProxyAgent = undefined;',
+  './oidc_auth.js': 'export class OpenIDConnectAuth { isAuthProvider() { return false; } }',
   // Few users need these two, so they are set up on first use.
   'socks-proxy-agent': `export function SocksProxyAgent(...args) { return new (require('socks-proxy-agent').SocksProxyAgent)(...args); }`,
   'jsonpath-plus': `export const JSONPath = (...args) => require('jsonpath-plus').JSONPath(...args);`,

@@ -75,17 +75,16 @@ async function packageFor(platform, notices) {
   const [bin, folder] = [`kubectl-capi_scaledown${extension}`, resolve(options.out, platform)];
   mkdirSync(folder, {recursive: true});
   const flags = [
-    ...[
-      '--compile',
-      '--bytecode',
-      '--format=esm',
-      `--target=bun-${target}`,
-      `--compile-executable-path=${runtimeOf(platform)}`,
-    ],
+    '--compile',
+    '--bytecode',
+    '--format=esm',
+    `--target=bun-${target}`,
+    `--compile-executable-path=${runtimeOf(platform)}`,
     // Collects garbage sooner: a fifth less memory on a large fleet, for little CPU.
     '--compile-exec-argv=--smol',
     // Without these, a process that holds cluster credentials would read .env and run scripts from the current folder.
-    ...['--no-compile-autoload-dotenv', '--no-compile-autoload-bunfig'],
+    '--no-compile-autoload-dotenv',
+    '--no-compile-autoload-bunfig',
   ];
   execFileSync(runtimeOf(HOST), ['build', ...flags, 'bundle.js', '--outfile', join(folder, bin)], {
     cwd: WORK,
@@ -123,8 +122,9 @@ const {metafile} = await build({
   banner: {js: ESM_BANNER},
   metafile: true,
 });
+const notices = noticesFor(metafile) + RUNTIME_NOTICE;
 const entries = [];
-for (const platform of platforms) entries.push(await packageFor(platform, noticesFor(metafile) + RUNTIME_NOTICE));
+for (const platform of platforms) entries.push(await packageFor(platform, notices));
 
 const manifest = {
   apiVersion: 'krew.googlecontainertools.github.com/v1alpha2',

@@ -10,6 +10,8 @@ const SUITES = [
   'cli/explain',
   'live/connection',
   'live/kubeconfig',
+  'live/oidc',
+  'live/lost-output',
   'live/tui',
   'live/completion',
   'live/mark',

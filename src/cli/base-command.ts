@@ -2,12 +2,14 @@ import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
 import {readDump} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
-import type {ClusterReader} from '../kube/read/cluster-reader.js';
+import type {ClusterReader, ReadOptions} from '../kube/read/cluster-reader.js';
 import {Inventory} from '../model/inventory.js';
 import type {Target} from '../model/target.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
+import {UserError} from '../util/errors.js';
+import {counted} from '../util/words.js';
 import {Console} from './console.js';
 import type {CommonFlags, SourceFlags} from './flags.js';
 import {userFlags} from './user-flags.js';
@@ -22,6 +24,7 @@ export abstract class BaseCommand extends Command {
   /** Once a command draws its own status, reading goes on in silence. */
   protected isReading = true;
   private client: Client | undefined;
+  private failsOnWarnings = false;
 
   private readonly onPage = (plural: string, count: number): void => {
     if (this.isReading) this.console.progress.update(`Reading ${plural}: ${count}...`);
@@ -29,30 +32,34 @@ export abstract class BaseCommand extends Command {
 
   protected async readInventory(flags: CommonFlags & SourceFlags, target?: Target): Promise<Inventory> {
     if (flags.filename) return this.readFiles(flags, flags.filename);
-    const reader = await this.connect(flags, target);
+    const reader = await this.connect(flags, {targetType: target?.type, toleratesFailingLists: true});
     const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
     return new Inventory(await reader.read({namespace, capiCluster: flags['capi-cluster'], target}));
   }
 
-  protected async connect(flags: CommonFlags & Partial<SourceFlags>, target?: Target): Promise<ClusterReader> {
+  protected async connect(
+    flags: CommonFlags & Partial<SourceFlags>,
+    options: ReadOptions = {},
+  ): Promise<ClusterReader> {
     // Loaded on demand: TLS and the Kubernetes client are of no use for a dump.
     const {Client, ClusterReader, resolveConnection} = await import('../kube/index.js');
     const {console} = this;
+    this.failsOnWarnings = flags['warnings-as-errors'];
     const connection = resolveConnection(flags, process.env);
     this.client = new Client(connection, {
       env: process.env,
       userAgent: `${this.config.name}/${this.config.version} (${process.platform}/${process.arch})`,
       terminal: {canPrompt: isatty(0), canPrint: true},
-      requestTimeout: flags['request-timeout'] || undefined,
+      requestTimeout: flags['request-timeout'],
       onWarning: (text) => console.tell(notice('warning', text, console.stderr)),
       // Not before the first request: a credential plugin may be asking the user something.
       onSend: () => this.isReading && console.progress.start(`Waiting for ${connection.description}...`),
       ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
     });
     return new ClusterReader(this.client, {
+      ...options,
       now: flags.now,
       capiVersion: flags['capi-version'],
-      targetType: target?.type,
       flags: userFlags(flags),
       onProgress: this.onPage,
     });
@@ -69,10 +76,17 @@ export abstract class BaseCommand extends Command {
     };
   }
 
-  protected override finally(): Promise<void> {
+  protected override finally(error: Error | undefined): Promise<void> {
     this.client?.close();
     this.console.progress.clear();
-    return Promise.resolve();
+    const warnings = this.failsOnWarnings ? (this.client?.warnings.size ?? 0) : 0;
+    if (error || process.exitCode || warnings === 0) return Promise.resolve();
+    return Promise.reject(
+      new UserError(
+        `The server sent ${counted(warnings, 'warning')}, and --warnings-as-errors is set.`,
+        'The command itself was carried out.',
+      ),
+    );
   }
 
   private async readFiles(flags: CommonFlags & SourceFlags, paths: readonly string[]): Promise<Inventory> {

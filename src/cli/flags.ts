@@ -59,6 +59,16 @@ export const durationFlag = (name: string): Interfaces.FlagDefinition<number> =>
   Flags.custom<number>({helpValue: 'DURATION', ...parser((text) => toMilliseconds(name, text))});
 export const replicasFlag = Flags.custom<number>({helpValue: 'N', ...parser(toCount)});
 
+/** These concern kubectl's own cache, version, profiler and log. They are accepted so that aliases and wrappers work. */
+const kubectlOnlyFlags = {
+  'cache-dir': Flags.string(),
+  'match-server-version': Flags.boolean(),
+  profile: Flags.string(),
+  'profile-output': Flags.string(),
+  'log-flush-frequency': Flags.string(),
+  vmodule: Flags.string(),
+};
+
 export const commonFlags = {
   'capi-version': Flags.custom<ParsedVersion>(parser(toRelease))({
     summary: 'Apply the rules of this Cluster API release instead of detecting it.',
@@ -81,6 +91,22 @@ export const commonFlags = {
     helpValue: 'GROUP',
   }),
   'as-uid': Flags.string({...connection, summary: 'UID to impersonate.', helpValue: 'UID'}),
+  'as-user-extra': Flags.string({
+    ...connection,
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'Extra attribute to impersonate.',
+    helpValue: 'KEY=VALUE',
+  }),
+  username: Flags.string({...connection, summary: 'User name for basic authentication.', helpValue: 'NAME'}),
+  password: Flags.string({...connection, summary: 'Password for basic authentication.', helpValue: 'TEXT'}),
+  kuberc: Flags.string({
+    ...connection,
+    summary: 'The kuberc file that says which credential plugins may run.',
+    helpValue: 'FILE',
+  }),
+  'disable-compression': Flags.boolean({...connection, summary: 'Ask for uncompressed answers.'}),
+  'warnings-as-errors': Flags.boolean({...connection, summary: 'Exit 1 if the server sent a warning.'}),
   'certificate-authority': Flags.string({...connection, summary: 'Certificate authority to trust.', helpValue: 'FILE'}),
   'client-certificate': Flags.string({...connection, summary: 'Client certificate for TLS.', helpValue: 'FILE'}),
   'client-key': Flags.string({...connection, summary: 'Client key for TLS.', helpValue: 'FILE'}),
@@ -101,6 +127,7 @@ export const commonFlags = {
     summary: 'Log level; 6 or more lists every request.',
     helpValue: 'LEVEL',
   }),
+  ...hidden(kubectlOnlyFlags),
 };
 
 /** For the commands that can look at a whole fleet, or at a dump. */

@@ -1,15 +1,15 @@
-import http, {type IncomingMessage} from 'node:http';
-import https from 'node:https';
+import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {gunzipSync} from 'node:zlib';
+
 import pRetry from 'p-retry';
 import {UserError} from '../util/errors.js';
-import {valueAt} from '../util/json.js';
+import {tryJson, valueAt} from '../util/json.js';
 import {ApiError, hasStatus, NetworkError} from './api-errors.js';
-import {openChannel, proxyOf, type Channel} from './connect/client-node.js';
 import type {Connection} from './connect/connection.js';
+import type {Credential} from './connect/credential.js';
 import {Credentials, impersonationHeaders} from './connect/credentials.js';
-import type {Credential, PluginTerminal} from './connect/exec-plugin.js';
+import type {PluginTerminal} from './connect/exec-plugin.js';
+import {readBody, Transport} from './transport.js';
 
 export interface ApiRequest {
   readonly method?: 'GET' | 'PATCH';
@@ -27,7 +27,7 @@ export interface ClientOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly userAgent: string;
   readonly terminal: PluginTerminal;
-  /** In milliseconds, for each request. */
+  /** In milliseconds, for each request. 0 means no limit. */
   readonly requestTimeout?: number | undefined;
   readonly onWarning?: (text: string) => void;
   readonly onSend?: () => void;
@@ -36,7 +36,6 @@ export interface ClientOptions {
 
 /** kubectl's limit for connecting, and a little over the server's own limit for a request. */
 const PATIENCE = {untilFirstAnswer: 30_000, afterwards: 75_000};
-const MAX_CONNECTIONS = 8;
 const MAX_RETRIES = 10;
 const MAX_RETRY_AFTER_SECONDS = 30;
 
@@ -44,15 +43,15 @@ export class Client {
   /** The server's clock minus ours. Ages are measured on the server's, which stamped the objects. */
   clockOffset: number | undefined;
   readonly credentials: Credentials;
-  private readonly channels = new Map<string, Promise<Channel>>();
-  private readonly warnings = new Set<string>();
-  private readonly closing = new AbortController();
+  readonly warnings = new Set<string>();
+  private readonly transport: Transport;
 
   constructor(
     readonly connection: Connection,
     private readonly options: ClientOptions,
   ) {
-    this.credentials = new Credentials(connection, options.env, options.terminal);
+    this.credentials = new Credentials(connection, options.env, options.terminal, options.onWarning);
+    this.transport = new Transport(connection.cluster, options.env);
   }
 
   /** Waits and repeats while the server asks for that. */
@@ -67,18 +66,16 @@ export class Client {
           (error instanceof ApiError && error.status >= 500 && error.retryAfterSeconds !== undefined);
         if (!isBusy) return false;
         const seconds = Math.min(error.retryAfterSeconds ?? 1, MAX_RETRY_AFTER_SECONDS);
-        await sleep(seconds * 1000, undefined, {signal: request.signal ?? this.closing.signal}).catch(() => undefined);
-        return !request.signal?.aborted && !this.closing.signal.aborted;
+        await sleep(seconds * 1000, undefined, {signal: request.signal ?? this.transport.closing}).catch(
+          () => undefined,
+        );
+        return !request.signal?.aborted && !this.transport.closing.aborted;
       },
     });
   }
 
-  /** Ends every request, so that nothing keeps the process alive. */
   close(): void {
-    this.closing.abort();
-    for (const channel of this.channels.values()) {
-      channel.then(({agent}) => agent.destroy()).catch(() => undefined);
-    }
+    this.transport.close();
   }
 
   /** One request, and a second with a fresh credential after a 401. `consume` gets the body of a success. */
@@ -105,7 +102,7 @@ export class Client {
     const {connection, options} = this;
     const {method = 'GET', body} = request;
     const url = this.urlOf(request);
-    const channel = await this.channelFor(credential, isStream);
+
     const headers = {
       Accept: request.accept ?? 'application/json',
       'User-Agent': options.userAgent,
@@ -116,37 +113,32 @@ export class Client {
     };
     const patience =
       options.requestTimeout ?? (this.clockOffset === undefined ? PATIENCE.untilFirstAnswer : PATIENCE.afterwards);
-    const limit = Math.min(patience, request.deadline ?? Infinity);
-    const started = Date.now();
-    let timer: NodeJS.Timeout | undefined;
+    const limit = Math.min(patience || Infinity, request.deadline ?? Infinity);
+    const [started, timeout] = [Date.now(), new AbortController()];
+    const timer =
+      limit === Infinity
+        ? undefined
+        : setTimeout(() => timeout.abort(new Error(`timed out after ${limit / 1000}s`)), limit).unref();
+    const signal = AbortSignal.any([timeout.signal, ...(request.signal ? [request.signal] : [])]);
     try {
-      this.closing.signal.throwIfAborted();
       options.onSend?.();
-      return await new Promise<Result>((resolve, reject) => {
-        const outgoing = (url.protocol === 'https:' ? https : http).request(url, {
-          ...channel,
-          method,
-          headers,
-          signal: request.signal,
-        });
-        timer = setTimeout(() => {
-          reject(new Error(`timed out after ${limit / 1000}s`));
-          outgoing.destroy();
-        }, limit).unref();
-        outgoing.on('error', reject).on('response', (response) => {
-          const {statusCode: status = 0} = response;
-          if (isStream && status === 200) clearTimeout(timer);
-          options.onResponse?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
-          this.noteHeaders(response);
-          (status >= 200 && status < 300 ? consume(response) : this.refusal(response, credential)).then(
-            resolve,
-            reject,
-          );
-        });
-        outgoing.end(body && JSON.stringify(body.value));
+      const response = await this.transport.open({
+        method,
+        url,
+        headers,
+        body: body && JSON.stringify(body.value),
+        credential,
+        isStream,
+        signal,
       });
+      const {statusCode: status = 0} = response;
+      if (isStream && status === 200) clearTimeout(timer);
+      options.onResponse?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
+      this.noteHeaders(response);
+      return await (status >= 200 && status < 300 ? consume(response) : this.refusal(response, credential));
     } catch (error) {
-      throw error instanceof UserError ? error : new NetworkError(error, connection, proxyOf(connection, options.env));
+      if (error instanceof UserError) throw error;
+      throw new NetworkError(timeout.signal.reason ?? error, connection, this.transport.proxyTo(url));
     } finally {
       clearTimeout(timer);
     }
@@ -160,21 +152,13 @@ export class Client {
     return url;
   }
 
-  /** Watches have connections of their own, or they would use up those that reads and writes need. */
-  private channelFor(credential: Credential, isStream: boolean): Promise<Channel> {
-    const identity = `${isStream} ${credential.certificate?.toString() ?? ''}`;
-    const channel =
-      this.channels.get(identity) ??
-      openChannel(this.connection, credential, this.options.env, isStream ? Infinity : MAX_CONNECTIONS);
-    this.channels.set(identity, channel);
-    return channel;
-  }
-
   private noteHeaders({headers}: IncomingMessage): void {
     // The header has whole seconds, so it only corrects a clock that is clearly off.
     const offset = Date.parse(headers.date ?? '') + 500 - Date.now();
     this.clockOffset ??= Math.abs(offset) > 1500 ? offset : 0;
-    for (const [, quoted = ''] of (headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+    // Headers are read as Latin-1, and the server writes UTF-8.
+    const warnings = Buffer.from(headers.warning ?? '', 'latin1').toString();
+    for (const [, quoted = ''] of warnings.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
       if (!this.warnings.has(quoted)) this.options.onWarning?.(quoted.replaceAll(/\\(.)/g, '$1'));
       this.warnings.add(quoted);
     }
@@ -211,17 +195,4 @@ export class Client {
 /** A write is never sent twice from here. Whoever decided on it has to look again first. */
 function isRepeatable({method = 'GET', query}: ApiRequest): boolean {
   return method === 'GET' || query?.dryRun !== undefined;
-}
-
-async function readBody(response: IncomingMessage): Promise<string> {
-  const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
-  return (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString();
-}
-
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -39,9 +39,9 @@ export interface Gap {
 /**
  * How far the objects of one kind can be relied on.
  * `complete`: a server listed them, so one that is not there does not exist. `unverified`: some may have been left out.
- * `forbidden`: the server refused. `absent`: the files hold none, which does not show that there are none.
+ * `unreadable`: the server refused or failed. `absent`: the files hold none, which does not show that there are none.
  */
-export type Coverage = {readonly state: 'complete' | 'unverified'} | ({readonly state: 'forbidden' | 'absent'} & Gap);
+export type Coverage = {readonly state: 'complete' | 'unverified'} | ({readonly state: 'unreadable' | 'absent'} & Gap);
 
 /** Where a Snapshot came from. This shapes messages and suggested commands, never a verdict. */
 export interface Origin {

@@ -47,7 +47,7 @@ export function explain(inventory: Inventory, request: ExplainRequest): PlanList
 export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
   const groups = topLevelGroups(inventory).filter(inCapiCluster(capiCluster));
   checkClusterExists(inventory, capiCluster);
-  // A kind that a dump lacks can be added to it. One that is forbidden leaves only its own groups unranked.
+  // A kind that a dump lacks can be added to it. One that the server withholds leaves only its own groups unranked.
   const lack = groups.map((group) => missingKind(inventory, group, 'absent')).find(Boolean);
   if (lack) throw lack;
   const gap =
@@ -81,7 +81,7 @@ function unreadControllers(inventory: Inventory): UnreadController[] {
 export function unlistedGroups(inventory: Inventory): Finding[] {
   return unreadControllers(inventory)
     .filter(({controller}) => !controller.hasOpaqueStandIn || inventory.gap(CLUSTER))
-    .filter(({gap, isInUse}) => isInUse || gap.state === 'forbidden')
+    .filter(({gap, isInUse}) => isInUse || gap.state === 'unreadable')
     .map(({controller, gap, isInUse}) =>
       finding(
         isInUse ? 'warning' : 'info',

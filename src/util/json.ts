@@ -35,3 +35,11 @@ export function nestsDeeperThan(json: string, levels: number): boolean {
 
 /** Cluster API's deepest objects nest about 25 levels, and its CRDs about 45. */
 export const MAX_DEPTH = 100;
+
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,5 +1,5 @@
 import {legacyHookDecode} from '@exodus/bytes/encoding-lite.js';
-import {CORE_SCHEMA, loadAll, YAMLException, type Type} from 'js-yaml';
+import {CORE_SCHEMA, loadAll, Type, YAMLException, type LoadOptions} from 'js-yaml';
 import * as yaml from 'js-yaml';
 
 /** UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. */
@@ -26,10 +26,22 @@ export class YamlError extends Error {
 /** Times stay strings, as in JSON. */
 const SCHEMA = CORE_SCHEMA.extend({implicit: [(yaml as unknown as {types: {merge: Type}}).types.merge]});
 
-export function parseYaml(text: string): unknown[] {
+export function parseYaml(text: string, options: LoadOptions = {schema: SCHEMA}): unknown[] {
   try {
-    return loadAll(text, null, {schema: SCHEMA});
+    return loadAll(text, null, options);
   } catch (error) {
     throw error instanceof YAMLException ? new YamlError(error) : error;
   }
+}
+
+const OLD_BOOLEANS = new Type('tag:yaml.org,2002:bool', {
+  kind: 'scalar',
+  resolve: (word: string) =>
+    /^([yYnN]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[Tt]rue|TRUE|[Ff]alse|FALSE)$/.test(word),
+  construct: (word: string) => /^(y|t|on)/i.test(word),
+});
+
+/** As kubectl reads its own files: `yes` is true, and of a repeated key the last counts. */
+export function parseGoYaml(text: string): unknown[] {
+  return parseYaml(text, {schema: SCHEMA.extend({implicit: [OLD_BOOLEANS]}), json: true});
 }

@@ -1,5 +1,7 @@
+import {join} from 'node:path';
 import {expect, test} from '@jest/globals';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
+import {kubeFolder} from '../../src/kube/connect/home.js';
 import {proxyFromEnvironment} from '../../src/kube/connect/proxy.js';
 import {Sandbox} from '../support/sandbox.js';
 
@@ -25,7 +27,7 @@ test.each([
   expect(proxy).toBe(isProxied ? 'http://proxy.test:3128' : undefined);
 });
 
-test("a Pod's service account is used only when nothing else names a server", () => {
+test("a Pod's service account is used only when nothing else names a server, and its namespace whenever none is named", () => {
   const sandbox = new Sandbox();
   const tokenFile = sandbox.write('token', 'x');
   sandbox.write('namespace', 'pods-own\n');
@@ -36,8 +38,41 @@ test("a Pod's service account is used only when nothing else names a server", ()
     user: {tokenFile},
   });
   expect(resolveConnection({server: 'https://127.0.0.1:1'}, env, sandbox.home)).toMatchObject({
-    namespace: 'default',
+    namespace: 'pods-own',
     user: {tokenFile: undefined},
   });
   expect(() => resolveConnection({}, sandbox.env, sandbox.home)).toThrow('No context is selected');
+});
+
+// As in client-go's DeferredLoadingClientConfig.Namespace.
+test.each([
+  [undefined, {}, 'pods-own'],
+  [undefined, {POD_NAMESPACE: 'from-env'}, 'from-env'],
+  ['default', {POD_NAMESPACE: 'from-env'}, 'default'],
+  [undefined, {POD_NAMESPACE: 'from-env', KUBERNETES_SERVICE_HOST: ''}, 'default'],
+])('in a Pod, a context with the namespace %s and %j gives %s', (namespace, variables, expected) => {
+  const sandbox = new Sandbox();
+  sandbox.write('token', 'x');
+  sandbox.write('namespace', 'pods-own\n');
+  sandbox.write('.kube/config', {
+    'current-context': 'c',
+    contexts: [{name: 'c', context: {cluster: 'c', namespace}}],
+    clusters: [{name: 'c', cluster: {server: 'https://127.0.0.1:1'}}],
+  });
+  const env = {...sandbox.env, KUBERNETES_SERVICE_HOST: '::1', KUBERNETES_SERVICE_PORT: '1', ...variables};
+  expect(resolveConnection({}, env, sandbox.home).namespace).toBe(expected);
+});
+
+// As in client-go's homedir.HomeDir.
+test.each([
+  [['home/.kube/config', 'drive/.kube/config', 'profile/.kube/config'], 'home'],
+  [['home/x', 'drive/.kube/config', 'profile/.kube/config'], 'drive'],
+  [['home/x', 'profile/.kube/config'], 'profile'],
+  [['drive/x', 'profile/x'], 'profile'],
+])('on Windows, with %j the home is %s', (files, expected) => {
+  const sandbox = new Sandbox();
+  for (const file of files) sandbox.write(file, '');
+  const {home} = sandbox;
+  const env = {HOME: join(home, 'home'), USERPROFILE: join(home, 'profile'), HOMEDRIVE: home, HOMEPATH: '/drive'};
+  expect(kubeFolder(env, 'win32')).toBe(join(home, expected, '.kube'));
 });

@@ -1,7 +1,9 @@
 import {once} from 'node:events';
-import {readFileSync} from 'node:fs';
+import {createServer as createHttpsServer} from 'node:https';
+import {existsSync, readFileSync} from 'node:fs';
 import {createServer as createHttpServer} from 'node:http';
 import {connect, createServer} from 'node:net';
+import {networkInterfaces} from 'node:os';
 import {join} from 'node:path';
 import {pipeline} from 'node:stream';
 import {beforeAll, describe, expect, test} from '@jest/globals';
@@ -16,6 +18,10 @@ import {inTerminal} from '../support/terminal.js';
 
 const WHO_GOES = 'explain md/web -o name';
 const ANSWER = {code: 0, stdout: 'machine.cluster.x-k8s.io/a\n', stderr: ''};
+const hasIPv6 = Object.values(networkInterfaces())
+  .flat()
+  .some(({address}) => address === '::1');
+const testWithIPv6 = hasIPv6 ? test : test.skip;
 const EXEC_API = 'client.authentication.k8s.io/v1';
 const base64 = (text) => Buffer.from(text).toString('base64');
 const failure = (pattern) => ({
@@ -124,22 +130,36 @@ describeLive('connecting', () => {
       expect([code, stderr.includes(cause), stderr.includes('s3cret')]).toEqual([1, true, false]);
     });
 
-    test('the oidc auth provider sends its token', () =>
-      withGateway(
-        server,
-        ({headers}) => void (headers.authorization &&= `Bearer ${token}`),
-        async (gateway) => {
-          const jwt = ['{}', '{"exp":4102444800}', 'x']
-            .map((part) => Buffer.from(part).toString('base64url'))
-            .join('.');
-          expect(
-            await operator({
-              server: gateway.url,
-              credentials: {'auth-provider': {name: 'oidc', config: {'id-token': jwt}}},
-            }).run(WHO_GOES),
-          ).toEqual(ANSWER);
-        },
-      ));
+    test('whose token has a zero expiry run once', async () => {
+      const user = withPlugin([{token, expirationTimestamp: '0001-01-01T00:00:00Z'}]);
+      expect([await user.run(WHO_GOES), user.runs().length]).toEqual([ANSWER, 1]);
+    });
+
+    // As documented for kuberc. The policy came after the kubectl that these tests run.
+    test.each([
+      [true, 'AllowAll', undefined, {}],
+      [false, 'DenyAll', undefined, {}],
+      [true, 'DenyAll', undefined, {KUBERC: 'off'}],
+      [true, 'Allowlist', [{name: 'other'}, {command: 'login'}], {}],
+      [true, 'Allowlist', [{name: 'HOME/bin/login'}], {}],
+      [false, 'Allowlist', [{name: 'HOME/login'}], {}],
+      [false, 'Allowlist', undefined, {}],
+      [false, 'Nobody', undefined, {}],
+    ])(
+      'run (%s) under the kuberc policy %s %j %j',
+      async (runs, credentialPluginPolicy, credentialPluginAllowlist, env) => {
+        const user = withPlugin([{token}]);
+        const kuberc = {
+          apiVersion: 'kubectl.config.k8s.io/v1beta1',
+          kind: 'Preference',
+          credentialPluginPolicy,
+          credentialPluginAllowlist,
+        };
+        user.write('.kube/kuberc', JSON.stringify(kuberc).replace('HOME', user.home));
+        expect(await user.run(WHO_GOES, {env})).toEqual(runs ? ANSWER : failure('kuberc'));
+        expect(existsSync(join(user.home, 'runs'))).toBe(runs);
+      },
+    );
   });
 
   describe('proxies', () => {
@@ -147,10 +167,23 @@ describeLive('connecting', () => {
     const tunnel = (socket) =>
       pipeline(socket, connect(Number(new URL(server.url).port), '127.0.0.1'), socket, () => undefined);
 
-    async function through(proxy, use) {
-      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const connecting = (proxy, asked = new Set()) =>
+      proxy.on('connect', ({url}, socket) => {
+        asked.add(url);
+        socket.write('HTTP/1.1 200 OK\r\n\r\n');
+        tunnel(socket);
+      });
+
+    /** Expects that kubectl and the plugin both get through, or both do not. */
+    async function likeKubectl(user, succeeds) {
+      expect((await user.kubectl('get --raw /version')).code === 0).toBe(succeeds);
+      expect(await user.run(WHO_GOES)).toEqual(succeeds ? ANSWER : failure('proxy'));
+    }
+
+    async function through(proxy, use, host = '127.0.0.1') {
+      await once(proxy.listen(0, host), 'listening');
       try {
-        await use(`127.0.0.1:${proxy.address().port}`);
+        await use(`${host === '::1' ? '[::1]' : host}:${proxy.address().port}`);
       } finally {
         proxy.close();
       }
@@ -158,12 +191,7 @@ describeLive('connecting', () => {
 
     test('proxy-url and HTTPS_PROXY, but the latter never for loopback', () => {
       const asked = new Set();
-      const proxy = createHttpServer().on('connect', ({url}, socket) => {
-        asked.add(url);
-        socket.write('HTTP/1.1 200 OK\r\n\r\n');
-        tunnel(socket);
-      });
-      return through(proxy, async (address) => {
+      return through(connecting(createHttpServer(), asked), async (address) => {
         const env = {HTTPS_PROXY: `http://${address}`};
         expect(await operator().run(WHO_GOES, {env})).toEqual(ANSWER);
         expect([...asked]).toEqual([]);
@@ -173,7 +201,54 @@ describeLive('connecting', () => {
       });
     });
 
-    test('SOCKS 5 to an IP address', () => {
+    test("an HTTPS proxy is met with the kubeconfig's authority and client certificate", () => {
+      const client = certificate('ops', {issuer: server.authority, group: 'system:masters'});
+      const credentials = {'client-certificate-data': base64(client.cert), 'client-key-data': base64(client.key)};
+      const proxy = createHttpsServer({...server.serving, ca: server.authority.cert, requestCert: true});
+      return through(connecting(proxy), async (address) => {
+        const cluster = {'proxy-url': `https://${address}`};
+        await likeKubectl(operator({cluster, credentials}), true);
+        await likeKubectl(operator({cluster: {...cluster, 'tls-server-name': 'api.test'}, credentials}), true);
+        await likeKubectl(operator({cluster}), false);
+      });
+    });
+
+    test('a server behind a proxy must have a certificate for the address that was asked for', () =>
+      through(connecting(createHttpServer()), (address) =>
+        likeKubectl(operator({server: 'https://127.0.0.2:1', cluster: {'proxy-url': `http://${address}`}}), false),
+      ));
+
+    test.each([
+      ['refuses', (socket) => socket.end('HTTP/1.1 407 Who are you\r\n\r\n'), 'the proxy answered 407'],
+      [
+        'never answers',
+        (socket) =>
+          socket
+            .on('error', () => undefined)
+            .on('end', () => socket.destroy())
+            .resume(),
+        'timed out',
+      ],
+    ])('a proxy that %s is named', (_, act, cause) =>
+      through(
+        createHttpServer().on('connect', (_, socket) => act(socket)),
+        async (address) => {
+          const user = operator({cluster: {'proxy-url': `http://${address}`}});
+          expect(await user.run(`${WHO_GOES} --request-timeout 2s`)).toEqual(failure(cause));
+        },
+      ),
+    );
+
+    testWithIPv6('IPv6 addresses of the proxy and of the server', () => {
+      const asked = new Set();
+      const use = async (address) => {
+        await likeKubectl(operator({server: 'https://[::1]:1', cluster: {'proxy-url': `http://${address}`}}), true);
+        expect([...asked]).toEqual(['[::1]:1']);
+      };
+      return through(connecting(createHttpServer(), asked), use, '::1');
+    });
+
+    test.each(hasIPv6 ? ['127.0.0.1', '::1'] : ['127.0.0.1'])('SOCKS 5 on %s, to an IP address', (host) => {
       const proxy = createServer(async (socket) => {
         socket.on('error', () => undefined);
         for (const reply of [
@@ -185,11 +260,17 @@ describeLive('connecting', () => {
         }
         tunnel(socket);
       });
-      return through(proxy, async (address) => {
-        expect(
-          await operator({server: 'https://127.0.0.1:1', cluster: {'proxy-url': `socks5://${address}`}}).run(WHO_GOES),
-        ).toEqual(ANSWER);
-      });
+      return through(
+        proxy,
+        async (address) => {
+          expect(
+            await operator({server: 'https://127.0.0.1:1', cluster: {'proxy-url': `socks5://${address}`}}).run(
+              WHO_GOES,
+            ),
+          ).toEqual(ANSWER);
+        },
+        host,
+      );
     });
 
     test('plain HTTP, as to kubectl proxy', async () => {
@@ -238,7 +319,7 @@ describeLive('connecting', () => {
     test.each([
       ['a server that hangs', () => true, 'timed out after 0.5s'],
       ['a login page', (_, {reply}) => reply(200, '<html>'), 'not a Kubernetes API server'],
-      ['a redirect', (_, {reply}) => reply(302, '', {Location: '/login'}), 'answered 302'],
+      ['a redirect without end', (_, {reply}) => reply(302, '', {Location: '/login'}), 'answered 302'],
       [
         'an error that echoes the token',
         ({headers}, {reply}) => reply(500, {message: `bad ${headers.authorization}`}),
@@ -267,13 +348,55 @@ describeLive('connecting', () => {
       const intercept = async ({url}, {reply, relay, send}) =>
         url.pathname.endsWith('/machines') && refusals++ < 2
           ? reply(429, {}, {'Retry-After': '1'})
-          : relay(await send(), {Warning: '299 - "\\"v0\\" is deprecated"'});
+          : relay(await send(), {Warning: Buffer.from('299 - "\\"größe\\" is deprecated"').toString('latin1')});
       return withGateway(server, intercept, async (gateway) => {
         expect(await operator({server: gateway.url}).run(WHO_GOES)).toEqual({
           ...ANSWER,
-          stderr: 'warning: "v0" is deprecated\n',
+          stderr: 'warning: "größe" is deprecated\n',
         });
         expect(refusals).toBe(3);
+        const strict = await operator({server: gateway.url}).run(`${WHO_GOES} --warnings-as-errors`);
+        expect(strict).toMatchObject({
+          code: 1,
+          stdout: ANSWER.stdout,
+          stderr: expect.stringContaining('sent 1 warning'),
+        });
+      });
+    });
+
+    test('a 307 is followed, by reads and by writes', () =>
+      withGateway(
+        server,
+        ({url}, {reply}) => reply(307, '', {Location: url.href}),
+        async (gateway) => {
+          const user = operator({server: gateway.url});
+          expect((await user.kubectl('get machines.cluster.x-k8s.io')).code).toBe(0);
+          expect(await user.run(WHO_GOES)).toEqual(ANSWER);
+          expect((await user.json('mark a --dry-run=server')).verdict).toBe('done');
+        },
+      ));
+
+    test('but not out of TLS', () =>
+      withGateway(
+        server,
+        (_, {reply}) => reply(307, '', {Location: server.etcd}),
+        async (gateway) => expect(await operator({server: gateway.url}).run(WHO_GOES)).toEqual(failure('answered 307')),
+      ));
+
+    test.each([
+      ['its lists', {}],
+      ['its discovery', {accept: 'application/json'}],
+    ])('an optional API group that answers 503 to %s is left out, with a notice', (_, headers) => {
+      const intercept = (request, {reply}) => {
+        Object.assign(request.headers, headers);
+        return request.url.pathname.startsWith('/apis/controlplane.') && reply(503, 'service unavailable');
+      };
+      return withGateway(server, intercept, async (gateway) => {
+        const user = operator({server: gateway.url});
+        expect(await user.run(WHO_GOES)).toEqual(ANSWER);
+        const {items, findings} = await user.json('explain');
+        expect([items.length, findings[0].message]).toEqual([1, expect.stringContaining('answered 503')]);
+        expect(await user.run('explain kcp/cp')).toEqual(failure('answered 503'));
       });
     });
 

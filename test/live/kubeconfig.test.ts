@@ -45,6 +45,20 @@ describeLive('the kubeconfig and the connection flags', () => {
       0o755,
     );
     operator.write('empty', '');
+    const asYaml = (cluster, more = '') =>
+      `current-context: c\ncontexts:\n- {name: c, context: {cluster: c, user: u}}\nusers:\n- {name: u, user: {token: ${tokenOf('reader')}}}\nclusters:\n- name: c\n  cluster: {${cluster}}\n${more}`;
+    const trusting = (name) => `server: "${gateways[name].url}", certificate-authority: a/ca.crt`;
+    operator.write('same-name', asYaml(trusting('one'), `- {name: c, cluster: {${trusting('two')}}}`));
+    operator.write('repeated-key', asYaml(`${trusting('one')}, server: "${gateways.two.url}"`));
+    operator.write('yes', asYaml(`server: "${gateways.one.url}", insecure-skip-tls-verify: yes`));
+    operator.write('off', asYaml(`server: "${gateways.one.url}", insecure-skip-tls-verify: off`));
+    operator.write('quoted-yes', asYaml(`server: "${gateways.one.url}", insecure-skip-tls-verify: "yes"`));
+    operator.write('kuberc', 'apiVersion: kubectl.config.k8s.io/v1beta1\nkind: Preference\n');
+    for (const [folder, user] of [
+      ['bin', 'reader'],
+      ['elsewhere', 'writer'],
+    ])
+      operator.write(`${folder}/on-path`, `#!/bin/sh\nTOKEN=${tokenOf(user)} exec ${operator.home}/b/login\n`, 0o755);
     write(
       'a/config',
       'first',
@@ -66,6 +80,9 @@ describeLive('the kubeconfig and the connection flags', () => {
         file: {tokenFile: 'token'},
         'file-and-token': {tokenFile: 'token', token: tokenOf('admin')},
         exec: {exec},
+        'exec-with-path': {
+          exec: {...exec, command: 'on-path', env: [{name: 'PATH', value: join(operator.home, 'elsewhere')}]},
+        },
         'exec-and-token': {exec, token: tokenOf('admin')},
         posing: {
           token: tokenOf('admin'),
@@ -95,11 +112,25 @@ describeLive('the kubeconfig and the connection flags', () => {
         .map(({url, headers}) => ({
           name,
           path: url.pathname,
-          ...Object.fromEntries(Object.entries(headers).filter(([key]) => /^(authorization|impersonate)/.test(key))),
+          ...Object.fromEntries(
+            Object.entries(headers).filter(([key]) => /^(authorization|impersonate|accept-encoding)/.test(key)),
+          ),
         })),
     );
     return {succeeds: code === 0, request: seen[0]};
   }
+
+  test('every global flag of kubectl is known', async () => {
+    const operator = operatorWithFiles();
+    const names = [...(await operator.kubectl('options')).stdout.matchAll(/^ +(?:-\w, )?(--[\w-]+)=/gm)].map(
+      ([, name]) => name,
+    );
+    expect(names.length).toBeGreaterThan(20);
+    expect(await operator.run(['explain', ...names.map((name) => `${name}=0`), '--help'])).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
+  });
 
   const BOTH = 'a/config:b/config';
   test.each([
@@ -128,6 +159,17 @@ describeLive('the kubeconfig and the connection flags', () => {
     [true, BOTH, '--cluster misnamed --tls-server-name api.test'],
     [true, BOTH, '--cluster misnamed --insecure-skip-tls-verify'],
     [true, 'empty', `-s TWO --certificate-authority a/ca.crt --token ${tokenOf('reader')} --request-timeout 60`],
+    [true, BOTH, '--user exec-with-path'],
+    [true, BOTH, '--cluster other --tls-server-name 192.0.2.7'],
+    [true, BOTH, '--disable-compression --cache-dir cache --kuberc kuberc --warnings-as-errors --match-server-version'],
+    [true, 'repeated-key', ''],
+    [true, 'yes', ''],
+    [false, 'off', ''],
+    [false, 'quoted-yes', ''],
+    [false, 'same-name', ''],
+    [false, BOTH, '--cluster other --tls-server-name 192.0.2.8'],
+    [false, BOTH, '--kuberc missing'],
+    [false, BOTH, '--username ann --password secret'],
     [false, BOTH, '--cluster misnamed'],
     [false, BOTH, '--context nowhere'],
     [false, BOTH, '--cluster nowhere'],

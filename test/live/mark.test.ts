@@ -301,6 +301,13 @@ describeLive('mark and unmark', () => {
       });
     });
 
+    test('the documented Role for writers covers the suggested kubectl scale', async () => {
+      const {operator, state} = await given(settled(['a', 'b']), {user: 'writer'});
+      await server.grant('writer', operator.namespace, roleRules('writer'));
+      const {replicas} = await operator.plan('explain md/web');
+      expect([(await operator.paste(replicas.command)).stderr, await state.replicas()]).toEqual(['', 1]);
+    });
+
     test('the documented Role for writers is enough', async () => {
       const {operator} = await given(together(controlPlane(['cp-a']), settled(['a'])), {user: 'writer'});
       await server.grant('writer', operator.namespace, roleRules('writer'));

@@ -33,7 +33,7 @@ export function pathOf({apiVersion, kind, metadata: {namespace}}, name = '') {
 export class ApiServer {
   files = new Sandbox();
   authority = certificate('test-ca');
-  serving = certificate('apiserver', {issuer: this.authority, hosts: ['127.0.0.1', 'api.test']});
+  serving = certificate('apiserver', {issuer: this.authority, hosts: ['127.0.0.1', '::1', '192.0.2.7', 'api.test']});
   agent = new Agent({ca: this.authority.cert, keepAlive: true});
   processes = [];
   namespaces = 0;

@@ -38,8 +38,9 @@ export class Gateway {
       if (url.searchParams.has('watch')) response.on('close', () => outgoing.destroy());
       return (await once(outgoing.on('error', () => undefined).end(seen.body), 'response'))[0];
     };
+    // An empty write sends the headers at once, and unlike flushHeaders leaves their bytes as they are.
     const relay = (answer, extraHeaders = {}) => {
-      response.writeHead(answer.statusCode, {...answer.headers, ...extraHeaders}).flushHeaders();
+      response.writeHead(answer.statusCode, {...answer.headers, ...extraHeaders}).write(Buffer.alloc(0));
       answer.on('error', () => response.destroy()).pipe(response);
       return true;
     };

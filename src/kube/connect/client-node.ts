@@ -1,12 +1,11 @@
-/** The two things taken from client-node: TLS and proxy agents, and its auth providers. */
-import type {Agent, RequestOptions} from 'node:https';
-import {checkServerIdentity} from 'node:tls';
+/** The two things taken from client-node: its direct and SOCKS agents, and its gcp and azure auth providers. */
+
+import type {Agent, AgentOptions, RequestOptions} from 'node:https';
 import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
 import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
 import {UserError} from '../../util/errors.js';
-import {pemOf, type Connection} from './connection.js';
-import type {Credential} from './exec-plugin.js';
-import {proxyFromEnvironment} from './proxy.js';
+import {LOG_IN_AGAIN} from './credential.js';
+import {hostOf} from './proxy.js';
 
 async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name'>): Promise<RequestOptions> {
   const config = new KubeConfig();
@@ -16,64 +15,27 @@ async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name
   return options;
 }
 
-export function proxyOf({cluster, server}: Connection, env: NodeJS.ProcessEnv): URL | undefined {
-  const proxy = cluster['proxy-url'] ?? proxyFromEnvironment(server, env);
-  if (proxy === undefined) return undefined;
-  if (URL.canParse(proxy) && /^(https?|socks5h?):/.test(proxy)) return new URL(proxy);
-  throw new UserError(
-    'The proxy is not an http, https or socks5 URL.',
-    'Correct proxy-url in the kubeconfig, or HTTPS_PROXY.',
-  );
-}
-
-export type Channel = RequestOptions & {readonly agent: Agent; readonly allowPartialTrustChain: boolean};
-
-export async function openChannel(
-  connection: Connection,
-  {certificate, key}: Credential,
-  env: NodeJS.ProcessEnv,
-  maxSockets: number,
-): Promise<Channel> {
-  const {cluster, server} = connection;
-  const proxy = proxyOf(connection, env);
-  const isInsecure = cluster['insecure-skip-tls-verify'];
-  const authority = pemOf(
-    'certificate authority',
-    cluster['certificate-authority-data'],
-    cluster['certificate-authority'],
-  );
-  const options = await optionsFor(
+export async function agentFor(server: URL, socksProxy: URL | undefined, tls: AgentOptions): Promise<Agent> {
+  const {agent} = await optionsFor(
     {
       server: server.href,
       // client-node allows plain HTTP, as to `kubectl proxy`, only with this set.
-      skipTLSVerify: isInsecure || server.protocol === 'http:',
-      tlsServerName: cluster['tls-server-name'],
-      caData: authority?.toString('base64'),
+      skipTLSVerify: server.protocol === 'http:',
       // Go leaves name resolution to a SOCKS proxy.
-      proxyUrl: proxy?.href.replace(/^socks5:/, 'socks5h:'),
+      proxyUrl: socksProxy?.href.replace(/^socks5:/, 'socks5h:'),
     },
-    {certData: certificate?.toString('base64'), keyData: key?.toString('base64')},
+    {},
   );
-  const expectedName = cluster['tls-server-name'] ?? server.hostname.replace(/^\[|\]$/g, '');
-  return {
-    agent: Object.assign(options.agent as Agent, {keepAlive: true, maxSockets}),
-    // Explicit, so that NODE_TLS_REJECT_UNAUTHORIZED=0 cannot switch verification off.
-    rejectUnauthorized: !isInsecure,
-    // Go trusts any certificate that it is given as an authority, an intermediate one too.
-    allowPartialTrustChain: true,
-    // Through SOCKS, Node would check an IP address's certificate against "localhost".
-    ...(proxy?.protocol.startsWith('socks')
-      ? {checkServerIdentity: (_, peer) => checkServerIdentity(expectedName, peer)}
-      : {}),
-  };
+  // The library would look an IPv6 address up with its brackets.
+  if (socksProxy) Object.assign((agent as Agent & {proxy: object}).proxy, {host: hostOf(socksProxy)});
+  // An agent's options win over a request's, even those that the library left undefined.
+  Object.assign((agent as Agent).options, tls);
+  return agent as Agent;
 }
 
-export async function authProviderHeader(authProvider: {readonly name: string}): Promise<string> {
+export async function legacyProviderHeader(authProvider: {readonly name: string}): Promise<string> {
   const failure = (problem: string): UserError =>
-    new UserError(
-      `The auth provider "${authProvider.name}" ${problem}.`,
-      'Log in again, and check that kubectl get --raw /api works.',
-    );
+    new UserError(`The auth provider "${authProvider.name}" ${problem}.`, LOG_IN_AGAIN);
   const {headers} = await optionsFor({server: 'https://unused', skipTLSVerify: false}, {authProvider}).catch(() => {
     // The library's message can hold the provider's reply, tokens included.
     throw failure('could not refresh its token');

@@ -1,7 +1,5 @@
-import {existsSync, readFileSync} from 'node:fs';
-import {isIPv6} from 'node:net';
-import {join} from 'node:path';
-import {describeFileError, UsageError, UserError} from '../../util/errors.js';
+import {remember} from '../../util/collections.js';
+import {UsageError, UserError} from '../../util/errors.js';
 import {
   emptyCluster,
   emptyUser,
@@ -10,6 +8,8 @@ import {
   type Kubeconfig,
   type UserEntry,
 } from './kubeconfig.js';
+import {loadPluginPolicy, type PluginPolicy} from './kuberc.js';
+import {podDefaults, SERVICE_ACCOUNT} from './pod.js';
 
 /** kubectl's own flags, under their own names. */
 export interface ConnectionFlags {
@@ -23,6 +23,11 @@ export interface ConnectionFlags {
   readonly as?: string | undefined;
   readonly 'as-group'?: readonly string[] | undefined;
   readonly 'as-uid'?: string | undefined;
+  readonly 'as-user-extra'?: readonly string[] | undefined;
+  readonly username?: string | undefined;
+  readonly password?: string | undefined;
+  readonly kuberc?: string | undefined;
+  readonly 'disable-compression'?: boolean | undefined;
   readonly 'certificate-authority'?: string | undefined;
   readonly 'client-certificate'?: string | undefined;
   readonly 'client-key'?: string | undefined;
@@ -37,13 +42,13 @@ export interface Connection {
   readonly server: URL;
   readonly cluster: ClusterEntry;
   readonly user: UserEntry;
+  /** Which credential plugins may run. Undefined if there is no plugin, or no kuberc to say. */
+  readonly pluginPolicy: PluginPolicy | undefined;
   /** For people: the context, or the server where that would mislead. */
   readonly description: string;
   /** Repeats the user's choice of cluster and identity in suggested commands. */
   readonly repeatableFlags: readonly string[];
 }
-
-const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 export function resolveConnection(
   given: ConnectionFlags,
@@ -59,7 +64,9 @@ export function resolveConnection(
   const baseCluster =
     entry(config, 'cluster', config.clusters, flags.cluster) ?? config.clusters.get(context?.cluster ?? '');
   const baseUser = entry(config, 'user', config.users, flags.user) ?? config.users.get(context?.user ?? '');
-  const pod = baseCluster?.server || flags.server ? undefined : podDefaults(env, serviceAccount);
+  // In a Pod, kubectl takes its account only if nothing else names a server, but its namespace whenever none is named.
+  const surroundingPod = podDefaults(env, serviceAccount);
+  const pod = baseCluster?.server || flags.server ? undefined : surroundingPod;
 
   const cluster = overrideCluster(pod?.cluster ?? baseCluster ?? emptyCluster(), flags);
   const user = overrideUser(pod?.user ?? baseUser ?? emptyUser(), flags);
@@ -74,10 +81,11 @@ export function resolveConnection(
   const isRedirected = !contextName || flags.server !== undefined || flags.cluster !== undefined || pod !== undefined;
   return {
     contextName,
-    namespace: validNamespace(flags.namespace ?? context?.namespace ?? pod?.namespace ?? 'default'),
+    namespace: validNamespace(flags.namespace ?? context?.namespace ?? surroundingPod?.namespace ?? 'default'),
     server,
     cluster,
     user,
+    pluginPolicy: user.exec || flags.kuberc ? loadPluginPolicy(flags.kuberc, env) : undefined,
     description: isRedirected ? `server ${server.host}` : `context ${contextName}`,
     // The context is always named: the current one may have changed by the time a command is pasted.
     repeatableFlags: repeatable({
@@ -101,23 +109,6 @@ function entry<Entry>(
   throw new UserError(`There is no ${noun} "${name}" in the kubeconfig (${config.paths.join(', ')}).`, choices + hint);
 }
 
-/** Like kubectl, use the Pod's service account only when nothing else names a server. */
-function podDefaults(
-  env: NodeJS.ProcessEnv,
-  folder: string,
-): {cluster: ClusterEntry; user: UserEntry; namespace: string | undefined} | undefined {
-  const {KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port} = env;
-  const [tokenFile, namespaceFile] = [join(folder, 'token'), join(folder, 'namespace')];
-  if (!host || !port || !existsSync(tokenFile)) return undefined;
-  const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
-  return {
-    cluster: {...emptyCluster(), server, 'certificate-authority': join(folder, 'ca.crt')},
-    user: {...emptyUser(), tokenFile},
-    namespace:
-      env.POD_NAMESPACE || (existsSync(namespaceFile) ? readFileSync(namespaceFile, 'utf8').trim() : undefined),
-  };
-}
-
 function overrideCluster(base: ClusterEntry, flags: ConnectionFlags): ClusterEntry {
   const {'certificate-authority': authority, 'insecure-skip-tls-verify': isInsecure = false} = flags;
   const trust = {
@@ -129,6 +120,7 @@ function overrideCluster(base: ClusterEntry, flags: ConnectionFlags): ClusterEnt
     ...base,
     ...(authority || isInsecure ? trust : {}),
     server: flags.server ?? base.server,
+    'disable-compression': flags['disable-compression'] || base['disable-compression'],
     'tls-server-name': flags['tls-server-name'] ?? (flags.server ? undefined : base['tls-server-name']),
   };
   if (
@@ -150,14 +142,33 @@ function overrideUser(base: UserEntry, flags: ConnectionFlags): UserEntry {
     ...(token ? {token, tokenFile: undefined} : {}),
     ...(certificate ? {'client-certificate': certificate, 'client-certificate-data': undefined} : {}),
     ...(key ? {'client-key': key, 'client-key-data': undefined} : {}),
+    username: flags.username ?? base.username,
+    password: flags.password ?? base.password,
     as: flags.as ?? base.as,
+    'as-user-extra': flags['as-user-extra']?.length ? userExtras(flags['as-user-extra']) : base['as-user-extra'],
     'as-uid': flags['as-uid'] ?? base['as-uid'],
     'as-groups': groups?.length ? [...groups] : base['as-groups'],
   };
-  if (!user.as && (user['as-uid'] || user['as-groups'].length > 0)) {
-    throw new UsageError('Impersonating a group or a uid needs a user.', 'Add --as.');
+  if (!user.as && (user['as-uid'] || user['as-groups'].length > 0 || Object.keys(user['as-user-extra']).length > 0)) {
+    throw new UsageError('Impersonating a group, a uid or extras needs a user.', 'Add --as.');
+  }
+  if ((flags.username ?? flags.password) && (user.token ?? user.tokenFile)) {
+    throw new UsageError(
+      'A token and a user name with a password are both set.',
+      'Keep one of them; kubectl refuses the pair too.',
+    );
   }
   return user;
+}
+
+function userExtras(pairs: readonly string[]): UserEntry['as-user-extra'] {
+  const extras = new Map<string, string[]>();
+  for (const pair of pairs) {
+    const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw new UsageError(`--as-user-extra "${pair}" has no key.`, 'Give it as KEY=VALUE.');
+    remember(extras, key, () => []).push(value);
+  }
+  return Object.fromEntries(extras);
 }
 
 function serverUrl(server: string, cluster: ClusterEntry, user: UserEntry): URL {
@@ -196,6 +207,8 @@ const REPEATABLE: readonly (keyof ConnectionFlags)[] = [
   'as',
   'as-group',
   'as-uid',
+  'as-user-extra',
+  'kuberc',
   'certificate-authority',
   'client-certificate',
   'client-key',
@@ -209,21 +222,4 @@ function repeatable(flags: ConnectionFlags): string[] {
       .flat()
       .flatMap((value) => (typeof value === 'string' ? [`--${name}=${value}`] : value ? [`--${name}`] : [])),
   );
-}
-
-/** A certificate or key, given inline as base64 or as a file. */
-export function pemOf(what: string, base64: string | undefined, path: string | undefined): Buffer | undefined {
-  if (base64) return Buffer.from(base64, 'base64');
-  return path === undefined ? undefined : readSecretFile(what, path);
-}
-
-export function readSecretFile(what: string, path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    throw new UserError(
-      `Cannot read the ${what} ${path}: ${describeFileError(error)}.`,
-      'Correct the path in the kubeconfig or the flag.',
-    );
-  }
 }

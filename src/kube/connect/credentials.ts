@@ -1,7 +1,12 @@
-import {authProviderHeader} from './client-node.js';
-import {pemOf, readSecretFile, type Connection} from './connection.js';
-import {runExecPlugin, type Credential, type PluginTerminal} from './exec-plugin.js';
+import {describeFileError} from '../../util/errors.js';
+import {legacyProviderHeader} from './client-node.js';
+import type {Connection} from './connection.js';
+import type {Credential} from './credential.js';
+import {runExecPlugin, type PluginTerminal} from './exec-plugin.js';
 import type {UserEntry} from './kubeconfig.js';
+import {oidcConfig, withFreshToken, type OidcConfig} from './oidc.js';
+import {saveTokens} from './save-tokens.js';
+import {pemOf, readSecretFile} from './secret-files.js';
 
 /** Token files are rotated, and auth providers keep track of their own expiry. */
 const REREAD_AFTER = 60_000;
@@ -9,11 +14,13 @@ const REREAD_AFTER = 60_000;
 /** Hands out one credential at a time, so that requests side by side run a plugin once. */
 export class Credentials {
   private current: Promise<Credential> | undefined;
+  private oidc: OidcConfig | undefined;
 
   constructor(
     private readonly connection: Connection,
     private readonly env: NodeJS.ProcessEnv,
     public terminal: PluginTerminal,
+    private readonly onWarning?: (text: string) => void,
   ) {}
 
   async get(): Promise<Credential> {
@@ -39,21 +46,37 @@ export class Credentials {
   }
 
   private async obtain(): Promise<Credential> {
-    const {user, cluster, server} = this.connection;
+    const {user, server} = this.connection;
     // kubectl never sends credentials over plain HTTP.
     if (server.protocol === 'http:') return {expiresAt: Infinity};
     const certificate = pemOf('client certificate', user['client-certificate-data'], user['client-certificate']);
     const key = pemOf('client key', user['client-key-data'], user['client-key']);
     const authorization = staticAuthorization(user);
     if (user.exec && !authorization && !(certificate && key))
-      return runExecPlugin(user.exec, cluster, this.env, this.terminal);
+      return runExecPlugin(user.exec, this.connection, this.env, this.terminal);
     const provider = authorization ? undefined : user['auth-provider'];
     return {
-      authorization: provider ? await authProviderHeader(provider) : authorization,
+      authorization: provider ? await this.providerHeader(provider) : authorization,
       certificate,
       key,
       expiresAt: user.tokenFile || provider ? Date.now() + REREAD_AFTER : Infinity,
     };
+  }
+
+  private async providerHeader(provider: NonNullable<UserEntry['auth-provider']>): Promise<string> {
+    if (provider.name !== 'oidc') return legacyProviderHeader(provider);
+    const old = this.oidc ?? oidcConfig(provider.config);
+    const fresh = (this.oidc = await withFreshToken(old, this.env));
+    const {file} = this.connection.user;
+    try {
+      if (fresh !== old && file) saveTokens(file, old, fresh);
+    } catch (error) {
+      if (fresh['refresh-token'] !== old['refresh-token'])
+        this.onWarning?.(
+          `The new OIDC refresh token could not be saved in ${file ?? ''}: ${describeFileError(error)}. You may have to log in again.`,
+        );
+    }
+    return `Bearer ${fresh['id-token'] ?? ''}`;
   }
 }
 

@@ -1,20 +1,18 @@
 /** Runs a credential plugin as kubectl does: it sees KUBERNETES_EXEC_INFO, and can talk to the user. */
-import {spawn} from 'node:child_process';
+import {basename, delimiter, isAbsolute, join} from 'node:path';
+import spawn from 'cross-spawn';
+import which from 'which';
+import type {Readable} from 'node:stream';
 import {once} from 'node:events';
 import {text as readText} from 'node:stream/consumers';
 import * as v from 'valibot';
-import {codeOf, messageOf, UserError} from '../../util/errors.js';
+import {messageOf, UserError} from '../../util/errors.js';
 import {read, text, time} from '../../util/schema.js';
 import {parseYaml} from '../../util/yaml.js';
-import {pemOf} from './connection.js';
+import type {Connection} from './connection.js';
+import {LOG_IN_AGAIN, type Credential} from './credential.js';
 import type {ClusterEntry, ExecEntry} from './kubeconfig.js';
-
-export interface Credential {
-  readonly authorization?: string | undefined;
-  readonly certificate?: Buffer | undefined;
-  readonly key?: Buffer | undefined;
-  readonly expiresAt: number;
-}
+import {authorityOf} from './secret-files.js';
 
 export interface PluginTerminal {
   /** The plugin may read from standard input. */
@@ -28,22 +26,42 @@ const credentialSchema = v.object({
   status: v.object({token: text, clientCertificateData: text, clientKeyData: text, expirationTimestamp: time}),
 });
 
+/** What Go writes for a time that was never set. */
+const ZERO_TIME = Date.parse('0001-01-01T00:00:00Z');
+
+/** On our own PATH, not the one that the kubeconfig gives the plugin. Like Go, never in the current folder. */
+function locate(command: string, {PATH = ''}: NodeJS.ProcessEnv): string | undefined {
+  const folders = PATH.replaceAll('"', '').split(delimiter).filter(isAbsolute);
+  const candidates = basename(command) === command ? folders.map((folder) => join(folder, command)) : [command];
+  return candidates.flatMap((path) => which.sync(path, {nothrow: true}) ?? [])[0];
+}
+
 export async function runExecPlugin(
   exec: ExecEntry,
-  cluster: ClusterEntry,
+  {cluster, pluginPolicy: policy}: Connection,
   env: NodeJS.ProcessEnv,
   terminal: PluginTerminal,
 ): Promise<Credential> {
-  const failure = (
-    problem: string,
-    nextStep = 'Log in again, and check that kubectl get --raw /api works.',
-  ): UserError => new UserError(`The credential plugin ${exec.command} ${problem}.`, nextStep);
+  const failure = (problem: string, nextStep = LOG_IN_AGAIN): UserError =>
+    new UserError(`The credential plugin ${exec.command} ${problem}.`, nextStep);
+  const program = locate(exec.command, env);
+  const isProgram = (allowed: string): boolean =>
+    allowed === exec.command || (program !== undefined && locate(allowed, env) === program);
+  if (policy && !policy.allowed.some(isProgram))
+    throw failure(
+      `is not allowed by credentialPluginPolicy in ${policy.path}`,
+      'If you trust this kubeconfig, add the plugin to the allowlist there.',
+    );
+  if (program === undefined) {
+    const hint = exec.installHint?.replaceAll(/\s+/g, ' ').trim();
+    throw failure('was not found', hint ?? 'Install it and make it executable, or correct its path in the kubeconfig.');
+  }
   const interactive = terminal.canPrompt && exec.interactiveMode !== 'Never';
   if (exec.interactiveMode === 'Always' && !interactive)
     throw failure('needs a terminal', 'Run this from a terminal, without redirecting standard input.');
 
   const spec = {interactive, ...(exec.provideClusterInfo ? {cluster: clusterInfo(cluster)} : {})};
-  const child = spawn(exec.command, exec.args, {
+  const child = spawn(program, exec.args, {
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', terminal.canPrint ? 'inherit' : 'ignore'],
     env: {
       ...env,
@@ -51,13 +69,11 @@ export async function runExecPlugin(
       KUBERNETES_EXEC_INFO: JSON.stringify({kind: 'ExecCredential', apiVersion: exec.apiVersion, spec}),
     },
   });
-  const [output] = await Promise.all([readText(child.stdout), once(child, 'close')]).catch((error: unknown) => {
-    if (codeOf(error) !== 'ENOENT') throw failure(`could not be started: ${messageOf(error)}`);
-    throw failure(
-      'was not found',
-      exec.installHint?.replaceAll(/\s+/g, ' ').trim() ?? 'Install it, or correct its path in the kubeconfig.',
-    );
-  });
+  const [output] = await Promise.all([readText(child.stdout as Readable), once(child, 'close')]).catch(
+    (error: unknown) => {
+      throw failure(`could not be started: ${messageOf(error)}`);
+    },
+  );
   if (child.exitCode !== 0) throw failure(`failed with ${child.signalCode ?? `exit code ${child.exitCode ?? ''}`}`);
 
   let reply: v.InferOutput<typeof credentialSchema>;
@@ -67,28 +83,28 @@ export async function runExecPlugin(
     // What it printed may be a secret.
     throw failure('did not print an ExecCredential');
   }
-  const {token, clientCertificateData: certificate, clientKeyData: key, expirationTimestamp} = reply.status;
+  const {
+    token,
+    clientCertificateData: certificate,
+    clientKeyData: key,
+    expirationTimestamp: expiry = ZERO_TIME,
+  } = reply.status;
   if (reply.apiVersion !== exec.apiVersion)
     throw failure(`did not answer in ${exec.apiVersion}`, 'Update the plugin, or its apiVersion in the kubeconfig.');
   if (!token && !(certificate && key)) throw failure('gave neither a token nor a certificate with its key');
   return {
     authorization: token && `Bearer ${token}`,
     ...(certificate && key ? {certificate: Buffer.from(certificate), key: Buffer.from(key)} : {}),
-    expiresAt: expirationTimestamp ?? Infinity,
+    expiresAt: expiry === ZERO_TIME ? Infinity : expiry,
   };
 }
 
 function clusterInfo(cluster: ClusterEntry): Record<string, unknown> {
-  const authority = pemOf(
-    'certificate authority',
-    cluster['certificate-authority-data'],
-    cluster['certificate-authority'],
-  );
   return {
     server: cluster.server,
     'tls-server-name': cluster['tls-server-name'],
     'insecure-skip-tls-verify': cluster['insecure-skip-tls-verify'] || undefined,
-    'certificate-authority-data': authority?.toString('base64'),
+    'certificate-authority-data': authorityOf(cluster)?.toString('base64'),
     'proxy-url': cluster['proxy-url'],
     'disable-compression': cluster['disable-compression'] || undefined,
     config: cluster.extensions.find(({name}) => name === 'client.authentication.k8s.io/exec')?.extension ?? null,

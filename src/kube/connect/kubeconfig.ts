@@ -1,11 +1,12 @@
 /** Loads and merges kubeconfig files as kubectl does. client-node's own loader can end up at another cluster. */
 import {readFileSync} from 'node:fs';
-import {homedir} from 'node:os';
+
 import {delimiter, dirname, join, resolve, sep} from 'node:path';
 import * as v from 'valibot';
 import {codeOf, describeFileError, UserError} from '../../util/errors.js';
-import {flag, jsonObject, list, MalformedObject, maybe, read, section, text} from '../../util/schema.js';
-import {decodeText, parseYaml, YamlError} from '../../util/yaml.js';
+import {flag, jsonObject, list, MalformedObject, maybe, read, section, text, type Schema} from '../../util/schema.js';
+import {decodeText, parseGoYaml, YamlError} from '../../util/yaml.js';
+import {kubeFolder} from './home.js';
 
 const clusterSchema = section({
   server: text,
@@ -48,15 +49,22 @@ const userSchema = section({
 const contextSchema = section({cluster: text, user: text, namespace: text});
 const name = v.nullish(v.string(), '');
 
+function named<Entry extends {name: string}>(entry: Schema<Entry>): Schema<Entry[]> {
+  const hasDistinctNames = (entries: Entry[]): boolean =>
+    new Set(entries.map((one) => one.name)).size === entries.length;
+  return v.pipe(list(entry), v.check(hasDistinctNames, 'list, as two of its entries have the same name'));
+}
+
 const fileSchema = section({
   'current-context': text,
-  clusters: list(v.object({name, cluster: clusterSchema})),
-  users: list(v.object({name, user: userSchema})),
-  contexts: list(v.object({name, context: contextSchema})),
+  clusters: named(v.object({name, cluster: clusterSchema})),
+  users: named(v.object({name, user: userSchema})),
+  contexts: named(v.object({name, context: contextSchema})),
 });
 
 export type ClusterEntry = v.InferOutput<typeof clusterSchema>;
-export type UserEntry = v.InferOutput<typeof userSchema>;
+/** `file` is the kubeconfig that defines it. */
+export type UserEntry = v.InferOutput<typeof userSchema> & {readonly file?: string};
 export type ExecEntry = v.InferOutput<typeof execSchema>;
 export type ContextEntry = v.InferOutput<typeof contextSchema>;
 
@@ -73,11 +81,9 @@ export const emptyUser = (): UserEntry => read(userSchema, {});
 
 /** The first file to set a value wins, and an entry is taken whole. */
 export function loadKubeconfig(explicitPath: string | undefined, env: NodeJS.ProcessEnv): Kubeconfig {
-  const listed = env.KUBECONFIG
-    ? env.KUBECONFIG.split(delimiter).filter(Boolean)
-    : [join(env.HOME ?? homedir(), '.kube', 'config')];
+  const listed = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter).filter(Boolean) : [join(kubeFolder(env), 'config')];
   const paths = explicitPath ? [explicitPath] : listed;
-  const files = paths.map((path) => ({folder: dirname(path), ...loadFile(path, explicitPath !== undefined)}));
+  const files = paths.map((path) => ({path, folder: dirname(path), ...loadFile(path, explicitPath !== undefined)}));
   const lastFirst = files.toReversed();
   return {
     paths,
@@ -89,14 +95,14 @@ export function loadKubeconfig(explicitPath: string | undefined, env: NodeJS.Pro
       ),
     ),
     users: new Map(
-      lastFirst.flatMap(({users, folder}) => users.map(({name, user}) => [name, anchorUser(user, folder)] as const)),
+      lastFirst.flatMap(({users, path}) => users.map(({name, user}) => [name, anchorUser(user, path)] as const)),
     ),
   };
 }
 
 function loadFile(path: string, mustExist: boolean): v.InferOutput<typeof fileSchema> {
   try {
-    const [document] = parseYaml(decodeText(readFileSync(path)));
+    const [document] = parseGoYaml(decodeText(readFileSync(path)));
     return read(fileSchema, document);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' && !mustExist) return read(fileSchema, {});
@@ -119,10 +125,11 @@ function anchorCluster(cluster: ClusterEntry, folder: string): ClusterEntry {
   return {...cluster, 'certificate-authority': anchor(folder, cluster['certificate-authority'])};
 }
 
-function anchorUser(user: UserEntry, folder: string): UserEntry {
-  const {exec} = user;
+function anchorUser(user: UserEntry, file: string): UserEntry {
+  const [{exec}, folder] = [user, dirname(file)];
   return {
     ...user,
+    file,
     tokenFile: anchor(folder, user.tokenFile),
     'client-certificate': anchor(folder, user['client-certificate']),
     'client-key': anchor(folder, user['client-key']),

@@ -1,11 +1,28 @@
 import {BlockList, isIP} from 'node:net';
+import {UserError} from '../../util/errors.js';
+import type {ClusterEntry} from './kubeconfig.js';
+
+/** Without the brackets of an IPv6 address. */
+export function hostOf({hostname}: URL): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
+export function proxyFor(server: URL, cluster: ClusterEntry, env: NodeJS.ProcessEnv): URL | undefined {
+  const proxy = cluster['proxy-url'] ?? proxyFromEnvironment(server, env);
+  if (proxy === undefined) return undefined;
+  if (URL.canParse(proxy) && /^(https?|socks5h?):/.test(proxy)) return new URL(proxy);
+  throw new UserError(
+    'The proxy is not an http, https or socks5 URL.',
+    'Correct proxy-url in the kubeconfig, or HTTPS_PROXY.',
+  );
+}
 
 /** The proxy that Go, and so kubectl, takes from the environment. npm's libraries for this lack CIDR ranges. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): string | undefined {
   const variable = (name: string): string => env[name] || env[name.toLowerCase()] || '';
   const isTls = server.protocol === 'https:';
   const proxy = variable(isTls ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  const host = server.hostname.replace(/^\[|\]$/g, '');
+  const host = hostOf(server);
   const port = server.port || (isTls ? '443' : '80');
   const exclusions = ['127.0.0.0/8', '::1', ...variable('NO_PROXY').toLowerCase().split(',')];
   if (!proxy || host === 'localhost' || exclusions.some((rule) => excludes(rule.trim(), host, port))) return undefined;

@@ -23,6 +23,7 @@ export interface ReadOptions {
   readonly flags?: UserFlags;
   /** Every raw object passes through here, so a caller can change one before it is decoded. */
   readonly decoder?: ApiSource['decoder'];
+  readonly toleratesFailingLists?: boolean;
   readonly onProgress?: ApiSource['onProgress'];
 }
 
@@ -38,8 +39,14 @@ export class ClusterReader {
     readonly client: Client,
     private readonly options: ReadOptions = {},
   ) {
-    const {decoder = createDecoder(), onProgress} = options;
-    this.source = discoverClusterApi(client).then((discovery) => ({client, discovery, decoder, onProgress}));
+    const {decoder = createDecoder(), toleratesFailingLists, onProgress} = options;
+    this.source = discoverClusterApi(client).then((discovery) => ({
+      client,
+      discovery,
+      decoder,
+      toleratesFailingLists,
+      onProgress,
+    }));
     void this.releaseEvidence();
   }
 

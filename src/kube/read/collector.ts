@@ -69,7 +69,7 @@ export class Collector {
   private async settle({type, isRequired}: Read, answer: Promise<Fetched>): Promise<Fetched> {
     const fetched = await answer;
     const {coverage} = fetched;
-    if (isRequired && coverage.state === 'forbidden')
+    if (isRequired && coverage.state === 'unreadable')
       throw new UserError(`Cannot read the ${type.kind}s: ${coverage.cause}.`, coverage.remedy);
     return fetched;
   }
@@ -78,7 +78,7 @@ export class Collector {
     const id = kindId(type);
     for (const object of objects) this.objects.set(`${id}/${object.namespace}/${object.name}`, object);
     // One list that was refused leaves the kind incomplete, whatever the others bring.
-    if (this.coverage.get(id)?.state !== 'forbidden') this.coverage.set(id, coverage);
+    if (this.coverage.get(id)?.state !== 'unreadable') this.coverage.set(id, coverage);
     this.inventory = undefined;
   }
 }

@@ -85,7 +85,7 @@ export async function readReleaseEvidence(
     namespaces.map((namespace) => ({namespace, name})),
   );
   const readInventory = async (kind: (typeof INVENTORIES)[number]): Promise<Installation[]> => {
-    const resource = await discovery.resourceOf(kind);
+    const resource = await unlessRefused(discovery.resourceOf(kind));
     if (!resource) return [];
     const inUsualPlaces = async (): Promise<Installation[]> =>
       (await Promise.all(places.map(({namespace}) => listInstallations(client, resource, {namespace})))).flatMap(
@@ -110,7 +110,7 @@ export async function readReleaseEvidence(
     deployments: deployments
       ? {state: 'complete'}
       : {
-          state: 'forbidden',
+          state: 'unreadable',
           ...permissionGap('list', DEPLOYMENTS_V1, undefined),
           remedy: 'The "get" permission on the controller\'s Deployment would do.',
         },
@@ -118,8 +118,8 @@ export async function readReleaseEvidence(
 }
 
 async function discoveredApi(discovery: Discovery, {type}: Provider): Promise<ServedApi> {
-  const [resources, drainRules] = await Promise.all([
-    discovery.versionsOf(type),
+  const [resources = [], drainRules] = await Promise.all([
+    unlessRefused(discovery.versionsOf(type)),
     discovery.versionsOf({apiGroup: CORE_GROUP, kind: 'MachineDrainRule'}),
   ]);
   const served = resources.map(({version}) => version);

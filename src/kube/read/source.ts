@@ -1,5 +1,5 @@
 import type {Decoder} from '../../decode/decoder.js';
-import {resourceName} from '../../model/kinds.js';
+import {CORE_GROUP, resourceName} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
 import type {Coverage, Gap} from '../../model/snapshot.js';
@@ -13,12 +13,14 @@ export interface ApiSource {
   readonly client: Client;
   readonly discovery: Discovery;
   readonly decoder: Pick<Decoder, 'typeOf' | 'decode'>;
+  /** For one look that leads to no write. Between two looks, a kind that went missing would pass for deleted objects. */
+  readonly toleratesFailingLists?: boolean | undefined;
   readonly onProgress?: ((plural: string, count: number) => void) | undefined;
 }
 
 export interface Fetched {
   readonly coverage: Coverage;
-  /** Undefined if the kind is not served, or is forbidden. */
+  /** Undefined if the kind is not served, or cannot be read. */
   readonly list?: Listing<ApiObject> & {readonly resource: Resource};
 }
 
@@ -35,22 +37,27 @@ export function permissionGap(
 }
 
 export async function fetchList(
-  {client, discovery, decoder, onProgress}: ApiSource,
+  {client, discovery, decoder, toleratesFailingLists, onProgress}: ApiSource,
   {type, filter}: Read,
 ): Promise<Fetched> {
-  const resource = await discovery.resourceOf(decoder.typeOf(type) ?? type);
-  if (!resource) return {coverage: {state: 'complete'}};
+  let resource: Resource | undefined;
   try {
+    const served = (resource = await discovery.resourceOf(decoder.typeOf(type) ?? type));
+    if (!served) return {coverage: {state: 'complete'}};
     const listing = await listAll(
       client,
-      resource,
+      served,
       filter,
       (raw) => decoder.decode(raw),
-      (count) => onProgress?.(resource.plural, count),
+      (count) => onProgress?.(served.plural, count),
     );
-    return {coverage: {state: 'complete'}, list: {...listing, resource}};
+    return {coverage: {state: 'complete'}, list: {...listing, resource: served}};
   } catch (error) {
-    if (!hasStatus(error, 403)) throw error;
-    return {coverage: {state: 'forbidden', ...permissionGap('list', resource, filter.namespace)}};
+    if (resource && hasStatus(error, 403))
+      return {coverage: {state: 'unreadable', ...permissionGap('list', resource, filter.namespace)}};
+    const isOptional = type.apiGroup !== CORE_GROUP && (!resource || toleratesFailingLists);
+    if (!isOptional || !hasStatus(error, 500, 502, 503, 504)) throw error;
+    const cause = `the API group ${type.apiGroup} is not available (the server answered ${error.status})`;
+    return {coverage: {state: 'unreadable', cause, remedy: 'Check the provider that serves it, or try again shortly.'}};
   }
 }

@@ -1,0 +1,57 @@
+/** The connections to one server: directly or through a proxy, with the kubeconfig's TLS settings. */
+
+import type {Agent, RequestOptions} from 'node:https';
+import {isIP} from 'node:net';
+import {checkServerIdentity, type ConnectionOptions} from 'node:tls';
+import {HttpsProxyAgent} from 'https-proxy-agent';
+import {agentFor} from './client-node.js';
+import type {Credential} from './credential.js';
+import type {ClusterEntry} from './kubeconfig.js';
+import {hostOf} from './proxy.js';
+import {authorityOf} from './secret-files.js';
+
+export type Channel = RequestOptions & {readonly agent: Agent};
+
+export interface ChannelRequest {
+  readonly server: URL;
+  readonly proxy: URL | undefined;
+  readonly cluster: ClusterEntry;
+  readonly credential: Pick<Credential, 'certificate' | 'key'>;
+  readonly maxSockets: number;
+  /** Ends a tunnel that is still being set up, which its agent does not know of yet. */
+  readonly closing: AbortSignal;
+}
+
+export async function openChannel(request: ChannelRequest): Promise<Channel> {
+  const {server, proxy, maxSockets, closing} = request;
+  const tls = tlsOptions(request, server, proxy !== undefined);
+  const agent = proxy?.protocol.startsWith('http')
+    ? // Go meets an HTTPS proxy with the same settings as the server behind it.
+      new HttpsProxyAgent(proxy, {...tlsOptions(request, proxy, false), signal: closing})
+    : await agentFor(server, proxy, tls);
+  return {...tls, agent: Object.assign(agent as Agent, {keepAlive: true, maxSockets})};
+}
+
+type TlsOptions = Pick<
+  ConnectionOptions,
+  'ca' | 'cert' | 'key' | 'rejectUnauthorized' | 'servername' | 'checkServerIdentity'
+> & {
+  readonly allowPartialTrustChain: boolean;
+};
+
+function tlsOptions({cluster, credential}: ChannelRequest, peer: URL, isTunnelled: boolean): TlsOptions {
+  const name = cluster['tls-server-name'] ?? hostOf(peer);
+  // An address is never sent as a name, so the runtime would check the socket's. Bun reuses no connection that has a check of ours.
+  const needsOwnCheck = isIP(name) !== 0 && (isTunnelled || name !== hostOf(peer));
+  return {
+    ca: authorityOf(cluster),
+    cert: credential.certificate,
+    key: credential.key,
+    // Explicit, so that NODE_TLS_REJECT_UNAUTHORIZED=0 cannot switch verification off.
+    rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+    // Go trusts any certificate that it is given as an authority, an intermediate one too.
+    allowPartialTrustChain: true,
+    servername: isIP(name) ? '' : name,
+    ...(needsOwnCheck ? {checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate)} : {}),
+  };
+}
