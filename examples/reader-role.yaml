@@ -8,7 +8,7 @@ rules:
   resources: [machines, machinesets, machinedeployments, machinepools, clusters]
   verbs: [get, list]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes, rke2controlplanes]
+  resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]
   verbs: [get, list]
 # Optional: which control plane Machines are outdated, where they do not report it.
 - apiGroups: [bootstrap.cluster.x-k8s.io]

@@ -8,7 +8,7 @@ rules:
   resources: [machines, machinesets, machinedeployments, machinepools, clusters]
   verbs: [get, list, watch]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes, rke2controlplanes]
+  resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]
   verbs: [get, list, watch]
 # Marks.
 - apiGroups: [cluster.x-k8s.io]
@@ -19,8 +19,12 @@ rules:
   resources: [machinedeployments/scale, machinesets/scale]
   verbs: [get, patch, update]
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes/scale, rke2controlplanes/scale]
+  resources: [kubeadmcontrolplanes/scale, kthreescontrolplanes/scale, taloscontrolplanes/scale, k0scontrolplanes/scale]
   verbs: [get, patch, update]
+# RKE2 has no scale subresource. This allows any edit of its control planes, so leave it out if you run none.
+- apiGroups: [controlplane.cluster.x-k8s.io]
+  resources: [rke2controlplanes]
+  verbs: [patch]
 # Counts in a ClusterClass topology. This allows any edit of a Cluster, so leave it out if you use none.
 - apiGroups: [cluster.x-k8s.io]
   resources: [clusters]

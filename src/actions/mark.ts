@@ -13,6 +13,7 @@ import {planGroup} from '../plan/plan-group.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {API_VERSION} from '../plan/types.js';
+import {UsageError} from '../util/errors.js';
 import {Journal} from './journal.js';
 import {runOperation} from './runner.js';
 import {select, type Session} from './session.js';
@@ -35,6 +36,7 @@ const VERDICTS: Partial<Record<Verdict, MarkResult['verdict']>> = {
   written: 'done',
   'dry-run': 'done',
   declined: 'declined',
+  refused: 'refused',
   interrupted: 'interrupted',
 };
 
@@ -48,7 +50,7 @@ export async function changeMarks(
   const {inventory, machines} =
     'words' in selection ? await readNamed(session, selection) : await readMarked(session, selection);
   const plan = planMarks(inventory, machines, request);
-  if (session.dryRun !== 'none') hooks.onDryRun?.(plan);
+  if (session.dryRun !== 'none' && plan.refusals.length === 0) hooks.onDryRun?.(plan);
   const journal = new Journal();
   const {verdict} = await runOperation(markingOperation(plan), {session, journal, hooks}, () => hooks.review(plan));
 
@@ -57,7 +59,7 @@ export async function changeMarks(
     .filter((one) => isUnfinished(one) && !(one.error instanceof ReplacedMachine))
     .map(({machine}) => machine);
   const finished = outcomes.filter((outcome) => !isUnfinished(outcome)).map(({machine}) => machine);
-  const isAsPlanned = verdict === 'declined' || verdict === 'dry-run';
+  const isAsPlanned = ['refused', 'declined', 'dry-run'].includes(verdict);
   const outlook = isAsPlanned
     ? plan
     : outlookOf(inventory.assuming(outcomes.map(({machine}) => machine)), finished, request);
@@ -81,8 +83,11 @@ export async function changeMarks(
     verdict: VERDICTS[verdict] ?? 'failed',
     machines: outcomes.map(toMachineResult),
     plans: [...outlook.plans, ...untouched],
-    findings: [...plan.risks, ...outlook.findings],
-    next: repeatable.length > 0 ? commandsFor(inventory, session).write(operation, repeatable) : null,
+    findings: verdict === 'refused' ? plan.refusals : [...plan.risks, ...outlook.findings],
+    next:
+      repeatable.length > 0 && verdict !== 'refused'
+        ? commandsFor(inventory, session).write(operation, repeatable)
+        : null,
   };
 }
 
@@ -97,14 +102,20 @@ interface Chosen {
 }
 
 async function readNamed(session: Session, selection: MachineSelection): Promise<Chosen> {
-  const {inventory, machines, unmatched} = await select(session, selection);
+  // A mark can be set by someone who may only get that Machine. They are then asked, as its group cannot be ranked.
+  const {inventory, machines, unmatched} = await select(session, {...selection, needsNoRanking: true});
   if (unmatched.length > 0) throw noSuchMachine(inventory, unmatched, session.capiCluster);
   return {inventory, machines};
 }
 
 async function readMarked({reader, namespace, capiCluster, capiVersion}: Session, target: Target): Promise<Chosen> {
   const inventory = new Inventory(await reader.read({namespace, capiCluster, target}));
-  const {group} = resolveTarget(inventory, target, capiCluster);
+  const {group, focus} = resolveTarget(inventory, target, capiCluster);
+  if (focus)
+    throw new UsageError(
+      `--all takes one group, and ${target.name} is a Machine.`,
+      'Leave out --all, or name the group.',
+    );
   const edits = editsFor(inventory, machinesOf(inventory, group), {operation: 'unmark', capiVersion});
   return {inventory, machines: edits.filter(isWrite).map(({machine}) => machine)};
 }

@@ -31,14 +31,12 @@ export async function select(
 ): Promise<SelectedMachines> {
   const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, selection);
   const inventory = new Inventory(snapshot);
-  const bySelector = selected
-    .flatMap(({name}) => inventory.get(MACHINE, namespace, name) ?? [])
-    .filter(inCapiCluster(capiCluster));
+  const bySelector = selected.flatMap((machine) => inventory.find(machine) ?? []).filter(inCapiCluster(capiCluster));
   if (selection.selector !== undefined && bySelector.length === 0) {
     const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
     throw new UserError(
       problem,
-      `See their labels with: ${commandsFor(inventory, {namespace}).get([MACHINE], '--show-labels')}`,
+      `See their labels with: ${commandsFor(inventory, {namespace}).get([(await reader.servedMachineTypes())[0] ?? MACHINE], '--show-labels')}`,
     );
   }
   const {machines, unmatched} = matchMachines(inventory, selection.words, capiCluster);

@@ -1,7 +1,8 @@
 /** Every command that is offered for pasting is built here, so that each keeps the user's cluster and flags. */
 import {join} from 'shlex';
 import type {Inventory} from '../model/inventory.js';
-import {NODE, resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import {isOfClusterApi, NODE, qualifiedName, resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import {MACHINE} from '../model/objects.js';
 import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
 
@@ -27,13 +28,17 @@ function flagWords(flags: UserFlags, names: readonly (keyof UserFlags)[]): strin
   );
 }
 
-function qualified({type, name}: Typed): string {
-  return `${resourceName(type)}/${name}`;
+/** With their kind, so that a name can be taken neither for a flag nor for another Machine's Node. */
+export function machineArguments(machines: readonly (Named | Typed)[]): string[] {
+  return machines.map((one) => ('type' in one && one.type !== MACHINE ? argumentFor(one) : `machine/${one.name}`));
 }
 
-/** With their kind, so that a name can be taken neither for a flag nor for another Machine's Node. */
-export function machineArguments(machines: readonly Named[]): string[] {
-  return machines.map(({name}) => `machine/${name}`);
+/** Another API's kinds are qualified, as Cluster API may have an object of the same name. */
+export function argumentFor(object: Typed): string {
+  const {type, name} = object;
+  return isOfClusterApi(type) || !type.short
+    ? targetName(object)
+    : `${type.kind.toLowerCase()}.${type.apiGroup}/${name}`;
 }
 
 /** Commands for one namespace, or without one for all of them. */
@@ -44,7 +49,7 @@ export class Commands {
   ) {}
 
   explain(target?: Typed, replicas?: number): string {
-    return this.plugin('explain', target ? [targetName(target)] : [], replicas);
+    return this.plugin('explain', target ? [argumentFor(target)] : [], replicas);
   }
 
   marks(): string {
@@ -56,9 +61,9 @@ export class Commands {
     return this.plugin(command, machineArguments(machines), replicas);
   }
 
-  /** For a Machine, by the name that the user gave. */
-  removeCalled({type, name}: Target): string {
-    return this.plugin('remove', [`${type === NODE ? 'node' : 'machine'}/${name}`]);
+  /** By its Node, if that is how the user named it. */
+  removeCalled(machine: Named, {type, name}: Target): string {
+    return this.plugin('remove', type === NODE ? [`node/${name}`] : machineArguments([machine]));
   }
 
   /** Carries on with a removal that the user has agreed to, so only this keeps --yes. */
@@ -77,7 +82,7 @@ export class Commands {
   }
 
   describe(objects: readonly Typed[]): string {
-    return this.kubectl(['describe', ...objects.map(qualified)]);
+    return this.kubectl(['describe', ...objects.map(qualifiedName)]);
   }
 
   removeKey(objects: readonly Typed[], place: 'annotations' | 'labels', key: string): string {
@@ -98,7 +103,7 @@ export class Commands {
   }
 
   private change(verb: string, objects: readonly Typed[], ...words: readonly Word[]): string {
-    return this.kubectl([verb, ...objects.map(qualified), ...words, ...flagWords(this.flags, ['dry-run'])]);
+    return this.kubectl([verb, ...objects.map(qualifiedName), ...words, ...flagWords(this.flags, ['dry-run'])]);
   }
 
   private plugin(
@@ -132,4 +137,10 @@ export function commandsFor({snapshot}: Inventory, {namespace}: {readonly namesp
 /** Each command runs only if the one before it succeeded. */
 export function inSequence(commands: readonly string[]): string {
   return commands.join(' && ');
+}
+
+/** Magnum's own way to a new count. It marks the Machines of these servers itself. */
+export function magnumResize(cluster: string, nodeGroup: string, count: number, servers: readonly string[]): string {
+  const removals = servers.flatMap((server) => ['--nodes-to-remove', server]);
+  return join(['openstack', 'coe', 'cluster', 'resize', cluster, `${count}`, '--nodegroup', nodeGroup, ...removals]);
 }

@@ -2,7 +2,7 @@
 import {parseArgs} from 'node:util';
 import type {Interfaces} from '@oclif/core';
 import {closest, distance} from 'fastest-levenshtein';
-import {typeSpelled} from '../plan/targets/parse.js';
+import {typesSpelled} from '../plan/targets/parse.js';
 import {UsageError} from '../util/errors.js';
 
 export interface CommandShape {
@@ -42,7 +42,8 @@ export function normalizeArgv(
   const isCommand = Object.hasOwn(commands, first);
   if (asksForHelp) return isCommand ? [first, '--help'] : ['--help'];
   if (flags.has('version')) return ['version'];
-  if (!isCommand && rest.length > 0 && !typeSpelled(first)) rejectMisspelledCommand(first, Object.keys(commands));
+  if (!isCommand && rest.length > 0 && typesSpelled(first).length === 0)
+    rejectMisspelledCommand(first, Object.keys(commands));
 
   const command = isCommand ? first : defaultCommand(flags);
   const stranger = [...flags.keys()].find((name) => !Object.hasOwn(commands[command]?.flags ?? {}, name));

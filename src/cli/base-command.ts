@@ -31,10 +31,18 @@ export abstract class BaseCommand extends Command {
   };
 
   protected async readInventory(flags: CommonFlags & SourceFlags, target?: Target): Promise<Inventory> {
-    if (flags.filename) return this.readFiles(flags, flags.filename);
-    const reader = await this.connect(flags, {targetType: target?.type, toleratesFailingLists: true});
-    const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
+    if (flags.filename) return this.readFiles(flags, flags.filename, target);
+    const reader = await this.connect(flags, {target, toleratesFailingLists: true});
+    const namespace = await this.namespaceToRead(reader, flags, target);
     return new Inventory(await reader.read({namespace, capiCluster: flags['capi-cluster'], target}));
+  }
+
+  protected async namespaceToRead(
+    reader: ClusterReader,
+    flags: SourceFlags,
+    target?: Target,
+  ): Promise<string | undefined> {
+    return flags['all-namespaces'] ? undefined : reader.namespaceOf(target, reader.client.connection.namespace);
   }
 
   protected async connect(
@@ -89,9 +97,14 @@ export abstract class BaseCommand extends Command {
     );
   }
 
-  private async readFiles(flags: CommonFlags & SourceFlags, paths: readonly string[]): Promise<Inventory> {
+  private async readFiles(
+    flags: CommonFlags & SourceFlags,
+    paths: readonly string[],
+    target?: Target,
+  ): Promise<Inventory> {
     const snapshot = await readDump({
       paths,
+      target,
       isRecursive: flags.recursive,
       namespace: (!flags['all-namespaces'] && flags.namespace) || undefined,
       now: flags.now ?? Date.now(),

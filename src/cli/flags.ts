@@ -181,14 +181,14 @@ export const writingFlags = {
 export const targetArgs = {
   target: Args.string({
     ignoreStdin: true,
-    description: 'md/NAME, ms/NAME, kcp/NAME, mp/NAME, a bare group name, machine/NAME or node/NAME',
+    description: 'md/NAME, ms/NAME, kcp/NAME, mp/NAME, nodepool/NAME, machine/NAME, node/NAME, or a bare name',
   }),
 };
 
 export const machineArgs = {
   machine: Args.string({
     ignoreStdin: true,
-    description: "A Machine's name, machine/NAME, node/NAME, a provider ID or an address",
+    description: "A Machine's name, machine/NAME, node/NAME, its host, its instance ID or an address",
   }),
 };
 

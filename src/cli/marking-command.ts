@@ -1,6 +1,7 @@
 import type {ChangeMarksRequest} from '../actions/mark.js';
 import type {MarkPlan} from '../operations/marks/mark-plan.js';
 import {markIntent, markResultView, outlookText} from '../output/mark-views.js';
+import {findingText} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {countWhere} from '../util/collections.js';
 import {EXIT, UserError} from '../util/errors.js';
@@ -12,7 +13,9 @@ export abstract class MarkingCommand extends WritingCommand {
   protected async changeMarks(request: ChangeMarksRequest, flags: CommonFlags & WritingFlags): Promise<void> {
     const {changeMarks} = await import('../actions/index.js');
     const {console} = this;
-    const session = await this.openSession(flags);
+    const opened = await this.openSession(flags);
+    const target = 'words' in request.selection ? undefined : request.selection;
+    const session = {...opened, namespace: await opened.reader.namespaceOf(target, opened.namespace)};
     const intentOf = (plan: MarkPlan): string =>
       safe(markIntent(plan, session.namespace, session.reader.client.connection.description));
     const review = async (plan: MarkPlan): Promise<boolean> => {
@@ -21,6 +24,8 @@ export abstract class MarkingCommand extends WritingCommand {
         console.tell(
           `${outlookText({plans: plan.plans, findings: [...plan.findings, ...plan.risks]}, console.stderr, false)}\n`,
         );
+      // With --yes there is no question, but what the write sets off must still be said before it.
+      if (!needsAnswer) for (const risk of plan.risks) console.tell(findingText(risk, console.stderr));
       console.tell(intentOf(plan));
       if (needsAnswer && !(await this.ask('Go ahead?'))) return false;
       await this.beginWriting();
@@ -35,6 +40,12 @@ export abstract class MarkingCommand extends WritingCommand {
 
     if (result.verdict === 'done') return;
     if (result.verdict === 'declined') throw this.declined();
+    if (result.verdict === 'refused')
+      throw new UserError(
+        `Refused. ${result.findings.map(({message}) => message).join(' ')}`,
+        'Nothing was written. To see which Machine would go, use explain.',
+        EXIT.refused,
+      );
     const left = countWhere(result.machines, (one) => one.result === 'failed' || one.result === 'not-attempted');
     const cause =
       result.machines.find(({error}) => error)?.error ??

@@ -15,6 +15,7 @@ import {
 } from '../cli/flags.js';
 import {deferNextInterrupt} from '../cli/interrupts.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
+import type {Target} from '../model/target.js';
 import {safe} from '../output/safe-text.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {EXIT, UsageError} from '../util/errors.js';
@@ -75,7 +76,7 @@ export default class Tui extends BaseCommand {
       throw new UsageError('--replicas and --policy apply to one group.', 'Name it, as in: tui md/NAME');
 
     // The first read comes first, so that a credential plugin can still use the terminal.
-    const [{feed, reader}, {runTui}] = await Promise.all([this.openSource(flags), import('../tui/run.js')]);
+    const [{feed, reader}, {runTui}] = await Promise.all([this.openSource(flags, target), import('../tui/run.js')]);
     try {
       this.isReading = false;
       this.console.hold();
@@ -101,13 +102,13 @@ export default class Tui extends BaseCommand {
     }
   }
 
-  private async openSource(flags: CommonFlags & SourceFlags): Promise<Source> {
+  private async openSource(flags: CommonFlags & SourceFlags, target: Target | undefined): Promise<Source> {
     if (flags.filename) {
-      const {snapshot} = await this.readInventory(flags);
+      const {snapshot} = await this.readInventory(flags, target);
       return {feed: {current: {snapshot, problem: undefined}, subscribe: () => () => undefined}};
     }
     const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
-    const namespace = flags['all-namespaces'] ? undefined : reader.client.connection.namespace;
+    const namespace = await this.namespaceToRead(reader, flags, target);
     return {reader, feed: await Mirror.open(reader, namespace, flags['capi-cluster'])};
   }
 }

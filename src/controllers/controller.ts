@@ -8,6 +8,7 @@ import type {MarkRules} from './common/marks.js';
 import type {Prediction} from './common/prediction.js';
 import type {Provider} from './common/release/provider.js';
 import type {ScaleDown} from './common/scale-down.js';
+import type {MachineApi} from './machine-api.js';
 
 /** What to fetch for a kind of group. Its Cluster is always read beside it. */
 export interface Reads<G extends Group> {
@@ -24,6 +25,8 @@ export interface Reads<G extends Group> {
 /** All that the rest of the plugin knows about one kind of group. docs/architecture.md shows how to add one. */
 export interface Controller<G extends Group = Group> {
   readonly type: ObjectType<G>;
+  /** The API of its Machines. Without this, Cluster API. */
+  readonly api?: MachineApi;
   readonly role: 'workers' | 'control-plane';
   /** For the group, and for any other kind that only this controller reads. */
   readonly decoders: readonly TypeDecoder[];
@@ -41,7 +44,7 @@ export interface Controller<G extends Group = Group> {
   /** It waits until one Machine is gone before it picks the next. */
   readonly goesOneAtATime?: boolean;
   /** A deletion hook that it puts on its own Machines, and so is no news. */
-  readonly ownHook?: string;
+  readonly ownHook?: string | undefined;
   /** Where the group cannot be read, its Cluster's reference stands in for it, with no prediction. */
   readonly hasOpaqueStandIn?: boolean;
 
@@ -58,8 +61,12 @@ export interface Controller<G extends Group = Group> {
 
   /** The keys that mark a Machine, for each way that releases in this range behave, newest first. */
   readonly markRules: (range: VersionRange) => readonly MarkRules[];
-  /** A mark alone may delete a Machine, with no lower count. */
-  readonly mayDeleteOnMark?: (group: G) => boolean;
+  /** Set if no release reads a mark, so that none is ever written. It says so, and what decides instead. */
+  readonly ignoresMarks?: string | undefined;
+  /** A sentence, if a mark alone deletes a Machine or may, with no lower count. */
+  readonly deletesOnMark?: (group: G) => string | undefined;
+  /** Set if its Nodes are not drained properly. It says why. */
+  readonly undrained?: string | undefined;
 
   /** Why a count is not allowed. Without this, any is. */
   readonly whyInvalid?: (group: G, replicas: number) => string | undefined;

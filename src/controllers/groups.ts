@@ -13,16 +13,24 @@ import {
   type Group,
   type Machine,
 } from '../model/objects.js';
-import type {Target} from '../model/target.js';
+import type {Gap} from '../model/snapshot.js';
 import {groupBy, remember} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
 import type {ParsedVersion} from '../util/version.js';
+import {CLUSTER_API} from './common/cluster-api.js';
 import {MarkKeys} from './common/mark-keys.js';
 import {detectRelease, type Release} from './common/release/detect.js';
 import type {Controller} from './controller.js';
-import {machineSetController} from './machine-set/controller.js';
 import {opaqueController, opaqueControlPlane} from './opaque/controller.js';
-import {controllerNamedBy, controllerOf, CONTROLLERS} from './registry.js';
+import {
+  apiOf,
+  apiOfObject,
+  controllerNamedBy,
+  controllerOf,
+  CONTROLLERS,
+  machineApis,
+  machineTypes,
+} from './registry.js';
 
 /** Everything that can be a target, the MachineSets of MachineDeployments included. */
 export function allGroups(inventory: Inventory): readonly Group[] {
@@ -59,18 +67,24 @@ export function machinesOf(inventory: Inventory, group: Group): readonly Machine
 }
 
 /** A Machine's top-level group. */
-export function groupOf(inventory: Inventory, {namespace, name, labels, clusterName}: Machine): Group | undefined {
+export function groupOf(inventory: Inventory, machine: Machine): Group | undefined {
   // Controllers select by the label, which need not agree with the spec.
-  return inventory
-    .memo(
-      groupOf,
-      indexByCluster,
-    )(`${namespace}/${labels[LABEL.clusterName] ?? clusterName}`)
-    .get(name);
+  const family = familyOf({
+    type: machine.type,
+    namespace: machine.namespace,
+    clusterName: machine.labels[LABEL.clusterName] ?? machine.clusterName,
+  });
+  return inventory.memo(groupOf, indexByCluster)(family).get(machine.name);
+}
+
+/** A group can only have Machines of its own family. */
+export function familyOf(object: Pick<Group, 'type' | 'namespace' | 'clusterName'>): string {
+  const {type, hasClusters} = apiOfObject(object);
+  return `${type.apiGroup}/${object.namespace}/${hasClusters ? object.clusterName : ''}`;
 }
 
 function indexByCluster(inventory: Inventory): (cluster: string) => ReadonlyMap<string, Group> {
-  const groups = groupBy(topLevelGroups(inventory), ({namespace, clusterName}) => `${namespace}/${clusterName}`);
+  const groups = groupBy(topLevelGroups(inventory), familyOf);
   const members = new Map<string, Map<string, Group>>();
   const entriesOf = (group: Group): [string, Group][] => machinesOf(inventory, group).map(({name}) => [name, group]);
   return (cluster) => remember(members, cluster, () => new Map(groups.get(cluster)?.flatMap(entriesOf)));
@@ -80,16 +94,6 @@ function indexByCluster(inventory: Inventory): (cluster: string) => ReadonlyMap<
 export function topologyEntryName(group: Group): string | undefined {
   const {topology} = controllerOf(group);
   return topology && hasLabel(group, LABEL.topologyOwned) ? group.labels[topology.entryLabel] : undefined;
-}
-
-/** The groups that a target could mean. */
-export function groupsCalled(inventory: Inventory, {type, name}: Target): Group[] {
-  // The kind of an opaque control plane is known only as the user spelled it.
-  const hasType = (group: Group, wanted: ObjectType): boolean =>
-    group.type === wanted || (isOpaque(group) && group.type.kind.toLowerCase() === wanted.kind.toLowerCase());
-  return allGroups(inventory).filter((group) =>
-    type ? group.name === name && hasType(group, type) : group.name === name || topologyEntryName(group) === name,
-  );
 }
 
 export function isOpaque(group: {readonly type: ObjectType}): boolean {
@@ -102,7 +106,9 @@ export function releaseOf(inventory: Inventory, group: Group, stated: ParsedVers
 
 /** How the group's controller reads marks. A Machine of no group is taken for one that a MachineSet may adopt. */
 export function markKeysOf(inventory: Inventory, holder: Group | Machine, stated: ParsedVersion | undefined): MarkKeys {
-  const {provider, markRules} = isGroup(holder) ? controllerOf(holder) : machineSetController;
+  const {provider, markRules} = isGroup(holder)
+    ? controllerOf(holder)
+    : (CONTROLLERS.find((one) => one.hasDeletePolicy && apiOf(one).type === holder.type) ?? opaqueController);
   return new MarkKeys(markRules(detectRelease(inventory, provider, holder, stated).range));
 }
 
@@ -121,8 +127,12 @@ export function controllersInUse(inventory: Inventory): ReadonlySet<Controller> 
 /** Makes a complete dump. kubectl fails on a kind that is not installed, so an optional one needs a sign in `known`. */
 export function dumpCommand(namespace: string | undefined, known?: Inventory): string {
   const inUse = known && controllersInUse(known);
-  const types = CONTROLLERS.filter((one) => one.reads.isRequired || inUse?.has(one)).map(({type}) => type);
-  return new Commands({}, namespace).dump([CLUSTER, ...types, MACHINE]);
+  const api =
+    machineApis().find((one) => [...(inUse ?? [])].some((controller) => apiOf(controller) === one)) ?? CLUSTER_API;
+  const types = CONTROLLERS.filter((one) => apiOf(one) === api && (one.reads.isRequired || inUse?.has(one))).map(
+    ({type}) => type,
+  );
+  return new Commands({}, namespace).dump([...(api.hasClusters ? [CLUSTER] : []), ...types, api.type]);
 }
 
 /** Any resource that is named like a control plane may be one. `resource` is in lower case. */
@@ -140,4 +150,18 @@ export function opaqueTypeSpelled({
 /** The groups that list this Node themselves, as a pool without Machines does. */
 export function groupsWithNode(inventory: Inventory, node: string): Group[] {
   return allGroups(inventory).filter((group) => controllerOf(group).nodes?.(group).includes(node));
+}
+
+/** Also where the group itself could not be read, and only its kind is known. */
+export function whyMarksAreIgnored({type}: Group): string | undefined {
+  return controllerNamedBy(type)?.ignoresMarks;
+}
+
+export function allMachines(inventory: Inventory): Machine[] {
+  return machineTypes().flatMap((type) => inventory.all(type));
+}
+
+/** Set if no kind of Machine was read. */
+export function machinesGap(inventory: Inventory): Gap | undefined {
+  return machineTypes().every((type) => inventory.gap(type)) ? inventory.gap(MACHINE) : undefined;
 }

@@ -1,23 +1,35 @@
-import {isSameKind, NODE, type ApiKind, type ObjectType} from '../model/kinds.js';
-import {MACHINE, type Group} from '../model/objects.js';
+import {isSameKind, type ApiKind, type ObjectType} from '../model/kinds.js';
+import type {Group, Machine} from '../model/objects.js';
+import {isMachineTarget, typesOf, type Target} from '../model/target.js';
+import {CLUSTER_API} from './common/cluster-api.js';
 import type {Provider} from './common/release/provider.js';
 import type {Controller} from './controller.js';
+import {k0sController} from './k0s/controller.js';
+import {k3sController} from './k3s/controller.js';
 import {kubeadmController} from './kubeadm/controller.js';
+import type {MachineApi} from './machine-api.js';
 import {machineDeploymentController} from './machine-deployment/controller.js';
 import {machinePoolController} from './machine-pool/controller.js';
 import {machineSetController} from './machine-set/controller.js';
 import {opaqueController} from './opaque/controller.js';
+import {openShiftControlPlaneController, openShiftSetController} from './openshift/controller.js';
 import {rke2Controller} from './rke2/controller.js';
+import {talosController} from './talos/controller.js';
 
 /** Every modelled kind of group, in the order in which a Cluster's groups are listed. */
 export const CONTROLLERS: readonly Controller[] = [
   // Control planes.
   kubeadmController,
   rke2Controller,
+  k3sController,
+  talosController,
+  k0sController,
+  openShiftControlPlaneController,
   // Workers.
   machineDeploymentController,
   machineSetController,
   machinePoolController,
+  openShiftSetController,
 ];
 
 /** A group that was not decoded by a module is opaque, whatever its kind is called. */
@@ -37,9 +49,28 @@ export function groupTypes(): ObjectType<Group>[] {
   return CONTROLLERS.map(({type}) => type);
 }
 
-/** The providers whose release can matter to groups of this type, or for any other target to any group. */
-export function providersFor(type?: ObjectType): Provider[] {
-  const own = type && type !== MACHINE && type !== NODE ? controllerOf({type}) : undefined;
-  const controllers = own ? [own, ...(own.hasOpaqueStandIn ? [opaqueController] : [])] : CONTROLLERS;
+/** The providers whose release can matter to the group that is named, or for any other target to any group. */
+export function providersFor(target?: Target): Provider[] {
+  const isOfGroups = target?.type && !isMachineTarget(target);
+  const own = isOfGroups ? typesOf(target).map((type) => controllerOf({type})) : CONTROLLERS;
+  const controllers = own.flatMap((one) => [one, ...(one.hasOpaqueStandIn ? [opaqueController] : [])]);
   return [...new Set(controllers.map(({provider}) => provider))];
+}
+
+export function apiOf({api = CLUSTER_API}: Controller): MachineApi {
+  return api;
+}
+
+/** Cluster API comes first. */
+export function machineApis(): MachineApi[] {
+  return [...new Set(CONTROLLERS.map(apiOf))];
+}
+
+export function machineTypes(): ObjectType<Machine>[] {
+  return machineApis().map(({type}) => type);
+}
+
+/** The API that a Machine belongs to, or a group's Machines do. */
+export function apiOfObject(object: {readonly type: ObjectType}): MachineApi {
+  return machineApis().find(({type}) => type === object.type) ?? apiOf(controllerOf(object));
 }

@@ -3,7 +3,7 @@ import {CLUSTER, type Cluster, type Topology, type TopologyEntry} from '../model
 import type {JsonObject} from '../util/json.js';
 import {count, flag, list, maybe, read, section, text} from '../util/schema.js';
 import {decoderOf} from './decoder.js';
-import {managersOf} from './managed-fields.js';
+import {provenanceIn} from './managed-fields.js';
 import {metadata, reference} from './metadata.js';
 
 const topologyEntries = list(v.object({name: v.string(), replicas: count}));
@@ -57,22 +57,25 @@ function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
     controlPlaneDomains: status.failureDomains.filter(({controlPlane}) => controlPlane).map(({name}) => name),
     hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,
     hasEndpoint: spec.controlPlaneEndpoint.host !== undefined,
-    topology: spec.topology && toTopology(spec.topology, meta.managedFields),
+    topology: spec.topology && toTopology(spec.topology, raw),
   };
 }
 
-function toTopology(topology: v.InferOutput<typeof topologySchema>, managedFields: readonly unknown[]): Topology {
-  const managers = (...path: string[]): string[] | undefined =>
-    managersOf(managedFields, ['f:spec', 'f:topology', ...path, 'f:replicas']);
+function toTopology(topology: v.InferOutput<typeof topologySchema>, raw: JsonObject): Topology {
+  const provenanceAt = provenanceIn(raw);
   const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>
     topology.workers[field].map(({name, replicas}) => ({
       name,
       replicas,
-      replicaManagers: managers('f:workers', `f:${field}`, `k:${JSON.stringify({name})}`),
+      provenance: provenanceAt('spec', 'topology', 'workers', field, {name}, 'replicas'),
     }));
   return {
     version: topology.version,
-    controlPlane: {name: 'controlPlane', ...topology.controlPlane, replicaManagers: managers('f:controlPlane')},
+    controlPlane: {
+      name: 'controlPlane',
+      ...topology.controlPlane,
+      provenance: provenanceAt('spec', 'topology', 'controlPlane', 'replicas'),
+    },
     machineDeployments: entries('machineDeployments'),
     machinePools: entries('machinePools'),
   };

@@ -1,7 +1,7 @@
 /** Decodes the objects that tell which release of a provider runs. Anything unexpected in them is "no answer". */
 import * as v from 'valibot';
-import {LABEL} from '../model/keys.js';
-import {kindId} from '../model/kinds.js';
+import {HOSTED_DEPLOYMENT, LABEL} from '../model/keys.js';
+import {CLUSTER_OPERATOR, kindId} from '../model/kinds.js';
 import type {Installation, ServedApi} from '../model/snapshot.js';
 import {valueAt} from '../util/json.js';
 import {count, flag, list, section, text} from '../util/schema.js';
@@ -28,9 +28,21 @@ export function decodeInstallation(raw: RawObject): Installation | undefined {
       return installed('operator', raw.kind, textAt('metadata', 'name'));
     case 'CAPIProvider.turtles-capi.cattle.io':
       return installed('turtles', textAt('spec', 'type'), textAt('spec', 'name') ?? textAt('metadata', 'name'));
+    case kindId(CLUSTER_OPERATOR):
+      return decodeClusterOperator(raw);
     default:
       return undefined;
   }
+}
+
+function decodeClusterOperator(raw: RawObject): Installation | undefined {
+  const [provider, versions] = [valueAt(raw, 'metadata', 'name'), valueAt(raw, 'status', 'versions')];
+  const entry: unknown = Array.isArray(versions) && versions.find((one) => valueAt(one, 'name') === 'operator');
+  const version = valueAt(entry, 'version');
+  // OpenShift has one called cluster-api too, whose number is not Cluster API's.
+  return provider === 'machine-api' && typeof version === 'string'
+    ? {provider, source: 'cluster-operator', version}
+    : undefined;
 }
 
 /** The label that clusterctl gives a provider's objects. Only those that pick Machines matter. */
@@ -47,10 +59,13 @@ const deploymentSchema = v.object({
 });
 
 function decodeDeployment(raw: RawObject): Installation | undefined {
-  const provider = valueAt(raw, 'metadata', 'labels', LABEL.provider);
+  const [name, namespace] = [valueAt(raw, 'metadata', 'name'), valueAt(raw, 'metadata', 'namespace')];
+  const label = valueAt(raw, 'metadata', 'labels', LABEL.provider);
+  const isHosted = name === HOSTED_DEPLOYMENT && label === undefined;
+  const provider = isHosted ? 'cluster-api' : label;
 
   // v0.3 runs a second copy there that only serves webhooks.
-  if (typeof provider !== 'string' || valueAt(raw, 'metadata', 'namespace') === 'capi-webhook-system') return undefined;
+  if (typeof provider !== 'string' || namespace === 'capi-webhook-system') return undefined;
   const result = v.safeParse(deploymentSchema, raw);
   if (!result.success) return undefined;
   const {spec, status} = result.output;
@@ -59,13 +74,16 @@ function decodeDeployment(raw: RawObject): Installation | undefined {
 
   const [image = '', tag] = (manager.image?.split('@')[0]?.split('/').at(-1) ?? '').split(':');
   const words = [...manager.command, ...manager.args];
+  const watched = optionValues(words, '--namespace').at(-1) || undefined;
   const gates = optionValues(words, '--feature-gates').flatMap((value) => value.split(','));
   return {
     provider,
     source: 'deployment',
     image,
     version: tag,
-    watchedNamespace: optionValues(words, '--namespace').at(-1) || undefined,
+    isHosted,
+    // An argument such as $(MY_NAMESPACE) stands for the Pod's own.
+    watchedNamespace: isHosted || watched?.startsWith('$(') ? String(namespace) : watched,
     watchFilter: optionValues(words, '--watch-filter').at(-1) || undefined,
     isRolling: (status.updatedReplicas ?? 0) < (status.replicas ?? 0),
     featureGates: Object.fromEntries(

@@ -5,7 +5,7 @@ import {CLUSTER, type Group} from '../model/objects.js';
 import type {JsonObject} from '../util/json.js';
 import {count, read, section, text} from '../util/schema.js';
 import {conditions} from './conditions.js';
-import {managersOf} from './managed-fields.js';
+import {provenanceIn} from './managed-fields.js';
 import {metadata, stringMap} from './metadata.js';
 
 export const templateMetadata = section({labels: stringMap, annotations: stringMap});
@@ -41,7 +41,7 @@ export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 't
 
     hasObservedSpec: status.observedGeneration === meta.generation,
     conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
-    replicaManagers: managersOf(meta.managedFields, ['f:spec', 'f:replicas']),
+    provenance: provenanceIn(raw)('spec', 'replicas'),
     runningVersion: status.version,
   };
 }

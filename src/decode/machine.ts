@@ -42,7 +42,7 @@ function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedCondit
   const [oldStyle, newStyle] =
     apiVersion === 'v1beta2' ? [status.deprecated.v1beta1, status] : [status, status.v1beta2];
   const {name, namespace, uid, resourceVersion, createdAt, deletedAt, labels, annotations, owners} = meta.identity;
-  const isSuspect = Object.keys(annotations).some(resemblesMark) || Object.keys(labels).some(resemblesMark);
+  const {hasMarkLikeKey, markWriters} = markTraces(meta);
   // Spelled out: an object built by spreading takes several times the memory, and a fleet has many of these.
   return {
     type: MACHINE,
@@ -70,8 +70,8 @@ function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedCondit
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
     convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),
-    hasMarkLikeKey: isSuspect,
-    markWriters: isSuspect ? markWriters(meta) : NO_WRITERS,
+    hasMarkLikeKey,
+    markWriters,
   };
 }
 
@@ -80,18 +80,20 @@ function convertedFrom(conversionData: unknown): string | undefined {
   return API_VERSIONS.findLast((version) => conversionData.includes(`"apiVersion":"cluster.x-k8s.io/${version}"`));
 }
 
-const NO_WRITERS: Machine['markWriters'] = {annotations: {}, labels: {}};
+const NO_TRACES = {hasMarkLikeKey: false, markWriters: {annotations: {}, labels: {}}};
 
-function markWriters({identity, managedFields}: ParsedMetadata): Machine['markWriters'] {
+export function markTraces({identity, managedFields}: ParsedMetadata): Pick<Machine, 'hasMarkLikeKey' | 'markWriters'> {
+  if (!Object.keys(identity.annotations).some(resemblesMark) && !Object.keys(identity.labels).some(resemblesMark))
+    return NO_TRACES;
   const writersIn = (place: 'annotations' | 'labels'): Record<string, FieldWriter> =>
     Object.fromEntries(
       Object.keys(identity[place])
         .filter(resemblesMark)
         .flatMap((key) =>
-          writersOf(managedFields, ['f:metadata', `f:${place}`, `f:${key}`])
+          writersOf(managedFields, ['metadata', place, key])
             .slice(0, 1)
             .map((writer) => [key, writer]),
         ),
     );
-  return {annotations: writersIn('annotations'), labels: writersIn('labels')};
+  return {hasMarkLikeKey: true, markWriters: {annotations: writersIn('annotations'), labels: writersIn('labels')}};
 }

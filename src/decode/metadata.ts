@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import {ANNOTATION} from '../model/keys.js';
 import {splitApiVersion} from '../model/kinds.js';
 import type {Metadata, Reference} from '../model/objects.js';
+import type {LabelSelector, Requirement} from '../model/selector.js';
 import {isJsonObject, type JsonObject, type StringMap} from '../util/json.js';
 import {count, flag, jsonObject, list, read, section, text, time, type Schema} from '../util/schema.js';
 
@@ -87,3 +88,12 @@ export function carriesStatus({status}: JsonObject): boolean {
 export function standInUid(namespace: string, name: string): string {
   return `${namespace}/${name}`;
 }
+
+export const requirements: Schema<Requirement[]> = list(
+  v.object({key: v.string(), operator: v.string(), values: list(v.string())}),
+);
+
+export const labelSelector: Schema<LabelSelector> = v.pipe(
+  section({matchLabels: stringMap, matchExpressions: requirements}),
+  v.transform(({matchLabels, matchExpressions}) => ({labels: matchLabels, requirements: matchExpressions})),
+);

@@ -1,6 +1,6 @@
 import type {Readable} from 'node:stream';
-import {CORE_GROUP} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';
+import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
 import {snapshotOf, type Found} from '../snapshot/from-objects.js';
 import {UserError} from '../util/errors.js';
@@ -13,6 +13,7 @@ export interface DumpRequest {
   readonly isRecursive?: boolean;
   /** Undefined for all namespaces in the files. */
   readonly namespace?: string | undefined;
+  readonly target?: Target | undefined;
   readonly now: number;
   readonly flags?: UserFlags;
   readonly stdin: Readable;
@@ -36,7 +37,9 @@ export async function fetchObjects({
     } catch (error) {
       // A folder such as a support bundle holds all sorts of files. One that speaks of Cluster API is never passed over.
       const isBystander =
-        !paths.includes(source.name) && !paths.includes('-') && !decodeText(source.bytes).includes(CORE_GROUP);
+        !paths.includes(source.name) &&
+        !paths.includes('-') &&
+        !/cluster\.x-k8s\.io|machine\.openshift\.io/.test(decodeText(source.bytes));
       if (!(error instanceof UserError) || !isBystander) throw error;
       onNotice(`Skipped ${source.name}, which cannot be read and does not mention Cluster API.`);
     }
@@ -47,5 +50,5 @@ export async function fetchObjects({
 export async function readDump(request: DumpRequest): Promise<Snapshot> {
   const {paths, namespace, now, flags = {}} = request;
   const description = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ');
-  return snapshotOf(await fetchObjects(request), {isLive: false, description, namespace, flags}, now);
+  return snapshotOf(await fetchObjects(request), {isLive: false, description, namespace, flags}, now, request.target);
 }

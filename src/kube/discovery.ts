@@ -32,6 +32,8 @@ const groupsSchema = v.union([
 
 const resourcesSchema = v.object({resources: list(v.object({name: v.string(), kind: v.string()}))});
 
+export class UnknownVersion extends UserError {}
+
 /** Which API versions serve which kinds. */
 export class Discovery {
   private readonly resourcesByGroup = new Map<string, Promise<Resource[]>>();
@@ -67,7 +69,7 @@ export class Discovery {
     if (!versions) return served[0];
     const newest = versions.toReversed().flatMap((known) => served.filter(({version}) => version === known))[0];
     if (newest || served.length === 0) return newest;
-    throw new UserError(
+    throw new UnknownVersion(
       `The server has ${kind}s only as ${served.map(({version}) => version).join(', ')}; this plugin reads ${versions.join(', ')}.`,
       'Upgrade the plugin.',
     );
@@ -122,4 +124,9 @@ function segment(word: string): string {
   // Encoding leaves dots alone, and these would climb the path.
   if (/^\.{0,2}$/.test(word)) throw new UserError(`"${word}" is not a valid name.`, 'Check the name.');
   return encodeURIComponent(word);
+}
+
+export async function servedAmong<Type extends ApiKind>(discovery: Discovery, types: readonly Type[]): Promise<Type[]> {
+  const resources = await Promise.all(types.map((type) => discovery.resourceOf(type)));
+  return types.filter((_, index) => resources[index]);
 }

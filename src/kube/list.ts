@@ -5,7 +5,7 @@ import type {RawObject} from '../decode/decoder.js';
 import type {Filter} from '../model/reads.js';
 import {UserError} from '../util/errors.js';
 import {isJsonObject, valueAt, type JsonObject} from '../util/json.js';
-import {MalformedObject, section, text} from '../util/schema.js';
+import {jsonObject, MalformedObject, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 import {pathOf, understood, type Resource} from './discovery.js';
@@ -60,7 +60,32 @@ export async function listAll<Item>(
       if (!token) return {items, resourceVersion: page.metadata.resourceVersion};
     }
   };
-  return pRetry(readPages, {retries: 3, minTimeout: 0, shouldRetry: ({error}) => hasStatus(error, 410)});
+  try {
+    return await pRetry(readPages, {retries: 3, minTimeout: 0, shouldRetry: ({error}) => hasStatus(error, 410)});
+  } catch (error) {
+    const {namespace, name, selector} = filter;
+    if (!hasStatus(error, 403) || namespace === undefined || name === undefined || selector) throw error;
+    // Rancher grants its users their own objects by name, and no list.
+    return {items: await getOne(client, resource, namespace, name, reduce), resourceVersion: undefined};
+  }
+}
+
+/** Empty if there is no such object. */
+export async function getOne<Item>(
+  client: Client,
+  resource: Resource,
+  namespace: string | undefined,
+  name: string,
+  reduce: (raw: RawObject) => Item | undefined,
+): Promise<Item[]> {
+  try {
+    const answer = understood(client, jsonObject, await client.send({path: pathOf(resource, namespace, name)}));
+    const item = reduceItem(client, resource, answer, reduce);
+    return item ? [item] : [];
+  } catch (error) {
+    if (hasStatus(error, 404) && error.isFromApiServer) return [];
+    throw error;
+  }
 }
 
 export function reduceItem<Item>(

@@ -46,8 +46,8 @@ export const ANNOTATION = {
   clonedFromName: 'cluster.x-k8s.io/cloned-from-name',
   clonedFromGroupKind: 'cluster.x-k8s.io/cloned-from-groupkind',
   replicasManagedBy: 'cluster.x-k8s.io/replicas-managed-by',
-  autoscalerMin: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size',
-  autoscalerMax: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size',
+  excludeDrain: 'machine.cluster.x-k8s.io/exclude-node-draining',
+  nodePool: 'hypershift.openshift.io/nodePool',
   revision: 'machinedeployment.clusters.x-k8s.io/revision',
   desiredReplicas: 'machinedeployment.clusters.x-k8s.io/desired-replicas',
   maxReplicas: 'machinedeployment.clusters.x-k8s.io/max-replicas',
@@ -66,3 +66,6 @@ export const ANNOTATION = {
 
   lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
 } as const;
+
+/** HyperShift runs Cluster API under this name, beside each hosted control plane. */
+export const HOSTED_DEPLOYMENT = 'cluster-api';

@@ -7,7 +7,7 @@ export interface ApiKind {
 /** A kind that the plugin knows, with the names that it goes by. */
 export interface ObjectType<Decoded = unknown> extends ApiKind {
   readonly plural: string;
-  readonly short?: string;
+  readonly short?: string | undefined;
   /** The API versions that can be decoded, oldest first. Without a list, any will do. */
   readonly versions?: readonly string[];
   readonly formerApiGroup?: string;
@@ -31,6 +31,11 @@ export function typeReferredTo({apiGroup, kind}: ApiKind): ObjectType<never> {
 }
 
 export const DEPLOYMENT: ObjectType = {apiGroup: 'apps', kind: 'Deployment', plural: 'deployments'};
+export const CLUSTER_OPERATOR: ObjectType = {
+  apiGroup: 'config.openshift.io',
+  kind: 'ClusterOperator',
+  plural: 'clusteroperators',
+};
 export const NODE: ObjectType = {apiGroup: '', kind: 'Node', plural: 'nodes', short: 'no'};
 
 export function isSameKind(a: ApiKind | undefined, b: ApiKind): boolean {
@@ -61,4 +66,13 @@ export function targetName({
   readonly name: string;
 }): string {
   return `${type.short ?? type.kind.toLowerCase()}/${name}`;
+}
+
+/** How kubectl names this object beyond doubt, such as `clusters.provisioning.cattle.io/shop`. */
+export function qualifiedName({type, name}: {readonly type: ObjectType; readonly name: string}): string {
+  return `${resourceName(type)}/${name}`;
+}
+
+export function isOfClusterApi({apiGroup}: Pick<ApiKind, 'apiGroup'>): boolean {
+  return `.${apiGroup}`.endsWith(`.${CORE_GROUP}`);
 }

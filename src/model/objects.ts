@@ -43,6 +43,23 @@ export interface FieldWriter {
   readonly time: number | undefined;
 }
 
+export interface FieldManager {
+  readonly name: string;
+  /** It uses server-side apply. */
+  readonly applies: boolean;
+}
+
+/** What an object shows of who sets one of its counts. */
+export interface Provenance {
+  /** The managers of that field, and of any field of the object. Both are empty if it came without `managedFields`. */
+  readonly managers: readonly FieldManager[];
+  readonly objectManagers: readonly FieldManager[];
+  /** Whether the manifest that was last applied client-side has the count. Undefined if there is no such record. */
+  readonly isInLastApplied: boolean | undefined;
+}
+
+export const NO_PROVENANCE: Provenance = {managers: [], objectManagers: [], isInLastApplied: undefined};
+
 export interface Machine extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly version: string | undefined;
@@ -82,8 +99,8 @@ export interface Group extends ApiObject, HasConditions {
   readonly hasObservedSpec: boolean;
 
   readonly templateMetadata: TemplateMetadata;
-  /** The field managers of `spec.replicas`; undefined when the object came without `managedFields`. */
-  readonly replicaManagers: readonly string[] | undefined;
+  /** Of `spec.replicas`. */
+  readonly provenance: Provenance;
   /** The Kubernetes version that is asked for, and the one that its status reports. */
   readonly version: string | undefined;
   readonly runningVersion: string | undefined;
@@ -92,7 +109,7 @@ export interface Group extends ApiObject, HasConditions {
 export interface TopologyEntry {
   readonly name: string;
   readonly replicas: number | undefined;
-  readonly replicaManagers: readonly string[] | undefined;
+  readonly provenance: Provenance;
 }
 
 export interface Topology {
@@ -120,6 +137,10 @@ export function isA<Decoded extends ApiObject>(object: ApiObject, type: ObjectTy
 
 export function isGroup(object: ApiObject | undefined): object is Group {
   return object !== undefined && 'statusReplicas' in object;
+}
+
+export function isMachine(object: ApiObject): object is Machine {
+  return 'markWriters' in object;
 }
 
 export function isDeleting(object: Pick<Metadata, 'deletedAt'>): boolean {

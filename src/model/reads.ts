@@ -35,8 +35,8 @@ export function inCluster(
 }
 
 /** A ranking of some of the Machines would be wrong, so these are always required. */
-export function machinesIn(filter: Filter): Read<ObjectType<Machine>> {
-  return {type: MACHINE, filter, isRequired: true};
+export function machinesIn(filter: Filter, type: ObjectType<Machine> = MACHINE): Read<ObjectType<Machine>> {
+  return {type, filter, isRequired: true};
 }
 
 /** Whether the first read brings everything that the second would. */
@@ -47,3 +47,6 @@ export function covers({type, filter: wide}: Read, {type: wanted, filter: narrow
     containsAll(narrow.labels ?? {}, wide.labels ?? {})
   );
 }
+
+/** Past this many, one list is cheaper than a request for each name. */
+export const MAX_SINGLE_LOOKUPS = 8;

@@ -1,6 +1,8 @@
+import {isOnHost} from './hosts.js';
+import type {Inventory} from './inventory.js';
 import {NODE} from './kinds.js';
-import type {Machine} from './objects.js';
-import type {Target} from './target.js';
+import {MACHINE, type Machine} from './objects.js';
+import {typesOf, type Target} from './target.js';
 
 /** One Machine, by whichever name the operator has. */
 export interface MachineWord extends Target {
@@ -11,9 +13,15 @@ export interface MachineSelection {
   readonly words: readonly MachineWord[];
   /** A label selector, which the API server evaluates. */
   readonly selector: string | undefined;
+  /** The Machines are of use even if their groups cannot be ranked. */
+  readonly needsNoRanking?: boolean;
 }
 
-export function isCalled(machine: Machine, {type, name}: Target): boolean {
-  if (type) return (type === NODE ? machine.node : machine.name) === name;
-  return [machine.name, machine.node, machine.providerID].includes(name) || machine.addresses.includes(name);
+export function isCalled(inventory: Inventory, machine: Machine, target: Target): boolean {
+  const {type, name} = target;
+  if (type === NODE) return machine.node === name;
+  if (type?.kind === MACHINE.kind) return machine.name === name && typesOf(target).includes(machine.type);
+  const isOwnName =
+    !type && ([machine.name, machine.node, machine.providerID].includes(name) || machine.addresses.includes(name));
+  return isOwnName || isOnHost(inventory, machine, type, name);
 }

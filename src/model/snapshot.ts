@@ -2,7 +2,7 @@ import type {ApiObject} from './objects.js';
 import type {UserFlags} from './user-flags.js';
 
 /** Most trusted first. */
-export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles'] as const;
+export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles', 'cluster-operator'] as const;
 
 /** One object's word on which release of a controller is installed. */
 export interface Installation {
@@ -15,6 +15,8 @@ export interface Installation {
   readonly watchedNamespace?: string | undefined;
   readonly watchFilter?: string | undefined;
   readonly isRolling?: boolean;
+  /** It serves one hosted cluster. */
+  readonly isHosted?: boolean;
   readonly featureGates?: Readonly<Record<string, boolean>>;
 }
 

@@ -42,8 +42,8 @@ export interface Operation {
   readonly steps: readonly Step[];
 }
 
-export function markingOperation({operation, edits}: MarkPlan): Operation {
-  return {refusals: [], steps: [{type: 'edit-marks', operation, edits}]};
+export function markingOperation({operation, edits, refusals}: MarkPlan): Operation {
+  return {refusals, steps: [{type: 'edit-marks', operation, edits}]};
 }
 
 export function removalOperation(

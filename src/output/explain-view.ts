@@ -27,8 +27,8 @@ export interface ViewOptions {
   readonly stderr: Style;
 }
 
-export function machineResourceName(name: string): string {
-  return `machine.${MACHINE.apiGroup}/${safe(name)}`;
+export function machineResourceName(name: string, apiGroup: string = MACHINE.apiGroup): string {
+  return `machine.${apiGroup}/${safe(name)}`;
 }
 
 export function explainView(list: PlanList, isOverview: boolean, options: ViewOptions): Rendered {
@@ -36,8 +36,8 @@ export function explainView(list: PlanList, isOverview: boolean, options: ViewOp
   const notices = list.findings.map((finding) => findingText(finding, stderr));
   if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices};
   if (format === 'name') {
-    const names = list.items.flatMap(({machines}) =>
-      withFate(machines, 'delete').map(({name}) => machineResourceName(name)),
+    const names = list.items.flatMap(({machines, target}) =>
+      withFate(machines, 'delete').map(({name}) => machineResourceName(name, target.apiGroup)),
     );
     return {data: names.join('\n'), notices: [...notices, ...list.items.flatMap((plan) => inexactness(plan, stderr))]};
   }

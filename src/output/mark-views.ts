@@ -25,8 +25,8 @@ export function markListView(
   const lookAlikes = items.filter(({type}) => type !== 'mark');
   if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices: []};
   if (format === 'name') {
-    const names = items.flatMap(({type, machine}) =>
-      type === 'mark' && machine ? [machineResourceName(machine)] : [],
+    const names = items.flatMap(({type, machine, apiGroup}) =>
+      type === 'mark' && machine ? [machineResourceName(machine, apiGroup)] : [],
     );
     const omitted = notice(
       'warning',
@@ -120,7 +120,7 @@ export function resultLine({name, result, mark, error}: MachineResult, {dryRun, 
 
 export function markResultView(result: MarkResult, format: 'json' | 'yaml' | undefined, style: Style): string {
   if (format) return toDocument(result, format);
-  if (result.verdict === 'declined') return '';
+  if (result.verdict === 'declined' || result.verdict === 'refused') return '';
   const lines = result.machines.map((machine) => resultLine(machine, result));
   // After a dry run or a failure the marks are not all there, and scaling would hit other Machines.
   return paragraphs(

@@ -11,7 +11,7 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
     [
       {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
       {header: 'GROUP', cell: ({target}) => targetNameOf(target)},
-      {header: 'CLUSTER', cell: ({cluster}) => cluster},
+      {header: 'CLUSTER', cell: ({cluster}) => cluster || null},
       {header: 'REPLICAS', cell: ({replicas}) => `${replicas.current}->${replicas.desired}`},
       {header: 'MACHINES', cell: ({machines}) => machines.length, isShown: isWide},
       {header: 'OWNER', cell: ({replicas}) => targetNameOf(replicas.owner), isShown: isWide},

@@ -1,18 +1,36 @@
+import {controllerNamedBy} from '../controllers/registry.js';
 import {isSameKind} from '../model/kinds.js';
-import {CLUSTER, controllingReference, isGroup} from '../model/objects.js';
+import {CLUSTER, controllingReference, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
+import type {Read} from '../model/reads.js';
 import type {Owner} from './owner.js';
 
-/** Some operator that is not modelled made the group, and will put its count back. */
+/** The metadata of an object that another refers to. That is enough to see who applies it in turn. */
+export function referredObjectReads(referrer: ApiObject, reference: Reference | undefined): Read[] {
+  return reference
+    ? [{type: reference, filter: {namespace: referrer.namespace, name: reference.name}, takesAnyKind: true}]
+    : [];
+}
+
+/** Some operator that is not modelled made the group, or the Cluster whose topology has the count, and will put that back. */
 export const controllerReferenceOwner: Owner = {
-  detect: ({holder}) => {
-    const reference = isGroup(holder) ? controllingReference(holder) : undefined;
-    if (!reference || isSameKind(reference, CLUSTER)) return undefined;
+  reads: (holder) => referredObjectReads(holder, strangerControlling(holder)),
+  detect: ({holder, field}, inventory) => {
+    const reference = strangerControlling(holder);
+    if (!reference) return undefined;
     const {kind, name} = reference;
     return {
       owner: {kind, name, writable: false},
-      description: `${kind} ${name} controls this group: change the count there.`,
-      field: undefined,
-      holder: undefined,
+      description: `${kind} ${name} controls ${isGroup(holder) ? 'this group' : 'that Cluster'}, and so has the last word on the count.`,
+      bypass:
+        'A direct write deletes a Machine at once, and that controller is likely to put the count back at its next pass.',
+      field,
+      holder: inventory.get(reference, holder.namespace, name),
+      change: ({from, to}) => `change the count from ${from} to ${to} in ${kind} ${name}.`,
     };
   },
 };
+
+function strangerControlling(holder: ApiObject): Reference | undefined {
+  const reference = isGroup(holder) || isA(holder, CLUSTER) ? controllingReference(holder) : undefined;
+  return reference && !isSameKind(reference, CLUSTER) && !controllerNamedBy(reference) ? reference : undefined;
+}

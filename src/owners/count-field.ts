@@ -1,5 +1,6 @@
 import {controllerOf} from '../controllers/registry.js';
-import type {ApiObject, Group} from '../model/objects.js';
+import {isOfClusterApi, qualifiedName} from '../model/kinds.js';
+import type {ApiObject, Group, Provenance} from '../model/objects.js';
 
 /** The field that holds a count, on the group itself or on any other object, in any namespace. */
 export interface CountField {
@@ -8,8 +9,7 @@ export interface CountField {
   /** The `name` beside a count in a list, whose index can shift. */
   readonly entryName?: string | undefined;
   readonly replicas: number;
-  /** Its field managers; undefined when the object came without `managedFields`. */
-  readonly managers: readonly string[] | undefined;
+  readonly provenance: Provenance;
   readonly subresource?: 'scale' | undefined;
 }
 
@@ -28,13 +28,21 @@ export function ownCountField(group: Group): CountField | undefined {
     object: group,
     path: ['spec', 'replicas'],
     replicas: group.replicas,
-    managers: group.replicaManagers,
+    provenance: group.provenance,
     subresource,
   };
 }
 
 export function pointerTo(path: CountField['path']): string {
   return `/${path.join('/')}`;
+}
+
+/** The field as a person finds it in a manifest. */
+export function describeField({object, path, entryName}: CountField): string {
+  const keys = path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key));
+  const entry = entryName === undefined ? '' : ` (the entry "${entryName}")`;
+  const holder = isOfClusterApi(object.type) ? `${object.type.kind} ${object.name}` : qualifiedName(object);
+  return `${keys.join('')}${entry} of ${holder}`;
 }
 
 /** A JSON patch that fails unless the entry and its count are still what was read. */

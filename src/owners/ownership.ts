@@ -3,16 +3,19 @@ import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {parentOf} from '../controllers/groups.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
+import {targetName} from '../model/kinds.js';
 import type {Group} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
-import {countPatch, ownCountField} from './count-field.js';
-import type {Claim, Owner} from './owner.js';
+import {countPatch, describeField, ownCountField} from './count-field.js';
+import type {Claim, CountChange, Loss, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
 
 /** Who has the last word on a group's count. */
-export interface Ownership extends Pick<Claim, 'owner' | 'description' | 'field'> {
+export interface Ownership extends Pick<Claim, 'owner' | 'field'> {
   /** From the group's own claim upwards. */
   readonly chain: readonly Claim[];
+  /** The highest claim that is certain. */
+  readonly top: Claim;
 }
 
 /** Owners could point at one another. No real chain comes near this. */
@@ -21,9 +24,13 @@ const MAX_LINKS = 10;
 export function ownershipOf(inventory: Inventory, group: Group): Ownership {
   let top = claimOfGroup(group);
   const chain = [top];
-  for (let next; chain.length < MAX_LINKS && (next = claimAbove(top, inventory)); top = next) chain.push(next);
+  for (let next = claimAbove(top, inventory); next && chain.length < MAX_LINKS; next = claimAbove(next, inventory)) {
+    // Above a link that is in doubt, all are.
+    if (chain.at(-1) === top && !next.isUncertain) top = next;
+    chain.push(next);
+  }
   const isDerived = chain.some(({derivesCount}) => derivesCount);
-  return {owner: top.owner, description: top.description, field: isDerived ? undefined : top.field, chain};
+  return {owner: top.owner, field: isDerived ? undefined : top.field, chain, top};
 }
 
 function claimOfGroup(group: Group): Claim {
@@ -52,12 +59,31 @@ export function ownerReads(group: Group, known: Inventory): Read[] {
   );
 }
 
-export function ownershipFindings(scaleDown: ScaleDown, {chain, field}: Ownership): Finding[] {
-  if (!field) return [];
-  return [
-    ...OWNERS.flatMap(({suspect}) => suspect?.(field) ?? []),
-    ...chain.flatMap(({holds}) => holds?.(scaleDown) ?? []),
-  ];
+export function withholdings(scaleDown: ScaleDown, {chain, field}: Ownership): Finding[] {
+  return field ? chain.flatMap(({holds}) => holds?.(scaleDown) ?? []) : [];
+}
+
+/** The owner that may set the count above the one that surely does. */
+export function possibleOwner({chain, top}: Ownership): ReplicaOwner | undefined {
+  return chain.at(-1) === top ? undefined : chain.at(-1)?.owner;
+}
+
+export function isCopiedToGroup({chain}: Ownership): boolean {
+  return chain.some((claim) => claim.isCopiedToGroup);
+}
+
+/** What the user has to do for a count that the plugin does not write, to complete "Now ...". */
+export function describeChange({top, field}: Ownership, group: Group, change: CountChange): string {
+  const {owner} = top;
+  const what = field ? describeField(field) : `the count of ${targetName(group)}`;
+  const where = owner.writable
+    ? ''
+    : `, through ${owner.resource ? `${owner.resource}/` : `${owner.kind} `}${owner.name}`;
+  return top.change?.(change) ?? `change ${what} from ${change.from} to ${change.to}${where}.`;
+}
+
+export function consequencesOf(loss: Loss, inventory: Inventory): Finding[] {
+  return OWNERS.flatMap(({consequences}) => consequences?.(loss, inventory) ?? []);
 }
 
 export function scaleCommand(inventory: Inventory, {owner, field}: Ownership, desired: number): string | null {

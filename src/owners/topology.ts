@@ -75,7 +75,7 @@ function countInTopology(cluster: Cluster, group: Group): CountField | undefined
           path: ['spec', 'topology', ...path, 'replicas'],
           entryName,
           replicas: entry.replicas,
-          managers: entry.replicaManagers,
+          provenance: entry.provenance,
         };
   const {role, topology: placing} = controllerOf(group);
   if (role === 'control-plane') return fieldAt(cluster.topology?.controlPlane, ['controlPlane']);
@@ -93,6 +93,6 @@ function withheldForUpgrade({topology}: Cluster, {group, release}: ScaleDown): F
   // A provider's own release number does not tell which Cluster API runs beside it.
   const mayWithhold = release.provider.ownName !== undefined || release.range.to >= WITHHOLDS_SINCE;
   if (!wanted || wanted === group.version || !mayWithhold) return [];
-  const message = `The topology is upgrading to ${wanted} and holds back changes to ${targetName(group)} until its turn. A new count lands then, with the rollout, and other Machines may go.`;
+  const message = `The topology is upgrading to ${wanted} and holds back changes to ${targetName(group)} until its turn. A new count lands then, with the rollout, and other Machines may go. Wait for the upgrade.`;
   return [finding('warning', 'scale-withheld', message)];
 }

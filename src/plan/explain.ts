@@ -4,7 +4,8 @@ import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {CLUSTER, controllingReference, inCapiCluster, isA, isGroup, MACHINE, type Group} from '../model/objects.js';
+import {isOfClusterApi, resourceName} from '../model/kinds.js';
+import {CLUSTER, controllingReference, inCapiCluster, isA, isGroup, isMachine, type Group} from '../model/objects.js';
 import type {Coverage, Gap} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {UserError} from '../util/errors.js';
@@ -86,7 +87,7 @@ export function unlistedGroups(inventory: Inventory): Finding[] {
       finding(
         isInUse ? 'warning' : 'info',
         'not-checked',
-        `${controller.type.kind}s are not listed: ${gap.cause}. ${gap.remedy}`,
+        `${isOfClusterApi(controller.type) ? `${controller.type.kind}s` : resourceName(controller.type)} are not listed: ${gap.cause}. ${gap.remedy}`,
       ),
     );
 }
@@ -94,7 +95,7 @@ export function unlistedGroups(inventory: Inventory): Finding[] {
 export function checkClusterExists(inventory: Inventory, capiCluster: string | undefined): void {
   if (capiCluster === undefined) return;
   const names = inventory.snapshot.objects.flatMap((object) =>
-    isGroup(object) || isA(object, MACHINE) ? [object.clusterName] : isA(object, CLUSTER) ? [object.name] : [],
+    isGroup(object) || isMachine(object) ? [object.clusterName] : isA(object, CLUSTER) ? [object.name] : [],
   );
   if (names.includes(capiCluster)) return;
   const nextStep =

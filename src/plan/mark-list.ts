@@ -1,10 +1,18 @@
 import {commandsFor} from '../advice/commands.js';
 import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
 import {effectiveMarkKeys} from '../controllers/common/marks.js';
-import {groupOf, machinesOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
+import {
+  allMachines,
+  groupOf,
+  machinesGap,
+  machinesOf,
+  markKeysOf,
+  releaseOf,
+  topLevelGroups,
+} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {inCapiCluster, isDeleting, MACHINE, type Group, type Machine} from '../model/objects.js';
+import {inCapiCluster, isDeleting, type Group, type Machine} from '../model/objects.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
@@ -15,7 +23,7 @@ import {oneSizeDown} from './default-count.js';
 import {checkClusterExists, type ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
 import {lookAlikeFix, templateMarks} from './look-alike-fixes.js';
-import {groupName} from './names.js';
+import {foreignApiGroup, groupName} from './names.js';
 import {planGroup} from './plan-group.js';
 import {resolveTarget} from './targets/resolve.js';
 import {API_VERSION, type GroupName, type Plan, type PlannedMachine} from './types.js';
@@ -25,6 +33,8 @@ export type MarkEffect = 'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' 
 /** Printed as it is by `-o json`: add fields freely, never rename or remove one. */
 export interface ListedMark extends MarkDetails {
   readonly type: 'mark' | 'label' | 'ignored-key' | 'template';
+  /** Only for a Machine that is not Cluster API's. */
+  readonly apiGroup?: string;
   readonly namespace: string;
   /** Null for a mark in a template. */
   readonly machine: string | null;
@@ -45,7 +55,7 @@ export interface MarkList {
 }
 
 export function listMarks(inventory: Inventory, {target, capiCluster, capiVersion}: ExplainRequest): MarkList {
-  const gap = inventory.gap(MACHINE);
+  const gap = machinesGap(inventory);
   if (gap) throw new UserError(`Cannot list marks: ${gap.cause}.`, gap.remedy);
   checkClusterExists(inventory, capiCluster);
   const chosen = target && resolveTarget(inventory, target, capiCluster);
@@ -54,7 +64,7 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
     ? chosen.focus
       ? [chosen.focus]
       : machinesOf(inventory, chosen.group)
-    : inventory.all(MACHINE).filter(inScope);
+    : allMachines(inventory).filter(inScope);
 
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
   const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
@@ -77,7 +87,14 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
       const group = groupOf(inventory, machine);
       const keys = markKeysOf(inventory, group ?? machine, capiVersion);
       const {namespace, name, node = null, clusterName: cluster} = machine;
-      const place = {namespace, machine: name, node, cluster, group: group ? groupName(group) : null};
+      const place = {
+        ...foreignApiGroup(machine.type),
+        namespace,
+        machine: name,
+        node,
+        cluster,
+        group: group ? groupName(group) : null,
+      };
       const effective = effectiveMarkKeys(machine, keys.ofAnyRelease);
       const unmark = commandsFor(inventory, machine).write('unmark', [machine]);
       return [

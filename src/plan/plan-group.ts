@@ -5,20 +5,20 @@ import {explanationOf, type Entry, type Prediction} from '../controllers/common/
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {unranked} from '../controllers/common/unranked.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
-import {controllerOf} from '../controllers/registry.js';
+import {apiOfObject, controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import {isDeleting, type Group, type Machine, type Policy} from '../model/objects.js';
 import type {Target} from '../model/target.js';
-import {ownershipOf} from '../owners/ownership.js';
+import {ownershipOf, possibleOwner} from '../owners/ownership.js';
 import {namesOf, remember} from '../util/collections.js';
 import {UsageError, type UserError} from '../util/errors.js';
 import {formatTime} from '../util/time.js';
 import {formatVersion, type ParsedVersion} from '../util/version.js';
 import {missingKind, missingObjects} from './completeness.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
-import {commandToScale, countFindings, type OwnedScaleDown} from './findings/count.js';
+import {commandToScale, countFindings, isRuinous, weighed, type OwnedScaleDown} from './findings/count.js';
 import {healthFindings} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
@@ -62,18 +62,21 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   const findings = [
     ...prediction.findings,
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
-    ...countFindings(scaleDown),
+    ...countFindings(scaleDown, prediction),
     ...markFindings(scaleDown, prediction),
     ...healthFindings(scaleDown, prediction),
     ...holdFindings(scaleDown, prediction),
     ...spreadFindings(prediction),
     ...knowledgeFindings(scaleDown),
-  ].sort(gravestFirst);
+  ]
+    .map((one) => weighed(one, scaleDown, request.toleratesIncomplete === true))
+    .sort(gravestFirst);
   const certainty = certaintyOf(scaleDown, prediction, findings);
   const command = commandToScale(scaleDown);
+  const mayOwn = possibleOwner(ownership);
   const {focus} = request;
   // A finding's fix must not lower the count on a plan that is open, that has something wrong with it, or that is about one Machine.
-  const mayOfferScaling = !focus && invitesScaling({certainty, findings});
+  const mayOfferScaling = !focus && !findings.some(isRuinous) && invitesScaling({certainty, findings});
 
   const {from, to} = release.range;
   const {ownName} = release.provider;
@@ -93,12 +96,13 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
       current: group.replicas,
       desired: scaleDown.desired,
       owner: ownership.owner,
-      command,
+      ...(mayOwn ? {possibleOwner: mayOwn} : {}),
+      command: findings.some(isRuinous) ? null : command,
     },
     certainty,
     focus: focus?.machine.name ?? null,
-    ...(focus && !prediction.isUnknown && !isDeleting(focus.machine)
-      ? {removeCommand: commandsFor(inventory, group).removeCalled(focus.target)}
+    ...(focus && !prediction.isUnknown && !controller.ignoresMarks && !isDeleting(focus.machine)
+      ? {removeCommand: commandsFor(inventory, group).removeCalled(focus.machine, focus.target)}
       : {}),
     machines: plannedMachines(inventory, prediction.entries),
     machineSets: prediction.machineSets,
@@ -129,7 +133,7 @@ function predictIncomplete({inventory, group}: ScaleDown, {message, nextStep}: U
 
 function certaintyOf({inventory, group}: ScaleDown, prediction: Prediction, findings: readonly Finding[]): Certainty {
   if (prediction.isUnknown) return 'unknown';
-  const hasCluster = inventory.clusterOf(group) !== undefined;
+  const hasCluster = !apiOfObject(group).hasClusters || inventory.clusterOf(group) !== undefined;
   if (prediction.isApproximate || !hasCluster || findings.some(({code}) => code === 'scale-withheld'))
     return 'approximate';
   return prediction.isTie ? 'tie' : 'exact';

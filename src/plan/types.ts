@@ -3,7 +3,7 @@ import type {MarkDetails} from '../controllers/common/mark-details.js';
 import type {PlannedSet} from '../controllers/common/prediction.js';
 import type {ReleaseSource} from '../controllers/common/release/detect.js';
 import type {Fate, Reason} from '../model/fates.js';
-import type {Finding} from '../model/findings.js';
+import type {Finding, FindingCode} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
 import type {ReplicaOwner} from '../owners/owner.js';
 
@@ -37,6 +37,8 @@ export interface DomainSpread {
 
 export interface GroupName {
   readonly kind: string;
+  /** Only for a group that is not Cluster API's. */
+  readonly apiGroup?: string;
   readonly namespace: string;
   readonly name: string;
 }
@@ -58,7 +60,9 @@ export interface Plan {
     readonly current: number;
     readonly desired: number;
     readonly owner: ReplicaOwner;
-    /** Sets the desired count where it is owned. Null under a what-if policy, as it would not do what the plan shows. */
+    /** Someone above that owner who may set the count too. */
+    readonly possibleOwner?: ReplicaOwner;
+    /** Sets the desired count where it is owned. Null under a what-if policy, and for a count that would break the cluster. */
     readonly command: string | null;
   };
   readonly certainty: Certainty;
@@ -84,5 +88,7 @@ export interface PlanList {
 
 /** Nobody is invited to scale on a plan that is open, or that has something wrong with it. */
 export function invitesScaling({certainty, findings}: Pick<Plan, 'certainty' | 'findings'>): boolean {
-  return certainty === 'exact' && findings.every(({severity}) => severity === 'info');
+  // These two state the price of any scale-down of the group, and leave the plan as it is.
+  const isPrice = (code: FindingCode): boolean => code === 'quorum' || code === 'not-drained';
+  return certainty === 'exact' && findings.every(({severity, code}) => severity === 'info' || isPrice(code));
 }

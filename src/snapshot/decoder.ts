@@ -1,6 +1,7 @@
 import {CONTROLLERS} from '../controllers/registry.js';
 import {CLUSTER_DECODER} from '../decode/cluster.js';
 import {Decoder} from '../decode/decoder.js';
+import {HOST_DECODERS} from '../decode/hosts.js';
 import {machineDecoder} from '../decode/machine.js';
 import {OWNERS} from '../owners/registry.js';
 
@@ -9,6 +10,7 @@ export function createDecoder(): Decoder {
   return new Decoder([
     CLUSTER_DECODER,
     machineDecoder(),
+    ...HOST_DECODERS,
     ...[...CONTROLLERS, ...OWNERS].flatMap(({decoders = []}) => decoders),
   ]);
 }

@@ -1,11 +1,22 @@
 import {Commands} from '../advice/commands.js';
 import {dumpCommand} from '../controllers/groups.js';
+import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {kindOfRaw, type Decoder, type RawObject} from '../decode/decoder.js';
 import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
 import {standInUid} from '../decode/metadata.js';
-import {kindId, targetName, typeReferredTo, type ApiKind, type ObjectType} from '../model/kinds.js';
+import {
+  isOfClusterApi,
+  kindId,
+  splitApiVersion,
+  targetName,
+  typeReferredTo,
+  type ApiKind,
+  type ObjectType,
+} from '../model/kinds.js';
 import {controllingReference, isA, isGroup, MACHINE, type ApiObject} from '../model/objects.js';
 import type {Coverage, Origin, Snapshot} from '../model/snapshot.js';
+import type {Target} from '../model/target.js';
+import {ownerTargetOf} from '../owners/names.js';
 import {OWNERS} from '../owners/registry.js';
 import {uniqueBy} from '../util/collections.js';
 import {areEquivalent} from '../util/equality.js';
@@ -22,23 +33,32 @@ export interface Found {
 }
 
 /** A Snapshot of objects that may be any part of a cluster's. The Origin's namespace narrows it. */
-export function snapshotOf(found: readonly Found[], origin: Origin, now: number): Snapshot {
-  const {namespace} = origin;
+export function snapshotOf(found: readonly Found[], asked: Origin, now: number, target?: Target): Snapshot {
   const decoder = createDecoder();
   const everywhere = decodeAll(
     decoder,
-    found.filter(({raw}) => decoder.typeOf(kindOfRaw(raw))),
+    found.filter(({raw}) => decoder.typeOf(kindOfRaw(raw)) && !hasStandIn(raw)),
   );
-  if (everywhere.length === 0) {
+  const own = ownerTargetOf(target);
+  const owner = everywhere.find(
+    ({type, namespace, name}) => type === own?.type && namespace === asked.namespace && name === target?.name,
+  );
+  const origin = own && owner ? {...asked, namespace: own.groupNamespace(owner)} : asked;
+  const {namespace} = origin;
+  if (
+    !everywhere.some(
+      ({type}) => isOfClusterApi(type) || machineTypes().some(({apiGroup}) => apiGroup === type.apiGroup),
+    )
+  ) {
     throw new UserError(
       `There are no Cluster API objects in ${origin.description}.`,
       `Make a dump with: ${dumpCommand(namespace)}`,
     );
   }
   // The owner of a count may live in another namespace than its group.
-  const ownerTypes = new Set(OWNERS.flatMap(({decoders = []}) => decoders.map(({type}) => type)));
+  const ofOwners = new Set(OWNERS.flatMap(({decoders = []}) => decoders.map(({type}) => type)));
   const objects = everywhere.filter(
-    (object) => (namespace ?? object.namespace) === object.namespace || ownerTypes.has(object.type),
+    (object) => (namespace ?? object.namespace) === object.namespace || ofOwners.has(object.type),
   );
   rejectManifests(objects);
   const providerKinds = infrastructureKinds(objects);
@@ -66,6 +86,12 @@ export function snapshotOf(found: readonly Found[], origin: Origin, now: number)
     servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
     coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
   };
+}
+
+/** A provider's control plane in an API version that is not known here is left unread, and so gets no prediction. */
+function hasStandIn(raw: RawObject): boolean {
+  const {hasOpaqueStandIn, type} = controllerNamedBy(kindOfRaw(raw)) ?? {};
+  return hasOpaqueStandIn === true && !type?.versions?.includes(splitApiVersion(raw.apiVersion).version);
 }
 
 /** A manifest lacks the uid and the defaults that a server adds. Beside live objects it would seem to own nothing. */

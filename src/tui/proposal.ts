@@ -84,6 +84,8 @@ function marking(
   {reason, capiVersion}: Backend,
 ): Planned {
   const plan = planMarks(inventory, machines, {operation, reason, capiVersion});
+  if (plan.refusals.length > 0)
+    return {writes: [], outcomes: [], findings: plan.refusals, isRefused: true, essence: 'refused'};
   return {
     writes: plan.edits.filter(isWrite).map(({machine}) => `${operation} machine/${machine.name}`),
     outcomes: plan.plans.map((one) => `At the next scale-down, ${outcomeOf(one)}`),

@@ -87,3 +87,34 @@ test.each([
   const input = asList(settled(['a'])('v1beta2').slice(0, objects));
   expect((await new Sandbox().run(`explain -f - ${words}`, {input})).code).toBe(code);
 });
+
+test.each([
+  ['argo-cd-after-a-scale', 'Argo CD'],
+  ['eks-anywhere-applies-count', 'clusters.anywhere.eks.amazonaws.com/oak'],
+  ['hypershift-nodepool', 'nodepools.hypershift.openshift.io/oak-pool in namespace clusters'],
+  ['rancher-etcd-pool', 'clusters.provisioning.cattle.io/oak'],
+])('%s names its owner', async (name, owner) => {
+  const result = await planOf(name);
+  expect(findingOf(result, 'replicas-owned-elsewhere').message).toContain(owner);
+  expect(codes(result).filter((code) => /autoscale|etcd/.test(code))).toEqual(
+    name.includes('etcd') ? ['etcd-members'] : [],
+  );
+});
+
+test.each([
+  ['rancher', 'Cluster'],
+  ['hypershift', 'NodePool'],
+  ['eks-anywhere', 'Cluster'],
+  ['openshift', 'MachineSet'],
+  ['hive', 'Hive'],
+  ['argo-cd', 'ArgoCD'],
+  ['flux', 'Flux'],
+  ['fleet', 'Fleet'],
+  ['helm', 'Helm'],
+  ['magnum', 'Magnum'],
+  ['tanzu', 'TanzuKubernetesCluster'],
+  ['k0rdent', 'ClusterDeployment'],
+])('the example of %s shows its owner', async (name, kind) => {
+  const {replicas, certainty} = await new Sandbox().plan(`explain web -f examples/platforms/${name}.yaml`, {cwd: ROOT});
+  expect([replicas.owner.kind, certainty]).toEqual([kind, 'exact']);
+});

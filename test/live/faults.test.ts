@@ -1,9 +1,10 @@
 /** One wrong answer at each request of each operation in turn. Whatever follows, only the named Machine may go. */
 import {setTimeout as sleep} from 'node:timers/promises';
-import {describe, expect, test} from '@jest/globals';
+import {beforeAll, describe, expect, test} from '@jest/globals';
 import pMap from 'p-map';
 import {MARK, settled} from '../support/builders.js';
 import {useApiServer} from '../support/live.js';
+import {onPlatform, PLATFORM_CRDS, PLATFORMS} from '../support/platform-scene.js';
 import {describeLive} from '../support/programs.js';
 import {inScene, labelOf} from '../support/scene.js';
 import {withStandIn} from '../support/stand-in.js';
@@ -16,7 +17,7 @@ const FROM_GATEWAY = [200, 302, 400, 403, 408, 429, 502, 504].map((code) => [cod
 const FAULTS = [...FROM_GATEWAY, [500, status(500)], [504, status(504)], ['silence']];
 const ONE_OF_EACH_CLASS = FAULTS.filter(([code]) => [200, 302, 403, 429, 500].includes(code));
 
-const pool = (isMarked) => settled(['web-a', 'web-b', {name: 'web-z', marked: isMarked}]);
+const pool = (isMarked) => settled(['a', 'b', {name: 'z', marked: isMarked}]);
 const isWriteLabel = (label) => /^PATCH \S+ +#/.test(label);
 const cross = (left, right) => left.flatMap((one) => right.map((other) => [one, other]));
 const SIDE_BY_SIDE = {concurrency: 5};
@@ -24,9 +25,10 @@ const PATIENCE = 900_000;
 
 describeLive('a faulty gateway', () => {
   const server = useApiServer();
+  beforeAll(() => server.install(PLATFORM_CRDS));
 
   /** `lands` is never, at-once, or late: after the answer. `meanwhile` runs just before the answer is given. */
-  async function attempt(command, {at, fault: [code, body] = [], lands = 'never', meanwhile} = {}) {
+  async function attempt(command, {at, fault: [code, body] = [], lands = 'never', meanwhile, platform} = {}) {
     const [labels, atFall] = [[], []];
     let landing;
     const intercept = async ({request, state, send, reply, drop}) => {
@@ -37,47 +39,56 @@ describeLive('a faulty gateway', () => {
       await meanwhile?.(state);
       return code === 'silence' ? drop() : reply(code, body);
     };
-    return inScene(server, pool(command === 'unmark'), {intercept}, async ({operator, state}) => {
-      const deletes = async () => {
-        atFall.push(...(await state.marked()));
-        return [atFall[0] ?? 'web-a'];
-      };
-      const words = command === 'remove' ? 'remove web-z --yes --wait=deleting --timeout=20s' : `${command} web-z`;
-      const {
-        code: exit,
-        stdout,
-        stderr,
-      } = await withStandIn(state, {fallsTo: 2, deletes, holds: true}, async () => {
-        const result = await operator.run(`${words} -o json`);
-        await landing;
-        return result;
-      });
-      expect(stderr).not.toContain('Unexpected');
-      const [replicas, marked] = [await state.replicas(), await state.marked()];
-      return {labels, exit, result: stdout ? JSON.parse(stdout) : undefined, replicas, marked, atFall};
-    });
+    const [inSomeScene, build] = platform ? [onPlatform, PLATFORMS[platform]] : [inScene, pool(command === 'unmark')];
+    return inSomeScene(
+      server,
+      build,
+      {intercept},
+      async ({operator, state, count = () => state.replicas(), passOn}) => {
+        const deletes = async () => {
+          atFall.push(...(await state.marked()));
+          return [atFall[0] ?? 'a'];
+        };
+        const words = command === 'remove' ? 'remove z --yes --wait=deleting --timeout=20s' : `${command} z`;
+        const {
+          code: exit,
+          stdout,
+          stderr,
+        } = await withStandIn(state, {count, passOn, fallsTo: 2, deletes, holds: true}, async () => {
+          const result = await operator.run(`${words} -o json`);
+          await landing;
+          return result;
+        });
+        expect(stderr).not.toContain('Unexpected');
+        const [replicas, marked] = [await count(), await state.marked()];
+        return {labels, exit, result: stdout ? JSON.parse(stdout) : undefined, replicas, marked, atFall};
+      },
+    );
   }
 
-  async function faultsOf(command) {
-    const {labels, exit} = await attempt(command);
+  async function faultsOf(command, platform?) {
+    const {labels, exit} = await attempt(command, {platform});
     expect(exit).toBe(0);
     const writes = labels.filter(isWriteLabel);
     expect(writes).toHaveLength(command === 'remove' ? 2 : 1);
+    // On a platform, only the requests for its own object are new.
+    const isTried = (label) => !platform || !/x-k8s|\/apis |\/apps\/|apiextensions/.test(label);
+    const faults = platform ? [...ONE_OF_EACH_CLASS, ['silence']] : FAULTS;
+    const unlanded = cross(writes.filter(isTried), faults).map(([at, fault]) => ({at, fault, platform}));
     return {
       writes,
+      unlanded,
       elsewhere: cross(
-        labels.filter((label) => !isWriteLabel(label)),
+        labels.filter((label) => !isWriteLabel(label) && isTried(label)),
         ONE_OF_EACH_CLASS,
-      ).map(([at, fault]) => ({at, fault})),
-      atWrites: cross(writes, FAULTS).flatMap(([at, fault]) =>
-        ['never', 'at-once', 'late'].map((lands) => ({at, fault, lands})),
-      ),
+      ).map(([at, fault]) => ({at, fault, platform})),
+      atWrites: unlanded.flatMap((trial) => ['never', 'at-once', 'late'].map((lands) => ({...trial, lands}))),
     };
   }
 
-  describe('remove', () => {
+  describe.each([undefined, ...Object.keys(PLATFORMS)])('remove, on the platform %s', (platform) => {
     const ENDS = {
-      removed: {replicas: 2, marked: ['web-z']},
+      removed: {replicas: 2, marked: ['z']},
       untouched: {replicas: 3, marked: []},
     };
 
@@ -87,26 +98,26 @@ describeLive('a faulty gateway', () => {
         const check = async (trial) => {
           const {exit, replicas, marked, atFall} = await attempt('remove', trial);
           expect({trial, replicas, marked}).toEqual({trial, ...(replicas === 2 ? ENDS.removed : ENDS.untouched)});
-          expect({trial, bystanders: atFall.filter((name) => name !== 'web-z')}).toEqual({trial, bystanders: []});
+          expect({trial, bystanders: atFall.filter((name) => name !== 'z')}).toEqual({trial, bystanders: []});
           // A write is worth another attempt, so it always ends well.
           if (where === 'atWrites' || exit === 0)
             expect({trial, exit, replicas}).toEqual({trial, exit: 0, replicas: 2});
         };
-        await pMap((await faultsOf('remove'))[where], check, SIDE_BY_SIDE);
+        await pMap((await faultsOf('remove', platform))[where], check, SIDE_BY_SIDE);
       },
       PATIENCE,
     );
 
-    const rivalMarks = (state) => state.annotate('web-a', {[MARK]: 'theirs'});
+    const rivalMarks = (state) => state.annotate('a', {[MARK]: 'theirs'});
 
     test(
       'a rival mark before a resend stops it',
       async () => {
-        const trials = cross((await faultsOf('remove')).writes, FAULTS).map(([at, fault]) => ({at, fault}));
+        const trials = (await faultsOf('remove', platform)).unlanded;
         const check = async (trial) => {
           const {exit, replicas, marked} = await attempt('remove', {...trial, meanwhile: rivalMarks});
           // The first scale could still land, and our mark has to be there if it does.
-          const kept = trial.at.includes('scale') ? ['web-a', 'web-z'] : ['web-a'];
+          const kept = !trial.at.includes('/machines/') ? ['a', 'z'] : ['a'];
           expect({trial, exit, replicas, marked}).toEqual({trial, exit: 3, replicas: 3, marked: kept});
         };
         await pMap(trials, check, SIDE_BY_SIDE);
@@ -115,15 +126,21 @@ describeLive('a faulty gateway', () => {
     );
 
     test('a scale that lands late, after a rival mark, is reported', async () => {
-      const [, at] = (await faultsOf('remove')).writes;
-      const {exit, result} = await attempt('remove', {at, fault: [408, PAGE], lands: 'late', meanwhile: rivalMarks});
+      const [, at] = (await faultsOf('remove', platform)).writes;
+      const {exit, result} = await attempt('remove', {
+        at,
+        platform,
+        fault: [408, PAGE],
+        lands: 'late',
+        meanwhile: rivalMarks,
+      });
       expect([exit, result.verdict, result.writes[1].state]).toEqual([4, 'diverged', 'done']);
     });
   });
 
   test.each([
-    ['mark', ['web-z'], []],
-    ['unmark', [], ['web-z']],
+    ['mark', ['z'], []],
+    ['unmark', [], ['z']],
   ])(
     '%s ends well exactly if the Machine is as asked',
     async (command, asked, before) => {

@@ -157,7 +157,7 @@ describeLive('remove', () => {
       [
         'while an etcd member of another group is deleting',
         together(
-          settled(['a', etcdMember('z')]),
+          settled([etcdMember('a'), etcdMember('z')]),
           settled([etcdMember('y', {deleting: true})], {name: 'etcd', replicas: 0}),
         ),
         'z',

@@ -151,7 +151,7 @@ describe('refuses a Machine', () => {
     ['of a pool', machinePool(['a', 'z']), 'z', EVERYTHING, ['provider-decides', 'wrong-machines'], 'no prediction'],
     [
       'with another etcd member',
-      settled(['a', etcdMember('y'), etcdMember('z')]),
+      settled([etcdMember('a'), etcdMember('y'), etcdMember('z')]),
       'y z',
       {},
       ['etcd-members'],
@@ -159,7 +159,7 @@ describe('refuses a Machine', () => {
     ],
     [
       'while another etcd member is deleting',
-      settled(['a', etcdMember('y', {deleting: true}), etcdMember('z')], {replicas: 2}),
+      settled([etcdMember('a'), etcdMember('y', {deleting: true}), etcdMember('z')], {replicas: 2}),
       'z',
       {},
       ['etcd-members'],
@@ -259,7 +259,7 @@ describe('the table of guards', () => {
 
   test('--allow overrides only the codes that it offers', () => {
     const refusing = FINDING_CODES.filter((code) => refuses(code));
-    expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual(['below-autoscaler-min']);
-    expect(ALLOWABLE).toEqual(['below-autoscaler-min', 'replicas-owned-elsewhere']);
+    expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual(['quorum-lost', 'below-autoscaler-min']);
+    expect(ALLOWABLE).toEqual(['quorum-lost', 'below-autoscaler-min', 'replicas-owned-elsewhere']);
   });
 });

@@ -15,7 +15,7 @@ import {three} from '../support/situations.js';
 test('kinds of one name in two API groups are kept apart', () => {
   const {snapshot} = inventoryOf(three('v1beta2'));
   const [ours] = snapshot.objects.filter(({type}) => type === MACHINE_SET);
-  const theirs = {...ours, type: {...MACHINE_SET, apiGroup: 'machine.openshift.io'}, replicas: 9};
+  const theirs = {...ours, type: {...MACHINE_SET, apiGroup: 'example.com'}, replicas: 9};
   const inventory = new Inventory({...snapshot, objects: [...snapshot.objects, theirs]});
   expect([ours, theirs].map(({type}) => inventory.get(type, 'fleet', 'web-0').replicas)).toEqual([3, 9]);
   expect(explain(inventory, {}).items.map(({machineSets}) => machineSets.length)).toEqual([1]);

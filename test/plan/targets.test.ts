@@ -30,12 +30,9 @@ test.each([
   expect([type?.kind, name]).toEqual([kind, 'web']);
 });
 
-test.each(['pod/web', 'machinesets.machine.openshift.io/web', 'md/', 'md/a md/b', 'md/a/b'])(
-  '%s is wrong usage',
-  (words) => {
-    expect(() => parseTarget(words.split(' '))).toThrow(expect.objectContaining({exitCode: 2}));
-  },
-);
+test.each(['pod/web', 'machinesets.example.com/web', 'md/', 'md/a md/b', 'md/a/b'])('%s is wrong usage', (words) => {
+  expect(() => parseTarget(words.split(' '))).toThrow(expect.objectContaining({exitCode: 2}));
+});
 
 describe('finding the group', () => {
   const fleet = together(controlPlane(['cp-a']), settled(['a', 'b']));

@@ -17,6 +17,8 @@ import {
   settled,
 } from '../support/builders.js';
 import {inventoryOf, marking, plan, removal} from '../support/planning.js';
+import {onOpenShift, onRancher} from '../support/platforms.js';
+import {rke2} from '../support/rke2.js';
 import {
   annotated,
   atAutoscalerMinimum,
@@ -26,6 +28,7 @@ import {
   marked,
   rollingOut,
   three,
+  withAutoscaler,
 } from '../support/situations.js';
 
 const planned = (build, request?) => () => plan(build, request).findings;
@@ -55,6 +58,16 @@ const FINDINGS = {
   'count-falls-further': ['error', ['a'], refused(settled([{name: 'a', deleting: true}, 'b', 'z']), 'z')],
   'count-would-rise': ['error', [], refused(three, 'z', {replicas: 4})],
   'etcd-members': ['error', ['y', 'z'], refused(settled(['a', etcdMember('y'), etcdMember('z')]), 'y z')],
+  'role-emptied': ['error', ['z'], refused(settled(['a', etcdMember('z')]), 'z')],
+  'quorum-lost': [
+    'error',
+    ['a'],
+    refused(settled([etcdMember('a', {node: null}), etcdMember('b'), etcdMember('z')]), 'z'),
+  ],
+  quorum: ['warning', [], planned(rke2([...'abc']), {target: 'cp'})],
+  'not-drained': ['warning', ['a'], planned(onRancher({pool: {drainBeforeDelete: false}}))],
+  'above-autoscaler-max': ['warning', [], planned(settled([...'abc'], withAutoscaler(0, 1)), {replicas: 2})],
+  'not-counted': ['info', ['b'], planned(onOpenShift(['a', {name: 'b', deleting: true}]))],
   changed: ['error', ['z'], () => removal(three, 'z').secondLookAt(settled(['a', 'b', 'c'])).refusals],
   incomplete: ['error', [], () => explain(inventoryOf(lacking(three, 'b')), {}).items[0].findings],
   stalled: ['error', ['a'], planned(machineSet(['a', 'b'], {policy: 'Largest'}))],

@@ -13,7 +13,13 @@ const sorted = (items) => [...items].sort();
 const names = (machines) => sorted([...machines].map(({name}) => name));
 
 function planOf({objects, target, replicas, capiVersion, now}, release = capiVersion) {
-  return plan(objects, {target: `${target.kind}/${target.name}`, namespace: target.namespace, replicas, release, now});
+  return plan(objects, {
+    target: `${target.kind}.${target.apiVersion?.split('/')[0] ?? ''}/${target.name}`,
+    namespace: target.namespace,
+    replicas,
+    release,
+    now,
+  });
 }
 
 function recordedFates({objects, outcomes, target}) {
@@ -58,8 +64,8 @@ function checkControlPlane(recorded, result) {
   expect(named(result, 'later')).toEqual(recorded.outdated.filter((name) => !outcomes.flat().includes(name)));
 }
 
-test('all 2,249 recordings are here', () => {
-  expect(RECORDING_FILES.flatMap(recordings).length).toBeGreaterThanOrEqual(2249);
+test('all 2,448 recordings are here', () => {
+  expect(RECORDING_FILES.flatMap(recordings).length).toBeGreaterThanOrEqual(2448);
 });
 
 describe.each(RECORDING_FILES)('%s', (file) => {
@@ -83,7 +89,10 @@ describe.each(RECORDING_FILES)('%s', (file) => {
 
   test('without being told the release, it is never sure and wrong', () => {
     for (const recorded of cases) {
-      const result = planOf(recorded, null);
+      const result = planOf(
+        {...recorded, objects: recorded.objects.filter(({kind}) => kind !== 'ClusterOperator')},
+        null,
+      );
       const {always, sometimes} = recordedFates(recorded);
       const atRisk = [...named(result, 'delete'), ...named(result, 'maybe')];
       expect([recorded.id, ...always]).toEqual(expect.arrayContaining([recorded.id, ...named(result, 'delete')]));

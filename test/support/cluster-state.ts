@@ -12,13 +12,17 @@ export class ClusterState {
   namespace;
   version;
 
+  /** Another API than Cluster API's, such as `machine.openshift.io/v1beta1`. */
+  api;
+  mark = MARK;
+
   constructor(server, {namespace}, version = 'v1beta2') {
     [this.server, this.namespace, this.version] = [server, namespace, version];
   }
 
   path(what) {
     const group = /^\w+controlplanes/.test(what) ? 'controlplane.cluster.x-k8s.io' : 'cluster.x-k8s.io';
-    return `/apis/${group}/${this.version}/namespaces/${this.namespace}/${what}`;
+    return `/apis/${this.api ?? `${group}/${this.version}`}/namespaces/${this.namespace}/${what}`;
   }
 
   get(what) {
@@ -33,7 +37,7 @@ export class ClusterState {
     return this.patch(`machines/${name}`, {metadata: {annotations}});
   }
 
-  async marks(key = MARK) {
+  async marks(key = this.mark) {
     const {items} = await this.get('machines');
     return Object.fromEntries(
       items

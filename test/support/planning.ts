@@ -1,5 +1,5 @@
+import {allMachines} from '../../src/controllers/groups.js';
 import {Inventory} from '../../src/model/inventory.js';
-import {MACHINE} from '../../src/model/objects.js';
 import {planMarks} from '../../src/operations/marks/mark-plan.js';
 import {planRemoval} from '../../src/operations/removal/removal-plan.js';
 import {recheck} from '../../src/operations/removal/second-look.js';
@@ -35,7 +35,8 @@ export const fates = ({machines}) => Object.fromEntries(machines.map(({name, fat
 export const codes = ({findings}) => findings.map(({code}) => code);
 export const findingOf = ({findings}, code) => findings.find((finding) => finding.code === code);
 
-const machinesCalled = (inventory, names) => names.split(' ').map((name) => inventory.get(MACHINE, 'fleet', name));
+const machinesCalled = (inventory, names) =>
+  names.split(' ').map((name) => allMachines(inventory).find((machine) => machine.name === name));
 
 /** What `remove NAMES` would do, with no server. */
 export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {

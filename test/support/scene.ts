@@ -35,6 +35,6 @@ export function onFirst(test, act) {
 
 /** Requests side by side arrive in any order, so one is known by what it asks and how often that was asked before. */
 export function labelOf({method, url}, earlier) {
-  const what = `${method} ${url.pathname.replace(/namespaces\/[^/]+/, '')} ${['dryRun', 'watch'].filter((key) => url.searchParams.has(key))}`;
+  const what = `${method} ${url.pathname.replace(/namespaces\/[^/]+/, '').replace(/shop\d+/, 'shop')} ${['dryRun', 'watch'].filter((key) => url.searchParams.has(key))}`;
   return `${what} #${earlier.filter((label) => label.startsWith(`${what} #`)).length}`;
 }

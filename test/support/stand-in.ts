@@ -8,10 +8,11 @@ export class StandIn {
   isStopped = false;
   done;
 
-  constructor(state, {count = () => state.replicas(), fallsTo, deletes, holds = false, then}) {
+  constructor(state, {count = () => state.replicas(), fallsTo, deletes, holds = false, passOn, then}) {
     this.done = (async () => {
       while (!this.isStopped && (await count()) > fallsTo) await sleep(25);
       if (this.isStopped) return;
+      await passOn?.();
       for (const name of typeof deletes === 'function' ? await deletes() : deletes) {
         await state.startDeleting(name);
         if (!holds) await state.finishDeleting(name);

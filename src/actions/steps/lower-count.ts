@@ -113,6 +113,7 @@ function landedLate(inventory: Inventory, approved: Removal, journal: Journal): 
   journal.counts.set(approved, 'fallen');
   journal.underWay.set(approved, approved);
   journal.recordCount(approved, 'done');
+  if (!inventory.find(approved.group)) return;
   const surprises = recheck(inventory, approved).refusals.filter(
     ({code}) => code === 'wrong-machines' || code === 'changed',
   );

@@ -1,4 +1,5 @@
 import pRetry from 'p-retry';
+import {apiOfObject} from '../../controllers/registry.js';
 import {isTransient} from '../../kube/api-errors.js';
 import {Mirror} from '../../kube/watch/mirror.js';
 import {Inventory} from '../../model/inventory.js';
@@ -47,7 +48,9 @@ async function follow(
 ): Promise<void> {
   const [clusterName, ...otherClusters] = new Set(removals.map(({group}) => group.clusterName));
   const open = (): Promise<Mirror> =>
-    Mirror.open(session.reader, session.namespace, otherClusters.length > 0 ? undefined : clusterName);
+    Mirror.open(session.reader, session.namespace, otherClusters.length > 0 ? undefined : clusterName, [
+      ...new Set(removals.map(({group}) => apiOfObject(group))),
+    ]);
   const opening = pRetry(open, {
     retries: Infinity,
     minTimeout: 250,
@@ -67,7 +70,7 @@ async function follow(
     const divergence = verifiers.map((verifier) => verifier.divergence(inventory)).find(Boolean);
     if (divergence) throw new Stop('diverged', divergence);
     const hasArrived = ({state}: MachineProgress): boolean => state === 'gone' || state === wait;
-    return !problem && machines.every(hasArrived) && verifiers.every(({hasFallen}) => hasFallen);
+    return !problem && machines.every(hasArrived) && verifiers.every(({isCountSettled}) => isCountSettled);
   };
   const untilDone = (mirror: Mirror): Promise<void> =>
     new Promise((resolve, reject) => {
@@ -95,5 +98,7 @@ function describeWait(machines: readonly MachineProgress[], noScale: boolean): s
     if (state === 'waiting') return [`${name} has not been picked yet`];
     return [heldBy ? `${name} is held up by ${heldBy}` : `${name} is still being deleted`];
   });
-  return listed(problems) || (noScale ? 'the count has not been lowered' : 'the outcome could not be confirmed');
+  return (
+    listed(problems) || (noScale ? 'the count has not been lowered' : 'the new count was not seen to reach the group')
+  );
 }

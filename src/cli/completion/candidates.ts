@@ -1,10 +1,10 @@
 import type {Interfaces} from '@oclif/core';
 import {LAST_PATCHES} from '../../controllers/common/release/cluster-api.js';
-import {groupTypes} from '../../controllers/registry.js';
+import {groupTypes, machineTypes} from '../../controllers/registry.js';
 import {resemblesMark} from '../../model/keys.js';
 import {NODE, targetName} from '../../model/kinds.js';
-import {CLUSTER, isA, MACHINE, POLICIES} from '../../model/objects.js';
-import {typeSpelled} from '../../plan/targets/parse.js';
+import {CLUSTER, isMachine, POLICIES} from '../../model/objects.js';
+import {typesSpelled} from '../../plan/targets/parse.js';
 import {formatVersion} from '../../util/version.js';
 import {allFlags, splitArgv, type CommandShape} from '../argv.js';
 import {Lookups} from './lookups.js';
@@ -49,7 +49,7 @@ export function candidatesFor(words: readonly string[], commands: Readonly<Recor
   const args = commands[command ?? 'explain']?.args ?? {};
   const takesMachines = 'machine' in args && values.all === undefined;
   if (!('machine' in args || 'target' in args)) return NONE;
-  const twoWordKind = earlier.length === 1 && typeSpelled(earlier[0] ?? '') ? earlier[0] : undefined;
+  const twoWordKind = earlier.length === 1 && typesSpelled(earlier[0] ?? '').length > 0 ? earlier[0] : undefined;
   if (twoWordKind) return {known: [], lookedUp: namesOfKind(twoWordKind, lookups, command === 'unmark')};
   if (!takesMachines && earlier.length > 0) return NONE;
 
@@ -75,11 +75,12 @@ export function candidatesFor(words: readonly string[], commands: Readonly<Recor
 }
 
 async function namesOfKind(spelling: string, lookups: Lookups, onlyMarked: boolean): Promise<string[]> {
-  const type = typeSpelled(spelling);
+  const types = typesSpelled(spelling);
+  const [type] = types;
   if (!type) return [];
-  const objects = await lookups.objects([type === NODE ? MACHINE : type]);
+  const objects = await lookups.objects(type === NODE ? machineTypes() : types);
   return objects.flatMap((object) => {
-    if (!isA(object, MACHINE)) return object.name;
+    if (!isMachine(object)) return object.name;
     if (onlyMarked && !Object.keys(object.annotations).some(resemblesMark)) return [];
     return type === NODE ? (object.node ?? []) : object.name;
   });

@@ -18,7 +18,7 @@ interface ByRelease {
 
 /** Predicts under every rule set that may be in force. Only what all of them agree on is sure. */
 export function acrossReleases<Rules extends object>(
-  timeline: Timeline<Rules>,
+  timeline: Pick<Timeline<Rules>, 'during'>,
   release: Release,
   under: (rules: Rules) => Prediction,
 ): Prediction {
@@ -107,7 +107,7 @@ function versionMatters(
   releases: readonly ByRelease[],
   fatesByRelease: readonly ReadonlyMap<Machine, Fate>[],
   disputed: readonly Machine[],
-  {ownName}: Provider,
+  {ownName, deployment}: Provider,
 ): Finding[] {
   if (disputed.length === 0) return [];
   // Each release at which the outcome changes, going back from the newest.
@@ -118,7 +118,10 @@ function versionMatters(
     })
     .map(({since}) => formatVersion(since))
     .reverse();
-  const advice = ownName ? `Let the plugin read the Deployment of the ${ownName}.` : 'State it with --capi-version.';
-  const message = `The outcome for ${listed(disputed)} changes at ${listed(turningPoints)}, and the running release is not known. ${advice}`;
+  const source = deployment
+    ? "the Deployment of the provider's controller, if it may"
+    : 'the ClusterOperator machine-api, which does not show backports within a series';
+  const advice = ownName ? `The plugin reads it from ${source}.` : 'State it with --capi-version.';
+  const message = `The outcome for ${listed(disputed)} changes at ${listed([...new Set(turningPoints)])}, and the running release is not known. ${advice}`;
   return [finding('info', 'version-matters', message, {machines: disputed})];
 }

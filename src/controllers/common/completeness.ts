@@ -1,6 +1,6 @@
 /** Signs that a dump was filtered, cut or stripped. A server's list is complete, whatever a status says. */
 import type {Inventory} from '../../model/inventory.js';
-import {targetName} from '../../model/kinds.js';
+import {targetName, type ObjectType} from '../../model/kinds.js';
 import {MACHINE, type Group, type Machine} from '../../model/objects.js';
 import {countWhere} from '../../util/collections.js';
 import {counted, listed} from '../../util/words.js';
@@ -13,8 +13,9 @@ export function missingMachines(
   inventory: Inventory,
   group: Group,
   present: () => readonly Machine[],
+  type: ObjectType = MACHINE,
 ): string | undefined {
-  if (inventory.isComplete(MACHINE)) return undefined;
+  if (inventory.isComplete(type)) return undefined;
   const machines = present();
   // A paused controller leaves its status as it was.
   const isShort = machines.length < group.statusReplicas && (machines.length === 0 || !pauseOf(inventory, group));

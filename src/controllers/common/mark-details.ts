@@ -1,5 +1,5 @@
 import {LEGACY_MARK, MARK, resemblesMark} from '../../model/keys.js';
-import type {Machine} from '../../model/objects.js';
+import {MACHINE, type Machine} from '../../model/objects.js';
 import {formatTime, parseTime} from '../../util/time.js';
 import {age} from '../../util/words.js';
 import type {MarkKeys} from './mark-keys.js';
@@ -58,6 +58,7 @@ export function lookAlikes(object: Machine, {ofAnyRelease: rules}: MarkKeys): Lo
   const effective = effectiveMarkKeys(object, rules);
   const problemOf = (key: string): string => {
     if (rules.markKeys.some((one) => one.key === key)) return 'needs a value to count';
+    if (object.type !== MACHINE) return 'its controller does not read';
     return key === MARK || key === LEGACY_MARK
       ? 'this release of the controller does not read'
       : 'Cluster API does not read';

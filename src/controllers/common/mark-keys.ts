@@ -34,8 +34,8 @@ export class MarkKeys {
     return isMarkedForAll ? this.known.find((one) => hasMark(machine, one))?.key : undefined;
   }
 
-  /** Today's key goes too where this release ignores it, as it would come alive with an upgrade. */
   toRemove(machine: Machine): string[] {
-    return [...new Set([MARK_KEY, ...this.known])].map(({key}) => key).filter((key) => hasAnnotation(machine, key));
+    const later = this.ruleSets.flatMap(({laterKeys = [MARK_KEY]}) => laterKeys);
+    return [...new Set([...later, ...this.known])].map(({key}) => key).filter((key) => hasAnnotation(machine, key));
   }
 }

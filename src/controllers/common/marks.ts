@@ -13,6 +13,8 @@ export const LEGACY_MARK_KEY: MarkKey = {key: LEGACY_MARK, needsValue: true};
 export interface MarkRules {
   /** The annotations that one release reads as a mark, the preferred one first. */
   readonly markKeys: readonly MarkKey[];
+  /** Keys that it ignores, but that would come alive with an upgrade. Without this, Cluster API's. */
+  readonly laterKeys?: readonly MarkKey[];
 }
 
 export const PLAIN_MARK_RULES: MarkRules = {markKeys: [MARK_KEY]};

@@ -1,6 +1,7 @@
 import {decoderOf} from '../../decode/decoder.js';
 import type {Inventory} from '../../model/inventory.js';
-import {LABEL} from '../../model/keys.js';
+import {ANNOTATION, LABEL} from '../../model/keys.js';
+import {targetName} from '../../model/kinds.js';
 import {MACHINE, type Machine} from '../../model/objects.js';
 import {inCluster, machinesIn} from '../../model/reads.js';
 import type {StringMap} from '../../util/json.js';
@@ -12,7 +13,7 @@ import {defineController} from '../controller.js';
 import {decodeMachinePool, MACHINE_POOL, type MachinePool} from './objects.js';
 
 const POOL_NOTES: StringMap = {
-  AzureMachinePool: 'Recent Azure providers delete a marked instance at once, even without a scale-down.',
+  AzureMachinePool: 'From v1.17 it deletes a marked instance at once, whether or not the pool has a surplus.',
   DockerMachinePool: 'It takes outdated instances first, and marked ones first within each kind.',
   AWSMachinePool: 'The Auto Scaling group chooses, and is not known to honour marks.',
   OCIMachinePool: 'The instance pool chooses, and is not known to honour marks.',
@@ -35,11 +36,22 @@ export const machinePoolController = defineController<MachinePool>({
   nodes: ({nodes}) => nodes,
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
-  mayDeleteOnMark: ({infrastructureKind = ''}) => !PATIENT_POOLS.includes(infrastructureKind),
+  deletesOnMark,
   atRisk: () => [],
   predict: ({inventory, group}) =>
     leftToProvider(machinesOfPool(inventory, group), group.infrastructureKind ?? 'The provider', POOL_NOTES),
 });
+
+/** Upstream: `SelectMachinesToDelete` of the Azure provider. */
+function deletesOnMark(pool: MachinePool): string | undefined {
+  const {infrastructureKind: kind = ''} = pool;
+  if (PATIENT_POOLS.includes(kind)) return undefined;
+  if (kind !== 'AzureMachinePool')
+    return `The provider of ${targetName(pool)} may delete a marked instance at once, without a scale-down.`;
+  return (pool.annotations[ANNOTATION.replicasManagedBy] ?? 'false') === 'false'
+    ? `Marking is deleting here. Azure's provider, from its v1.17, deletes a marked instance of ${targetName(pool)} at once, whether or not there is a surplus. It then makes a new one, unless the count has dropped.`
+    : `Azure's provider deletes a marked instance at once, whether or not there is a surplus. Only the annotation ${ANNOTATION.replicasManagedBy} on ${targetName(pool)} keeps it from doing so.`;
+}
 
 function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
   const labelled = inventory.labelled(MACHINE, pool.namespace, {[LABEL.poolName]: pool.name});

@@ -1,21 +1,39 @@
 /** A control plane that is not modelled, or could not be read. All that is known of it is its Cluster's reference. */
-import {notChecked} from '../../advice/finding.js';
+import {finding, notChecked} from '../../advice/finding.js';
 import type {Inventory} from '../../model/inventory.js';
-import {CONTROL_PLANE_GROUP, targetName, typeReferredTo} from '../../model/kinds.js';
-import type {Cluster, Group, Reference} from '../../model/objects.js';
-import type {StringMap} from '../../util/json.js';
+import {CONTROL_PLANE_GROUP, isSameKind, targetName, typeReferredTo} from '../../model/kinds.js';
+import {
+  controllingReference,
+  NO_PROVENANCE,
+  type Cluster,
+  type Group,
+  type Machine,
+  type Reference,
+} from '../../model/objects.js';
 import {controlPlaneMachines, controlPlaneReads} from '../common/control-plane/members.js';
 import {PLAIN_MARK_RULES} from '../common/marks.js';
+import {PLAIN_PREDICTION} from '../common/prediction.js';
 import {CORE_PROVIDER} from '../common/release/cluster-api.js';
 import {leftToProvider} from '../common/unranked.js';
+import {MACHINE_SET} from '../common/workers/objects.js';
 import {defineController} from '../controller.js';
 
-const CONTROL_PLANE_NOTES: StringMap = {
-  RKE2ControlPlane: 'Recent releases take marked Machines first.',
-  KThreesControlPlane: 'Recent releases take marked Machines first.',
-  TalosControlPlane: 'Recent releases take marked Machines first, and ignore failure domains.',
-  K0sControlPlane: 'It ignores marks.',
-};
+const HOSTED = /^(Kamaji|K0smotron|Hosted|\w+Managed|ROSA|ARO)ControlPlane$/;
+
+/** Rancher labels the Machines of some pools as control plane, but their MachineSets delete them. */
+function membersOf(inventory: Inventory, group: Pick<Group, 'namespace' | 'clusterName'>): Machine[] {
+  return controlPlaneMachines(inventory, group).filter(
+    (machine) => !isSameKind(controllingReference(machine), MACHINE_SET),
+  );
+}
+
+function whyNoMembers({type: {kind}}: Group): string {
+  if (kind === 'RKEControlPlane')
+    return "Rancher's control plane has no count and no Machines of its own. They are in the pools that have the etcd or control plane role, so look at those.";
+  return HOSTED.test(kind)
+    ? `${kind} is a hosted control plane. It has no Machines, so there is nothing to predict, mark or remove. Any count that it has is one of Pods.`
+    : `No Machines of this ${kind} were found. If it is hosted or managed, it has none, and there is nothing to predict, mark or remove.`;
+}
 
 export const opaqueController = defineController<Group>({
   type: typeReferredTo({apiGroup: CONTROL_PLANE_GROUP, kind: 'ControlPlane'}),
@@ -25,12 +43,20 @@ export const opaqueController = defineController<Group>({
   provider: CORE_PROVIDER,
   countWrite: 'none',
   templateField: 'machineTemplate',
-  members: controlPlaneMachines,
+  members: membersOf,
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   atRisk: () => [],
   predict: ({inventory, group}) => {
-    const prediction = leftToProvider(controlPlaneMachines(inventory, group), group.type.kind, CONTROL_PLANE_NOTES);
+    const machines = membersOf(inventory, group);
+    if (machines.length === 0 && !inventory.gap(group.type))
+      return {
+        ...PLAIN_PREDICTION,
+        entries: [],
+        isUnknown: true,
+        findings: [finding('info', 'provider-decides', whyNoMembers(group))],
+      };
+    const prediction = leftToProvider(machines, group.type.kind, {});
     // Only a kind that has a module is ever asked for, and so can have a gap.
     const gap = inventory.gap(group.type);
     const unread = gap ? [notChecked(`${targetName(group)} itself, which a prediction needs`, gap)] : [];
@@ -43,7 +69,7 @@ export function opaqueControlPlane(
   {namespace, name: clusterName}: Cluster,
   reference: Reference,
 ): Group {
-  const replicas = controlPlaneMachines(inventory, {namespace, clusterName}).length;
+  const replicas = membersOf(inventory, {namespace, clusterName}).length;
   return {
     type: typeReferredTo(reference),
     apiVersion: '',
@@ -63,7 +89,7 @@ export function opaqueControlPlane(
     readyReplicas: 0,
     hasObservedSpec: false,
     templateMetadata: {labels: {}, annotations: {}},
-    replicaManagers: undefined,
+    provenance: NO_PROVENANCE,
     version: undefined,
     runningVersion: undefined,
   };

@@ -1,19 +1,14 @@
 /** The RKE2 control plane provider, by its own releases. All of this was read in its source, and none of it was run. */
 import {conditionOf, type ConditionStyle} from '../../model/conditions.js';
 import {releases} from '../../util/version.js';
-import {
-  MARKED_OUTDATED_TIER,
-  MARKED_TIER,
-  OUTDATED_TIER,
-  type ChoiceRules,
-  type Tier,
-} from '../common/control-plane/choice.js';
+import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER, type Tier} from '../common/control-plane/choice.js';
 import {controlPlaneMachines} from '../common/control-plane/members.js';
+import type {ProviderRules} from '../common/control-plane/providers/define.js';
+import {providerType} from '../common/control-plane/providers/objects.js';
 import {MARK_KEY} from '../common/marks.js';
 import {FUTURE} from '../common/release/cluster-api.js';
 import {lastPatchesIn, type Provider} from '../common/release/provider.js';
 import {Timeline} from '../common/release/timeline.js';
-import {RKE2_CONTROL_PLANE} from './objects.js';
 
 /** Unlike kubeadm's, it prefers a member that is merely not Ready. Upstream: `selectMachineForScaleDown`. */
 const NOT_READY_TIER: Tier = {
@@ -22,13 +17,10 @@ const NOT_READY_TIER: Tier = {
   describe: () => 'its Ready condition is not True',
 };
 
-export interface Rke2Rules extends ChoiceRules {
-  readonly conditions: ConditionStyle;
-  /** These must be True on every member but the chosen one. Upstream: `preflightChecks`. */
+export const RKE2_CONTROL_PLANE = providerType('RKE2ControlPlane', ['v1alpha1', 'v1beta1', 'v1beta2']);
+
+interface Rke2Rules extends ProviderRules {
   readonly preflightConditions: readonly string[];
-  readonly remediates: boolean;
-  readonly reportsUpToDate: boolean;
-  readonly updatesInPlace: boolean;
 }
 
 export const RKE2_RULES = new Timeline<Rke2Rules>(
@@ -41,6 +33,8 @@ export const RKE2_RULES = new Timeline<Rke2Rules>(
     remediates: false,
     reportsUpToDate: false,
     updatesInPlace: false,
+    needsOwnership: true,
+    keepsLastMember: false,
   },
   [
     ['v0.3.0', {preflightConditions: ['AgentHealthy', 'EtcdMemberHealthy']}],

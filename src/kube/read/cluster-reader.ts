@@ -1,25 +1,34 @@
-import {providersFor} from '../../controllers/registry.js';
-import {DEPLOYMENT, kindId, resourceName, type ObjectType} from '../../model/kinds.js';
-import {MACHINE, type Group, type Machine} from '../../model/objects.js';
+import {topLevelGroups} from '../../controllers/groups.js';
+import {apiOfObject, machineTypes, providersFor} from '../../controllers/registry.js';
+import {resourceName, type ObjectType} from '../../model/kinds.js';
+import type {Group, Machine} from '../../model/objects.js';
 import type {MachineSelection} from '../../model/selection.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import type {Target} from '../../model/target.js';
 import type {UserFlags} from '../../model/user-flags.js';
+import {ownerTargetOf} from '../../owners/names.js';
 import {createDecoder} from '../../snapshot/decoder.js';
 import {UserError} from '../../util/errors.js';
 import type {ParsedVersion} from '../../util/version.js';
+import {listed} from '../../util/words.js';
 import type {Client} from '../client.js';
-import {Discovery} from '../discovery.js';
+import {Discovery, servedAmong} from '../discovery.js';
 import {Collector} from './collector.js';
 import {readCluster, readInputs, readScope, type Scope} from './groups.js';
 import {readSelected} from './machines.js';
-import {listControllerDeployments, readReleaseEvidence, type ReleaseEvidence} from './release-evidence.js';
-import type {ApiSource} from './source.js';
+import {
+  listControllerDeployments,
+  readHostedControllers,
+  readReleaseEvidence,
+  type ReleaseEvidence,
+} from './release-evidence.js';
+import {fetchList, type ApiSource} from './source.js';
 
 export interface ReadOptions {
   readonly now?: number | undefined;
   readonly capiVersion?: ParsedVersion | undefined;
   /** Only its controller's release is looked for. */
-  readonly targetType?: ObjectType | undefined;
+  readonly target?: Target | undefined;
   readonly flags?: UserFlags;
   /** Every raw object passes through here, so a caller can change one before it is decoded. */
   readonly decoder?: ApiSource['decoder'];
@@ -63,11 +72,23 @@ export class ClusterReader {
    * Its Machines are listed again at the very end, or a slow answer to another request would leave their marks out of date.
    */
   readAgain(group: Group): Promise<Snapshot> {
-    return this.collect(group.namespace, (collector) => readCluster(collector, group), MACHINE);
+    return this.collect(group.namespace, (collector) => readCluster(collector, group), apiOfObject(group).type);
+  }
+
+  /** A platform's own object, named as a target, can have its group in another namespace. */
+  async namespaceOf(target: Target | undefined, namespace: string): Promise<string> {
+    const own = ownerTargetOf(target);
+    if (!own || !target) return namespace;
+    const {list} = await fetchList(await this.source, {type: own.type, filter: {namespace, name: target.name}});
+    return list?.items[0] ? own.groupNamespace(list.items[0]) : namespace;
   }
 
   read(scope: Scope): Promise<Snapshot> {
     return this.collect(scope.namespace, (collector) => readScope(collector, scope));
+  }
+
+  async servedMachineTypes(): Promise<ObjectType<Machine>[]> {
+    return servedAmong((await this.source).discovery, machineTypes());
   }
 
   async readMachines(scope: Scope, selection: MachineSelection): Promise<{snapshot: Snapshot; selected: Machine[]}> {
@@ -89,24 +110,27 @@ export class ClusterReader {
     const blank = {now: this.now(), origin, objects: [], installations: [], servedApis: [], coverage: new Map()};
     const collector = new Collector(await this.source, blank);
     await gather(collector);
-    await readInputs(collector, this.options.capiVersion);
-    const {installations, servedApis, deployments} = await evidence;
+    const [hosted, {installations, servedApis, coverage: ofEvidence}] = await Promise.all([
+      readHostedControllers(this.client, topLevelGroups(collector.known)),
+      evidence,
+      readInputs(collector, this.options.capiVersion),
+    ]);
     if (freshest) await collector.readAgain(freshest);
     const {objects, coverage} = collector.known.snapshot;
     return {
       now: this.now(),
       origin,
       objects,
-      installations,
+      installations: [...installations, ...hosted],
       servedApis,
-      coverage: new Map([...coverage, [kindId(DEPLOYMENT), deployments]]),
+      coverage: new Map([...coverage, ...ofEvidence]),
     };
   }
 
   private releaseEvidence(): Promise<ReleaseEvidence> {
     if (this.evidence && Date.now() - this.evidence.askedAt < EVIDENCE_LIFETIME) return this.evidence.answer;
     const answer = Promise.all([this.source, listControllerDeployments(this.client)]).then(([source, deployments]) =>
-      readReleaseEvidence(source, deployments, providersFor(this.options.targetType)),
+      readReleaseEvidence(source, deployments, providersFor(this.options.target)),
     );
     this.evidence = {answer, askedAt: Date.now()};
     // Whoever reads will await it and see a failure. The read after that asks again.
@@ -117,9 +141,9 @@ export class ClusterReader {
 
 async function discoverClusterApi(client: Client): Promise<Discovery> {
   const discovery = await Discovery.of(client);
-  if (await discovery.resourceOf(MACHINE)) return discovery;
+  if ((await servedAmong(discovery, machineTypes())).length > 0) return discovery;
   throw new UserError(
-    `Cluster API is not installed at ${client.connection.description}: the server has no ${resourceName(MACHINE)}.`,
+    `Cluster API is not installed at ${client.connection.description}: the server has no ${listed(machineTypes().map(resourceName), 'or')}.`,
     'Switch to the management cluster with --context or --kubeconfig. A workload cluster does not hold its own Machines.',
   );
 }

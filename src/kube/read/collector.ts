@@ -1,10 +1,15 @@
+import type {MachineApi} from '../../controllers/machine-api.js';
+import {machineApis} from '../../controllers/registry.js';
 import {Inventory} from '../../model/inventory.js';
 import {isSameKind, kindId, type ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import {covers, type Read} from '../../model/reads.js';
 import type {Coverage, Snapshot} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
+import {servedAmong} from '../discovery.js';
 import {fetchList, type ApiSource, type Fetched} from './source.js';
+
+export class ForbiddenRead extends UserError {}
 
 /** Carries out reads, and keeps what they bring and how complete that is for each kind. */
 export class Collector {
@@ -31,12 +36,26 @@ export class Collector {
   async read(reads: readonly Read[]): Promise<boolean> {
     const count = this.asked.length;
     const wanted = reads.filter(({type, takesAnyKind}) => takesAnyKind || this.source.decoder.typeOf(type));
-    await Promise.all(
-      wanted.map((read) =>
-        this.settle(read, this.asked.find((earlier) => covers(earlier.read, read))?.answer ?? this.ask(read)),
-      ),
-    );
+    await Promise.all(wanted.map((read) => this.settle(read, this.answerTo(read))));
     return this.asked.length > count;
+  }
+
+  /** The same question, put to each API that has Machines. One that is forbidden is an error only if no other answers. */
+  async inEachApi<Answer>(
+    ask: (api: MachineApi) => Promise<Answer>,
+    apis: readonly MachineApi[] = machineApis(),
+  ): Promise<Answer[]> {
+    const served = await servedAmong(
+      this.source.discovery,
+      apis.map(({type}) => type),
+    );
+    const results = await Promise.allSettled(apis.filter(({type}) => served.includes(type)).map(ask));
+    const answers = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    const failure = results.find(
+      (result) => result.status === 'rejected' && (answers.length === 0 || !(result.reason instanceof ForbiddenRead)),
+    );
+    if (failure?.status === 'rejected') throw failure.reason;
+    return answers;
   }
 
   /** Exactly what the server matches, for a filter that only it can evaluate. */
@@ -57,6 +76,17 @@ export class Collector {
     this.asked.push({read, answer: Promise.resolve({coverage})});
   }
 
+  private async answerTo(read: Read): Promise<Fetched> {
+    const wider = this.asked.find((earlier) => covers(earlier.read, read));
+    if (!wider) return this.ask(read);
+    const fetched = await wider.answer;
+    if (fetched.coverage.state !== 'unreadable' || read.filter.name === undefined) return fetched;
+    // One object may be within reach where their list is not.
+    return (
+      this.asked.find((earlier) => covers(earlier.read, read) && covers(read, earlier.read))?.answer ?? this.ask(read)
+    );
+  }
+
   private ask(read: Read): Promise<Fetched> {
     const answer = fetchList(this.source, read).then((fetched) => {
       this.keep(read, fetched.coverage, fetched.list?.items ?? []);
@@ -70,7 +100,7 @@ export class Collector {
     const fetched = await answer;
     const {coverage} = fetched;
     if (isRequired && coverage.state === 'unreadable')
-      throw new UserError(`Cannot read the ${type.kind}s: ${coverage.cause}.`, coverage.remedy);
+      throw new ForbiddenRead(`Cannot read the ${type.kind}s: ${coverage.cause}.`, coverage.remedy);
     return fetched;
   }
 

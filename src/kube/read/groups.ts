@@ -1,14 +1,25 @@
 /** Asks the registries which lists a plan needs, and reads those and little else. */
-import {allGroups, groupsCalled, groupsWithNode, isOpaque, topLevelGroups} from '../../controllers/groups.js';
-import {controllerOf, CONTROLLERS, groupTypes} from '../../controllers/registry.js';
+import {allGroups, allMachines, familyOf, groupsWithNode, isOpaque, topLevelGroups} from '../../controllers/groups.js';
+import type {MachineApi} from '../../controllers/machine-api.js';
+import {
+  apiOf,
+  apiOfObject,
+  controllerOf,
+  CONTROLLERS,
+  groupTypes,
+  machineApis,
+  machineTypes,
+} from '../../controllers/registry.js';
+import {HOST_TYPES, unnamedHostOf} from '../../model/hosts.js';
 import type {Inventory} from '../../model/inventory.js';
-import {NODE} from '../../model/kinds.js';
-import {CLUSTER, inCapiCluster, isGroup, MACHINE, type Group} from '../../model/objects.js';
-import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import {kindId, NODE} from '../../model/kinds.js';
+import {CLUSTER, inCapiCluster, isGroup, MACHINE, type Group, type Machine} from '../../model/objects.js';
+import {inCluster, machinesIn, MAX_SINGLE_LOOKUPS, type Filter, type Read} from '../../model/reads.js';
 import {isCalled} from '../../model/selection.js';
-import {isMachineTarget, type Target} from '../../model/target.js';
+import {isMachineTarget, typesOf, type Target} from '../../model/target.js';
+import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
 import {ownerReads} from '../../owners/ownership.js';
-import {groupBy} from '../../util/collections.js';
+import {groupBy, uniqueBy} from '../../util/collections.js';
 import type {ParsedVersion} from '../../util/version.js';
 import type {Collector} from './collector.js';
 
@@ -19,42 +30,76 @@ export interface Scope {
   readonly target?: Target | undefined;
 }
 
-/** Every group in the namespace, or of one Cluster, with all their Machines. */
-export function readsOfEverything(namespace: string | undefined, clusterName: string | undefined): Read[] {
-  const filter = inCluster(namespace, clusterName);
+/** Every group of one API in the namespace, or of one Cluster, with all their Machines. */
+export function readsOfEverything(
+  api: MachineApi,
+  namespace: string | undefined,
+  clusterName: string | undefined,
+): Read[] {
+  const filter = filterFor(api, namespace, clusterName);
   return [
-    machinesIn(filter),
+    machinesIn(filter, api.type),
     // Nothing guarantees the Cluster's label on a control plane.
-    ...CONTROLLERS.map(({type, role, reads: {isRequired}}) => ({
+    ...CONTROLLERS.filter((one) => apiOf(one) === api).map(({type, role, reads: {isRequired}}) => ({
       type,
       filter: role === 'workers' ? filter : {namespace},
       isRequired,
     })),
-    {type: CLUSTER, filter: {namespace, name: clusterName}},
+    ...(api.hasClusters ? [{type: CLUSTER, filter: {namespace, name: clusterName}}] : []),
   ];
+}
+
+export function filterFor(
+  {hasClusters}: MachineApi,
+  namespace: string | undefined,
+  clusterName: string | undefined,
+): Filter {
+  return inCluster(namespace, hasClusters ? clusterName : undefined);
 }
 
 export async function readScope(collector: Collector, scope: Scope): Promise<void> {
   const {namespace, capiCluster, target} = scope;
   if (!target) {
-    await collector.read(readsOfEverything(namespace, capiCluster));
+    await collector.inEachApi((api) => collector.read(readsOfEverything(api, namespace, capiCluster)));
     // For the nearest names, should there be no such Cluster.
     if (collector.known.all(CLUSTER).length === 0) await collector.read([{type: CLUSTER, filter: {namespace}}]);
     return;
   }
-  await collector.read(readsToFind(scope, target));
-  const {known} = collector;
-  const matches = isMachineTarget(target)
-    ? known.all(MACHINE).filter((machine) => isCalled(machine, target))
-    : groupsCalled(known, target);
-  const [match, another] = matches.filter(inCapiCluster(capiCluster));
+  const matchesSoFar = (): (Group | Machine)[] => {
+    const {known} = collector;
+    const groups = isMachineTarget(target) ? [] : groupsCalled(known, target).filter(inCapiCluster(capiCluster));
+    if (groups.length > 0 || (target.type && !isMachineTarget(target))) return groups;
+    return allMachines(known)
+      .filter((machine) => isCalled(known, machine, target))
+      .filter(inCapiCluster(capiCluster));
+  };
+  await findByName(collector, scope, target);
+  if (matchesSoFar().length === 0) await searchFurther(collector, scope, target);
+  const [match, another] = matchesSoFar();
   // With several matches the name is ambiguous, and planning says so.
-  if (another) return;
-  if (match) return isGroup(match) ? readGroup(collector, match) : readCluster(collector, match);
+  if (match && !another) await (isGroup(match) ? readGroup(collector, match) : readCluster(collector, match));
+}
+
+/** For an owner's name, a host's, or a Node without a Machine. Failing those, it brings the nearest names. */
+async function searchFurther(collector: Collector, scope: Scope, target: Target): Promise<void> {
+  const {namespace} = scope;
   if (target.type === NODE) return readGroupWithNode(collector, scope, target.name);
-  // For the nearest names.
-  const types = target.type === MACHINE ? [MACHINE] : [...groupTypes(), CLUSTER];
+  const types = [
+    ...(isMachineTarget(target) ? [] : [...groupTypes(), CLUSTER]),
+    ...(isMachineTarget(target) || !target.type ? machineTypes() : []),
+  ];
   await collector.read(types.map((type) => ({type, filter: {namespace}})));
+  await readHosts(collector, [target]);
+}
+
+/** Only where a provider ID does not have the host's name. */
+export async function readHosts(collector: Collector, words: readonly Target[]): Promise<void> {
+  const mayNameHost = words.some(({type}) => !type || HOST_TYPES.includes(type));
+  const reads = (mayNameHost ? allMachines(collector.known) : []).flatMap((machine) => {
+    const [type, {namespace}] = [unnamedHostOf(machine), machine];
+    return type ? [{type, filter: {namespace}}] : [];
+  });
+  await collector.read(uniqueBy(reads, ({type, filter}) => type.kind + filter.namespace));
 }
 
 async function readGroupWithNode(collector: Collector, {namespace, capiCluster}: Scope, node: string): Promise<void> {
@@ -65,37 +110,55 @@ async function readGroupWithNode(collector: Collector, {namespace, capiCluster}:
   if (group) await readGroup(collector, group);
 }
 
-function readsToFind({namespace, capiCluster}: Scope, {type, name}: Target): Read[] {
+async function findByName(collector: Collector, {namespace, capiCluster}: Scope, target: Target): Promise<void> {
+  const {type, name} = target;
   // An opaque control plane is known from its Cluster alone.
   const clusters = {type: CLUSTER, filter: {namespace, name: capiCluster}};
-  if (type === NODE) return [machinesIn(inCluster(namespace, capiCluster))];
-  if (type === MACHINE) return [machinesIn({namespace, name})];
-  if (!type) {
+  if (!type || ownerTargetOf(target)) {
     const byEntry = CONTROLLERS.flatMap((one) =>
       one.topology ? [{type: one.type, filter: {namespace, labels: {[one.topology.entryLabel]: name}}}] : [],
     );
-    return [...groupTypes().map((one) => ({type: one, filter: {namespace, name}})), ...byEntry, clusters];
+    await collector.read([
+      ...groupTypes().map((one) => ({type: one, filter: {namespace, name}})),
+      ...byEntry,
+      clusters,
+    ]);
+  } else if (isMachineTarget(target) && type.kind !== MACHINE.kind) {
+    await collector.inEachApi((api) => collector.read([machinesIn(filterFor(api, namespace, capiCluster), api.type)]));
+  } else if (!isMachineTarget(target) && (isOpaque({type}) || controllerOf({type}).hasOpaqueStandIn)) {
+    await collector.read([{type, filter: {namespace, name}}, clusters]);
+  } else {
+    const readsIn = (api: MachineApi): Read[] =>
+      typesOf(target)
+        .filter((one) => apiOfObject({type: one}) === api)
+        .map((one) => ({type: one, filter: {namespace, name}, isRequired: true}));
+    await collector.inEachApi(
+      (api) => collector.read(readsIn(api)),
+      machineApis().filter((api) => readsIn(api).length > 0),
+    );
   }
-  const mayBeOpaque = isOpaque({type}) || controllerOf({type}).hasOpaqueStandIn === true;
-  return [{type, filter: {namespace, name}, isRequired: !mayBeOpaque}, ...(mayBeOpaque ? [clusters] : [])];
 }
 
 async function readGroup(collector: Collector, group: Group): Promise<void> {
   const cluster = {type: CLUSTER, filter: {namespace: group.namespace, name: group.clusterName}};
-  await collector.read([cluster, ...controllerOf(group).reads.members(group)]);
+  await collector.read([
+    ...(apiOfObject(group).hasClusters ? [cluster] : []),
+    ...controllerOf(group).reads.members(group),
+  ]);
   await followUp(collector, [group]);
 }
 
 /** All groups of one Cluster. Which of them counts a Machine, and what else a guard looks at, is not known beforehand. */
-export async function readCluster(
-  collector: Collector,
-  {namespace, clusterName}: Pick<Group, 'namespace' | 'clusterName'>,
-): Promise<void> {
+export async function readCluster(collector: Collector, member: Group | Machine, needsRanking = true): Promise<void> {
+  const api = apiOfObject(member);
   // A group that cannot be read is reported when a Machine turns out to need it.
-  await collector.read(
-    readsOfEverything(namespace, clusterName).map((read) => ({...read, isRequired: read.type === MACHINE})),
+  const reads = readsOfEverything(api, member.namespace, member.clusterName);
+  await collector.read(reads.map((read) => ({...read, isRequired: needsRanking && read.type === api.type})));
+  if (collector.known.gap(api.type)) return;
+  await followUp(
+    collector,
+    topLevelGroups(collector.known).filter((group) => familyOf(group) === familyOf(member)),
   );
-  await followUp(collector, topLevelGroups(collector.known).filter(inCapiCluster(clusterName)));
 }
 
 function followUp(collector: Collector, groups: readonly Group[]): Promise<void> {
@@ -123,8 +186,27 @@ export async function readInputs(collector: Collector, stated: ParsedVersion | u
 /** An owner that has been read may show one above it, so this goes on until nothing new is asked for. */
 export async function readOwners(collector: Collector): Promise<void> {
   const {known} = collector;
-  if (await collector.read(topLevelGroups(known).flatMap((group) => ownerReads(group, known))))
-    await readOwners(collector);
+  const reads = topLevelGroups(known).flatMap((group) => ownerReads(group, known));
+  const hasListed = await collector.read(wholeLists(reads));
+  if ((await collector.read(reads)) || hasListed) await readOwners(collector);
+}
+
+/** In a fleet, one list of a kind is cheaper than a request for each owner. */
+function wholeLists(reads: readonly Read[]): Read[] {
+  const byName = uniqueBy(
+    reads.filter(({filter}) => filter.name !== undefined),
+    ({type, filter}) => `${kindId(type)} ${filter.namespace ?? ''}/${filter.name ?? ''}`,
+  );
+  return [...groupBy(byName, ({type}) => kindId(type)).values()].flatMap(([first, ...others]) => {
+    if (!first || others.length < MAX_SINGLE_LOOKUPS) return [];
+    const {namespace} = first.filter;
+    return [
+      {
+        ...first,
+        filter: {namespace: others.every(({filter}) => filter.namespace === namespace) ? namespace : undefined},
+      },
+    ];
+  });
 }
 
 /** The first round of each sequence side by side, then the second, and so on. */

@@ -1,27 +1,29 @@
 /** Asks every source that may name the running release. A source that is forbidden, absent or failing has no answer. */
 import {releaseNamedBy} from '../../controllers/common/release/detect.js';
 import type {Provider} from '../../controllers/common/release/provider.js';
-import {providersFor} from '../../controllers/registry.js';
-import type {RawObject} from '../../decode/decoder.js';
+import {controllerOf, providersFor} from '../../controllers/registry.js';
 import {decodeInstallation, decodeServedApi} from '../../decode/evidence.js';
 import {LABEL} from '../../model/keys.js';
-import {CORE_GROUP, DEPLOYMENT, resourceName} from '../../model/kinds.js';
-import type {Filter} from '../../model/reads.js';
+import {CLUSTER_OPERATOR, CORE_GROUP, DEPLOYMENT, kindId, resourceName} from '../../model/kinds.js';
+import {hasAnnotation, type Group} from '../../model/objects.js';
+import {MAX_SINGLE_LOOKUPS, type Filter} from '../../model/reads.js';
 import type {Coverage, Installation, ServedApi} from '../../model/snapshot.js';
-import {isJsonObject} from '../../util/json.js';
+import {uniqueBy} from '../../util/collections.js';
 import {ApiError} from '../api-errors.js';
 import type {Client} from '../client.js';
-import {pathOf, type Discovery, type Resource} from '../discovery.js';
-import {listAll, reduceItem} from '../list.js';
+import type {Discovery, Resource} from '../discovery.js';
+import {getOne, listAll} from '../list.js';
 import {permissionGap, type ApiSource} from './source.js';
 
 export interface ReleaseEvidence {
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
-  readonly deployments: Coverage;
+  /** For the kinds that name a release. */
+  readonly coverage: ReadonlyMap<string, Coverage>;
 }
 
 const DEPLOYMENTS_V1: Resource = {...DEPLOYMENT, version: 'v1'};
+const OPERATORS_V1: Resource = {...CLUSTER_OPERATOR, version: 'v1'};
 const CRD: Resource = {
   apiGroup: 'apiextensions.k8s.io',
   version: 'v1',
@@ -53,21 +55,13 @@ async function listInstallations(
   return (await unlessRefused(listAll(client, resource, filter, decodeInstallation)))?.items;
 }
 
-async function getOne<Item>(
-  client: Client,
-  resource: Resource,
-  namespace: string | undefined,
-  name: string,
-  reduce: (raw: RawObject) => Item | undefined,
-): Promise<Item[]> {
-  const answer = await unlessRefused(client.send({path: pathOf(resource, namespace, name)}));
-  const item = isJsonObject(answer) ? reduceItem(client, resource, answer, reduce) : undefined;
-  return item ? [item] : [];
+async function getIfAllowed<Item>(...request: Parameters<typeof getOne<Item>>): Promise<Item[]> {
+  return (await unlessRefused(getOne(...request))) ?? [];
 }
 
 /** Needs no discovery, so it can be the first request. Undefined if refused. */
 export function listControllerDeployments(client: Client): Promise<Installation[] | undefined> {
-  const providers = providersFor().map(({label}) => label);
+  const providers = providersFor().flatMap(({label, deployment}) => (deployment ? label : []));
   return listInstallations(client, DEPLOYMENTS_V1, {
     namespace: undefined,
     selector: `${LABEL.provider} in (${providers.join()})`,
@@ -80,9 +74,10 @@ export async function readReleaseEvidence(
   wanted: readonly Provider[],
 ): Promise<ReleaseEvidence> {
   const discovered = await Promise.all(wanted.map((provider) => discoveredApi(discovery, provider)));
-  const providers = wanted.filter((_, index) => discovered[index]?.served.length);
-  const places = providers.flatMap(({deployment: {name, namespaces}}) =>
-    namespaces.map((namespace) => ({namespace, name})),
+  const installed = wanted.filter((_, index) => discovered[index]?.served.length);
+  const providers = installed.filter(({deployment}) => deployment);
+  const places = providers.flatMap(
+    ({deployment}) => deployment?.namespaces.map((namespace) => ({namespace, name: deployment.name})) ?? [],
   );
   const readInventory = async (kind: (typeof INVENTORIES)[number]): Promise<Installation[]> => {
     const resource = await unlessRefused(discovery.resourceOf(kind));
@@ -95,26 +90,58 @@ export async function readReleaseEvidence(
   };
   const unnamed = providers.filter((provider) => !deployments?.some((one) => releaseNamedBy(one, provider)));
 
-  const [installations, crds] = await Promise.all([
+  const [installations, crds, operators] = await Promise.all([
     Promise.all([
       ...(deployments
         ? []
-        : places.map(({namespace, name}) => getOne(client, DEPLOYMENTS_V1, namespace, name, decodeInstallation))),
+        : places.map(({namespace, name}) => getIfAllowed(client, DEPLOYMENTS_V1, namespace, name, decodeInstallation))),
       ...INVENTORIES.map(readInventory),
     ]),
-    Promise.all(unnamed.map(({type}) => getOne(client, CRD, undefined, resourceName(type), decodeServedApi))),
+    Promise.all(unnamed.map(({type}) => getIfAllowed(client, CRD, undefined, resourceName(type), decodeServedApi))),
+    Promise.all(
+      installed
+        .filter(({deployment}) => !deployment)
+        .map(({label}) => unlessRefused(getOne(client, OPERATORS_V1, undefined, label, decodeInstallation))),
+    ),
   ]);
+  const unread = {
+    state: 'unreadable',
+    ...permissionGap('list', DEPLOYMENTS_V1, undefined),
+    remedy: 'The "get" permission on the controller\'s Deployment would do.',
+  } as const;
+  const operatorGap = {
+    state: 'unreadable',
+    cause: `you may not get ${resourceName(CLUSTER_OPERATOR)}/machine-api`,
+    remedy: 'Ask for the "get" permission on that object.',
+  } as const;
   return {
-    installations: [...(deployments ?? []), ...installations.flat()],
+    installations: [...(deployments ?? []), ...installations.flat(), ...operators.flatMap((found) => found ?? [])],
     servedApis: [...crds.flat(), ...discovered],
-    deployments: deployments
-      ? {state: 'complete'}
-      : {
-          state: 'unreadable',
-          ...permissionGap('list', DEPLOYMENTS_V1, undefined),
-          remedy: 'The "get" permission on the controller\'s Deployment would do.',
-        },
+    coverage: new Map<string, Coverage>([
+      [kindId(DEPLOYMENT), deployments ? {state: 'complete'} : unread],
+      [kindId(CLUSTER_OPERATOR), operators.includes(undefined) ? operatorGap : {state: 'complete'}],
+    ]),
   };
+}
+
+/** The controllers that run beside these groups, where a platform puts one in each namespace. */
+export async function readHostedControllers(client: Client, groups: readonly Group[]): Promise<Installation[]> {
+  const wanted = groups.flatMap((group) => {
+    const {hosted} = controllerOf(group).provider;
+    return hosted && hasAnnotation(group, hosted.annotation)
+      ? [{namespace: group.namespace, name: hosted.deployment}]
+      : [];
+  });
+  const places = uniqueBy(wanted, ({namespace}) => namespace);
+  const everywhere =
+    places.length > MAX_SINGLE_LOOKUPS &&
+    (await listInstallations(client, DEPLOYMENTS_V1, {namespace: undefined, name: places[0]?.name}));
+  if (everywhere) return everywhere;
+  return (
+    await Promise.all(
+      places.map(({namespace, name}) => getIfAllowed(client, DEPLOYMENTS_V1, namespace, name, decodeInstallation)),
+    )
+  ).flat();
 }
 
 async function discoveredApi(discovery: Discovery, {type}: Provider): Promise<ServedApi> {

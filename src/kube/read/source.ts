@@ -1,3 +1,4 @@
+import {machineTypes} from '../../controllers/registry.js';
 import type {Decoder} from '../../decode/decoder.js';
 import {CORE_GROUP, resourceName} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
@@ -5,7 +6,7 @@ import type {Read} from '../../model/reads.js';
 import type {Coverage, Gap} from '../../model/snapshot.js';
 import {hasStatus} from '../api-errors.js';
 import type {Client} from '../client.js';
-import type {Discovery, Resource} from '../discovery.js';
+import {UnknownVersion, type Discovery, type Resource} from '../discovery.js';
 import {listAll, type Listing} from '../list.js';
 
 /** What reads are carried out with. Fetching knows nothing of how raw objects become the model. */
@@ -54,8 +55,22 @@ export async function fetchList(
     return {coverage: {state: 'complete'}, list: {...listing, resource: served}};
   } catch (error) {
     if (resource && hasStatus(error, 403))
-      return {coverage: {state: 'unreadable', ...permissionGap('list', resource, filter.namespace)}};
-    const isOptional = type.apiGroup !== CORE_GROUP && (!resource || toleratesFailingLists);
+      return {
+        coverage: {
+          state: 'unreadable',
+          ...permissionGap(filter.name && filter.namespace ? 'get' : 'list', resource, filter.namespace),
+        },
+      };
+    if (error instanceof UnknownVersion && type.apiGroup !== CORE_GROUP)
+      return {
+        coverage: {
+          state: 'unreadable',
+          cause: `the server has ${type.kind}s only in an API version that is not known here`,
+          remedy: error.nextStep,
+        },
+      };
+    const isOptional =
+      !machineTypes().some(({apiGroup}) => apiGroup === type.apiGroup) && (!resource || toleratesFailingLists);
     if (!isOptional || !hasStatus(error, 500, 502, 503, 504)) throw error;
     const cause = `the API group ${type.apiGroup} is not available (the server answered ${error.status})`;
     return {coverage: {state: 'unreadable', cause, remedy: 'Check the provider that serves it, or try again shortly.'}};

@@ -1,6 +1,7 @@
+import type {MachineApi} from '../../controllers/machine-api.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {LABEL} from '../../model/keys.js';
-import {hasLabel, isA, isGroup, MACHINE, type ApiObject} from '../../model/objects.js';
+import {hasLabel, isGroup, isMachine, type ApiObject} from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
 import type {Coverage, LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
@@ -41,12 +42,16 @@ export class Mirror implements SnapshotFeed {
     reader: ClusterReader,
     namespace: string | undefined,
     clusterName: string | undefined,
+    /** These must be readable, or their Machines would seem to be gone. */
+    needed: readonly MachineApi[] = [],
   ): Promise<Mirror> {
     const mirror = new Mirror(reader, namespace);
     const source = await reader.source;
     const onChange = (): void => mirror.state && mirror.schedule(BATCH);
     const snapshot = await reader.collect(namespace, async (collector) => {
-      await collector.read(readsOfEverything(namespace, clusterName));
+      const readApi = (api: MachineApi): Promise<boolean> =>
+        collector.read(readsOfEverything(api, namespace, clusterName));
+      await (needed.length > 0 ? Promise.all(needed.map(readApi)) : collector.inEachApi(readApi));
       // Counts are watched wherever they are owned.
       await readOwners(collector);
       for (const {read, answer} of collector.asked) {
@@ -133,7 +138,7 @@ function objectsOf({watcher}: WatchedList): ApiObject[] {
 /** Changes whenever a control plane's rules may need other inputs. */
 function inputsKey(objects: readonly ApiObject[]): string {
   const keyOf = (object: ApiObject): string[] => {
-    if (isA(object, MACHINE)) return hasLabel(object, LABEL.controlPlane) ? [object.uid] : [];
+    if (isMachine(object)) return hasLabel(object, LABEL.controlPlane) ? [object.uid] : [];
     return isGroup(object) && controllerOf(object).reads.inputs ? [`${object.uid} ${object.hasObservedSpec}`] : [];
   };
   return objects.flatMap(keyOf).join();

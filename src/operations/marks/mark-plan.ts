@@ -1,11 +1,11 @@
 import {finding} from '../../advice/finding.js';
 import type {MarkKeys} from '../../controllers/common/mark-keys.js';
-import {groupOf, markKeysOf} from '../../controllers/groups.js';
+import {groupOf, markKeysOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {hasFinding, type Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
-import {targetName} from '../../model/kinds.js';
+import {isOfClusterApi, targetName} from '../../model/kinds.js';
 import {CLUSTER, controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
 import {validCountUpTo} from '../../plan/default-count.js';
 import {describeGoing} from '../../plan/going.js';
@@ -34,6 +34,8 @@ export interface MarkPlan extends Outlook {
   readonly edits: readonly MarkEdit[];
   /** Why the write itself may cause or redirect a deletion. Any of these needs the user's consent. */
   readonly risks: readonly Finding[];
+  /** With any of these, nothing is written. */
+  readonly refusals: readonly Finding[];
 }
 
 export function editsFor(
@@ -63,7 +65,13 @@ export function planMarks(inventory: Inventory, machines: readonly Machine[], re
     if (changing.length === 0) return [];
     return group && plan ? risksOf(inventory, group, plan, changing, request) : unknownGroupRisk(inventory, changing);
   });
-  return {operation: request.operation, edits, risks, ...outlookIn(after, request)};
+  const refusals = after.flatMap(({named, group}) => {
+    const why = request.operation === 'mark' && group && whyMarksAreIgnored(group);
+    return why
+      ? [finding('error', 'mark-not-honoured', `${why} So ${listed(named)} cannot be marked.`, {machines: named})]
+      : [];
+  });
+  return {operation: request.operation, edits, risks, refusals, ...outlookIn(after, request)};
 }
 
 interface GroupAfter {
@@ -140,7 +148,7 @@ function risksOf(
   const was = planGroup(before, group, {capiVersion, toleratesIncomplete: true});
   const name = targetName(group);
   const change = `Without this write, ${describeGoing(was) || 'nothing goes yet'}. With it, ${describeGoing(willBe) || 'nothing goes yet'}.`;
-  const isEagerPool = controllerOf(group).mayDeleteOnMark?.(group) === true;
+  const eagerness = controllerOf(group).deletesOnMark?.(group);
   const cases = [
     [
       'scale-down-pending',
@@ -152,11 +160,7 @@ function risksOf(
       hasFinding(was, 'rollout-in-progress'),
       `${name} is rolling out, so this can change which Machine is deleted next, with no change of count.`,
     ],
-    [
-      'provider-decides',
-      isEagerPool && operation === 'mark',
-      `The provider of ${name} may delete a marked instance at once, without a scale-down.`,
-    ],
+    ['provider-decides', eagerness !== undefined && operation === 'mark', eagerness ?? ''],
     [
       'incomplete',
       hasFinding(was, 'incomplete'),
@@ -169,9 +173,14 @@ function risksOf(
 }
 
 function unknownGroupRisk(inventory: Inventory, machines: readonly Machine[]): Finding[] {
-  const gap = [...groupTypes(), CLUSTER].map((type) => inventory.gap(type)).find(Boolean);
+  const kinds = [
+    ...machines.flatMap((machine) => [controllingReference(machine) ?? [], machine.type].flat()),
+    ...groupTypes().filter(isOfClusterApi),
+    CLUSTER,
+  ];
+  const gap = kinds.map((type) => inventory.gap(type)).find(Boolean);
   const owned = machines.filter((machine) => controllingReference(machine));
   if (!gap || owned.length === 0) return [];
-  const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so a deletion that this write redirects would not show.`;
+  const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so a deletion that this write redirects would not show. ${gap.remedy}`;
   return [finding('warning', 'not-checked', message, {machines: owned})];
 }

@@ -23,7 +23,7 @@ export interface MarkResult extends Outlook {
   /** The context, or the server. */
   readonly connection: string;
   readonly namespace: string;
-  readonly verdict: 'done' | 'declined' | 'failed' | 'interrupted';
+  readonly verdict: 'done' | 'refused' | 'declined' | 'failed' | 'interrupted';
   readonly machines: readonly MachineResult[];
   /** The command that does what is left. */
   readonly next: string | null;

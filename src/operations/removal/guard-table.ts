@@ -21,6 +21,7 @@ export const GUARDS = {
   'count-falls-further': REFUSES,
   'count-would-rise': REFUSES,
   'etcd-members': REFUSES,
+  'role-emptied': REFUSES,
   changed: REFUSES,
   incomplete: REFUSES,
   stalled: REFUSES,
@@ -28,7 +29,7 @@ export const GUARDS = {
   'preflight-blocked': REFUSES,
   'group-deleting': REFUSES,
   paused: {effect: 'refuses', advice: 'Resume it first.'},
-  'scale-withheld': {effect: 'refuses', advice: 'Wait for the upgrade.'},
+  'scale-withheld': REFUSES,
   'provider-decides': {
     effect: 'refuses',
     advice: 'Use mark, and scale it yourself, if its manual says that marks are honoured.',
@@ -40,6 +41,10 @@ export const GUARDS = {
     except: [{effect: 'passes', when: ({group}) => controllerOf(group).role === 'control-plane'}],
   },
 
+  'quorum-lost': {
+    effect: 'can-be-allowed',
+    advice: 'If you know that etcd is healthy there, pass --allow quorum-lost.',
+  },
   'below-autoscaler-min': {
     effect: 'can-be-allowed',
     advice: 'Lower the minimum first, or pass --allow below-autoscaler-min.',
@@ -80,6 +85,10 @@ export const GUARDS = {
   'mark-is-label': PASSES,
   'mark-key-ignored': PASSES,
   'deletion-held': PASSES,
+  quorum: PASSES,
+  'not-counted': PASSES,
+  'not-drained': PASSES,
+  'above-autoscaler-max': PASSES,
   'zone-imbalance': PASSES,
   autoscaled: PASSES,
 

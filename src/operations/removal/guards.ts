@@ -1,4 +1,6 @@
 /** Why a removal must not go ahead. Every cause is reported, and no flag lets another Machine go. */
+import {finding} from '../../advice/finding.js';
+import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isWrite} from '../marks/edits.js';
@@ -8,6 +10,9 @@ import {withWayToValidCount, wrongCount} from './wrong-count.js';
 import {wrongVictims} from './wrong-victims.js';
 
 export function refusalsOf(inventory: Inventory, removal: Removal): Finding[] {
+  const {countWrite, ignoresMarks} = controllerOf(removal.group);
+  if (countWrite === 'none' && ignoresMarks)
+    return [finding('error', 'provider-decides', ignoresMarks, {machines: removal.named})];
   const victims = wrongVictims(inventory, removal);
   const isUnderWay = removal.count.to === removal.count.from && !removal.edits.some(isWrite);
   // With nothing left to write, as on a second run, a blocked or paused step is something to wait for.

@@ -22,6 +22,9 @@ export interface Write {
   readonly operation: 'mark' | 'scale' | 'unmark';
   readonly kind: string;
   readonly name: string;
+  /** These two are set for a platform's own object, which may be in another namespace. */
+  readonly resource?: string;
+  readonly namespace?: string;
   /** For `scale`: the JSON pointer of the count, and its change. */
   readonly path: string | null;
   readonly from: number | null;

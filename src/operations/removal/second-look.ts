@@ -3,17 +3,18 @@ import {finding} from '../../advice/finding.js';
 import {withFate} from '../../model/fates.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
-import {ownershipOf} from '../../owners/ownership.js';
+import {isCopiedToGroup, ownershipOf} from '../../owners/ownership.js';
 import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {listed, listedWith} from '../../util/words.js';
 import {edited, type MarkEdit} from '../marks/edits.js';
-import {etcdRefusals} from './etcd-members.js';
 import {planGroupRemoval} from './removal-plan.js';
 import type {GuardedRemoval, Removal} from './removal.js';
 
-export function countNow(inventory: Inventory, {group: old}: Removal): number | undefined {
+export function countNow(inventory: Inventory, {group: old, count, ownership}: Removal): number | undefined {
   const group = inventory.find(old);
+  // Up to v2.12, Rancher deletes the group of a pool whose quantity is 0.
+  if (!group && count.to === 0 && isCopiedToGroup(ownership)) return 0;
   return group && (ownershipOf(inventory, group).field ?? group).replicas;
 }
 
@@ -37,10 +38,9 @@ export function recheck(inventory: Inventory, approved: Removal): GuardedRemoval
   if (fresh.field?.object.uid !== approved.field?.object.uid)
     return refused('The count has another owner than when it was planned.');
   const fallen = approved.survivors.filter((machine) => !isAlive(inventory, machine));
-  const refusals = [
-    ...fresh.refusals.filter(({code}) => code !== 'count-falls-further' || fresh.count.from > approved.count.from),
-    ...etcdRefusals(inventory, [fresh]),
-  ];
+  const refusals = fresh.refusals.filter(
+    ({code}) => code !== 'count-falls-further' || fresh.count.from > approved.count.from,
+  );
   if (refusals.length === 0 && fallen.length > 0)
     return refused(`${listed(fallen)} began to be deleted meanwhile.`, fallen);
   return {...fresh, named: approved.named, edits: approved.edits, refusals};

@@ -1,4 +1,5 @@
 import type {Inventory} from '../../model/inventory.js';
+import {isCopiedToGroup} from '../../owners/ownership.js';
 import {targetNameOf} from '../../plan/names.js';
 import {listedWith} from '../../util/words.js';
 import type {Removal} from './removal.js';
@@ -14,6 +15,11 @@ export class Verifier {
     this.hasFallen = !removal.request.noScale;
   }
 
+  /** A platform may still replace a Machine that is gone, until the new count has reached the group. */
+  get isCountSettled(): boolean {
+    return this.hasFallen && (this.hasGroupFollowed || !isCopiedToGroup(this.removal.ownership));
+  }
+
   divergence(inventory: Inventory): string | undefined {
     const {removal} = this;
     const {to} = removal.count;
@@ -21,14 +27,14 @@ export class Verifier {
     const lost = removal.survivors.filter((machine) => !isAlive(inventory, machine));
     if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
     const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
-    if (!group || count === undefined) return `${name} was deleted.`;
+    if (count === undefined) return `${name} was deleted.`;
+    const replicas = group?.replicas ?? count;
 
-    const bounce =
-      this.hasFallen && count > to ? count : this.hasGroupFollowed && group.replicas > to ? group.replicas : undefined;
+    const bounce = this.hasFallen && count > to ? count : this.hasGroupFollowed && replicas > to ? replicas : undefined;
     if (bounce !== undefined)
       return `The count of ${name} went back from ${to} to ${bounce}: something else manages it.`;
     this.hasFallen ||= count <= to;
-    this.hasGroupFollowed ||= group.replicas <= to;
+    this.hasGroupFollowed ||= replicas <= to;
     if (count < to) return `The count of ${name} fell to ${count}, not ${to}, so more Machines will go.`;
     const refusals = this.hasFallen ? [] : recheck(inventory, removal).refusals;
     return refusals.length > 0

@@ -1,5 +1,7 @@
-import {MACHINE, type Machine} from '../../model/objects.js';
+import {isOfClusterApi, resourceName} from '../../model/kinds.js';
+import {isGroup, MACHINE, type Machine} from '../../model/objects.js';
 import {pointerTo} from '../../owners/count-field.js';
+import {describeChange} from '../../owners/ownership.js';
 import {targetNameOf} from '../../plan/names.js';
 import {isWrite} from '../marks/edits.js';
 import type {Write} from './removal-result.js';
@@ -14,6 +16,9 @@ export function scaleWrite({field, count}: Removal, state: Write['state']): Writ
     operation: 'scale',
     kind: field?.object.type.kind ?? '',
     name: field?.object.name ?? '',
+    ...(field && !isGroup(field.object) && !isOfClusterApi(field.object.type)
+      ? {resource: resourceName(field.object.type), namespace: field.object.namespace}
+      : {}),
     path: pointerTo(field?.path ?? []),
     ...count,
     state,
@@ -25,21 +30,16 @@ export function plannedWrites(removal: Removal): Write[] {
   return removal.scales ? [...marks, scaleWrite(removal, 'not-done')] : marks;
 }
 
-export function describeWrite({operation, kind, name, path, from, to}: Write): string {
+export function describeWrite({operation, kind, name, resource, namespace, path, from, to}: Write): string {
   if (operation !== 'scale') return `${operation} machine/${name}`;
   const object = path === '/spec/replicas' ? targetNameOf({kind, name}) : `${path ?? ''} of ${kind} ${name}`;
-  return `scale ${object} from ${from ?? ''} to ${to ?? ''}`;
+  const platform = resource && `${path ?? ''} of ${resource}/${name} in namespace ${namespace ?? ''}`;
+  return `scale ${platform ?? object} from ${from ?? ''} to ${to ?? ''}`;
 }
 
 /** With `--no-scale`: the change that is someone else's to make. */
-export function changeToMake({field, ownership: {owner}, count}: Removal): string | undefined {
-  if (!field || count.to === count.from) return undefined;
-  const entry = field.entryName === undefined ? '' : ` (the entry "${field.entryName}")`;
-  const path = field.path
-    .map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key))
-    .join('');
-  const where = owner.writable ? '' : `, through ${owner.kind} ${owner.name}`;
-  return `Now change ${path}${entry} of ${field.object.type.kind} ${field.object.name} from ${count.from} to ${count.to}${where}.`;
+export function changeToMake({group, ownership, count, named}: Removal): string | undefined {
+  return count.to === count.from ? undefined : `Now ${describeChange(ownership, group, {...count, machines: named})}`;
 }
 
 /** Whether anything that the scale write tests is no longer what it was. */

@@ -6,8 +6,8 @@ import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting} from '../../model/objects.js';
+import {hasRole} from '../../owners/rancher/roles.js';
 import {counted, listedWith} from '../../util/words.js';
-import {hasEtcdRole} from './etcd-members.js';
 import type {Removal} from './removal.js';
 
 export function wrongCount(inventory: Inventory, {group, named, request, count: {from, to}}: Removal): Finding[] {
@@ -24,7 +24,7 @@ export function wrongCount(inventory: Inventory, {group, named, request, count: 
       : 'the group is short of Machines';
   const problem = `The count of ${name} would fall from ${from} to ${to} for ${counted(named.length, 'Machine')} named, because ${cause}.`;
   // Accepting the lower count there could leave one member, and no quorum to spare.
-  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some(hasEtcdRole);
+  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some((machine) => hasRole(machine, 'etcd'));
   const [advice, fix] = holdsQuorum
     ? [`Wait until it has all ${from} members again.`, null]
     : [

@@ -1,5 +1,6 @@
 import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
+import {whyMarksAreIgnored} from '../../controllers/groups.js';
 import {withFate} from '../../model/fates.js';
 import {hasFinding, type Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
@@ -35,8 +36,12 @@ export function wrongVictims(inventory: Inventory, {group, named, plan, count}: 
   let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';
   if (isHealthAhead) wayForward = 'Remove or repair those first, or name them too.';
   if (parked.length > 0) wayForward = `The mark on ${listed(parked)} was left alone. If it is stale, unmark it first.`;
+  const ignoring = whyMarksAreIgnored(group);
+  if (ignoring) wayForward = `${ignoring} Only the Machines that it picks itself can be removed.`;
   if (hasFinding(plan, 'version-matters'))
-    wayForward += ' It depends on the release, which --capi-version would state.';
+    wayForward += plan.rules.provider
+      ? ' It depends on the release, which could not be read.'
+      : ' It depends on the release, which --capi-version would state.';
   const fix =
     parked.length > 0
       ? commandsFor(inventory, group).write('unmark', parked)

@@ -4,6 +4,7 @@ import {describeVictims} from '../../advice/victims.js';
 import {nodeAlarm, nodeTrouble} from '../../controllers/common/node-health.js';
 import {machinesWith, victimsIn, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
 import {listedWith} from '../../util/words.js';
@@ -17,7 +18,7 @@ export function healthFindings({inventory, group}: ScaleDown, {entries, isUnknow
   const machines = machinesWith(entries, 'keep').filter(nodeAlarm);
   if (machines.length === 0) return [];
   const troubles = machines.map((machine) => `${machine.name} (${nodeTrouble(machine, inventory.snapshot.now) ?? ''})`);
-  const message = `${listedWith(troubles, 'stays', 'stay')}, while ${describeVictims(victimsIn(working))} although working. A Machine that should go first has to be marked, or named in remove.`;
+  const message = `${listedWith(troubles, 'stays', 'stay')}, while ${describeVictims(victimsIn(working))} although working. ${controllerOf(group).ignoresMarks ?? 'A Machine that should go first has to be marked, or named in remove.'}`;
   return [
     finding('warning', 'unhealthy-stays', message, {machines, fix: commandsFor(inventory, group).describe(machines)}),
   ];

@@ -1,5 +1,8 @@
+import {allMachines} from '../../controllers/groups.js';
+import {machineTypes} from '../../controllers/registry.js';
+import {BARE_METAL_HOST, TINKERBELL_MACHINE} from '../../model/hosts.js';
 import type {Inventory} from '../../model/inventory.js';
-import {inCapiCluster, MACHINE, type Machine} from '../../model/objects.js';
+import {inCapiCluster, type Machine} from '../../model/objects.js';
 import {isCalled, type MachineWord} from '../../model/selection.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
@@ -13,8 +16,11 @@ export interface Matches {
 
 /** A word that fits several Machines is an error: none of them is guessed. */
 export function matchMachines(inventory: Inventory, words: readonly MachineWord[], capiCluster?: string): Matches {
-  const candidates = inventory.all(MACHINE).filter(inCapiCluster(capiCluster));
-  const found = words.map((word) => ({word, matches: candidates.filter((machine) => isCalled(machine, word))}));
+  const candidates = allMachines(inventory).filter(inCapiCluster(capiCluster));
+  const found = words.map((word) => ({
+    word,
+    matches: candidates.filter((machine) => isCalled(inventory, machine, word)),
+  }));
   const unclear = found.find(({matches}) => matches.length > 1);
   if (unclear) throw ambiguous(unclear.word.typed, unclear.matches);
   return {
@@ -32,14 +38,22 @@ export function noSuchMachine(
   capiCluster?: string,
 ): UserError {
   const [first] = unmatched;
-  const known = inventory
-    .all(MACHINE)
-    .flatMap(({name, node}) => [`machine/${name}`, ...(node && node !== name ? [`node/${node}`] : [])]);
+  const gap = [...machineTypes(), BARE_METAL_HOST, TINKERBELL_MACHINE]
+    .map((type) => inventory.gap(type))
+    .find((one) => one?.state === 'unreadable');
+  const known = allMachines(inventory).flatMap(({name, node}) => [
+    `machine/${name}`,
+    ...(node && node !== name ? [`node/${node}`] : []),
+  ]);
   return new UserError(
     `No Machine matches ${listed(
       unmatched.map(({typed}) => `"${typed}"`),
       'or',
     )} ${whereRead(inventory, capiCluster)}. Nothing was written.`,
-    first && known.length > 0 ? `Nearest: ${nearest(first.name, known).join(', ')}` : 'Check the namespace (-n).',
+    gap
+      ? `Not every name could be looked for: ${gap.cause}. ${gap.remedy}`
+      : first && known.length > 0
+        ? `Nearest: ${nearest(first.name, known).join(', ')}`
+        : 'Check the namespace (-n).',
   );
 }

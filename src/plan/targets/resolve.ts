@@ -1,10 +1,10 @@
 import {distance} from 'fastest-levenshtein';
 import {commandsFor, machineArguments} from '../../advice/commands.js';
-import {allGroups, dumpCommand, groupOf, groupsCalled, groupsWithNode, isOpaque} from '../../controllers/groups.js';
-import {controllerNamedBy} from '../../controllers/registry.js';
+import {allGroups, allMachines, dumpCommand, groupOf, groupsWithNode, isOpaque} from '../../controllers/groups.js';
+import {apiOfObject, controllerNamedBy, machineTypes} from '../../controllers/registry.js';
 import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
-import {isSameKind, NODE, targetName} from '../../model/kinds.js';
+import {isSameKind, NODE, qualifiedName, targetName} from '../../model/kinds.js';
 import {
   CLUSTER,
   controllingReference,
@@ -16,7 +16,8 @@ import {
   type Machine,
 } from '../../model/objects.js';
 import {isCalled} from '../../model/selection.js';
-import {isMachineTarget, type Target} from '../../model/target.js';
+import {isMachineTarget, typesOf, type Target} from '../../model/target.js';
+import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
 import {UserError} from '../../util/errors.js';
 import {compareText} from '../../util/order.js';
 import {listed} from '../../util/words.js';
@@ -35,11 +36,13 @@ export function resolveTarget(inventory: Inventory, target: Target, capiCluster?
     if (another) throw ambiguous(target.name, matches);
     return match;
   };
-  if (isMachineTarget(target)) {
-    const machines = inventory.all(MACHINE).filter(inScope);
+  const groups = isMachineTarget(target) ? [] : groupsCalled(inventory, target).filter(inScope);
+  const machines = groups.length > 0 ? [] : allMachines(inventory).filter(inScope);
+  const mayBeMachine = isMachineTarget(target) || !target.type;
+  const matches = mayBeMachine ? machines.filter((machine) => isCalled(inventory, machine, target)) : [];
+  if (isMachineTarget(target) || matches.length > 0) {
     const known = (): string[] =>
       target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machineArguments(machines);
-    const matches = machines.filter((machine) => isCalled(machine, target));
     const pools =
       matches.length === 0 && target.type === NODE ? groupsWithNode(inventory, target.name).filter(inScope) : [];
     if (pools.length > 0) return {group: theOne(pools, known)};
@@ -48,9 +51,9 @@ export function resolveTarget(inventory: Inventory, target: Target, capiCluster?
   }
   const known = (): string[] => [
     ...allGroups(inventory).filter(inScope).map(targetName),
-    ...machineArguments(inventory.all(MACHINE).filter(({name}) => name === target.name)),
+    ...machineArguments(allMachines(inventory).filter(({name}) => name === target.name)),
   ];
-  return {group: theOne(groupsCalled(inventory, target).filter(inScope), known)};
+  return {group: theOne(groups, known)};
 }
 
 export function groupOfMachine(inventory: Inventory, machine: Machine): Group {
@@ -84,8 +87,9 @@ function standAlone(inventory: Inventory, machine: Machine): UserError {
 }
 
 export function ambiguous(word: string, matches: readonly (Group | Machine)[]): UserError {
+  const spansApis = new Set(matches.map(apiOfObject)).size > 1;
   const describe = (match: Group | Machine): string =>
-    `${isGroup(match) ? targetName(match) : `machine/${match.name}`} (Cluster ${match.namespace}/${match.clusterName})`;
+    `${spansApis ? qualifiedName(match) : isGroup(match) ? targetName(match) : `machine/${match.name}`} (Cluster ${match.namespace}/${match.clusterName})`;
   return new UserError(
     `"${word}" could mean ${listed(matches.map(describe).sort(), 'or')}.`,
     'Name one of those, and narrow the search with -n or --capi-cluster if need be.',
@@ -101,7 +105,12 @@ function notFound(
   const {type} = target;
   const noun = type?.kind ?? 'group';
   const problem = `There is no ${noun} "${target.name}" ${whereRead(inventory, capiCluster)}.`;
-  const gap = type && inventory.gap(type === NODE ? MACHINE : type !== MACHINE && isOpaque({type}) ? CLUSTER : type);
+  const sources = typesOf(target).flatMap((one) => {
+    if (one.kind === MACHINE.kind || ownerTargetOf(target)) return one;
+    return isMachineTarget(target) ? machineTypes() : isOpaque({type: one}) ? CLUSTER : one;
+  });
+  const gaps = sources.map((one) => inventory.gap(one));
+  const gap = gaps.every(Boolean) ? gaps[0] : gaps.find((one) => one?.state === 'unreadable');
   if (gap) return new UserError(`Cannot look for ${noun} "${target.name}": ${gap.cause}.`, gap.remedy);
   if (known.length > 0) return new UserError(problem, `Nearest: ${nearest(target.name, known).join(', ')}`);
   const {origin} = inventory.snapshot;

@@ -42,7 +42,7 @@ const LAST_TIER: Tier = {reason: undefined, includes: () => true, describe: ({fr
 export interface ChoiceRules extends MarkRules {
   /** The first tier that has a Machine is the eligible set. After these, all Machines are. */
   readonly tiers: readonly Tier[];
-  /** Which Machines of a failure domain are counted to rank it, and what breaks a tie. */
+  /** Which Machines of a failure domain are counted to rank it, and what breaks a tie. Empty if domains play no part. */
   readonly domainRanking: readonly ('eligible' | 'all')[];
 }
 
@@ -55,7 +55,7 @@ export interface Choice {
 export function memberOf(
   machine: Machine,
   cluster: Cluster,
-  rules: MarkRules,
+  rules: ChoiceRules,
   freshness: Freshness,
   isAiling: boolean,
 ): Member {
@@ -65,8 +65,12 @@ export function memberOf(
     freshness,
     isOutdated: freshness.state === 'outdated',
     isAiling,
-    domain: cluster.controlPlaneDomains.find((domain) => domain === machine.failureDomain),
+    domain: domainsInPlay(cluster, rules).find((domain) => domain === machine.failureDomain),
   };
+}
+
+export function domainsInPlay({controlPlaneDomains}: Cluster, {domainRanking}: ChoiceRules): readonly string[] {
+  return domainRanking.length > 0 ? controlPlaneDomains : [];
 }
 
 export function tiersOf({tiers}: ChoiceRules): Tier[] {

@@ -9,7 +9,7 @@ import {pauseOf} from '../pause.js';
 import {ALREADY_DELETING, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../prediction.js';
 import type {ScaleDown} from '../scale-down.js';
 import type {Assessment} from './assessment.js';
-import {MARKED_OUTDATED_TIER, MARKED_TIER} from './choice.js';
+import {domainsInPlay, MARKED_OUTDATED_TIER, MARKED_TIER} from './choice.js';
 import {controlPlaneFindings} from './findings.js';
 import {describeFreshness} from './freshness.js';
 import {runControlPlane, type ControlPlaneStep, type Turn} from './sequence.js';
@@ -35,7 +35,7 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
       machine,
       mark,
       fate,
-      ...explainTurn(turn, fate, cluster, describeMarkOn(machine, mark, now), now),
+      ...explainTurn(turn, fate, domainsInPlay(cluster, step.rules), describeMarkOn(machine, mark, now), now),
     };
   });
 
@@ -83,7 +83,7 @@ function fateOf(machine: Machine, {possibilities, outdated}: ControlPlaneStep): 
 function explainTurn(
   {member, tier}: Turn,
   fate: Fate,
-  cluster: Cluster,
+  domains: readonly string[],
   mark: string,
   now: number,
 ): Pick<Entry, 'reason' | 'standing' | 'remark'> {
@@ -91,7 +91,7 @@ function explainTurn(
     return {reason: 'remediation', standing: 'failed its health check, and is likely to be remediated first'};
   }
   const {machine, freshness, domain} = member;
-  const [reasonOfPlace, place] = placeOf(domain, cluster);
+  const [reasonOfPlace, place] = placeOf(domain, domains);
   // Being up to date says nothing about health, and must not read as if it did.
   const state =
     freshness.state === 'up-to-date'
@@ -111,8 +111,8 @@ function explainTurn(
   };
 }
 
-function placeOf(domain: string | undefined, {controlPlaneDomains}: Cluster): [Reason, string] {
-  if (controlPlaneDomains.length === 0) return ['oldest', 'the oldest goes first'];
+function placeOf(domain: string | undefined, domains: readonly string[]): [Reason, string] {
+  if (domains.length === 0) return ['oldest', 'the oldest goes first'];
   return domain === undefined
     ? ['no-failure-domain', 'in no valid failure domain']
     : ['failure-domain', `oldest in ${domain} at its turn`];

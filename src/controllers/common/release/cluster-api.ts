@@ -1,5 +1,6 @@
 /** Cluster API's own releases, and the traces that tell them apart when nothing names one. */
 import type {Inventory} from '../../../model/inventory.js';
+import {ANNOTATION, HOSTED_DEPLOYMENT} from '../../../model/keys.js';
 import {CORE_GROUP} from '../../../model/kinds.js';
 import {MACHINE, type Machine} from '../../../model/objects.js';
 import type {ServedApi} from '../../../model/snapshot.js';
@@ -72,7 +73,16 @@ export function clusterApiHints(
 export const CORE_PROVIDER: Provider = {
   label: 'cluster-api',
   image: 'cluster-api-controller',
-  deployment: {name: 'capi-controller-manager', namespaces: ['capi-system', 'cattle-capi-system']},
+  deployment: {
+    name: 'capi-controller-manager',
+    namespaces: ['capi-system', 'cattle-capi-system', 'cattle-provisioning-capi-system'],
+  },
+  // HyperShift's clusters share their CRDs, which therefore say nothing. Its releases from before v1.2 are long out of support.
+  hosted: {
+    annotation: ANNOTATION.nodePool,
+    deployment: HOSTED_DEPLOYMENT,
+    bounds: (machines) => [releases('v1.2', FUTURE), ...holding(MACHINE_HINTS, machines)],
+  },
   type: MACHINE,
   apiLifetimes: API_LIFETIMES,
   everyRelease: releases('v0.3', FUTURE),

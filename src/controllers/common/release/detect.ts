@@ -1,8 +1,9 @@
 import type {Inventory} from '../../../model/inventory.js';
 import {LABEL} from '../../../model/keys.js';
 import {resourceName} from '../../../model/kinds.js';
-import type {Metadata} from '../../../model/objects.js';
+import {hasAnnotation, MACHINE, type Metadata} from '../../../model/objects.js';
 import {INSTALLATION_SOURCES, type Installation, type ServedApi} from '../../../model/snapshot.js';
+import {groupBy} from '../../../util/collections.js';
 import {formatVersion, intersect, parseVersion, type ParsedVersion, type VersionRange} from '../../../util/version.js';
 import {withinKnownReleases, type Provider} from './provider.js';
 
@@ -21,6 +22,8 @@ export interface Release {
 interface Bounds {
   readonly firm: VersionRange;
   readonly likely: VersionRange;
+  /** The objects may be left from another controller, so they cannot speak against an image's tag. */
+  readonly trustsAnyTag?: boolean;
   readonly source: ReleaseSource;
 }
 
@@ -34,6 +37,7 @@ const SOURCE_NAMES: Readonly<Record<Installation['source'], string>> = {
   clusterctl: "clusterctl's inventory",
   operator: 'the Cluster API Operator',
   turtles: 'Rancher Turtles',
+  'cluster-operator': "OpenShift's ClusterOperator",
 };
 
 /** The release of the provider that is in charge of `object`, or the range that fits the evidence. */
@@ -43,9 +47,12 @@ export function detectRelease(
   object: Metadata,
   capiVersion: ParsedVersion | undefined,
 ): Release {
-  const bounds = inventory.memo(provider, (asRead) => boundsOf(asRead, provider));
+  const hosted = provider.hosted && hasAnnotation(object, provider.hosted.annotation) ? provider.hosted : undefined;
+  const bounds = hosted
+    ? hostedBounds(inventory, hosted, object)
+    : inventory.memo(provider, (asRead) => boundsOf(asRead, provider));
   const installations = inventory.snapshot.installations.filter(
-    (one) => one.provider === provider.label && watches(one, object),
+    (one) => one.provider === provider.label && watches(one, object) && (!hosted || one.watchedNamespace !== undefined),
   );
   const featureGates = installations.find(({source}) => source === 'deployment')?.featureGates ?? {};
   const stated = provider.ownName ? undefined : capiVersion;
@@ -63,21 +70,36 @@ function watches({watchedNamespace, watchFilter}: Installation, {namespace, labe
   return (watchedNamespace ?? namespace) === namespace && (!watchFilter || watchFilter === labels[LABEL.watchFilter]);
 }
 
+/** Evidence that contradicts something stronger is left out. */
+function narrow(start: VersionRange, ranges: readonly VersionRange[]): VersionRange {
+  return ranges.reduce((range, next) => intersect(range, next) ?? range, start);
+}
+
+function hostedBounds(inventory: Inventory, hosted: NonNullable<Provider['hosted']>, {namespace}: Metadata): Bounds {
+  const byNamespace = inventory.memo(hostedBounds, (asRead) =>
+    groupBy(asRead.all(MACHINE), (machine) => machine.namespace),
+  );
+  const [firm, ...weaker] = hosted.bounds(byNamespace.get(namespace) ?? []);
+  return {firm, likely: narrow(firm, weaker), source: 'objects', trustsAnyTag: true};
+}
+
 function boundsOf(inventory: Inventory, provider: Provider): Bounds {
   const {type, apiLifetimes, everyRelease, hints} = provider;
   const apis = inventory.snapshot.servedApis
     .filter(({resource}) => resource === resourceName(type))
     .map((api) => ({...api, served: Object.keys(apiLifetimes).filter((version) => api.served.includes(version))}))
     .filter(({served}) => served.length > 0);
-  // Evidence that contradicts something stronger is left out.
-  const narrow = (start: VersionRange, ranges: readonly VersionRange[]): VersionRange =>
-    ranges.reduce((range, next) => intersect(range, next) ?? range, start);
+
   // The newest version served is the controller's own, so no other release can be running.
   const firm = narrow(
     everyRelease,
     apis.flatMap(({served}) => apiLifetimes[served.at(-1) ?? '']?.newestIn ?? []),
   );
-  const likely = narrow(firm, hints(inventory, apis));
+  const versionsInUse = new Set(hints ? [] : inventory.all(type).map(({apiVersion}) => apiVersion));
+  const likely = narrow(
+    firm,
+    hints?.(inventory, apis) ?? [...versionsInUse].flatMap((one) => apiLifetimes[one]?.servedIn ?? []),
+  );
   return {firm, likely, source: (apis.find(({source}) => source === 'crd') ?? apis[0])?.source ?? 'objects'};
 }
 
@@ -100,7 +122,7 @@ function fromEvidence(provider: Provider, installations: readonly Installation[]
     },
   );
   // A dump does not say what is served, so there its objects are the only check on a vendor's tag.
-  const possible = bounds.source === 'objects' ? bounds.likely : bounds.firm;
+  const possible = bounds.source === 'objects' && !bounds.trustsAnyTag ? bounds.likely : bounds.firm;
   const credible = claims.filter(({version}) => intersect(version, possible));
   const caveats = claims
     .filter((claim) => !credible.includes(claim))

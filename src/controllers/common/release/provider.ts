@@ -1,5 +1,6 @@
 import type {Inventory} from '../../../model/inventory.js';
 import type {ObjectType} from '../../../model/kinds.js';
+import type {ApiObject, Machine} from '../../../model/objects.js';
 import type {ServedApi} from '../../../model/snapshot.js';
 import {releases, seriesOf, type Version, type VersionRange} from '../../../util/version.js';
 
@@ -17,17 +18,23 @@ export interface Provider {
   readonly ownName?: string;
   /** Part of the name of its image. The tag of an image by another name is likely to be that vendor's own version. */
   readonly image: string;
-  /** Where to ask for its Deployment, for someone who may not list them all. */
-  readonly deployment: {readonly name: string; readonly namespaces: readonly string[]};
+  /** Where to ask for its Deployment, for someone who may not list them all. Without one, a ClusterOperator named as its label has the release. */
+  readonly deployment?: {readonly name: string; readonly namespaces: readonly string[]};
+  /** The groups with this annotation are run by a Deployment of this name in their own namespace, and by no other. */
+  readonly hosted?: {
+    readonly annotation: string;
+    readonly deployment: string;
+    readonly bounds: (machines: readonly Machine[]) => readonly [firm: VersionRange, ...weaker: VersionRange[]];
+  };
   /** The API versions in which this kind is served bound the release. */
-  readonly type: ObjectType;
+  readonly type: ObjectType<ApiObject>;
   readonly apiLifetimes: Readonly<Record<string, ApiLifetime>>;
   /** From its first release to any future one. */
   readonly everyRelease: VersionRange;
   /** The newest known patch of every minor release, oldest first. */
   readonly lastPatches: readonly Version[];
-  /** Weaker evidence than the newest API version, strongest first. `served` holds known versions, oldest first. */
-  readonly hints: (inventory: Inventory, apis: readonly ServedApi[]) => readonly VersionRange[];
+  /** Weaker evidence than the newest API version, strongest first. `served` holds known versions, oldest first. Without this, the versions that its objects are in. */
+  readonly hints?: (inventory: Inventory, apis: readonly ServedApi[]) => readonly VersionRange[];
 }
 
 export function lastPatchesIn(names: string): Version[] {

@@ -1,18 +1,15 @@
 /** What MachineSets and MachineDeployments have in common. */
 import * as v from 'valibot';
 import {templateMetadata} from '../../../decode/group.js';
-import {stringMap} from '../../../decode/metadata.js';
+import {labelSelector} from '../../../decode/metadata.js';
 import {splitApiVersion} from '../../../model/kinds.js';
 import {isJsonObject, type JsonObject} from '../../../util/json.js';
-import {jsonObject, list, section, text} from '../../../util/schema.js';
+import {jsonObject, section, text} from '../../../util/schema.js';
 import type {MachineSet, Selector} from './objects.js';
 
 const selector = v.pipe(
-  section({
-    matchLabels: stringMap,
-    matchExpressions: list(v.object({key: v.string(), operator: v.string(), values: list(v.string())})),
-  }),
-  v.transform(({matchLabels, matchExpressions}): Selector => {
+  labelSelector,
+  v.transform(({labels: matchLabels, requirements: matchExpressions}): Selector => {
     const equalities = matchExpressions.filter(({operator, values}) => operator === 'In' && values.length === 1);
     return {
       labels: {...matchLabels, ...Object.fromEntries(equalities.map(({key, values}) => [key, values.join()]))},

@@ -1,0 +1,61 @@
+/** The k3s control plane provider, by its own releases. */
+
+import {conditionOf} from '../../model/conditions.js';
+import {releases} from '../../util/version.js';
+import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER} from '../common/control-plane/choice.js';
+import {
+  defineProviderControlPlane,
+  unmetPreflight,
+  type ProviderRules,
+} from '../common/control-plane/providers/define.js';
+import {providerType} from '../common/control-plane/providers/objects.js';
+import {MARK_KEY} from '../common/marks.js';
+import {FUTURE} from '../common/release/cluster-api.js';
+import {lastPatchesIn} from '../common/release/provider.js';
+import {Timeline} from '../common/release/timeline.js';
+
+const TYPE = providerType('KThreesControlPlane', ['v1beta1', 'v1beta2']);
+
+/** Upstream: `selectMachineForScaleDown` and `preflightChecks`. */
+const RULES = new Timeline<ProviderRules & {readonly checksEtcd: boolean}>(
+  {
+    markKeys: [MARK_KEY],
+    tiers: [MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER],
+    domainRanking: ['all'],
+    conditions: 'oldStyle',
+    remediates: true,
+    reportsUpToDate: false,
+    needsOwnership: true,
+    keepsLastMember: false,
+    checksEtcd: false,
+  },
+  [
+    ['v0.2.0', {checksEtcd: true}],
+    ['v0.3.0', {domainRanking: ['eligible', 'all']}],
+  ],
+);
+
+export const k3sController = defineProviderControlPlane({
+  type: TYPE,
+  provider: {
+    label: 'control-plane-k3s',
+    ownName: 'k3s provider',
+    image: 'controlplane-controller',
+    deployment: {name: 'capi-k3s-control-plane-controller-manager', namespaces: ['capi-k3s-control-plane-system']},
+    type: TYPE,
+    apiLifetimes: {
+      v1beta1: {newestIn: releases('v0.1'), servedIn: releases('v0.1', FUTURE)},
+      v1beta2: {newestIn: releases('v0.2', FUTURE), servedIn: releases('v0.2', FUTURE)},
+    },
+    everyRelease: releases('v0.1.5', FUTURE),
+    lastPatches: lastPatchesIn('v0.1.9 v0.2.1 v0.3.1'),
+  },
+  timeline: RULES,
+  countWrite: 'scale-subresource',
+  obstacles: (world) => {
+    // Whether it manages etcd depends on a Secret. If it does, it reports on the members.
+    const managesEtcd =
+      world.rules.checksEtcd && world.machines.some((one) => conditionOf(one, 'oldStyle', 'EtcdMemberHealthy'));
+    return unmetPreflight(world, ['AgentHealthy', ...(managesEtcd ? ['EtcdMemberHealthy'] : [])]);
+  },
+});

@@ -1,0 +1,106 @@
+import {finding} from '../../advice/finding.js';
+import {decoderOf} from '../../decode/decoder.js';
+import {conditionOf} from '../../model/conditions.js';
+import type {Inventory} from '../../model/inventory.js';
+import {controllingReference, isA, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {machinesIn} from '../../model/reads.js';
+import {byName} from '../../util/order.js';
+import {missingMachines} from '../common/completeness.js';
+import {ALREADY_DELETING, PLAIN_PREDICTION} from '../common/prediction.js';
+import {defineController} from '../controller.js';
+import type {Hold, MachineApi} from '../machine-api.js';
+import {
+  decodeOpenShiftControlPlane,
+  decodeOpenShiftMachine,
+  decodeOpenShiftSet,
+  OPENSHIFT_CONTROL_PLANE,
+  OPENSHIFT_GROUP,
+  OPENSHIFT_MACHINE,
+  OPENSHIFT_SET,
+  type OpenShiftMachine,
+  type OpenShiftSet,
+} from './objects.js';
+import {atRiskInOpenShiftSet, machinesOfOpenShiftSet, predictOpenShiftSet} from './predict.js';
+import {OPENSHIFT_PROVIDER, openShiftRules} from './rules.js';
+
+const OPENSHIFT_API: MachineApi = {type: OPENSHIFT_MACHINE, hasClusters: false, holdOf: holdOnOpenShift};
+
+/** Upstream: drain_controller.go. There is no pause, and no wait for volumes. */
+function holdOnOpenShift(machine: Machine): Hold | undefined {
+  if (!isA(machine, OPENSHIFT_MACHINE)) return undefined;
+  const hook = ([first]: OpenShiftMachine['hooks']['preDrain']): Hold | undefined =>
+    first && {stage: 'hook', description: `the hook ${first.name}${first.owner ? ` (${first.owner})` : ''}`};
+  const isDraining = isDeleting(machine) && conditionOf(machine, 'oldStyle', 'Drained')?.status === 'False';
+  return (
+    hook(machine.hooks.preDrain) ??
+    (isDraining ? {stage: 'drain', description: 'the drain of its Node'} : hook(machine.hooks.preTerminate))
+  );
+}
+
+const SHARED = {api: OPENSHIFT_API, provider: OPENSHIFT_PROVIDER, templateField: 'template'} as const;
+
+export const openShiftSetController = defineController<OpenShiftSet>({
+  ...SHARED,
+  type: OPENSHIFT_SET,
+  role: 'workers',
+  decoders: [decoderOf(OPENSHIFT_SET, decodeOpenShiftSet), decoderOf(OPENSHIFT_MACHINE, decodeOpenShiftMachine)],
+  reads: {
+    isRequired: true,
+    members: ({namespace, selector: {labels}}) => [machinesIn({namespace, labels}, OPENSHIFT_MACHINE)],
+  },
+  countWrite: 'scale-subresource',
+  hasDeletePolicy: true,
+  members: machinesOfOpenShiftSet,
+  needs: [OPENSHIFT_MACHINE],
+  whatIsMissing: (inventory, set) =>
+    missingMachines(
+      inventory,
+      set,
+      () => [
+        ...new Set([...machinesOfOpenShiftSet(inventory, set), ...inventory.controlledBy(OPENSHIFT_MACHINE, set)]),
+      ],
+      OPENSHIFT_MACHINE,
+    ),
+  markRules: (range) => openShiftRules(range).map(({rules}) => rules),
+  atRisk: atRiskInOpenShiftSet,
+  predict: predictOpenShiftSet,
+});
+
+const IMMUTABLE = "OpenShift's control plane cannot be scaled down. Its count cannot be changed, and it reads no mark.";
+
+/** It is listed so that its Machines get a clear answer. */
+export const openShiftControlPlaneController = defineController<Group>({
+  ...SHARED,
+  type: OPENSHIFT_CONTROL_PLANE,
+  role: 'control-plane',
+  decoders: [decoderOf(OPENSHIFT_CONTROL_PLANE, decodeOpenShiftControlPlane)],
+  reads: {isRequired: false, members: ({namespace}) => [machinesIn({namespace, labels: MASTER}, OPENSHIFT_MACHINE)]},
+  countWrite: 'none',
+  ignoresMarks: IMMUTABLE,
+  members: mastersOf,
+  needs: [],
+  markRules: () => [{markKeys: []}],
+  nextSmallerCount: ({replicas}) => replicas,
+  whyInvalid: ({replicas}, count) => (count === replicas ? undefined : 'its count cannot be changed'),
+  atRisk: () => [],
+  predict: ({inventory, group}) => ({
+    ...PLAIN_PREDICTION,
+    entries: mastersOf(inventory, group).map((machine) => ({
+      machine,
+      mark: null,
+      ...(isDeleting(machine)
+        ? ALREADY_DELETING
+        : {fate: 'keep', reason: 'provider-decides', standing: 'no scale-down can take it'}),
+    })),
+    findings: [finding('info', 'provider-decides', IMMUTABLE)],
+  }),
+});
+
+const MASTER = {[`${OPENSHIFT_GROUP}/cluster-api-machine-role`]: 'master'};
+
+function mastersOf(inventory: Inventory, group: Group): Machine[] {
+  const unowned = inventory
+    .labelled(OPENSHIFT_MACHINE, group.namespace, MASTER)
+    .filter((machine) => !controllingReference(machine));
+  return [...inventory.controlledBy(OPENSHIFT_MACHINE, group), ...unowned].sort(byName);
+}

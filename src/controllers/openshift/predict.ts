@@ -1,0 +1,143 @@
+import {finding} from '../../advice/finding.js';
+import {allOf} from '../../advice/victims.js';
+import type {Reason} from '../../model/fates.js';
+import type {Inventory} from '../../model/inventory.js';
+import {CORE_GROUP} from '../../model/kinds.js';
+import {controllingReference, isDeleting, type Machine, type Policy} from '../../model/objects.js';
+import {isEmptySelector, isValidSelector, selects} from '../../model/selector.js';
+import {countWhere} from '../../util/collections.js';
+import {counted, listed, listedWith} from '../../util/words.js';
+import {acrossReleases} from '../common/across-releases.js';
+import {groupDeletingFinding, stalledFinding} from '../common/findings.js';
+import {describeMarkOn, effectiveMark} from '../common/mark-details.js';
+import {machinesWith, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../common/prediction.js';
+import type {ScaleDown} from '../common/scale-down.js';
+import {STALL_WORDS} from '../machine-set/findings.js';
+import {toPolicy} from '../machine-set/run.js';
+import {OPENSHIFT_MACHINE, type OpenShiftSet} from './objects.js';
+import {rankOnOpenShift, type Placed} from './ranking.js';
+import {openShiftRules, type OpenShiftRules} from './rules.js';
+
+/** The Machines that are its own or that it adopts, those being deleted included. Upstream: `shouldExcludeMachine`. */
+export function machinesOfOpenShiftSet(inventory: Inventory, set: OpenShiftSet): readonly Machine[] {
+  return inventory.memoMachines(set, findMembers);
+}
+
+function findMembers(inventory: Inventory, set: OpenShiftSet): Machine[] {
+  const {namespace, selector, uid} = set;
+  if (isEmptySelector(selector) || !isValidSelector(selector)) return inventory.controlledBy(OPENSHIFT_MACHINE, set);
+  const hasLabels = Object.keys(selector.labels).length > 0;
+  return (
+    hasLabels ? inventory.labelled(OPENSHIFT_MACHINE, namespace, selector.labels) : inventory.all(OPENSHIFT_MACHINE)
+  ).filter(
+    (machine) =>
+      machine.namespace === namespace &&
+      selects(selector, machine.labels) &&
+      (controllingReference(machine)?.uid ?? uid) === uid,
+  );
+}
+
+/** Upstream: the early returns of `Reconcile`. */
+function whyStopped(
+  {selector, templateMetadata, authority, name}: OpenShiftSet,
+  rules: OpenShiftRules,
+): string | undefined {
+  const inCharge = rules.authorityIn.map((field) => authority[field]).find(Boolean);
+  if (inCharge === 'ClusterAPI')
+    return `Cluster API is in charge of it, so use machinesets.${CORE_GROUP}/${name} instead`;
+  if (inCharge === 'Migrating') return 'it is being migrated to or from Cluster API';
+  if (isEmptySelector(selector)) return 'its selector is empty';
+  return isValidSelector(selector) && selects(selector, templateMetadata.labels)
+    ? undefined
+    : 'its selector does not match its template';
+}
+
+export function predictOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Prediction {
+  return acrossReleases({during: openShiftRules}, scaleDown.release, (rules) => {
+    const {group} = scaleDown;
+    const running = predictRunning(scaleDown, rules);
+    if (isDeleting(group)) {
+      const doomed = {
+        fate: 'later',
+        reason: 'group-deleting',
+        standing: 'its MachineSet is being deleted',
+        remark: undefined,
+      } as const;
+      const entries = running.entries.map((entry) => ({...entry, ...doomed}));
+      return {
+        ...running,
+        entries,
+        isTie: false,
+        findings: [groupDeletingFinding(group, machinesWith(entries, 'later'))],
+      };
+    }
+    const isPolicyKnown = scaleDown.policy ?? toPolicy(group.deletePolicy);
+    const problem = whyStopped(group, rules) ?? (isPolicyKnown ? undefined : STALL_WORDS['unknown-order']);
+    if (!problem) return running;
+    return {
+      ...running,
+      entries: running.entries.map((entry) => ({...entry, fate: 'keep', remark: 'the controller is stalled'})),
+      isTie: false,
+      stop: {victims: victimsIn(running.entries), findings: (victims) => [stalledFinding(group, problem, victims)]},
+      findings: [],
+    };
+  });
+}
+
+export function atRiskInOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Machine[] {
+  const {inventory, group, desired, release} = scaleDown;
+  if (isDeleting(group) || countWhere(machinesOfOpenShiftSet(inventory, group), (one) => !isDeleting(one)) <= desired)
+    return [];
+  return openShiftRules(release.range).flatMap(({rules}) => allOf(victimsIn(predictRunning(scaleDown, rules).entries)));
+}
+
+/** The whole surplus goes at once. Upstream: `syncReplicas`. */
+function predictRunning(
+  {inventory, group, desired, policy: whatIf}: ScaleDown<OpenShiftSet>,
+  rules: OpenShiftRules,
+): Prediction {
+  const {now} = inventory.snapshot;
+  const members = machinesOfOpenShiftSet(inventory, group);
+  const policy = whatIf ?? toPolicy(group.deletePolicy) ?? 'Random';
+  const ranking = rankOnOpenShift(
+    members.filter((machine) => !isDeleting(machine)),
+    policy,
+    rules,
+    now,
+  );
+  const surplus = ranking.length - desired;
+  const entries = ranking.map((placed): Entry => {
+    const {machine, earliest, latest} = placed;
+    const fate = latest < surplus ? 'delete' : earliest < surplus ? 'maybe' : 'keep';
+    const mark = effectiveMark(machine, rules);
+    const [reason, standing] =
+      placed.tier === 'marked' ? (['marked', describeMarkOn(machine, mark, now)] as const) : standingOf(placed, policy);
+    const remark = fate === 'maybe' ? `ties with ${counted(latest - earliest, 'other')}` : undefined;
+    return {machine, machineSet: group.name, mark, fate, reason, standing, remark};
+  });
+  const [tied, deleting] = [machinesWith(entries, 'maybe'), members.filter(isDeleting)];
+  const tie = `${listed(tied)} score the same, and here OpenShift does not go by name. To settle it, mark exactly as many Machines as should go, with no other Machine failed.`;
+  const uncounted = `${listedWith(deleting, 'is', 'are')} already being deleted, and no longer counted. A lower count deletes other Machines as well.`;
+  return {
+    ...PLAIN_PREDICTION,
+    entries,
+    policy,
+    isTie: tied.length > 0,
+    findings: [
+      ...(tied.length > 0 ? [finding('info', 'tie', tie, {machines: tied})] : []),
+      ...(deleting.length > 0 ? [finding('info', 'not-counted', uncounted, {machines: deleting})] : []),
+    ],
+  };
+}
+
+function standingOf({machine, tier}: Placed, policy: Policy): [Reason, string] {
+  const state = machine.node === undefined ? 'has no Node yet, which the controller ignores' : 'has not failed';
+  if (tier === 'failed') return ['unhealthy', 'has failed, which counts as much as a mark'];
+  if (tier === 'no-node') return ['unhealthy', 'has no Node yet'];
+  if (tier === 'future') return ['future-dated', 'its creation time is in the future, so it has no age'];
+  if (tier === 'saturated') return ['age-saturated', `${state}; it is too old for ${policy} to tell its age`];
+  if (tier === 'name') return ['name-order', `${state}; Random starts from the order of names`];
+  return policy === 'Oldest'
+    ? ['oldest', `${state}; the oldest goes first`]
+    : ['newest', `${state}; the newest goes first`];
+}

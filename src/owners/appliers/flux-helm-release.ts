@@ -1,0 +1,58 @@
+import {decoderOf} from '../../decode/decoder.js';
+import {decodeMetadata} from '../../decode/metadata.js';
+import type {ObjectType} from '../../model/kinds.js';
+import type {ApiObject, Identity} from '../../model/objects.js';
+import {valueAt} from '../../util/json.js';
+import type {Owner} from '../owner.js';
+import {appliedClaim} from './applier.js';
+
+export interface HelmRelease extends ApiObject {
+  readonly correctsDrift: boolean;
+}
+
+const PREFIX = 'helm.toolkit.fluxcd.io';
+export const HELM_RELEASE: ObjectType<HelmRelease> = {apiGroup: PREFIX, kind: 'HelmRelease', plural: 'helmreleases'};
+
+const AT_INTERVAL = 'Flux puts the count back at its next interval';
+const AT_UPGRADE = 'lasts until an upgrade of the release sets the count again';
+
+export const fluxHelmReleaseOwner: Owner = {
+  decoders: [
+    decoderOf(HELM_RELEASE, (raw, apiVersion) => ({
+      type: HELM_RELEASE,
+      apiVersion,
+      ...decodeMetadata(raw),
+      correctsDrift:
+        valueAt(raw, 'spec', 'driftDetection', 'mode') === 'enabled' && valueAt(raw, 'spec', 'suspend') !== true,
+    })),
+  ],
+  reads: (holder) => {
+    const place = placeOf(holder);
+    return place ? [{type: HELM_RELEASE, filter: place}] : [];
+  },
+  detect: (below, inventory) => {
+    const place = placeOf(below.holder);
+    const release = place && inventory.get(HELM_RELEASE, place.namespace, place.name);
+    const unknown = `${AT_INTERVAL} if the HelmRelease detects drift. Otherwise the write ${AT_UPGRADE}`;
+    const claim = appliedClaim(below, {
+      kind: 'Flux',
+      name: 'helm-controller',
+      title: place ? `Flux (HelmRelease ${place.namespace}/${place.name})` : 'Flux',
+      source: 'in the values of the HelmRelease',
+      manager: /^helm-controller$/,
+      isTraced: place !== undefined,
+      undoing: !release
+        ? unknown
+        : release.correctsDrift
+          ? `${AT_INTERVAL}, unless a rule ignores that field`
+          : AT_UPGRADE,
+    });
+    // A chart can hold its own HelmRelease.
+    return claim && {...claim, holder: release === below.holder ? undefined : release};
+  },
+};
+
+function placeOf({labels, namespace}: ApiObject): Identity | undefined {
+  const name = labels[`${PREFIX}/name`];
+  return name ? {namespace: labels[`${PREFIX}/namespace`] ?? namespace, name} : undefined;
+}

@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import {conditions} from '../../decode/conditions.js';
+import {decoderOf} from '../../decode/decoder.js';
+import {provenanceIn} from '../../decode/managed-fields.js';
+import {metadata} from '../../decode/metadata.js';
+import type {ObjectType} from '../../model/kinds.js';
+import type {ApiObject, Provenance} from '../../model/objects.js';
+import {count, list, maybe, read, section, text} from '../../util/schema.js';
+
+export interface EksCount {
+  readonly count: number | undefined;
+  readonly provenance: Provenance;
+}
+
+export interface EksCluster extends ApiObject {
+  readonly controlPlane: EksCount;
+  readonly workers: readonly (EksCount & {readonly name: string; readonly isAutoscaled: boolean})[];
+  readonly isOnSnow: boolean;
+  /** The configuration with which EKS Anywhere has Flux apply this object. */
+  readonly gitOpsName: string | undefined;
+  readonly hasFailure: boolean;
+  readonly hasPendingEdit: boolean;
+  readonly isControlPlaneUnready: boolean;
+}
+
+export const EKS_GROUP = 'anywhere.eks.amazonaws.com';
+export const EKS_CLUSTER: ObjectType<EksCluster> = {apiGroup: EKS_GROUP, kind: 'Cluster', plural: 'clusters'};
+
+const workers = v.object({name: v.nullish(v.string(), ''), count, autoscalingConfiguration: maybe(v.object({}))});
+const schema = v.object({
+  metadata,
+  spec: section({
+    controlPlaneConfiguration: section({count}),
+    workerNodeGroupConfigurations: list(workers),
+    datacenterRef: section({kind: text}),
+    gitOpsRef: section({name: text}),
+  }),
+  status: section({failureMessage: text, reconciledGeneration: count, conditions}),
+});
+
+export const EKS_DECODER = decoderOf(EKS_CLUSTER, (raw, apiVersion): EksCluster => {
+  const {metadata: meta, spec, status} = read(schema, raw);
+  const provenanceAt = provenanceIn(raw);
+  return {
+    type: EKS_CLUSTER,
+    apiVersion,
+    ...meta.identity,
+    controlPlane: {
+      ...spec.controlPlaneConfiguration,
+      provenance: provenanceAt('spec', 'controlPlaneConfiguration', 'count'),
+    },
+    workers: spec.workerNodeGroupConfigurations.map(({name, count, autoscalingConfiguration}) => ({
+      name,
+      count,
+      isAutoscaled: autoscalingConfiguration !== undefined,
+      provenance: provenanceAt('spec', 'workerNodeGroupConfigurations', {name}, 'count'),
+    })),
+    isOnSnow: spec.datacenterRef.kind === 'SnowDatacenterConfig',
+    gitOpsName: spec.gitOpsRef.name,
+    hasFailure: status.failureMessage !== undefined,
+    hasPendingEdit: (status.reconciledGeneration ?? Infinity) < (meta.generation ?? 0),
+    isControlPlaneUnready: status.conditions.some(
+      ({type, status}) => type === 'ControlPlaneReady' && status === 'False',
+    ),
+  };
+});

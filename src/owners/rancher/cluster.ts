@@ -1,0 +1,52 @@
+import * as v from 'valibot';
+import {conditions} from '../../decode/conditions.js';
+import {decoderOf} from '../../decode/decoder.js';
+import {provenanceIn} from '../../decode/managed-fields.js';
+import {decodeMetadata} from '../../decode/metadata.js';
+import type {ObjectType} from '../../model/kinds.js';
+import type {ApiObject, Provenance} from '../../model/objects.js';
+import {count, flag, list, read, section} from '../../util/schema.js';
+
+export interface RancherPool {
+  readonly name: string;
+  readonly quantity: number | undefined;
+  readonly drains: boolean;
+  readonly provenance: Provenance;
+}
+
+export interface RancherCluster extends ApiObject {
+  readonly pools: readonly RancherPool[];
+  /** Rancher could not turn the spec into Cluster API's objects, as when any one pool is invalid. */
+  readonly isRejected: boolean;
+}
+
+export const RANCHER_CLUSTER: ObjectType<RancherCluster> = {
+  apiGroup: 'provisioning.cattle.io',
+  kind: 'Cluster',
+  plural: 'clusters',
+};
+
+export const POOL_LABEL = 'rke.cattle.io/rke-machine-pool-name';
+
+const pool = v.object({name: v.nullish(v.string(), ''), quantity: count, drainBeforeDelete: flag});
+const schema = v.object({
+  spec: section({rkeConfig: section({machinePools: list(pool)})}),
+  status: section({conditions}),
+});
+
+export const RANCHER_DECODER = decoderOf(RANCHER_CLUSTER, (raw, apiVersion): RancherCluster => {
+  const {spec, status} = read(schema, raw);
+  const provenanceAt = provenanceIn(raw);
+  return {
+    type: RANCHER_CLUSTER,
+    apiVersion,
+    ...decodeMetadata(raw),
+    pools: spec.rkeConfig.machinePools.map(({name, quantity, drainBeforeDelete}) => ({
+      name,
+      quantity,
+      drains: drainBeforeDelete,
+      provenance: provenanceAt('spec', 'rkeConfig', 'machinePools', {name}, 'quantity'),
+    })),
+    isRejected: status.conditions.some(({type, status}) => type === 'RKECluster' && status === 'False'),
+  };
+});

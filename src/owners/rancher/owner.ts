@@ -1,0 +1,78 @@
+import {finding} from '../../advice/finding.js';
+import {allOf} from '../../advice/victims.js';
+import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {ANNOTATION} from '../../model/keys.js';
+import {isSameKind} from '../../model/kinds.js';
+import {hasAnnotation, isGroup, type Group, type Identity} from '../../model/objects.js';
+import {listed} from '../../util/words.js';
+import type {Loss, Owner} from '../owner.js';
+import {outOfReach, unread, writableClaim, type Platform} from '../platform.js';
+import {POOL_LABEL, RANCHER_CLUSTER, RANCHER_DECODER} from './cluster.js';
+import {roleFindings, roleReads} from './roles.js';
+
+const RANCHER: Platform = {
+  title: 'Rancher',
+  bypass:
+    "A direct write to the group deletes a Machine at once, and Rancher's next pass brings a new one. Only from Rancher v2.13.2 is kubectl scale copied into the pool.",
+};
+
+const OBJECT_SET = 'objectset.rio.cattle.io';
+
+/** Upstream: `machineDeployments` in provisioningcluster/template.go. */
+export const rancherOwner: Owner = {
+  decoders: [RANCHER_DECODER],
+  reads: (holder, known) => {
+    if (!isGroup(holder)) return [];
+    const place = placeOf(holder, known);
+    return [...(place ? [{type: RANCHER_CLUSTER, filter: place}] : []), ...roleReads(holder, known)];
+  },
+  detect: ({holder: group}, inventory) => {
+    const place = isGroup(group) ? placeOf(group, inventory) : undefined;
+    if (!place || !isGroup(group)) return undefined;
+    const cluster = inventory.get(RANCHER_CLUSTER, place.namespace, place.name);
+    if (!cluster) return unread(RANCHER, {type: RANCHER_CLUSTER, ...place}, inventory);
+    const entryName = poolNameOf(group);
+    const index = cluster.pools.findIndex(({name}) => name === entryName);
+    const pool = cluster.pools[index];
+    if (!pool) return outOfReach(RANCHER, cluster, 'None of its pools is the one that this group is labelled with.');
+    if (pool.quantity === undefined)
+      return outOfReach(RANCHER, cluster, `Its pool "${pool.name}" has no quantity, and the plugin never adds one.`);
+    const path = ['spec', 'rkeConfig', 'machinePools', index, 'quantity'];
+    const field = {object: cluster, path, entryName, replicas: pool.quantity, provenance: pool.provenance};
+    return writableClaim(RANCHER, field, [cluster.isRejected && 'its condition RKECluster is False']);
+  },
+  consequences: (loss, inventory) => [...roleFindings(loss, inventory), ...undrained(loss, inventory)],
+  nameOf: poolNameOf,
+};
+
+/** The group's own name is shortened with a hash when it is long, so it cannot be parsed. */
+function poolNameOf({templateMetadata, labels}: Group): string | undefined {
+  return templateMetadata.labels[POOL_LABEL] ?? labels[POOL_LABEL];
+}
+
+function placeOf(group: Group, inventory: Inventory): Identity | undefined {
+  const {annotations, namespace, clusterName} = group;
+  if (annotations[`${OBJECT_SET}/owner-gvk`] === `${RANCHER_CLUSTER.apiGroup}/v1, Kind=Cluster`) {
+    return {
+      namespace: annotations[`${OBJECT_SET}/owner-namespace`] ?? namespace,
+      name: annotations[`${OBJECT_SET}/owner-name`] ?? clusterName,
+    };
+  }
+  const cluster = poolNameOf(group) === undefined ? undefined : inventory.clusterOf(group);
+  const reference = cluster?.owners.find((owner) => isSameKind(owner, RANCHER_CLUSTER));
+  return reference && {namespace, name: reference.name};
+}
+
+function undrained(loss: Loss, inventory: Inventory): Finding[] {
+  const machines = allOf(loss).filter((machine) => {
+    const poolName = machine.labels[POOL_LABEL];
+    if (poolName === undefined) return false;
+    const {pools = []} = inventory.get(RANCHER_CLUSTER, machine.namespace, machine.clusterName) ?? {};
+    return (
+      hasAnnotation(machine, ANNOTATION.excludeDrain) || pools.some(({name, drains}) => name === poolName && !drains)
+    );
+  });
+  const message = `Rancher does not drain the Nodes of this pool, so the Pods on ${listed(machines)} would be killed with no eviction and no regard for disruption budgets. Drain them yourself first, or set drainBeforeDelete on the pool.`;
+  return machines.length > 0 ? [finding('warning', 'not-drained', message, {machines})] : [];
+}

@@ -1,0 +1,86 @@
+/** Rancher's roles cut across pools, and nothing on the server protects them: a MachineSet deletes its whole surplus at once. */
+
+import {finding} from '../../advice/finding.js';
+import {allOf} from '../../advice/victims.js';
+import {nodeTrouble} from '../../controllers/common/node-health.js';
+import {quorumFindings} from '../../controllers/common/quorum.js';
+import {machinesOf} from '../../controllers/groups.js';
+import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {LABEL} from '../../model/keys.js';
+import {isDeleting, MACHINE, type Group, type Machine, type TemplateMetadata} from '../../model/objects.js';
+import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import {countWhere, sumBy} from '../../util/collections.js';
+import {listed} from '../../util/words.js';
+import type {Loss} from '../owner.js';
+import {POOL_LABEL, RANCHER_CLUSTER} from './cluster.js';
+
+const ROLES = ['etcd', 'control-plane', 'worker'] as const;
+type Role = (typeof ROLES)[number];
+
+export function hasRole({labels}: TemplateMetadata, role: Role): boolean {
+  return (labels[`rke.cattle.io/${role}-role`] ?? 'false') !== 'false';
+}
+
+const hasAnyRole = (object: TemplateMetadata): boolean => ROLES.some((role) => hasRole(object, role));
+
+/** All the Cluster's Machines, for a group that has a role. */
+export function roleReads(group: Group, known: Inventory): Read[] {
+  const [first] = machinesOf(known, group);
+  const isInvolved = hasAnyRole(group.templateMetadata) || (first !== undefined && hasAnyRole(first));
+  return isInvolved ? [machinesIn(inCluster(group.namespace, group.clusterName))] : [];
+}
+
+export function roleFindings(loss: Loss, inventory: Inventory): Finding[] {
+  const sample = allOf(loss).find(hasAnyRole);
+  if (!sample) return [];
+  const machines = inventory.labelled(MACHINE, sample.namespace, {[LABEL.clusterName]: sample.clusterName});
+  const basis = inventory.isComplete(MACHINE) ? '' : ' Only the Machines in the dump were counted.';
+  return ROLES.flatMap((role) => {
+    const tally = tallyOf(role, machines, loss, inventory);
+    if (tally.losing === 0) return [];
+    const ofEtcd = role === 'etcd' ? etcdFindings(tally, inventory) : [];
+    if (tally.left > 0) return ofEtcd;
+    const message = `Cluster ${sample.clusterName} would have no Machine with the ${role} role left, in any pool. Rancher then stops managing it${role === 'etcd' ? ', and its data is lost with etcd' : ''}. Add another Machine with that role first.${basis}`;
+    return [finding('error', 'role-emptied', message, {machines: tally.candidates}), ...ofEtcd];
+  });
+}
+
+interface Tally {
+  readonly living: readonly Machine[];
+  readonly deleting: readonly Machine[];
+  /** Those that go or may, and how many of them do at worst. */
+  readonly candidates: readonly Machine[];
+  readonly losing: number;
+  /** How many more are about to go from other pools, whose quantity has been lowered already. */
+  readonly pending: number;
+  readonly left: number;
+}
+
+function tallyOf(role: Role, all: readonly Machine[], loss: Loss, inventory: Inventory): Tally {
+  const inRole = (machines: readonly Machine[]): Machine[] => machines.filter((machine) => hasRole(machine, role));
+  const living = inRole(all).filter((machine) => !isDeleting(machine));
+  const [sure, possible] = [inRole(loss.sure), inRole(loss.possible)];
+  const candidates = [...sure, ...possible];
+  const losing = sure.length + Math.min(possible.length, loss.openCount);
+  const affected = new Set(candidates.map(({labels}) => labels[POOL_LABEL]));
+  const cluster = living[0] && inventory.get(RANCHER_CLUSTER, living[0].namespace, living[0].clusterName);
+  const pending = sumBy(cluster?.pools ?? [], ({name, quantity = Infinity}) =>
+    affected.has(name) ? 0 : Math.max(countWhere(living, ({labels}) => labels[POOL_LABEL] === name) - quantity, 0),
+  );
+  const deleting = inRole(all).filter(isDeleting);
+  return {living, deleting, candidates, losing, pending, left: living.length - losing - pending};
+}
+
+function etcdFindings({living, deleting, candidates, losing, pending, left}: Tally, inventory: Inventory): Finding[] {
+  const atOnce = losing + deleting.length + pending;
+  if (atOnce > 1) {
+    const machines = [...candidates, ...deleting];
+    const others = pending > 0 ? `, and ${pending} from another pool whose quantity was lowered` : '';
+    const message = `${atOnce} of ${living.length + deleting.length} etcd members would go at the same time (${listed(machines)}${others}), which can lose quorum. Remove one, and wait until it is gone.`;
+    return [finding('error', 'etcd-members', message, {machines})];
+  }
+  const isSureToGo = ({uid}: Machine): boolean => candidates.length === 1 && candidates[0]?.uid === uid;
+  const ailing = living.filter((one) => !isSureToGo(one) && nodeTrouble(one, inventory.snapshot.now));
+  return quorumFindings(living.length, left, ailing);
+}

@@ -1,0 +1,42 @@
+import {controllerOf} from '../controllers/registry.js';
+import type {Inventory} from '../model/inventory.js';
+import {LABEL} from '../model/keys.js';
+import {qualifiedName, typeReferredTo} from '../model/kinds.js';
+import {CLUSTER, hasLabel, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
+import {referredObjectReads} from './controller-reference.js';
+import type {Owner} from './owner.js';
+import {describeObject, platformOwner} from './platform.js';
+
+/** The vSphere Supervisor is closed source, so all of this comes from its manual. */
+export const tanzuOwner: Owner = {
+  reads: (holder, known) => referredObjectReads(holder, referenceAbove(holder, known)),
+  detect: ({holder, field}, inventory) => {
+    const reference = referenceAbove(holder, inventory);
+    // A topology that leaves this count out leaves it to the autoscaler.
+    if (!reference || (isGroup(holder) && hasLabel(holder, LABEL.topologyOwned))) return undefined;
+    const {namespace} = holder;
+    const object = {type: typeReferredTo(reference), namespace, name: reference.name};
+    const isControlPlane = isGroup(holder)
+      ? controllerOf(holder).role === 'control-plane'
+      : field?.entryName === undefined;
+    const pool =
+      field?.entryName === undefined ? 'this group' : `this group, which may be the one called "${field.entryName}"`;
+    return {
+      owner: platformOwner(object, false),
+      description: `Tanzu keeps the count in ${describeObject(object)}.`,
+      bypass: 'A direct write deletes a Machine at once, and Tanzu may put the count back at any time.',
+      field,
+      holder: inventory.get(reference, namespace, reference.name),
+      change: ({from, to}) =>
+        isControlPlane
+          ? 'leave the count as it is: Tanzu does not support shrinking a control plane.'
+          : `change replicas from ${from} to ${to} under spec.topology.nodePools of ${qualifiedName(object)}, in the node pool of ${pool}.`,
+    };
+  },
+};
+
+/** It need not be a controller reference. */
+function referenceAbove(holder: ApiObject, inventory: Inventory): Reference | undefined {
+  const cluster = isGroup(holder) ? inventory.clusterOf(holder) : isA(holder, CLUSTER) ? holder : undefined;
+  return cluster?.owners.find(({kind}) => kind === 'TanzuKubernetesCluster');
+}
