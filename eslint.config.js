@@ -14,16 +14,17 @@ const LAYERS = {
   controllers: [...BASICS, 'decode'],
   owners: [...BASICS, 'decode', 'controllers'],
   snapshot: [...BASICS, 'decode', ...REGISTRIES],
-  plan: [...BASICS, ...REGISTRIES],
-  operations: [...BASICS, ...REGISTRIES, 'plan'],
+  drain: [...BASICS, ...REGISTRIES],
+  plan: [...BASICS, ...REGISTRIES, 'drain'],
+  operations: [...BASICS, ...REGISTRIES, 'drain', 'plan'],
   files: [...BASICS, 'decode', 'snapshot'],
-  kube: [...BASICS, 'decode', ...REGISTRIES, 'snapshot'],
-  actions: [...BASICS, 'decode', ...REGISTRIES, 'plan', 'operations', 'kube'],
-  output: [...BASICS, 'controllers', 'plan', 'operations'],
-  tui: [...BASICS, 'controllers', 'plan', 'operations', 'actions', 'output'],
+  kube: [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain'],
+  actions: [...BASICS, 'decode', ...REGISTRIES, 'drain', 'plan', 'operations', 'kube'],
+  output: [...BASICS, 'controllers', 'drain', 'plan', 'operations'],
+  tui: [...BASICS, 'controllers', 'drain', 'plan', 'operations', 'actions', 'output'],
 };
 const FOLDERS = [...Object.keys(LAYERS), 'cli', 'commands'];
-const PURE = [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'plan', 'operations'];
+const PURE = [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain', 'plan', 'operations'];
 const KNOWING_KINDS = ['decode', ...REGISTRIES];
 
 const INK = {regex: '^(ink|react)(/|$)', message: 'Only tui/ may load Ink.'};

@@ -4,10 +4,11 @@ import {readdirSync} from 'node:fs';
 import {cpus} from 'node:os';
 import {join} from 'node:path';
 import {PLUGIN, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
+import {drains} from './drain.js';
 import {fleet, oneGroup, startServer} from './live.js';
 import {dumps, keyPresses} from './offline.js';
 
-const PARTS = ['group', 'dump', 'tui', 'fleet', 'largest'];
+const PARTS = ['group', 'dump', 'tui', 'drain', 'fleet', 'largest'];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (asked.some((part) => !PARTS.includes(part))) throw new Error(`The parts are: ${PARTS.join(', ')}`);
 
@@ -26,9 +27,14 @@ let server;
 try {
   if (asked.includes('dump')) await dumps(builds);
   if (asked.includes('tui')) await keyPresses(builds.executable);
-  if (asked.some((part) => ['group', 'fleet', 'largest'].includes(part))) server = await startServer();
+  if (asked.includes('drain')) {
+    server = await startServer();
+    await drains(server, builds, asked.includes('largest'));
+    await server.stop();
+  }
+  if (asked.some((part) => ['group', 'fleet'].includes(part))) server = await startServer();
   if (asked.includes('group')) await oneGroup(server, builds);
-  if (asked.includes('fleet') || asked.includes('largest')) await fleet(server, builds, asked.includes('largest'));
+  if (asked.includes('fleet')) await fleet(server, builds, asked.includes('largest'));
 } finally {
   await server?.stop();
   removeScratchFolders();

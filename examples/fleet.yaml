@@ -59,6 +59,7 @@ metadata:
   uid: prod-cp-h8s2d
   creationTimestamp: "2026-03-02T09:00:00Z"
   labels: {cluster.x-k8s.io/cluster-name: prod, cluster.x-k8s.io/control-plane: ""}
+  annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: ""}
   ownerReferences:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: prod-cp, uid: prod-cp, controller: true}
 spec: {clusterName: prod, version: v1.34.1, failureDomain: zone-a}
@@ -81,6 +82,7 @@ metadata:
   uid: prod-cp-x4kqw
   creationTimestamp: "2026-03-02T09:06:00Z"
   labels: {cluster.x-k8s.io/cluster-name: prod, cluster.x-k8s.io/control-plane: ""}
+  annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: ""}
   ownerReferences:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: prod-cp, uid: prod-cp, controller: true}
 spec: {clusterName: prod, version: v1.34.1, failureDomain: zone-b}
@@ -103,6 +105,7 @@ metadata:
   uid: prod-cp-6mzpt
   creationTimestamp: "2026-03-02T09:11:00Z"
   labels: {cluster.x-k8s.io/cluster-name: prod, cluster.x-k8s.io/control-plane: ""}
+  annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: ""}
   ownerReferences:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: prod-cp, uid: prod-cp, controller: true}
 spec: {clusterName: prod, version: v1.34.1, failureDomain: zone-c}
@@ -125,7 +128,7 @@ metadata:
   uid: prod-cp-r9fvn
   creationTimestamp: "2026-04-20T14:00:00Z"
   labels: {cluster.x-k8s.io/cluster-name: prod, cluster.x-k8s.io/control-plane: ""}
-  annotations: {cluster.x-k8s.io/delete-machine: "2026-06-01T09:30:00Z slow disk"}
+  annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: "", cluster.x-k8s.io/delete-machine: "2026-06-01T09:30:00Z slow disk"}
   ownerReferences:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: prod-cp, uid: prod-cp, controller: true}
 spec: {clusterName: prod, version: v1.34.1, failureDomain: zone-a}
@@ -148,6 +151,7 @@ metadata:
   uid: prod-cp-b2jlc
   creationTimestamp: "2026-04-20T14:05:00Z"
   labels: {cluster.x-k8s.io/cluster-name: prod, cluster.x-k8s.io/control-plane: ""}
+  annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: ""}
   ownerReferences:
   - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: prod-cp, uid: prod-cp, controller: true}
 spec: {clusterName: prod, version: v1.34.1, failureDomain: zone-b}

@@ -5,7 +5,7 @@ metadata:
   name: capi-scaledown-reader
 rules:
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines, machinesets, machinedeployments, machinepools, clusters]
+  resources: [machines, machinesets, machinedeployments, machinepools, clusters, machinedrainrules]
   verbs: [get, list]
 - apiGroups: [controlplane.cluster.x-k8s.io]
   resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]

@@ -4,12 +4,17 @@ import {fileURLToPath} from 'node:url';
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
 const EXAMPLE = ['-f', 'examples/fleet.yaml', '--now', '2026-06-01T12:00:00Z'];
-const TOUR = [['explain'], ['explain', 'md/prod-web', '--replicas', '3'], ['explain', 'kcp/prod-cp']];
+const WORKLOAD = ['--workload-file', 'examples/workload.yaml'];
+const TOUR = [['explain'], ['explain', 'md/prod-web', '--replicas', '3', '--drain'], ['explain', 'kcp/prod-cp']];
 
 const given = process.argv.slice(2);
 const isTour = given.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY);
 for (const words of isTour ? TOUR : [given]) {
   if (isTour) console.log(`\n$ kubectl capi-scaledown ${words.join(' ')}`);
-  const {status} = spawnSync(process.execPath, ['bin/run.js', ...words, ...EXAMPLE], {cwd, stdio: 'inherit'});
+  const forecasts = words.length === 0 || words[0] === 'tui' || words.includes('--drain');
+  const {status} = spawnSync(process.execPath, ['bin/run.js', ...words, ...EXAMPLE, ...(forecasts ? WORKLOAD : [])], {
+    cwd,
+    stdio: 'inherit',
+  });
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -53,11 +53,12 @@ function toSvg(screen: string): string {
 
 const sandbox = new Sandbox();
 await sandbox.exec('ln', ['-s', join(ROOT, 'examples'), 'examples']);
-const words = 'tui md/prod-web -f examples/fleet.yaml --now 2026-06-01T12:00:00Z';
+const words =
+  'tui md/prod-web -f examples/fleet.yaml --workload-file examples/workload.yaml --now 2026-06-01T12:00:00Z';
 await inTerminal(findOrInstall('terminal').tmux, sandbox, words, {columns: COLUMNS, rows: ROWS}, async (terminal) => {
   await terminal.waitFor('q quit');
-  terminal.press('-', 'j');
-  await terminal.waitFor('Why: unhealthy');
+  terminal.press('-');
+  await terminal.waitFor(/cut at 3[^]*Drain: blocked/);
   writeFileSync(join(ROOT, 'docs/tui.svg'), toSvg(terminal.screen({withColour: true})));
 });
 removeScratchFolders();

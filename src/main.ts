@@ -1,5 +1,6 @@
 import {run} from '@oclif/core';
 import Completion from './commands/completion.js';
+import Deletions from './commands/deletions.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
 import Marks from './commands/marks.js';
@@ -18,6 +19,7 @@ import {UserError} from './util/errors.js';
 /** `oclif manifest` reads this export. */
 export const commands = {
   completion: Completion,
+  deletions: Deletions,
   explain: Explain,
   mark: Mark,
   marks: Marks,

@@ -1,3 +1,4 @@
+import type {Forecast} from '../drain/types.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
@@ -13,6 +14,7 @@ export class Journal {
   private readonly entries = new Map<string, Write>();
   /** By the Machine's uid. */
   readonly marks = new Map<string, MarkOutcome>();
+  readonly forecasts = new Map<string, Forecast>();
   readonly progress = new Map<string, MachineProgress>();
   /** For each approved removal that passed its second look: as it stood then. */
   readonly underWay = new Map<Removal, Removal>();
@@ -40,7 +42,7 @@ export class Journal {
 
   observe(inventory: Inventory, machines: readonly Machine[]): MachineProgress[] {
     return machines.map((machine) => {
-      const progress = progressOf(inventory, machine);
+      const progress = progressOf(inventory, machine, this.forecasts.get(machine.uid));
       this.progress.set(machine.uid, progress);
       return progress;
     });

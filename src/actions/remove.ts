@@ -1,13 +1,16 @@
 import {commandsFor, inSequence, type Commands} from '../advice/commands.js';
 import {Inventory} from '../model/inventory.js';
 import type {MachineSelection, MachineWord} from '../model/selection.js';
+import type {DrainFeed} from '../model/workload.js';
 import {formerGroup} from '../operations/removal/already-gone.js';
+import {withDrainCheck, type DrainCheck} from '../operations/removal/drain-check.js';
 import {planGroupRemoval, planRemoval, type RemovalPlan} from '../operations/removal/removal-plan.js';
 import type {RemovalResult, Verdict} from '../operations/removal/removal-result.js';
 import type {RemovalRequest} from '../operations/removal/removal.js';
 import {removalOperation, type WatchStep} from '../operations/steps.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
 import {API_VERSION} from '../plan/types.js';
+import {forecastersFor} from './forecast.js';
 import {Journal} from './journal.js';
 import {runOperation} from './runner.js';
 import {select, type Session} from './session.js';
@@ -15,6 +18,8 @@ import type {RunHooks} from './step.js';
 
 export interface RemoveRequest extends Omit<RemovalRequest, 'capiVersion'>, Pick<WatchStep, 'wait' | 'timeout'> {
   readonly selection: MachineSelection;
+  /** Without this, no workload is read. */
+  readonly drain?: {readonly feed: DrainFeed; readonly check: DrainCheck} | undefined;
 }
 
 export interface RemovalHooks extends RunHooks {
@@ -28,11 +33,15 @@ export async function removeMachines(
   request: RemoveRequest,
   hooks: RemovalHooks,
 ): Promise<RemovalResult> {
-  const {inventory, plan, gone} = await readAndPlan(session, request.selection, {
-    ...request,
-    capiVersion: session.capiVersion,
-  });
+  const {
+    inventory,
+    plan: guarded,
+    gone,
+  } = await readAndPlan(session, request.selection, {...request, capiVersion: session.capiVersion});
+  const plan = await withDrain(guarded, inventory, request, session);
   const journal = new Journal(hooks.onWrite);
+  for (const {uid, drain} of plan.groups.flatMap((removal) => removal.plan.machines))
+    if (drain) journal.forecasts.set(uid, drain);
   for (const {name} of gone) journal.progress.set(name, {name, uid: null, state: 'gone', phase: null, heldBy: null});
   journal.observe(
     inventory,
@@ -52,12 +61,26 @@ export async function removeMachines(
     namespace: session.namespace,
     verdict,
     message,
-    plans: plan.groups.map((removal) => (journal.underWay.get(removal) ?? removal).plan),
+    // The second look makes no new forecast.
+    plans: plan.groups.map(
+      (removal) => (removal.plan.workload ? removal : (journal.underWay.get(removal) ?? removal)).plan,
+    ),
     refusals,
     writes: journal.writes,
     machines: [...journal.progress.values()],
     next: nextCommand(commandsFor(inventory, session), plan, verdict, journal),
   };
+}
+
+async function withDrain(
+  plan: RemovalPlan,
+  inventory: Inventory,
+  {drain}: RemoveRequest,
+  {capiVersion}: Session,
+): Promise<RemovalPlan> {
+  if (!drain || plan.refusals.length > 0) return plan;
+  const groups = plan.groups.filter(({named}) => named.length > 0).map(({group}) => group);
+  return withDrainCheck(plan, inventory, await forecastersFor(drain.feed, inventory, groups, capiVersion), drain.check);
 }
 
 function nextCommand(commands: Commands, {groups}: RemovalPlan, verdict: Verdict, journal: Journal): string | null {

@@ -10,13 +10,26 @@ type Word = string | number;
 type Named = {readonly name: string};
 type Typed = Named & {readonly type: ObjectType};
 
+const WORKLOAD_FLAGS = ['workload-context', 'workload-kubeconfig', 'workload-file'] as const;
+
 /** The flags of this run that each of the plugin's commands takes over. */
 const KEPT_FLAGS = {
-  explain: ['filename', 'recursive', 'now', 'capi-version'],
+  explain: ['filename', 'recursive', 'now', 'capi-version', 'drain', ...WORKLOAD_FLAGS],
   marks: ['filename', 'recursive', 'now', 'capi-version'],
+  deletions: ['filename', 'recursive', 'now', 'capi-version', 'drain', ...WORKLOAD_FLAGS],
   mark: ['reason', 'capi-version', 'dry-run'],
   unmark: ['capi-version', 'dry-run'],
-  remove: ['reason', 'capi-version', 'dry-run', 'allow', 'no-scale', 'wait', 'timeout'],
+  remove: [
+    'reason',
+    'capi-version',
+    'dry-run',
+    'allow',
+    'no-scale',
+    'wait',
+    'timeout',
+    'drain-check',
+    ...WORKLOAD_FLAGS,
+  ],
 } as const satisfies Record<string, readonly (keyof UserFlags)[]>;
 
 function flagWords(flags: UserFlags, names: readonly (keyof UserFlags)[]): string[] {
@@ -50,6 +63,15 @@ export class Commands {
 
   explain(target?: Typed, replicas?: number): string {
     return this.plugin('explain', target ? [argumentFor(target)] : [], replicas);
+  }
+
+  deletions(machine: Typed, withDrain = false): string {
+    return this.plugin(
+      'deletions',
+      machineArguments([machine]),
+      undefined,
+      withDrain && !this.flags.drain ? ['--drain'] : [],
+    );
   }
 
   marks(): string {
@@ -88,6 +110,10 @@ export class Commands {
   removeKey(objects: readonly Typed[], place: 'annotations' | 'labels', key: string): string {
     // A key from a file could pass for a flag. No real key starts with a dash.
     return this.change(place === 'labels' ? 'label' : 'annotate', objects, `${key.replace(/^-+/, '')}-`);
+  }
+
+  annotate(object: Typed, key: string): string {
+    return this.change('annotate', [object], `${key}=true`);
   }
 
   patch(object: Typed, type: 'merge' | 'json', patch: unknown): string {

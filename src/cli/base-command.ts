@@ -1,17 +1,21 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
-import {readDump} from '../files/read-dump.js';
+import {apiOfObject} from '../controllers/registry.js';
+import {describePaths, readDump, readWorkloadDump, type DumpRequest} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
+import type {Connection} from '../kube/connect/connection.js';
+import type {PluginTerminal} from '../kube/connect/exec-plugin.js';
 import type {ClusterReader, ReadOptions} from '../kube/read/cluster-reader.js';
 import {Inventory} from '../model/inventory.js';
 import type {Target} from '../model/target.js';
+import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
-import type {CommonFlags, SourceFlags} from './flags.js';
+import type {CommonFlags, SourceFlags, WorkloadFlags} from './flags.js';
 import {userFlags} from './user-flags.js';
 
 const REQUEST_LOG_LEVEL = 6;
@@ -23,16 +27,24 @@ export abstract class BaseCommand extends Command {
   protected readonly console = new Console();
   /** Once a command draws its own status, reading goes on in silence. */
   protected isReading = true;
-  private client: Client | undefined;
+  protected reader: ClusterReader | undefined;
+  /** Whether a credential plugin may use the terminal. */
+  protected terminal: PluginTerminal = {canPrompt: isatty(0), canPrint: true};
+  private readonly clients: Client[] = [];
   private failsOnWarnings = false;
+  private readonly noted = new Set<string>();
 
   private readonly onPage = (plural: string, count: number): void => {
     if (this.isReading) this.console.progress.update(`Reading ${plural}: ${count}...`);
   };
 
-  protected async readInventory(flags: CommonFlags & SourceFlags, target?: Target): Promise<Inventory> {
+  protected async readInventory(
+    flags: CommonFlags & SourceFlags,
+    target?: Target,
+    withDrain = false,
+  ): Promise<Inventory> {
     if (flags.filename) return this.readFiles(flags, flags.filename, target);
-    const reader = await this.connect(flags, {target, toleratesFailingLists: true});
+    const reader = await this.connect(flags, {target: withDrain ? undefined : target, toleratesFailingLists: true});
     const namespace = await this.namespaceToRead(reader, flags, target);
     return new Inventory(await reader.read({namespace, capiCluster: flags['capi-cluster'], target}));
   }
@@ -50,27 +62,81 @@ export abstract class BaseCommand extends Command {
     options: ReadOptions = {},
   ): Promise<ClusterReader> {
     // Loaded on demand: TLS and the Kubernetes client are of no use for a dump.
-    const {Client, ClusterReader, resolveConnection} = await import('../kube/index.js');
-    const {console} = this;
+    const kube = await import('../kube/index.js');
     this.failsOnWarnings = flags['warnings-as-errors'];
-    const connection = resolveConnection(flags, process.env);
-    this.client = new Client(connection, {
-      env: process.env,
-      userAgent: `${this.config.name}/${this.config.version} (${process.platform}/${process.arch})`,
-      terminal: {canPrompt: isatty(0), canPrint: true},
-      requestTimeout: flags['request-timeout'],
-      onWarning: (text) => console.tell(notice('warning', text, console.stderr)),
-      // Not before the first request: a credential plugin may be asking the user something.
-      onSend: () => this.isReading && console.progress.start(`Waiting for ${connection.description}...`),
-      ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
-    });
-    return new ClusterReader(this.client, {
+    this.reader = new kube.ClusterReader(this.openClient(kube, kube.resolveConnection(flags, process.env), flags), {
       ...options,
       now: flags.now,
       capiVersion: flags['capi-version'],
       flags: userFlags(flags),
       onProgress: this.onPage,
     });
+    return this.reader;
+  }
+
+  /** Call this after the management cluster or its dump has been opened. */
+  protected async openDrainFeed(flags: CommonFlags & WorkloadFlags): Promise<DrainFeed> {
+    const {reader, onPage: onProgress} = this;
+    const {'workload-context': context, 'workload-kubeconfig': kubeconfig, 'workload-file': paths} = flags;
+    const dump = paths && {source: describePaths(paths), workload: await readWorkloadDump({paths, ...this.fileHooks})};
+    if (!reader) {
+      if (!dump) throw new Error('a dump is forecast only with a dump of its workload');
+      return (inventory, member) => {
+        if (apiOfObject(member).hasClusters && inventory.gap(DRAIN_RULE))
+          this.noteOnce('The dump has no MachineDrainRules. The forecast takes it that there are none.');
+        return Promise.resolve({inventory, ...dump});
+      };
+    }
+    const kube = await import('../kube/index.js');
+    // The other connection flags are for the management cluster alone.
+    const connection =
+      (context ?? kubeconfig)
+        ? kube.resolveConnection(
+            {context, kubeconfig: kubeconfig ?? flags.kubeconfig, kuberc: flags.kuberc},
+            process.env,
+          )
+        : undefined;
+    return kube.liveFeed({
+      reader,
+      dump,
+      connection,
+      onProgress,
+      open: (workload) => this.openClient(kube, workload, flags, false),
+    });
+  }
+
+  private openClient(
+    kube: typeof import('../kube/index.js'),
+    connection: Connection,
+    flags: CommonFlags,
+    showsWarnings = true,
+  ): Client {
+    const {console} = this;
+    const client = new kube.Client(connection, {
+      env: process.env,
+      userAgent: `${this.config.name}/${this.config.version} (${process.platform}/${process.arch})`,
+      terminal: this.terminal,
+      requestTimeout: flags['request-timeout'],
+      onWarning: (text) => showsWarnings && console.tell(notice('warning', text, console.stderr)),
+      // Not before the first request: a credential plugin may be asking the user something.
+      onSend: () => this.isReading && console.progress.start(`Waiting for ${connection.description}...`),
+      ...((flags.v ?? 0) >= REQUEST_LOG_LEVEL ? {onResponse: (line) => console.tell(safe(line))} : {}),
+    });
+    this.clients.push(client);
+    return client;
+  }
+
+  private noteOnce(text: string): void {
+    if (!this.noted.has(text)) this.console.tell(notice('info', text, this.console.stderr));
+    this.noted.add(text);
+  }
+
+  private get fileHooks(): Pick<DumpRequest, 'stdin' | 'onNotice' | 'onProgress'> {
+    return {
+      stdin: process.stdin,
+      onNotice: (text) => this.noteOnce(text),
+      onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
+    };
   }
 
   protected viewOptions({snapshot}: Inventory, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
@@ -85,9 +151,9 @@ export abstract class BaseCommand extends Command {
   }
 
   protected override finally(error: Error | undefined): Promise<void> {
-    this.client?.close();
+    for (const client of this.clients) client.close();
     this.console.progress.clear();
-    const warnings = this.failsOnWarnings ? (this.client?.warnings.size ?? 0) : 0;
+    const warnings = this.failsOnWarnings ? (this.reader?.client.warnings.size ?? 0) : 0;
     if (error || process.exitCode || warnings === 0) return Promise.resolve();
     return Promise.reject(
       new UserError(
@@ -109,9 +175,7 @@ export abstract class BaseCommand extends Command {
       namespace: (!flags['all-namespaces'] && flags.namespace) || undefined,
       now: flags.now ?? Date.now(),
       flags: userFlags(flags),
-      stdin: process.stdin,
-      onNotice: (text) => this.console.tell(notice('info', text, this.console.stderr)),
-      onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
+      ...this.fileHooks,
     });
     return new Inventory(snapshot);
   }

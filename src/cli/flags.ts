@@ -3,6 +3,7 @@ import parseDuration from 'parse-duration';
 import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {DRY_RUNS} from '../model/user-flags.js';
+import {DRAIN_CHECKS} from '../operations/removal/drain-check.js';
 import {ALLOWABLE} from '../operations/removal/guard-table.js';
 import {FORMATS} from '../output/explain-view.js';
 import {UsageError} from '../util/errors.js';
@@ -144,6 +145,45 @@ export const sourceFlags = {
   now: Flags.custom<number>(parser(toInstant))({summary: 'Measure ages at this time.', helpValue: 'RFC3339'}),
 };
 
+const workload = {helpGroup: 'WORKLOAD'} as const;
+
+/** Where a drain forecast finds the Pods. Without any of these, the Cluster's kubeconfig Secret is used. */
+export const workloadFlags = {
+  'workload-context': Flags.string({
+    ...workload,
+    summary: 'The kubeconfig context of the workload cluster.',
+    helpValue: 'NAME',
+  }),
+  'workload-kubeconfig': Flags.string({
+    ...workload,
+    summary: 'The kubeconfig file of the workload cluster.',
+    helpValue: 'FILE',
+  }),
+  'workload-file': Flags.string({
+    ...workload,
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'Read a kubectl dump of the workload cluster.',
+    helpValue: 'FILE|DIR|-',
+  }),
+};
+
+export const drainFlag = Flags.boolean({summary: 'Forecast how the Nodes drain. Any --workload flag implies this.'});
+
+export const drainCheckFlag = Flags.option({options: DRAIN_CHECKS})({
+  summary: 'Show the drain forecast, refuse unless every drain completes, or read no workload.',
+  default: 'warn',
+});
+
+export const ageFlag = Flags.custom<number>({
+  helpValue: 'DURATION',
+  ...parser((text) => {
+    const duration = /^(0|(\d+(\.\d+)?[smhd])+)$/.test(text) ? parseDuration(text) : null;
+    if (duration !== null) return duration;
+    throw new UsageError(`--older-than "${text}" is not a duration.`, 'Give one such as 30m, 2h or 7d.');
+  }),
+});
+
 export const whatIfFlags = {
   replicas: replicasFlag({
     summary: 'The count to scale to. Default: one size down, enough for recent marks, or the count already asked for.',
@@ -199,3 +239,4 @@ export function hidden<Input extends Interfaces.FlagInput>(flags: Input): Input 
 export type CommonFlags = Omit<Interfaces.InferredFlags<typeof commonFlags>, 'json'>;
 export type SourceFlags = Omit<Interfaces.InferredFlags<typeof sourceFlags>, 'json'>;
 export type WritingFlags = Omit<Interfaces.InferredFlags<typeof writingFlags>, 'json'>;
+export type WorkloadFlags = Omit<Interfaces.InferredFlags<typeof workloadFlags>, 'json'>;

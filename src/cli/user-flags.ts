@@ -1,9 +1,11 @@
 import type {UserFlags} from '../model/user-flags.js';
 import {formatTime} from '../util/time.js';
-import type {CommonFlags, SourceFlags, WritingFlags} from './flags.js';
+import type {CommonFlags, SourceFlags, WorkloadFlags, WritingFlags} from './flags.js';
 
-type ParsedFlags = Partial<CommonFlags & SourceFlags & WritingFlags> &
-  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'wait'> & {readonly timeout?: number | undefined};
+type ParsedFlags = Partial<CommonFlags & SourceFlags & WritingFlags & WorkloadFlags> &
+  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'wait' | 'drain' | 'drain-check'> & {
+    readonly timeout?: number | undefined;
+  };
 
 /** What suggested commands repeat. A default is left out. */
 export function userFlags(flags: ParsedFlags): UserFlags {
@@ -21,5 +23,10 @@ export function userFlags(flags: ParsedFlags): UserFlags {
     wait: wait === 'gone' ? undefined : wait,
     timeout: timeout === undefined ? undefined : `${timeout / 1000}s`,
     yes,
+    drain: flags.drain,
+    'drain-check': flags['drain-check'] === 'warn' ? undefined : flags['drain-check'],
+    'workload-context': flags['workload-context'],
+    'workload-kubeconfig': flags['workload-kubeconfig'],
+    'workload-file': flags['workload-file'],
   };
 }

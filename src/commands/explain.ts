@@ -1,6 +1,16 @@
 import {Flags} from '@oclif/core';
+import {forecastEach} from '../actions/forecast.js';
 import {BaseCommand} from '../cli/base-command.js';
-import {commonFlags, listingFlags, sourceFlags, targetArgs, whatIfFlags} from '../cli/flags.js';
+import {
+  commonFlags,
+  drainFlag,
+  listingFlags,
+  sourceFlags,
+  targetArgs,
+  whatIfFlags,
+  workloadFlags,
+} from '../cli/flags.js';
+import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {explainView} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
 import {explain} from '../plan/explain.js';
@@ -23,6 +33,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
   static override examples = [
     {description: 'Who goes if prod-web shrinks to 4?', command: '<%= config.bin %> explain md/prod-web --replicas 4'},
     {description: 'Where does this Node stand in its group?', command: '<%= config.bin %> explain node/ip-10-0-3-17'},
+    {description: 'Will their Nodes drain?', command: '<%= config.bin %> explain md/prod-web --replicas 4 --drain'},
     {description: 'Every group of the fleet:', command: '<%= config.bin %> explain -A'},
     {
       description: 'From a dump, under the rules of another release:',
@@ -43,6 +54,8 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
     ...sourceFlags,
     ...whatIfFlags,
     ...listingFlags,
+    ...workloadFlags,
+    drain: drainFlag,
     expect: Flags.string({summary: 'Exit 3 unless exactly these Machines would go.', helpValue: 'marked|NAME,...'}),
     'fail-on': Flags.option({options: ['warning', 'error'] as const})({
       summary: 'Exit 3 if there is a finding this severe.',
@@ -57,9 +70,15 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
       throw new UsageError(`--${needsTarget} applies to one group.`, 'Name it, as in: explain md/NAME');
     const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
 
-    const inventory = await this.readInventory(flags, target);
+    const withDrain = flags.drain || namesWorkload(flags);
+    if (withDrain) checkWorkloadFlags(flags);
+
+    const inventory = await this.readInventory(flags, target, withDrain);
     const {replicas, policy, 'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
-    const list = explain(inventory, {target, replicas, policy, capiVersion, capiCluster});
+    const plain = explain(inventory, {target, replicas, policy, capiVersion, capiCluster});
+    const list = withDrain
+      ? {...plain, items: await forecastEach(await this.openDrainFeed(flags), inventory, plain.items, capiVersion)}
+      : plain;
     this.console.show(explainView(list, !target, this.viewOptions(inventory, flags)));
 
     const [plan] = list.items;

@@ -2,12 +2,15 @@ import {Flags} from '@oclif/core';
 import {
   allowFlag,
   commonFlags,
+  drainCheckFlag,
   durationFlag,
   machineArgs,
   reasonFlag,
   replicasFlag,
+  workloadFlags,
   writingFlags,
 } from '../cli/flags.js';
+import {checkWorkloadFlags} from '../cli/workload-choice.js';
 import {WritingCommand} from '../cli/writing-command.js';
 import type {RemovalPlan} from '../operations/removal/removal-plan.js';
 import {WAITS, type RemovalResult, type Verdict} from '../operations/removal/removal-result.js';
@@ -57,6 +60,8 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
     reason: reasonFlag,
     replicas: replicasFlag({summary: 'State the final count. Default: the number of Machines that are left.'}),
     allow: allowFlag,
+    'drain-check': drainCheckFlag,
+    ...workloadFlags,
     'no-scale': Flags.boolean({summary: 'Only mark and watch. You change the count where it is owned.'}),
     wait: Flags.option({options: WAITS})({summary: 'How far to follow the Machines.', default: 'gone'}),
     timeout: durationFlag('--timeout')({summary: 'Stop waiting after this long; 0 means never. Default: 30m.'}),
@@ -71,7 +76,10 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
       import('../actions/index.js'),
       import('../cli/wait-display.js'),
     ]);
+    checkWorkloadFlags(flags);
     const session = await this.openSession(flags);
+    const check = flags['drain-check'];
+    const drain = check === 'off' ? undefined : {check, feed: await this.openDrainFeed(flags)};
     const {console} = this;
     // With -o, stdout is for the result alone.
     const say = (text: string): void => (output ? console.tell(text) : console.print(text));
@@ -95,7 +103,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome
 
     const result = await removeMachines(
       session,
-      {selection, replicas, allow, noScale, reason, wait, timeout},
+      {selection, replicas, allow, noScale, reason, wait, timeout, drain},
       {
         review,
         onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),

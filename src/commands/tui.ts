@@ -5,15 +5,18 @@ import {BaseCommand} from '../cli/base-command.js';
 import {
   allowFlag,
   commonFlags,
+  drainCheckFlag,
   dryRunFlag,
   reasonFlag,
   sourceFlags,
   targetArgs,
   whatIfFlags,
+  workloadFlags,
   type CommonFlags,
   type SourceFlags,
 } from '../cli/flags.js';
 import {deferNextInterrupt} from '../cli/interrupts.js';
+import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {safe} from '../output/safe-text.js';
@@ -52,6 +55,8 @@ export default class Tui extends BaseCommand {
     'dry-run': dryRunFlag,
     reason: reasonFlag,
     allow: allowFlag,
+    'drain-check': drainCheckFlag,
+    ...workloadFlags,
   };
 
   async run(): Promise<void> {
@@ -75,12 +80,18 @@ export default class Tui extends BaseCommand {
     if (!target && (replicas !== undefined || policy))
       throw new UsageError('--replicas and --policy apply to one group.', 'Name it, as in: tui md/NAME');
 
+    const drainCheck = flags['drain-check'];
+    const forecasts = drainCheck !== 'off' && (!flags.filename || namesWorkload(flags));
+    if (forecasts) checkWorkloadFlags(flags);
+
     // The first read comes first, so that a credential plugin can still use the terminal.
     const [{feed, reader}, {runTui}] = await Promise.all([this.openSource(flags, target), import('../tui/run.js')]);
     try {
+      const drainFeed = forecasts ? await this.openDrainFeed(flags) : undefined;
       this.isReading = false;
       this.console.hold();
-      if (reader) reader.client.credentials.terminal = {canPrompt: false, canPrint: false};
+      this.terminal = {canPrompt: false, canPrint: false};
+      if (reader) reader.client.credentials.terminal = this.terminal;
       const stop = new AbortController();
       deferNextInterrupt(() => {
         process.exitCode = EXIT.interrupted;
@@ -90,7 +101,7 @@ export default class Tui extends BaseCommand {
       const session =
         reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster, capiVersion} : undefined;
       const {farewell, wasCutShort} = await runTui(
-        {feed, session, target, replicas, policy, reason, allow, capiCluster, capiVersion},
+        {feed, session, drainFeed, drainCheck, target, replicas, policy, reason, allow, capiCluster, capiVersion},
         this.console.stdout,
         stop.signal,
       );

@@ -43,7 +43,7 @@ export interface Controller<G extends Group = Group> {
   readonly hasDeletePolicy?: boolean;
   /** It waits until one Machine is gone before it picks the next. */
   readonly goesOneAtATime?: boolean;
-  /** A deletion hook that it puts on its own Machines, and so is no news. */
+  /** The deletion hook with which it takes a member out of etcd. It is on all of them, and so is no news. */
   readonly ownHook?: string | undefined;
   /** Where the group cannot be read, its Cluster's reference stands in for it, with no prediction. */
   readonly hasOpaqueStandIn?: boolean;

@@ -17,7 +17,7 @@ import type {Gap} from '../model/snapshot.js';
 import {groupBy, remember} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
 import type {ParsedVersion} from '../util/version.js';
-import {CLUSTER_API} from './common/cluster-api.js';
+import {CLUSTER_API} from './common/deletion/api.js';
 import {MarkKeys} from './common/mark-keys.js';
 import {detectRelease, type Release} from './common/release/detect.js';
 import type {Controller} from './controller.js';

@@ -1,7 +1,7 @@
 import {isSameKind, type ApiKind, type ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import {isMachineTarget, typesOf, type Target} from '../model/target.js';
-import {CLUSTER_API} from './common/cluster-api.js';
+import {CLUSTER_API} from './common/deletion/api.js';
 import type {Provider} from './common/release/provider.js';
 import type {Controller} from './controller.js';
 import {k0sController} from './k0s/controller.js';

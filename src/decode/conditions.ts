@@ -13,15 +13,19 @@ function isCondition(value: unknown): boolean {
   );
 }
 
+const OF_DELETION = ['DrainingSucceeded', 'VolumeDetachSucceeded', 'Drained'];
+
 function toCondition({type, status, reason, message, lastTransitionTime: time}: JsonObject): Condition {
   const isNodeInTrouble = type === 'NodeHealthy' && status !== 'True';
+  const isOfDeletion =
+    type === 'Deleting' ? status !== 'False' : status === 'False' && OF_DELETION.includes(type as string);
   return {
     type: type as string,
     // YAML reads an unquoted True or False as a boolean.
     status: typeof status === 'string' ? status : status ? 'True' : 'False',
     reason: typeof reason === 'string' ? reason : undefined,
-    message: (type === 'UpToDate' && typeof message === 'string' && message) || undefined,
-    since: isNodeInTrouble && typeof time === 'string' ? parseTime(time) : undefined,
+    message: ((type === 'UpToDate' || isOfDeletion) && typeof message === 'string' && message) || undefined,
+    since: (isNodeInTrouble || isOfDeletion) && typeof time === 'string' ? parseTime(time) : undefined,
   };
 }
 

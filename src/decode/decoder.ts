@@ -1,6 +1,6 @@
 import {kindId, splitApiVersion, typeReferredTo, type ApiKind, type ObjectType} from '../model/kinds.js';
 import type {ApiObject} from '../model/objects.js';
-import type {JsonObject} from '../util/json.js';
+import {valueAt, type JsonObject} from '../util/json.js';
 import {MalformedObject} from '../util/schema.js';
 import {decodeMetadata} from './metadata.js';
 
@@ -50,7 +50,11 @@ export class Decoder {
     const {apiGroup, version} = splitApiVersion(raw.apiVersion);
     const kind = {apiGroup, kind: raw.kind};
     const decoder = this.byKind.get(kindId(kind));
-    if (!decoder) return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw)};
+    if (!decoder) {
+      const hosting =
+        valueAt(raw, 'status', 'externalManagedControlPlane') === true ? {isHostedControlPlane: true} : {};
+      return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw), ...hosting};
+    }
     const {versions = [version]} = decoder.type;
     const known = versions.find((one) => one === version);
     if (!known) throw new MalformedObject(`API version ${version} is not one of ${versions.join(', ')}`);

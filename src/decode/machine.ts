@@ -1,14 +1,16 @@
+import parseDuration from 'parse-duration';
 import * as v from 'valibot';
 import {ANNOTATION, LABEL, resemblesMark} from '../model/keys.js';
 import {API_VERSIONS} from '../model/kinds.js';
-import {MACHINE, type FieldWriter, type Machine} from '../model/objects.js';
+import {MACHINE, type DeletionClock, type FieldWriter, type Machine} from '../model/objects.js';
 import {valueAt, type JsonObject} from '../util/json.js';
-import {list, maybe, read, section, text, time} from '../util/schema.js';
+import {count, list, maybe, read, section, text, time} from '../util/schema.js';
 import {conditions, SharedConditions} from './conditions.js';
 import {decoderOf, type TypeDecoder} from './decoder.js';
 import {writersOf} from './managed-fields.js';
 import {carriesStatus, metadata, reference, type ParsedMetadata} from './metadata.js';
 
+const duration = v.nullish(v.string());
 const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
 
 const machineSchema = v.object({
@@ -18,6 +20,14 @@ const machineSchema = v.object({
     version: text,
     failureDomain: text,
     providerID: text,
+    nodeDrainTimeout: duration,
+    nodeVolumeDetachTimeout: duration,
+    nodeDeletionTimeout: duration,
+    deletion: section({
+      nodeDrainTimeoutSeconds: count,
+      nodeVolumeDetachTimeoutSeconds: count,
+      nodeDeletionTimeoutSeconds: count,
+    }),
     infrastructureRef: reference,
     bootstrap: section({configRef: reference}),
   }),
@@ -27,10 +37,13 @@ const machineSchema = v.object({
     nodeRef: section({name: text}),
     addresses: list(v.object({address: v.string()})),
     certificatesExpiryDate: time,
+    deletion: v.nullish(v.object({nodeDrainStartTime: time, waitForNodeVolumeDetachStartTime: time})),
     v1beta2: section({conditions}),
     deprecated: section({v1beta1: section(oldStyleStatus)}),
   }),
 });
+
+type MachineFields = v.InferOutput<typeof machineSchema>;
 
 export function machineDecoder(): TypeDecoder {
   const shared = new SharedConditions();
@@ -66,12 +79,34 @@ function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedCondit
     carriesStatus: carriesStatus(raw),
     hasFailure: oldStyle.failureReason !== undefined || oldStyle.failureMessage !== undefined,
     conditions: {oldStyle: shared.share(oldStyle.conditions), newStyle: shared.share(newStyle.conditions)},
+    deletion: deletionClock(spec, status),
     certificatesExpireAt: status.certificatesExpiryDate,
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
     convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),
     hasMarkLikeKey,
     markWriters,
+  };
+}
+
+const UNTIMED: DeletionClock = {};
+const USUAL_NODE_TIMEOUT = 10_000;
+
+function deletionClock(spec: MachineFields['spec'], status: MachineFields['status']): DeletionClock {
+  const timeout = (seconds: number | undefined, goDuration: string | null | undefined): number | undefined =>
+    seconds === undefined ? (goDuration ? (parseDuration(goDuration) ?? undefined) : undefined) : seconds * 1000;
+  const drainTimeout = timeout(spec.deletion.nodeDrainTimeoutSeconds, spec.nodeDrainTimeout) || undefined;
+  const volumeTimeout =
+    timeout(spec.deletion.nodeVolumeDetachTimeoutSeconds, spec.nodeVolumeDetachTimeout) || undefined;
+  const nodeTimeout = timeout(spec.deletion.nodeDeletionTimeoutSeconds, spec.nodeDeletionTimeout) ?? USUAL_NODE_TIMEOUT;
+  if (!drainTimeout && !volumeTimeout && nodeTimeout === USUAL_NODE_TIMEOUT && !status.deletion) return UNTIMED;
+  const {nodeDrainStartTime, waitForNodeVolumeDetachStartTime} = status.deletion ?? {};
+  return {
+    drainTimeout,
+    volumeTimeout,
+    nodeTimeout,
+    drainStartedAt: nodeDrainStartTime,
+    volumeWaitStartedAt: waitForNodeVolumeDetachStartTime,
   };
 }
 

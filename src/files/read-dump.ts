@@ -2,7 +2,9 @@ import type {Readable} from 'node:stream';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
+import type {Workload} from '../model/workload.js';
 import {snapshotOf, type Found} from '../snapshot/from-objects.js';
+import {workloadOf} from '../snapshot/workload.js';
 import {UserError} from '../util/errors.js';
 import {decodeText} from '../util/yaml.js';
 import {objectsIn} from './documents.js';
@@ -28,7 +30,7 @@ export async function fetchObjects({
   stdin,
   onProgress,
   onNotice = () => undefined,
-}: DumpRequest): Promise<Found[]> {
+}: Omit<DumpRequest, 'now'>): Promise<Found[]> {
   const found: Found[] = [];
   for await (const source of readSources(paths, isRecursive, stdin)) {
     onProgress?.(source.name, source.bytes.length);
@@ -49,6 +51,20 @@ export async function fetchObjects({
 
 export async function readDump(request: DumpRequest): Promise<Snapshot> {
   const {paths, namespace, now, flags = {}} = request;
-  const description = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ');
+  const description = describePaths(paths);
   return snapshotOf(await fetchObjects(request), {isLive: false, description, namespace, flags}, now, request.target);
+}
+
+export async function readWorkloadDump(
+  request: Pick<DumpRequest, 'paths' | 'stdin' | 'onProgress' | 'onNotice'>,
+): Promise<Workload> {
+  const description = describePaths(request.paths);
+  const {workload, absent} = workloadOf(await fetchObjects(request), description);
+  if (absent.length > 0 && !workload.gaps.pods)
+    request.onNotice?.(`${description} has no ${absent.join(', ')}. The forecast takes it that the cluster has none.`);
+  return workload;
+}
+
+export function describePaths(paths: readonly string[]): string {
+  return paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ');
 }

@@ -60,6 +60,6 @@ async function readingFile<Result>(name: string, read: () => Promise<Result>): P
     return await read();
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(`Cannot read ${name}: ${describeFileError(error)}.`, 'Check the path given to -f.');
+    throw new UserError(`Cannot read ${name}: ${describeFileError(error)}.`, 'Check the path.');
   }
 }

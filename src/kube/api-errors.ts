@@ -42,6 +42,7 @@ export function hasStatus(error: unknown, ...statuses: readonly number[]): error
 /** No answer came, so a write may or may not have landed. */
 export class NetworkError extends UserError {
   readonly isDroppedConnection: boolean;
+  readonly detail: string;
 
   constructor(cause: unknown, {server, description}: Connection, proxy: URL | undefined) {
     const code = codeOf(cause) ?? '';
@@ -58,6 +59,7 @@ export class NetworkError extends UserError {
         'Check the network or VPN, --request-timeout, and that this context is the management cluster.',
       );
     }
+    this.detail = detail;
     this.isDroppedConnection = code === 'ECONNRESET' || code === 'EPIPE';
   }
 }

@@ -4,3 +4,4 @@ export {ClusterReader} from './read/cluster-reader.js';
 export {Mirror} from './watch/mirror.js';
 export {loadKubeconfig} from './connect/kubeconfig.js';
 export {readKinds, readNamespaces} from './read/names.js';
+export {liveFeed} from './workload/feed.js';

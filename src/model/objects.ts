@@ -35,6 +35,8 @@ export interface ApiObject extends Metadata {
   readonly type: ObjectType;
   /** Without the API group, such as `v1beta2`. */
   readonly apiVersion: string;
+  /** A control plane that reports having no Machines. */
+  readonly isHostedControlPlane?: boolean;
 }
 
 /** An entry of `managedFields` that owns a field. */
@@ -60,6 +62,16 @@ export interface Provenance {
 
 export const NO_PROVENANCE: Provenance = {managers: [], objectManagers: [], isInLastApplied: undefined};
 
+/** In milliseconds. Without a timeout, a phase can last for ever. */
+export interface DeletionClock {
+  readonly drainTimeout?: number | undefined;
+  readonly drainStartedAt?: number | undefined;
+  readonly volumeTimeout?: number | undefined;
+  readonly volumeWaitStartedAt?: number | undefined;
+  /** 0 means none. Without a value it is ten seconds. */
+  readonly nodeTimeout?: number | undefined;
+}
+
 export interface Machine extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly version: string | undefined;
@@ -70,6 +82,7 @@ export interface Machine extends ApiObject, HasConditions {
   readonly phase: string | undefined;
   readonly carriesStatus: boolean;
   readonly hasFailure: boolean;
+  readonly deletion: DeletionClock;
 
   readonly certificatesExpireAt: number | undefined;
   readonly infrastructureRef: Reference | undefined;

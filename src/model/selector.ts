@@ -23,8 +23,11 @@ export function isValidSelector({requirements}: LabelSelector): boolean {
   );
 }
 
+/** `Gt` and `Lt` occur only in node affinities. */
 export function meets(labels: StringMap, {key, operator, values}: Requirement): boolean {
   const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  if (operator === 'Gt' || operator === 'Lt')
+    return /^-?\d+$/.test(value ?? '') && Math.sign(Number(value) - Number(values[0])) === (operator === 'Gt' ? 1 : -1);
   const isListed = value !== undefined && values.includes(value);
   return operator === 'In'
     ? isListed

@@ -16,5 +16,10 @@ export interface UserFlags {
   readonly 'no-scale'?: boolean | undefined;
   readonly wait?: string | undefined;
   readonly timeout?: string | undefined;
+  readonly drain?: boolean | undefined;
+  readonly 'drain-check'?: string | undefined;
+  readonly 'workload-context'?: string | undefined;
+  readonly 'workload-kubeconfig'?: string | undefined;
+  readonly 'workload-file'?: readonly string[] | undefined;
   readonly yes?: boolean | undefined;
 }

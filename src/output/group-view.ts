@@ -1,4 +1,6 @@
+import {verdictWords} from '../drain/words.js';
 import {invitesScaling, type Plan, type PlannedMachine} from '../plan/types.js';
+import {podTable, workloadText} from './drain-view.js';
 import {ageOf, headline, setsText, spreadText, standingText, stepsText, verdict} from './plan-words.js';
 import {findingText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
@@ -23,6 +25,11 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
       {header: 'RANK', cell: ({rank}) => rank},
       {header: 'MACHINE', cell: ({name}) => name, paint: emphasis},
       {header: 'FATE', cell: ({fate}) => fate, paint: ({fate}) => colours[FATE_COLOURS[fate]]},
+      {
+        header: 'DRAIN',
+        cell: ({drain}) => (drain ? verdictWords(drain).replaceAll(' ', hasHeaders ? ' ' : '-') : null),
+        isShown: plan.workload !== undefined,
+      },
       {header: 'MACHINESET', cell: ({machineSet}) => machineSet, isShown: ifUseful(hasSets)},
       {header: 'NODE', cell: ({node}) => node, isShown: isWide},
       {header: 'PHASE', cell: ({phase}) => phase, isShown: isWide},
@@ -45,10 +52,14 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
   const focus = plan.machines.find(({name}) => name === plan.focus);
   const summary = [
     focus ? standingText(plan, focus) : '',
+    focus?.drain && (focus.fate === 'keep' || focus.fate === 'later')
+      ? 'Its drain is forecast as if it alone were removed.'
+      : '',
     verdict(plan),
     setsText(plan),
     stepsText(plan),
     spreadText(plan),
+    workloadText(plan),
   ];
   const {command} = plan.replicas;
   const offersScaling =
@@ -57,6 +68,7 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
     options.colours.bold(safe(headline(plan))),
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
     summary.map((line) => wrapped(safe(line), options)),
+    podTable(plan.machines, options),
     plan.findings.map((finding) =>
       findingText(mayOfferScaling || finding.fix !== command ? finding : {...finding, fix: null}, options),
     ),

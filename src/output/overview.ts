@@ -6,7 +6,10 @@ import {table, type TableOptions} from './table.js';
 
 export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, options: TableOptions): string {
   const {isWide, colours} = options;
-  const codes = (plan: Plan): string[] => (isWide ? [...new Set(plan.findings.map(({code}) => code))] : alarms(plan));
+  const codes = (plan: Plan): string[] =>
+    (isWide ? [...new Set(plan.findings.map(({code}) => code))] : alarms(plan)).map((code) =>
+      code === 'deletion-held' ? withStuckMachine(plan) : code,
+    );
   return table(
     [
       {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
@@ -29,4 +32,12 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
     plans,
     options,
   );
+}
+
+/** Without spaces, so that the column stays one word. */
+function withStuckMachine({findings}: Plan): string {
+  const [first, ...others] = findings
+    .filter(({code, severity}) => code === 'deletion-held' && severity !== 'info')
+    .flatMap(({machines}) => machines);
+  return first ? `deletion-held(${first}${others.length > 0 ? `+${others.length}` : ''})` : 'deletion-held';
 }

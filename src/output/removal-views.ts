@@ -43,10 +43,10 @@ export function removalPreview({groups}: RemovalPlan, namespace: string, connect
   );
 }
 
-export function progressLine({name, state, phase, heldBy}: MachineProgress): string {
+export function progressLine({name, state, phase, heldBy, detail, overdue}: MachineProgress): string {
   const status = {
     waiting: `${phase ?? 'present'}; waiting for the controller to pick it`,
-    deleting: `Deleting${heldBy ? `; held up by ${heldBy}` : ''}`,
+    deleting: `Deleting${heldBy ? `; ${overdue ? 'held up by' : 'waiting for'} ${heldBy}` : ''}${detail ? `. ${detail}` : ''}`,
     gone: 'gone',
   }[state];
   return safe(`${name}: ${status}`);

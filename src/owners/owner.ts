@@ -74,6 +74,8 @@ export interface Owner {
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What it means on this platform to lose these Machines, whoever owns the count. */
   readonly consequences?: (loss: Loss, inventory: Inventory) => readonly Finding[];
+  /** As for a controller. */
+  readonly ownHook?: string;
   /** The name that its users know this group by. It works as a target. */
   readonly nameOf?: (group: Group) => string | undefined;
   /** Its own kind, if that can be a target too, and the namespace in which such an object has its group. */

@@ -1,31 +1,22 @@
 import {commandsFor} from '../advice/commands.js';
 import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
 import {effectiveMarkKeys} from '../controllers/common/marks.js';
-import {
-  allMachines,
-  groupOf,
-  machinesGap,
-  machinesOf,
-  markKeysOf,
-  releaseOf,
-  topLevelGroups,
-} from '../controllers/groups.js';
+import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {inCapiCluster, isDeleting, type Group, type Machine} from '../model/objects.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
-import {UserError} from '../util/errors.js';
 import {compareText} from '../util/order.js';
 import {formatTime} from '../util/time.js';
 import type {ParsedVersion} from '../util/version.js';
 import {oneSizeDown} from './default-count.js';
-import {checkClusterExists, type ExplainRequest} from './explain.js';
+import type {ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
 import {lookAlikeFix, templateMarks} from './look-alike-fixes.js';
 import {foreignApiGroup, groupName} from './names.js';
 import {planGroup} from './plan-group.js';
-import {resolveTarget} from './targets/resolve.js';
+import {machinesInScope} from './targets/scope.js';
 import {API_VERSION, type GroupName, type Plan, type PlannedMachine} from './types.js';
 
 export type MarkEffect = 'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all';
@@ -55,16 +46,7 @@ export interface MarkList {
 }
 
 export function listMarks(inventory: Inventory, {target, capiCluster, capiVersion}: ExplainRequest): MarkList {
-  const gap = machinesGap(inventory);
-  if (gap) throw new UserError(`Cannot list marks: ${gap.cause}.`, gap.remedy);
-  checkClusterExists(inventory, capiCluster);
-  const chosen = target && resolveTarget(inventory, target, capiCluster);
-  const inScope = inCapiCluster(capiCluster);
-  const machines = chosen
-    ? chosen.focus
-      ? [chosen.focus]
-      : machinesOf(inventory, chosen.group)
-    : allMachines(inventory).filter(inScope);
+  const {machines, group: chosen} = machinesInScope(inventory, {target, capiCluster}, 'marks');
 
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
   const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
@@ -119,9 +101,9 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
       ];
     });
 
-  const inTemplates = (chosen ? [chosen.group] : topLevelGroups(inventory).filter(inScope)).flatMap((group) =>
-    marksInTemplate(inventory, group, capiVersion),
-  );
+  const inTemplates = (
+    target ? [chosen ?? []].flat() : topLevelGroups(inventory).filter(inCapiCluster(capiCluster))
+  ).flatMap((group) => marksInTemplate(inventory, group, capiVersion));
   const sortKey = ({namespace, cluster, group, machine}: ListedMark): string =>
     [namespace, cluster, group?.name, machine].join('\0');
   const items = [...onMachines, ...inTemplates].sort((a, b) => compareText(sortKey(a), sortKey(b)));

@@ -2,6 +2,7 @@
 import type {MarkDetails} from '../controllers/common/mark-details.js';
 import type {PlannedSet} from '../controllers/common/prediction.js';
 import type {ReleaseSource} from '../controllers/common/release/detect.js';
+import type {Forecast} from '../drain/types.js';
 import type {Fate, Reason} from '../model/fates.js';
 import type {Finding, FindingCode} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
@@ -26,6 +27,8 @@ export interface PlannedMachine {
   readonly fate: Fate;
   readonly reason: Reason;
   readonly explanation: string;
+  /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
+  readonly drain?: Forecast;
 }
 
 export interface DomainSpread {
@@ -71,6 +74,8 @@ export interface Plan {
   /** Removes exactly that Machine. Absent where that cannot be done. */
   readonly removeCommand?: string;
   readonly machines: readonly PlannedMachine[];
+  /** Only with a forecast: where the workload cluster was looked for. */
+  readonly workload?: {readonly source: string; readonly wasRead: boolean};
   readonly machineSets: readonly PlannedSet[];
   /** For a control plane: who can go at each step. */
   readonly steps: readonly (readonly string[])[];

@@ -13,7 +13,7 @@ import {
   type ApiKind,
   type ObjectType,
 } from '../model/kinds.js';
-import {controllingReference, isA, isGroup, MACHINE, type ApiObject} from '../model/objects.js';
+import {CLUSTER, controllingReference, isA, isGroup, MACHINE, type ApiObject} from '../model/objects.js';
 import type {Coverage, Origin, Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {ownerTargetOf} from '../owners/names.js';
@@ -62,9 +62,11 @@ export function snapshotOf(found: readonly Found[], asked: Origin, now: number, 
   );
   rejectManifests(objects);
   const providerKinds = infrastructureKinds(objects);
+  const controlPlanes = objects.flatMap((object) => (isA(object, CLUSTER) && object.controlPlaneRef) || []);
+  const referred = new Set([...providerKinds.keys(), ...controlPlanes.map(kindId)]);
   const infrastructure = decodeAll(
     decoder,
-    found.filter(({raw}) => providerKinds.has(kindId(kindOfRaw(raw))) && !decoder.typeOf(kindOfRaw(raw))),
+    found.filter(({raw}) => referred.has(kindId(kindOfRaw(raw))) && !decoder.typeOf(kindOfRaw(raw))),
   );
 
   // Files cannot show that a kind has no objects, so a kind without any counts as not read.
@@ -126,7 +128,8 @@ function infrastructureKinds(objects: readonly ApiObject[]): Map<string, ObjectT
 function decodeAll(decoder: Decoder, found: readonly Found[]): ApiObject[] {
   const seen = new Map<string, {object: ApiObject; file: string}>();
   for (const one of found) {
-    const object = decodeOrExplain(decoder, one);
+    const object = decodeOrExplain((raw) => decoder.decode(raw), one);
+    if (isUnfilledTemplate(object.namespace + object.name)) throw unfilledTemplate(one.file);
     const {type, namespace, name} = object;
     const key = `${kindId(type)} ${namespace}/${name}`;
     const earlier = seen.get(key);
@@ -142,11 +145,9 @@ function decodeAll(decoder: Decoder, found: readonly Found[]): ApiObject[] {
   return [...seen.values()].map(({object}) => object);
 }
 
-function decodeOrExplain(decoder: Decoder, {raw, file}: Found): ApiObject {
+export function decodeOrExplain<Decoded>(decode: (raw: RawObject) => Decoded, {raw, file}: Found): Decoded {
   try {
-    const object = decoder.decode(raw);
-    if (isUnfilledTemplate(object.namespace + object.name)) throw unfilledTemplate(file);
-    return object;
+    return decode(raw);
   } catch (error) {
     if (!(error instanceof MalformedObject)) throw error;
     if (isUnfilledTemplate(JSON.stringify(raw))) throw unfilledTemplate(file);

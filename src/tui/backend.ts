@@ -3,6 +3,8 @@ import type {FindingCode} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
+import type {DrainFeed} from '../model/workload.js';
+import type {DrainCheck} from '../operations/removal/drain-check.js';
 import type {ParsedVersion} from '../util/version.js';
 
 /** All that the TUI is given. */
@@ -10,6 +12,9 @@ export interface Backend {
   readonly feed: SnapshotFeed;
   /** Undefined when nothing may be written. */
   readonly session: Omit<Session, 'namespace' | 'signal'> | undefined;
+  /** Undefined when no workload is to be read. */
+  readonly drainFeed?: DrainFeed | undefined;
+  readonly drainCheck?: DrainCheck | undefined;
   readonly target?: Target | undefined;
   readonly replicas?: number | undefined;
   readonly policy?: Policy | undefined;

@@ -73,6 +73,8 @@ async function remove(
     {
       ...removalRequest(backend),
       selection,
+      drain:
+        backend.drainFeed && backend.drainCheck === 'refuse' ? {feed: backend.drainFeed, check: 'refuse'} : undefined,
       wait: 'gone',
       timeout: undefined,
     },

@@ -1,3 +1,4 @@
+import type {Forecaster} from '../drain/forecaster.js';
 import type {Group} from '../model/objects.js';
 import type {Fleet, WhatIf} from './fleet.js';
 import type {Proposal} from './proposal.js';
@@ -21,6 +22,8 @@ export interface State {
   readonly groups: Cursor;
   /** Undefined on the list of groups. */
   readonly open: {readonly group: Group; readonly cursor: Cursor; readonly whatIf: WhatIf} | undefined;
+  /** For the open group's Cluster. Undefined if forecasts are off. */
+  readonly forecaster?: Forecaster | 'loading' | undefined;
   readonly isFiltering: boolean;
   readonly overlay: Overlay | undefined;
   readonly overlayTop: number;

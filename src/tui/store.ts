@@ -4,11 +4,12 @@ import {planGroup} from '../plan/plan-group.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import type {Backend} from './backend.js';
 import {carryOut, type Report} from './carry-out.js';
+import {DrainLoader, FRESH_FOR} from './drain-loader.js';
 import {Fleet, keyOf} from './fleet.js';
 import {commandOf} from './keys.js';
 import {rankingOf} from './lists.js';
 import {distanceOf, moved, navigated, opened, typed, withWhatIf} from './navigation.js';
-import {propose, type WriteRequest} from './proposal.js';
+import {isAgreedTo, propose, type WriteRequest} from './proposal.js';
 import {AT_TOP, type State} from './state.js';
 
 /** A `y` that was on its way when the plan changed was meant for the old plan. */
@@ -32,6 +33,7 @@ export class Store {
   private readonly jobs = new Set<Promise<Report>>();
   private readonly stopping = new AbortController();
   private readonly unsubscribe: () => void;
+  private readonly drains: DrainLoader;
 
   /** Throws if the target cannot be shown, which is before the screen is taken over. */
   constructor(readonly backend: Backend) {
@@ -60,6 +62,12 @@ export class Store {
       this.state = moved(this.state, 0);
     }
     this.finished = new Promise((resolve, reject) => (this.finish = (error) => (error ? reject(error) : resolve())));
+    this.drains = new DrainLoader(
+      backend,
+      () => this.stopping.signal.aborted || this.guarded(() => this.refresh()),
+      (error) => this.fail(error),
+    );
+    this.set({});
     this.unsubscribe = feed.subscribe(() => this.guarded(() => this.refresh()));
   }
 
@@ -82,7 +90,7 @@ export class Store {
     if (overlay?.kind !== 'confirm' || overlay.isArmed) return;
     const arm = (): void => {
       const now = this.state.overlay;
-      if (now?.kind === 'confirm' && now.proposal.essence === overlay.proposal.essence)
+      if (now?.kind === 'confirm' && isAgreedTo(now.proposal, overlay.proposal))
         this.set({overlay: {...now, isArmed: true}});
     };
     if (overlay.hasChanged) setTimeout(arm, REACTION_TIME).unref();
@@ -109,8 +117,15 @@ export class Store {
   }
 
   private set(change: Partial<State>): void {
-    this.state = {...this.state, ...change};
+    const state = {...this.state, ...change};
+    this.state = {...state, forecaster: this.forecasterFor(state, FRESH_FOR.browsing)};
     for (const listener of this.listeners) listener();
+  }
+
+  private forecasterFor({open, fleet}: State, freshFor: number): State['forecaster'] {
+    if (!open || !this.backend.drainFeed || this.stopping.signal.aborted) return undefined;
+    this.drains.want(fleet.inventory, open.group, freshFor);
+    return this.drains.forecasterOf(open.group) ?? 'loading';
   }
 
   private refresh(): void {
@@ -123,8 +138,8 @@ export class Store {
     if (open && group)
       state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
     if (overlay?.kind === 'confirm') {
-      const proposal = propose(fleet.inventory, overlay.proposal, this.backend);
-      const isSame = proposal.essence === overlay.proposal.essence;
+      const proposal = propose(fleet.inventory, overlay.proposal, this.backend, this.forecasterFor(state, Infinity));
+      const isSame = isAgreedTo(proposal, overlay.proposal);
       state = {
         ...state,
         overlay: isSame ? {...overlay, proposal} : {...overlay, proposal, hasChanged: true, isArmed: false},
@@ -180,7 +195,12 @@ export class Store {
   }
 
   private confirm(request: WriteRequest, hasChanged: boolean): void {
-    const proposal = propose(this.state.fleet.inventory, request, this.backend);
+    const proposal = propose(
+      this.state.fleet.inventory,
+      request,
+      this.backend,
+      this.forecasterFor(this.state, request.operation === 'remove' ? FRESH_FOR.confirming : Infinity),
+    );
     this.set({overlay: {kind: 'confirm', proposal, hasChanged, isArmed: false}, overlayTop: 0, message: undefined});
   }
 

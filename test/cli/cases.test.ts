@@ -118,3 +118,10 @@ test.each([
   const {replicas, certainty} = await new Sandbox().plan(`explain web -f examples/platforms/${name}.yaml`, {cwd: ROOT});
   expect([replicas.owner.kind, certainty]).toEqual([kind, 'exact']);
 });
+
+test('a deletion that waits for its server is reported with the cause and its age', async () => {
+  expect(findingOf(await planOf('deletion-waits-on-infrastructure'), 'deletion-held')).toMatchObject({
+    severity: 'warning',
+    message: expect.stringMatching(/pool-b .* 14d.* infrastructure provider.*MetalMachine/),
+  });
+});

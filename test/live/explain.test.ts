@@ -279,7 +279,7 @@ describeLive('a server that grows into a management cluster that stores v1beta1'
   const rulesSeenBy = async (operator, target = 'md/web') => (await operator.plan(`explain ${target}`)).rules;
 
   test('without Cluster API, it says so', async () => {
-    await server.install([crd('machine.openshift.io', 'Machine', ['v1beta1'])]);
+    await server.install([crd('machine.example.com', 'Machine', ['v1beta1'])]);
     expect(await new Operator(server).run('explain')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('Cluster API is not installed at context test'),

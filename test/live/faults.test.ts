@@ -72,7 +72,7 @@ describeLive('a faulty gateway', () => {
     const writes = labels.filter(isWriteLabel);
     expect(writes).toHaveLength(command === 'remove' ? 2 : 1);
     // On a platform, only the requests for its own object are new.
-    const isTried = (label) => !platform || !/x-k8s|\/apis |\/apps\/|apiextensions/.test(label);
+    const isTried = (label) => !platform || !/x-k8s|secrets|\/apis |\/apps\/|apiextensions/.test(label);
     const faults = platform ? [...ONE_OF_EACH_CLASS, ['silence']] : FAULTS;
     const unlanded = cross(writes.filter(isTried), faults).map(([at, fault]) => ({at, fault, platform}));
     return {

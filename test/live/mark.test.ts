@@ -228,7 +228,7 @@ describeLive('mark and unmark', () => {
     ['mark a', pending, 'Without this write, b (marked) would go. With it, a (marked) would go.'],
     ['unmark ms/web-0 --all', pending, 'With it, a (name-order) would go.'],
     ['mark z', controlPlane([{name: 'a', outdated: true}, 'b', 'z']), 'rolling out'],
-    ['mark z', machinePool(['z']), 'may delete a marked instance at once'],
+    ['mark z', machinePool(['z']), 'deletes a marked instance of mp/pool at once'],
   ])('%s needs --yes where it causes or redirects a deletion', async (words, build, risk) => {
     const {operator, state} = await given(build);
     const before = await state.marked();

@@ -7,6 +7,7 @@ import {Client} from '../../src/kube/client.js';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
 import {ClusterReader} from '../../src/kube/read/cluster-reader.js';
 import {Inventory} from '../../src/model/inventory.js';
+import {NO_PROVENANCE} from '../../src/model/objects.js';
 import {OWNERS} from '../../src/owners/registry.js';
 import {explain} from '../../src/plan/explain.js';
 import {parseSelection} from '../../src/plan/targets/parse-selection.js';
@@ -31,7 +32,7 @@ const fleetOwner = {
     placeOf(holder) ? [{type: FLEET, filter: {namespace: placeOf(holder)[0], name: placeOf(holder)[1]}}] : [],
   detect: ({holder}, inventory) => {
     const fleet = placeOf(holder) && inventory.get(FLEET, ...placeOf(holder));
-    const field = fleet && {object: fleet, path: ['spec', 'size'], replicas: fleet.size, managers: []};
+    const field = fleet && {object: fleet, path: ['spec', 'size'], replicas: fleet.size, provenance: NO_PROVENANCE};
     return (
       fleet && {owner: {kind: 'Fleet', name: fleet.name, writable: true}, description: 'A Fleet.', field, holder: fleet}
     );

@@ -73,7 +73,7 @@ describeLive('an RKE2 control plane', () => {
       const plan = await operator.plan('explain rke2controlplane/cp');
       expect([plan.certainty, findingOf(plan, 'not-checked').message]).toEqual([
         'unknown',
-        expect.stringContaining(`forbidden to list rke2controlplanes.${GROUP}`),
+        expect.stringContaining(`forbidden to get rke2controlplanes.${GROUP}`),
       ]);
       expect((await operator.run('remove c --yes')).code).toBe(3);
     }));

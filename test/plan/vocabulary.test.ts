@@ -30,6 +30,7 @@ import {
   three,
   withAutoscaler,
 } from '../support/situations.js';
+import {BLOCKING, forecasted, podOn, withMember} from '../support/workload.js';
 
 const planned = (build, request?) => () => plan(build, request).findings;
 const refused = (build, names, request?) => () => removal(build, names, request).refusals;
@@ -102,6 +103,14 @@ const FINDINGS = {
     [],
     planned(settled(['a'], {patch: {spec: {template: {metadata: {annotations: {[MARK]: ''}}}}}})),
   ],
+  'drain-blocked': ['warning', ['a'], () => forecasted(withMember(three), BLOCKING).findings],
+  'drain-uncertain': [
+    'info',
+    ['a'],
+    () => forecasted(withMember(three), [podOn('a', 'web-0', {metadata: {finalizers: ['x']}})]).findings,
+  ],
+  'no-room': ['warning', ['a'], () => forecasted(withMember(three), [podOn('a', 'web-0', {cpu: '5'})]).findings],
+  'data-lost': ['info', ['a'], () => forecasted(withMember(three), [podOn('a', 'web-0', {kind: null})]).findings],
   'deletion-held': ['warning', ['a'], planned(settled([{name: 'a', deleting: true, annotations: {[HOOK]: ''}}]))],
   'zone-imbalance': [
     'warning',

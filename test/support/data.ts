@@ -14,8 +14,8 @@ export const capture = (name) => load(readFileSync(capturePath(name), 'utf8'), {
 
 export const RECORDING_FILES = readdirSync(join(DATA, 'recordings'));
 
-export function recordings(file) {
-  const lines = gunzipSync(readFileSync(join(DATA, 'recordings', file)))
+export function recordings(file, folder = 'recordings') {
+  const lines = gunzipSync(readFileSync(join(DATA, folder, file)))
     .toString()
     .trim()
     .split('\n');

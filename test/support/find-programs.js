@@ -8,7 +8,7 @@ const CACHE = fileURLToPath(new URL('../../.cache', import.meta.url));
 
 const TOOLSETS = {
   kubernetes: {
-    programs: ['etcd', 'kube-apiserver', 'kubectl'],
+    programs: ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'],
     packages: ['etcd', 'kubernetes-server=1.34', 'kubernetes-client=1.34'],
   },
   terminal: {programs: ['tmux'], packages: ['tmux']},

@@ -27,7 +27,9 @@ export async function withFreshTranscripts(page) {
     let fresh = '';
     for (const line of commandsIn(transcript)) {
       const {stdout} = await new Sandbox().run(
-        line.slice(PROMPT.length) + (marker ? EXAMPLE : ' --now 2026-06-01T12:00:00Z'),
+        line.slice(PROMPT.length) +
+          (marker ? EXAMPLE : ' --now 2026-06-01T12:00:00Z') +
+          (marker && line.includes('--drain') ? ' --workload-file examples/workload.yaml' : ''),
         {cwd: ROOT},
       );
       fresh += `${line}\n${stdout}`;

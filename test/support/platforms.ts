@@ -72,7 +72,9 @@ export function eksCluster(entry = {}, patch = {}) {
   return foreign('anywhere.eks.amazonaws.com/v1alpha1', 'Cluster', 'prod', 'clusters', merge({spec}, patch));
 }
 
-export const appliedByEks = (fields?) => ({metadata: {managedFields: [managing('eks-a-controller', 'Apply', fields)]}});
+export const appliedByEks = (fields = {'f:spec': {'f:replicas': {}, 'f:clusterName': {}}}) => ({
+  metadata: {managedFields: [managing('eks-a-controller', 'Apply', fields)]},
+});
 
 export const onEksAnywhere = ({entry, owner, name = 'prod-web', fields} = {}) =>
   also(settled(ABZ, {name, patch: appliedByEks(fields)}), eksCluster(entry, owner));

@@ -11,12 +11,13 @@ import {parseVersion} from '../../src/util/version.js';
 import {controlPlane, deployment, machinePool, settled, together} from '../support/builders.js';
 import {inventoryOf} from '../support/planning.js';
 import {eventually} from '../support/sandbox.js';
+import {BLOCKING, withMember, workloadWith, worldOf} from '../support/workload.js';
 
 afterEach(cleanup);
 
 const snapshotOf = (build) => inventoryOf(build('v1beta2')).snapshot;
 
-async function show(build, target?, session?) {
+async function show(build, target?, session?, drainFeed?) {
   const listeners = [];
   const feed = {
     current: {snapshot: snapshotOf(build)},
@@ -25,6 +26,7 @@ async function show(build, target?, session?) {
   const store = new Store({
     feed,
     session,
+    drainFeed,
     target: parseTarget(target ? [target] : []),
     capiVersion: parseVersion('v1.13.4'),
   });
@@ -204,4 +206,18 @@ test.each([
 ])('long names are cut where they still differ: %j', (names) => {
   const cut = names.map(shortener(names, 16));
   expect([new Set(cut).size, cut.map((name) => stringWidth(name))]).toEqual([2, [16, 16]]);
+});
+
+test('a blocked drain that is found while the user is being asked puts the question again', async () => {
+  const build = withMember(settled(['a', 'b']));
+  let arrive;
+  const drainFeed = (inventory) =>
+    new Promise((resolve) => (arrive = () => resolve(worldOf(inventory, workloadWith(['a', 'b'], BLOCKING)))));
+  const {type, sees, store} = await show(build, 'md/web', {dryRun: 'none'}, drainFeed);
+  await sees(/Drain: reading/);
+  type('x');
+  await sees(/still being read[^]*y confirm/);
+  arrive();
+  await sees(/The plan changed[^]*deletion of a is blocked/);
+  expect(store.state.overlay.hasChanged).toBe(true);
 });

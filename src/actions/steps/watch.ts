@@ -93,10 +93,10 @@ async function follow(
 }
 
 function describeWait(machines: readonly MachineProgress[], noScale: boolean): string {
-  const problems = machines.flatMap(({name, state, heldBy}) => {
+  const problems = machines.flatMap(({name, state, heldBy, detail}) => {
     if (state === 'gone') return [];
     if (state === 'waiting') return [`${name} has not been picked yet`];
-    return [heldBy ? `${name} is held up by ${heldBy}` : `${name} is still being deleted`];
+    return [`${name} is ${heldBy ? `held up by ${heldBy}` : 'still being deleted'}${detail ? ` (${detail})` : ''}`];
   });
   return (
     listed(problems) || (noScale ? 'the count has not been lowered' : 'the new count was not seen to reach the group')

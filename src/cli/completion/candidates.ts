@@ -104,6 +104,8 @@ function valuesOf(name: string, flag: Interfaces.FlagInput[string] | undefined, 
         known: [],
         lookedUp: lookups.objects([CLUSTER]).then((clusters) => clusters.map((cluster) => cluster.name)),
       };
+    case 'workload-context':
+      return {known: [], lookedUp: lookups.kubeconfigEntries('contexts')};
     case 'context':
     case 'cluster':
     case 'user':

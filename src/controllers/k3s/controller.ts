@@ -1,6 +1,7 @@
 /** The k3s control plane provider, by its own releases. */
 
 import {conditionOf} from '../../model/conditions.js';
+import {ANNOTATION} from '../../model/keys.js';
 import {releases} from '../../util/version.js';
 import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER} from '../common/control-plane/choice.js';
 import {
@@ -52,6 +53,8 @@ export const k3sController = defineProviderControlPlane({
   },
   timeline: RULES,
   countWrite: 'scale-subresource',
+  // It uses the bare prefix as its key.
+  ownHook: ANNOTATION.preTerminateHook,
   obstacles: (world) => {
     // Whether it manages etcd depends on a Secret. If it does, it reports on the members.
     const managesEtcd =

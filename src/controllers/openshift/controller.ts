@@ -1,14 +1,13 @@
 import {finding} from '../../advice/finding.js';
 import {decoderOf} from '../../decode/decoder.js';
-import {conditionOf} from '../../model/conditions.js';
 import type {Inventory} from '../../model/inventory.js';
-import {controllingReference, isA, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
 import {machinesIn} from '../../model/reads.js';
 import {byName} from '../../util/order.js';
 import {missingMachines} from '../common/completeness.js';
 import {ALREADY_DELETING, PLAIN_PREDICTION} from '../common/prediction.js';
 import {defineController} from '../controller.js';
-import type {Hold, MachineApi} from '../machine-api.js';
+import {OPENSHIFT_API} from './api.js';
 import {
   decodeOpenShiftControlPlane,
   decodeOpenShiftMachine,
@@ -17,25 +16,10 @@ import {
   OPENSHIFT_GROUP,
   OPENSHIFT_MACHINE,
   OPENSHIFT_SET,
-  type OpenShiftMachine,
   type OpenShiftSet,
 } from './objects.js';
 import {atRiskInOpenShiftSet, machinesOfOpenShiftSet, predictOpenShiftSet} from './predict.js';
 import {OPENSHIFT_PROVIDER, openShiftRules} from './rules.js';
-
-const OPENSHIFT_API: MachineApi = {type: OPENSHIFT_MACHINE, hasClusters: false, holdOf: holdOnOpenShift};
-
-/** Upstream: drain_controller.go. There is no pause, and no wait for volumes. */
-function holdOnOpenShift(machine: Machine): Hold | undefined {
-  if (!isA(machine, OPENSHIFT_MACHINE)) return undefined;
-  const hook = ([first]: OpenShiftMachine['hooks']['preDrain']): Hold | undefined =>
-    first && {stage: 'hook', description: `the hook ${first.name}${first.owner ? ` (${first.owner})` : ''}`};
-  const isDraining = isDeleting(machine) && conditionOf(machine, 'oldStyle', 'Drained')?.status === 'False';
-  return (
-    hook(machine.hooks.preDrain) ??
-    (isDraining ? {stage: 'drain', description: 'the drain of its Node'} : hook(machine.hooks.preTerminate))
-  );
-}
 
 const SHARED = {api: OPENSHIFT_API, provider: OPENSHIFT_PROVIDER, templateField: 'template'} as const;
 

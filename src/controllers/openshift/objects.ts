@@ -10,11 +10,12 @@ import type {Group, Machine} from '../../model/objects.js';
 import type {LabelSelector} from '../../model/selector.js';
 import type {JsonObject, StringMap} from '../../util/json.js';
 import {list, maybe, read, section, text} from '../../util/schema.js';
+import type {Hook} from '../machine-api.js';
 
 export const OPENSHIFT_GROUP = 'machine.openshift.io';
 
 export interface OpenShiftMachine extends Machine {
-  readonly hooks: Readonly<Record<'preDrain' | 'preTerminate', readonly {name: string; owner: string | undefined}[]>>;
+  readonly hooks: Readonly<Record<'preDrain' | 'preTerminate', readonly Hook[]>>;
 }
 
 export interface OpenShiftSet extends Group {
@@ -68,6 +69,7 @@ export function decodeOpenShiftMachine(raw: JsonObject, apiVersion: string): Ope
     hasFailure: status.errorReason !== undefined || status.errorMessage !== undefined,
     conditions: {oldStyle: status.conditions, newStyle: []},
     certificatesExpireAt: undefined,
+    deletion: {},
     infrastructureRef: undefined,
     configRef: undefined,
     convertedFrom: undefined,

@@ -29,7 +29,7 @@ export async function openChannel(request: ChannelRequest): Promise<Channel> {
     ? // Go meets an HTTPS proxy with the same settings as the server behind it.
       new HttpsProxyAgent(proxy, {...tlsOptions(request, proxy, false), signal: closing})
     : await agentFor(server, proxy, tls);
-  return {...tls, agent: Object.assign(agent as Agent, {keepAlive: true, maxSockets})};
+  return {...tls, agent: Object.assign(agent, {keepAlive: true, maxSockets})};
 }
 
 type TlsOptions = Pick<

@@ -1,7 +1,9 @@
 import {topLevelGroups} from '../../controllers/groups.js';
 import {apiOfObject, machineTypes, providersFor} from '../../controllers/registry.js';
+import {Inventory} from '../../model/inventory.js';
 import {resourceName, type ObjectType} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
+import type {Read} from '../../model/reads.js';
 import type {MachineSelection} from '../../model/selection.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
@@ -97,6 +99,19 @@ export class ClusterReader {
       selected = await readSelected(collector, scope, selection);
     });
     return {snapshot, selected};
+  }
+
+  /** Adds to a Snapshot. The objects that it has stay as they are. */
+  async extend(snapshot: Snapshot, reads: readonly Read[]): Promise<Snapshot> {
+    const collector = new Collector(await this.source, snapshot);
+    await collector.read(reads);
+    const [known, {objects, coverage}] = [new Inventory(snapshot), collector.known.snapshot];
+    const added = objects.filter(({type, namespace, name}) => !known.get(type, namespace, name));
+    return {
+      ...snapshot,
+      objects: [...snapshot.objects, ...added],
+      coverage: new Map([...snapshot.coverage, ...coverage]),
+    };
   }
 
   /** Makes a Snapshot of whatever `gather` lists. */

@@ -92,6 +92,12 @@ export const GUARDS = {
   'zone-imbalance': PASSES,
   autoscaled: PASSES,
 
+  // The forecast stops a removal only under --drain-check=refuse.
+  'drain-blocked': PASSES,
+  'drain-uncertain': PASSES,
+  'no-room': PASSES,
+  'data-lost': PASSES,
+
   // These are limits of the prediction, which the plan's certainty shows.
   'timing-matters': PASSES,
   'release-assumed': PASSES,

@@ -1,27 +1,41 @@
+import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
+import type {Forecast} from '../../drain/types.js';
 import {conditionOf} from '../../model/conditions.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
-import {holdOf} from '../../plan/findings/holds.js';
 import type {MachineProgress} from './removal-result.js';
 
-const DELETION_STAGES: Readonly<Record<string, string>> = {
-  WaitingForInfrastructureDeletion: 'the infrastructure provider',
-  WaitingForBootstrapDeletion: 'the bootstrap provider',
-  DeletingNode: 'the removal of its Node',
-};
-
-export function progressOf(inventory: Inventory, old: Machine): MachineProgress {
+/** `drain` names what is in the way where the controller does not. */
+export function progressOf(inventory: Inventory, old: Machine, drain?: Forecast): MachineProgress {
   const {name, uid} = old;
   const machine = inventory.find(old);
   if (!machine) return {name, uid, state: 'gone', phase: null, heldBy: null};
   const phase = machine.phase ?? null;
   if (!isDeleting(machine)) return {name, uid, state: 'waiting', phase, heldBy: null};
-  const stage = conditionOf(machine, 'newStyle', 'Deleting')?.reason ?? '';
-  const isProviderAtWork = conditionOf(machine, 'oldStyle', 'InfrastructureReady')?.reason === 'Deleting';
-  const byProvider = Object.hasOwn(DELETION_STAGES, stage)
-    ? DELETION_STAGES[stage]
-    : isProviderAtWork
-      ? DELETION_STAGES.WaitingForInfrastructureDeletion
-      : undefined;
-  return {name, uid, state: 'deleting', phase, heldBy: holdOf(machine)?.description ?? byProvider ?? null};
+  const hold = holdOf(inventory, machine);
+  if (!hold) return {name, uid, state: 'deleting', phase, heldBy: null};
+  const isAtNode = hold.stage === 'drain' || hold.stage === 'volumes';
+  const foreseen =
+    drain?.blockers
+      .filter(({pods}) => pods.length > 0)
+      .slice(0, 2)
+      .map(({message}) => message) ?? [];
+  const report = conditionOf(machine, 'newStyle', 'Deleting') && isAtNode ? reportOf(hold) : undefined;
+  const detail =
+    report ??
+    (isAtNode || hold.stage === 'unknown'
+      ? foreseen.length > 0
+        ? `The forecast was: ${foreseen.join(' ')}`
+        : reportOf(hold)
+      : undefined);
+  const overdue = isOverdue(machine, hold, inventory.snapshot.now);
+  return {
+    name,
+    uid,
+    state: 'deleting',
+    phase,
+    heldBy: hold.stage === 'unknown' ? null : hold.description,
+    ...(detail ? {detail} : {}),
+    ...(overdue ? {overdue} : {}),
+  };
 }

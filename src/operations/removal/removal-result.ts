@@ -39,6 +39,10 @@ export interface MachineProgress {
   readonly state: 'waiting' | 'deleting' | 'gone';
   readonly phase: string | null;
   readonly heldBy: string | null;
+  /** The Pods, budgets or volumes concerned, where those are known. */
+  readonly detail?: string;
+  /** A normal deletion would be further by now. */
+  readonly overdue?: true;
 }
 
 export interface RemovalResult {

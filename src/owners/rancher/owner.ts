@@ -44,6 +44,7 @@ export const rancherOwner: Owner = {
   },
   consequences: (loss, inventory) => [...roleFindings(loss, inventory), ...undrained(loss, inventory)],
   nameOf: poolNameOf,
+  ownHook: `${ANNOTATION.preTerminateHook}/rke-bootstrap-cleanup`,
 };
 
 /** The group's own name is shortened with a hash when it is long, so it cannot be parsed. */

@@ -3,37 +3,53 @@ import {finding} from '../../advice/finding.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {machinesOf} from '../../controllers/groups.js';
-import type {Hold} from '../../controllers/machine-api.js';
-import {apiOfObject, CONTROLLERS} from '../../controllers/registry.js';
+import type {Stage} from '../../controllers/machine-api.js';
+import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
 import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {groupBy} from '../../util/collections.js';
-import {listedWith} from '../../util/words.js';
+import {age, listedWith} from '../../util/words.js';
 
-export function holdOf(machine: Machine): Hold | undefined {
-  return apiOfObject(machine).holdOf(machine, (key) => CONTROLLERS.some(({ownHook}) => ownHook === key));
-}
+/** A deletion that has reached one of these is only worth a word once it takes longer than usual. */
+const ROUTINE: readonly Stage[] = ['etcd', 'infrastructure', 'bootstrap', 'node', 'error', 'unknown'];
 
 export function holdFindings({inventory, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
   // Not every controller counts those that are being deleted.
-  const going = [
-    ...machinesOf(inventory, group).filter(isDeleting),
-    ...(isUnknown ? [] : machinesWith(entries, 'delete', 'maybe')),
+  const deleting = machinesOf(inventory, group).filter(isDeleting);
+  const picked = isUnknown ? [] : machinesWith(entries, 'delete', 'maybe');
+  return [...deleting.flatMap((machine) => heldNow(inventory, machine)), ...heldOncePicked(inventory, picked)];
+}
+
+function heldNow(inventory: Inventory, machine: Machine): Finding[] {
+  const {now} = inventory.snapshot;
+  const hold = holdOf(inventory, machine);
+  const isLate = hold !== undefined && isOverdue(machine, hold, now);
+  if (!hold || (!isLate && ROUTINE.includes(hold.stage))) return [];
+  const report = reportOf(hold);
+  const state = `${machine.name} has been deleting for ${age(now - (machine.deletedAt ?? now))}, and is ${isLate ? 'held up by' : 'waiting for'} ${hold.description}.`;
+  const fix = commandsFor(inventory, machine).deletions(machine);
+  return [
+    finding('warning', 'deletion-held', report ? `${state} Its controller says: ${report}` : state, {
+      machines: [machine],
+      fix,
+    }),
   ];
-  const held = going.flatMap((machine) => {
-    const hold = holdOf(machine);
-    return hold ? [{machine, ...hold, isHeldNow: isDeleting(machine)}] : [];
+}
+
+function heldOncePicked(inventory: Inventory, picked: readonly Machine[]): Finding[] {
+  const held = picked.flatMap((machine) => {
+    const hold = holdOf(inventory, machine);
+    return hold ? [{machine, ...hold}] : [];
   });
-  return [...groupBy(held, ({description, isHeldNow}) => `${isHeldNow} ${description}`).values()].flatMap((cases) => {
-    const [first] = cases;
-    if (!first) return [];
-    const {stage, description, isHeldNow} = first;
+  return [...groupBy(held, ({description}) => description)].map(([description, cases]) => {
     const machines = cases.map(({machine}) => machine);
-    const message = isHeldNow
-      ? `${listedWith(machines, 'is', 'are')} being deleted, but held up by ${description}.`
-      : `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
-    const fix = isHeldNow || stage === 'pause' ? commandsFor(inventory, group).describe(machines) : null;
+    const message = `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
     // Some set-ups keep a hook on every Machine, which is no cause for alarm.
-    return [finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix})];
+    const fix =
+      cases[0]?.stage === 'pause'
+        ? commandsFor(inventory, {namespace: machines[0]?.namespace}).describe(machines)
+        : null;
+    return finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix});
   });
 }

@@ -6,6 +6,7 @@ import {BINDINGS} from '../keys.js';
 import {groupList, rankingOf} from '../lists.js';
 import type {Overlay, State} from '../state.js';
 import {fit, wrap} from '../text.js';
+import {drainDetails, inspected} from './drain-text.js';
 import {findingsInFull} from './findings.js';
 import type {Area} from './lines.js';
 
@@ -48,7 +49,15 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
           ]
         : [];
       const summary = [headline(plan), verdict(plan), setsText(plan), stepsText(plan), spreadText(plan)];
-      return {title: 'Details', lines: spaced(prose(summary), findingsInFull(plan.findings, area), prose(about))};
+      return {
+        title: 'Details',
+        lines: spaced(
+          prose(summary),
+          findingsInFull(plan.findings, area),
+          prose(about),
+          ranking ? drainDetails(state, inspected(state, ranking), area) : [],
+        ),
+      };
     }
     case 'confirm': {
       const {operation, machines, namespace, writes, outcomes, findings, isRefused, command} = overlay.proposal;

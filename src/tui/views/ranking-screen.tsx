@@ -9,6 +9,7 @@ import type {Plan, PlannedMachine} from '../../plan/types.js';
 import type {Ranking} from '../lists.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, widest, wrap} from '../text.js';
+import {drainLine, inspected} from './drain-text.js';
 import {findingsInBrief} from './findings.js';
 import {gridLine, spanOf, type GridColumn} from './grid.js';
 import {Lines, type Area} from './lines.js';
@@ -107,11 +108,17 @@ export function RankingScreen({
     [plan, height],
   );
   const columns = layout(plan);
+  const machines = inspected(state, ranking);
+  const drain = useMemo(
+    () => drainLine(state.forecaster, machines),
+    [state.forecaster, machines.map(({uid}) => uid).join()],
+  );
+  const paneHeight = PANE_HEIGHT + Number(state.forecaster !== undefined);
 
   // Findings get the rows that a small group leaves free.
-  const spare = height - plan.machines.length - PANE_HEIGHT - summary.length - 4;
+  const spare = height - plan.machines.length - paneHeight - summary.length - 4;
   const findings = findingsInBrief(plan.findings, {...area, height: Math.max(Math.floor(height / 5), spare, 2)});
-  const bottomHeight = PANE_HEIGHT + 1 + summary.length + findings.length;
+  const bottomHeight = paneHeight + 1 + summary.length + findings.length;
   // One line is kept for the cut, so that rows do not jump as it comes into view.
   const rowsHeight = Math.max(height - bottomHeight - 3, 1);
   const top = useScroll(index, rowsHeight, items.length);
@@ -139,6 +146,7 @@ export function RankingScreen({
   const pane = machine
     ? [
         clip(safe(`Why: ${machine.explanation}`), width),
+        ...(drain ? [clip(safe(drain), width)] : []),
         ...wrap(safe(standingText(plan, machine, 'It')), width).slice(0, 2),
       ]
     : [];
@@ -151,11 +159,11 @@ export function RankingScreen({
         lines={[clip(`${colours.bold(name)}  ${title}`, width), colours.bold(`   ${gridLine(columns)}`), ...rows]}
       />
       <Lines
-        height={PANE_HEIGHT}
+        height={paneHeight}
         lines={[colours.dim(rule(machine ? safe(`${machine.name} · ${facts ?? ''}`) : '', width)), ...pane]}
       />
       <Lines
-        height={Math.max(height - rowsHeight - 3 - PANE_HEIGHT, 0)}
+        height={Math.max(height - rowsHeight - 3 - paneHeight, 0)}
         lines={[
           colours.dim(rule(plan.findings.length > 0 ? 'findings (d for all)' : '', width)),
           ...summary.map((line) => clip(safe(line), width)),

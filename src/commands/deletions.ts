@@ -1,0 +1,170 @@
+import {Flags} from '@oclif/core';
+import {forecastersFor} from '../actions/forecast.js';
+import {BaseCommand} from '../cli/base-command.js';
+import {
+  ageFlag,
+  commonFlags,
+  drainFlag,
+  listingFlags,
+  sourceFlags,
+  targetArgs,
+  workloadFlags,
+  type CommonFlags,
+  type SourceFlags,
+  type WorkloadFlags,
+} from '../cli/flags.js';
+import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
+import {Inventory} from '../model/inventory.js';
+import type {Machine} from '../model/objects.js';
+import type {LiveSnapshot, SnapshotFeed} from '../model/snapshot.js';
+import type {DrainFeed} from '../model/workload.js';
+import {deletionChangesView, deletionListView} from '../output/deletion-views.js';
+import type {Format} from '../output/explain-view.js';
+import {safe} from '../output/safe-text.js';
+import {
+  findDeletions,
+  haveChanged,
+  listDeletions,
+  type DeletionList,
+  type DeletionsRequest,
+} from '../plan/deletion-list.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import {whereRead} from '../plan/targets/resolve.js';
+import {EXIT, UsageError, UserError} from '../util/errors.js';
+import {listed} from '../util/words.js';
+
+type DeletionsFlags = CommonFlags &
+  SourceFlags &
+  WorkloadFlags & {output: Format; 'no-headers': boolean; drain: boolean};
+
+export default class Deletions extends BaseCommand {
+  static override summary = 'List the Machines that are being deleted, what holds each, and how to free it.';
+  static override description = `The ways to free a Machine come safest first, each with its cost. None of them is carried out, and nothing is written.`;
+  static override usage = 'deletions [TARGET] [flags]';
+  static override examples = [
+    {description: 'Everything that is being deleted, anywhere:', command: '<%= config.bin %> deletions -A'},
+    {description: 'Which Pod holds this Node?', command: '<%= config.bin %> deletions node/ip-10-0-3-17 --drain'},
+    {description: 'As an alert:', command: '<%= config.bin %> deletions -A --older-than 1h --fail-on any'},
+  ];
+
+  static override strict = false;
+  static override args = targetArgs;
+  static override flags = {
+    ...commonFlags,
+    ...sourceFlags,
+    ...listingFlags,
+    ...workloadFlags,
+    drain: drainFlag,
+    watch: Flags.boolean({char: 'w', summary: 'Keep running, and print each change.'}),
+    'older-than': ageFlag({summary: 'Only the deletions that began at least this long ago.'}),
+    'fail-on': Flags.option({options: ['any'] as const})({summary: 'Exit 3 if any deletion is listed.'}),
+  };
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Deletions);
+    const request = {
+      target: parseTarget(argv as string[]),
+      capiCluster: flags['capi-cluster'],
+      olderThan: flags['older-than'],
+    };
+    const withDrain = flags.drain || namesWorkload(flags);
+    if (withDrain) checkWorkloadFlags(flags);
+    if (flags.watch && (flags.filename ?? flags['fail-on']))
+      throw new UsageError(
+        '--watch follows a live cluster without end, so it takes neither -f nor --fail-on.',
+        'Leave one of them out.',
+      );
+    if (flags.watch) return this.follow(request, flags, withDrain);
+
+    const inventory = await this.readInventory(flags, request.target, withDrain);
+    const {checked, deleting} = findDeletions(inventory, request);
+    const list = await listWith(withDrain ? await this.openDrainFeed(flags) : undefined, inventory, deleting, flags);
+    this.console.show(deletionListView(list, this.viewOptions(inventory, flags)));
+    const where = whereRead(inventory, request.capiCluster);
+    if (deleting.length === 0)
+      this.console.tell(
+        safe(`No Machine ${request.olderThan ? 'has been deleting for that long' : 'is being deleted'} ${where}.`),
+      );
+    if (!flags['fail-on']) return;
+    if (checked === 0)
+      throw new UserError(
+        `--fail-on found no Machine to check ${where}.`,
+        'Check the namespace (-n), the context and any file.',
+        EXIT.refused,
+      );
+    if (deleting.length > 0)
+      throw new UserError(
+        `--fail-on found ${listed(deleting)} still being deleted.`,
+        'The list says what holds each.',
+        EXIT.refused,
+      );
+  }
+
+  /** Runs until it is interrupted. */
+  private async follow(request: DeletionsRequest, flags: DeletionsFlags, withDrain: boolean): Promise<void> {
+    const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
+    const mirror = await Mirror.open(
+      reader,
+      await this.namespaceToRead(reader, flags, request.target),
+      request.capiCluster,
+    );
+    try {
+      const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
+      let inventory = new Inventory(mirror.current.snapshot);
+      let {deleting} = findDeletions(inventory, request);
+      let list = await listWith(feed, inventory, deleting, flags);
+      this.isReading = false;
+      this.console.show(deletionListView(list, this.viewOptions(inventory, flags)));
+      this.console.tell(safe(`Watching for changes ${whereRead(inventory, request.capiCluster)}. Ctrl-C stops.`));
+      for (let seen = {...mirror.current, snapshot: inventory.snapshot}; ;) {
+        const latest = await nextState(mirror, seen);
+        if (latest.problem !== seen.problem)
+          this.console.tell(safe(latest.problem ? `Reconnecting: ${latest.problem}` : 'Connected again.'));
+        seen = latest;
+        inventory = new Inventory(latest.snapshot);
+        deleting = stillDeleting(inventory, request);
+        // A workload is read again only when a deletion has moved on.
+        if (!haveChanged(list, listDeletions(inventory, deleting))) continue;
+        const before = list;
+        list = await listWith(feed, inventory, deleting, flags);
+        this.console.show(deletionChangesView(before, list, this.viewOptions(inventory, flags)));
+      }
+    } finally {
+      mirror.close();
+    }
+  }
+}
+
+async function listWith(
+  feed: DrainFeed | undefined,
+  inventory: Inventory,
+  machines: readonly Machine[],
+  flags: CommonFlags,
+): Promise<DeletionList> {
+  return listDeletions(
+    inventory,
+    machines,
+    feed && (await forecastersFor(feed, inventory, machines, flags['capi-version'])),
+  );
+}
+
+/** The target itself goes in the end. */
+function stillDeleting(inventory: Inventory, request: DeletionsRequest): Machine[] {
+  try {
+    return findDeletions(inventory, request).deleting;
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+function nextState(feed: SnapshotFeed, seen: LiveSnapshot): Promise<LiveSnapshot> {
+  if (feed.current.snapshot !== seen.snapshot || feed.current.problem !== seen.problem)
+    return Promise.resolve(feed.current);
+  return new Promise((resolve) => {
+    const unsubscribe = feed.subscribe(() => {
+      unsubscribe();
+      resolve(feed.current);
+    });
+  });
+}

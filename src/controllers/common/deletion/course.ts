@@ -1,0 +1,145 @@
+import type {Inventory} from '../../../model/inventory.js';
+import {ANNOTATION} from '../../../model/keys.js';
+import type {ApiKind} from '../../../model/kinds.js';
+import {
+  CLUSTER,
+  controllingReference,
+  hasAnnotation,
+  isDeleting,
+  isGroup,
+  MACHINE,
+  type Machine,
+} from '../../../model/objects.js';
+import type {Gap} from '../../../model/snapshot.js';
+import {DRAIN_RULE} from '../../../model/workload.js';
+import {remember} from '../../../util/collections.js';
+import type {ParsedVersion} from '../../../util/version.js';
+import type {Course, DeletionContext, DrainRules} from '../../machine-api.js';
+import {controlPlaneMachines} from '../control-plane/members.js';
+import {CORE_PROVIDER} from '../release/cluster-api.js';
+import {detectRelease} from '../release/detect.js';
+import {Timeline} from '../release/timeline.js';
+import {deadlineOf, deletionPause, hooksOn, reportedStage} from './hold.js';
+
+interface DeletionRules extends DrainRules {
+  readonly hasOwnVolumeWait: boolean;
+  readonly looksUpNode: boolean;
+  /** A kubeadm member without its cleanup hook has left etcd, so its kubelet can no longer take part in a drain. */
+  readonly needsCleanupHook: boolean;
+  readonly neverGoesBack: boolean;
+}
+
+/** The Machine controller, from v1.0. Only v1.13.4 was run. */
+const DELETION_RULES = new Timeline<DeletionRules>(
+  {
+    isOwnDrain: false,
+    canWait: false,
+    sparesUnreachable: false,
+    hasOwnVolumeWait: false,
+    looksUpNode: false,
+    needsCleanupHook: false,
+    neverGoesBack: false,
+  },
+  [
+    ['v1.3.0', {hasOwnVolumeWait: true}],
+    ['v1.7.4', {sparesUnreachable: true}],
+    ['v1.7.5', {looksUpNode: true}],
+    ['v1.9.0', {isOwnDrain: true, needsCleanupHook: true}],
+    ['v1.9.5', {canWait: true}],
+    ['v1.14.0', {needsCleanupHook: false, neverGoesBack: true}],
+  ],
+);
+
+export function coursesInClusterApi(
+  sample: Machine,
+  context: DeletionContext,
+  stated: ParsedVersion | undefined,
+): ((machine: Machine) => Course)[] {
+  const {range} = detectRelease(context.inventory, CORE_PROVIDER, sample, stated);
+  return DELETION_RULES.rulesDuring(range).map((rules) => (machine) => courseOf(machine, rules, context));
+}
+
+/** Upstream: `reconcileDelete`, with `isNodeDrainAllowed` and `isNodeVolumeDetachingAllowed`. */
+function courseOf(machine: Machine, rules: DeletionRules, {inventory, isEtcdHook}: DeletionContext): Course {
+  const {now} = inventory.snapshot;
+  const timeLeft = (phase: 'drain' | 'volumes', timeout: number | undefined): number | undefined =>
+    timeout && Math.max((deadlineOf(machine, phase) ?? now + timeout) - now, 0);
+  const [drainTimeLeft, volumeTimeLeft] = [
+    timeLeft('drain', machine.deletion.drainTimeout),
+    timeLeft('volumes', machine.deletion.volumeTimeout),
+  ];
+  const looksUpNode = machine.node === undefined && machine.providerID !== undefined && rules.looksUpNode;
+  const untouched = machine.node === undefined && !looksUpNode ? 'it has no Node' : whyNodeIsLeft(machine, inventory);
+  const past = untouched ?? whyPastDraining(machine, rules, now);
+  const excluded = hasAnnotation(machine, ANNOTATION.excludeDrain)
+    ? `it has the annotation ${ANNOTATION.excludeDrain}`
+    : undefined;
+  const whyNotDrained = past ?? excluded ?? (drainTimeLeft === 0 ? 'its drain has timed out' : undefined);
+  const isWaitSkipped = rules.hasOwnVolumeWait
+    ? past || hasAnnotation(machine, ANNOTATION.excludeVolumeWait) || volumeTimeLeft === 0
+    : whyNotDrained;
+  return {
+    rules,
+    pause: deletionPause(machine, inventory),
+    preDrainHooks: untouched ? [] : hooksOn(machine, ANNOTATION.preDrainHook, () => true),
+    preTerminateHooks: hooksOn(machine, ANNOTATION.preTerminateHook, (key) => !isEtcdHook(key)),
+    whyNotDrained,
+    waitsForVolumes: !isWaitSkipped,
+    drainTimeLeft: whyNotDrained ? undefined : drainTimeLeft,
+    // While the wait was part of the drain, that timeout ended both.
+    volumeTimeLeft: rules.hasOwnVolumeWait ? volumeTimeLeft : drainTimeLeft && 0,
+    looksUpNode,
+    gaps: machine.node === undefined && !looksUpNode ? [] : gapsFor(machine, rules, inventory),
+  };
+}
+
+/** Upstream: `isDeleteNodeAllowed`. */
+function whyNodeIsLeft(machine: Machine, inventory: Inventory): string | undefined {
+  const cluster = inventory.clusterOf(machine);
+  const reference = cluster?.controlPlaneRef;
+  const controlPlane = reference && inventory.get(reference, machine.namespace, reference.name);
+  if (cluster && isDeleting(cluster)) return 'its Cluster is being deleted';
+  if (controlPlane && isDeleting(controlPlane)) return 'its control plane is being deleted';
+  const members = inventory.memo(whyNodeIsLeft, () => new Map<string, Machine[]>());
+  const others = remember(members, `${machine.namespace}/${machine.clusterName}`, () =>
+    controlPlaneMachines(inventory, machine),
+  ).filter((one) => !isDeleting(one) && one.uid !== machine.uid);
+  const isKnown = controlPlaneGap(machine, inventory) === undefined;
+  return others.length === 0 && isKnown && !controlPlane?.isHostedControlPlane
+    ? 'its Cluster has no other control plane Machine'
+    : undefined;
+}
+
+function whyPastDraining(machine: Machine, rules: DeletionRules, now: number): string | undefined {
+  const hasLeftEtcd =
+    controllingReference(machine)?.kind === 'KubeadmControlPlane' &&
+    !hasAnnotation(machine, `${ANNOTATION.preTerminateHook}/kcp-cleanup`);
+  if (rules.needsCleanupHook && hasLeftEtcd) return "it is a control plane Machine without kubeadm's cleanup hook";
+  const isPast = ['etcd', 'infrastructure', 'bootstrap', 'node'].includes(reportedStage(machine, now) ?? '');
+  return rules.neverGoesBack && isPast ? 'its deletion is past the drain' : undefined;
+}
+
+function controlPlaneGap(machine: Machine, inventory: Inventory): Gap | undefined {
+  const lacking = (what: string): Gap => ({cause: `the dump does not have ${what}`, remedy: 'Add that to the dump.'});
+  const unreadable = (type: ApiKind): Gap | undefined =>
+    inventory.gap(type)?.state === 'unreadable' ? inventory.gap(type) : undefined;
+  const cluster = inventory.clusterOf(machine);
+  if (!cluster) return unreadable(CLUSTER) ?? lacking(`Cluster ${machine.clusterName}`);
+  const reference = cluster.controlPlaneRef;
+  const controlPlane = reference && inventory.get(reference, machine.namespace, reference.name);
+  if (reference && !controlPlane && !inventory.isComplete(reference))
+    return unreadable(reference) ?? lacking(`the control plane, ${reference.kind} ${reference.name}`);
+  const isShort =
+    !inventory.isComplete(MACHINE) &&
+    isGroup(controlPlane) &&
+    controlPlane.statusReplicas > controlPlaneMachines(inventory, machine).length;
+  return unreadable(MACHINE) ?? (isShort ? lacking("all the control plane's Machines") : undefined);
+}
+
+function gapsFor(machine: Machine, rules: DeletionRules, inventory: Inventory): Gap[] {
+  const ofRules = inventory.gap(DRAIN_RULE);
+  return [
+    controlPlaneGap(machine, inventory) ?? [],
+    rules.isOwnDrain && ofRules?.state === 'unreadable' ? ofRules : [],
+  ].flat();
+}

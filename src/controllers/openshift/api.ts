@@ -1,0 +1,63 @@
+/** kubectl's forced drain, with no pause, no timeout and no wait for volumes. Upstream: drain_controller.go, which was not run. */
+
+import {conditionOf} from '../../model/conditions.js';
+import {hasAnnotation, isA, isDeleting, type Machine} from '../../model/objects.js';
+import {idOf} from '../../model/workload.js';
+import {hookHold, type Course, type Hold, type MachineApi} from '../machine-api.js';
+import {OPENSHIFT_GROUP, OPENSHIFT_MACHINE, type OpenShiftMachine} from './objects.js';
+
+const EXCLUDE_DRAIN = `${OPENSHIFT_GROUP}/exclude-node-draining`;
+
+export const OPENSHIFT_API: MachineApi = {
+  type: OPENSHIFT_MACHINE,
+  hasClusters: false,
+  holdOf: holdOnOpenShift,
+  courses: () => [courseOf],
+  drainReads: ({namespace}) => [{type: OPENSHIFT_MACHINE, filter: {namespace}}],
+  nodeAnnotations: (machine) => ({[`${OPENSHIFT_GROUP}/machine`]: idOf(machine)}),
+  excludeDrain: EXCLUDE_DRAIN,
+  hookRemoval: (commands, machine, hook) => {
+    const {preDrain, preTerminate} = hooksOf(machine);
+    const path = `/spec/lifecycleHooks/${preDrain.includes(hook) ? `preDrain/${preDrain.indexOf(hook)}` : `preTerminate/${preTerminate.indexOf(hook)}`}`;
+    return commands.patch(machine, 'json', [
+      {op: 'test', path: `${path}/name`, value: hook.name},
+      {op: 'remove', path},
+    ]);
+  },
+};
+
+function hooksOf(machine: Machine): OpenShiftMachine['hooks'] {
+  return isA(machine, OPENSHIFT_MACHINE) ? machine.hooks : {preDrain: [], preTerminate: []};
+}
+
+function courseOf(machine: Machine): Course {
+  const {preDrain, preTerminate} = hooksOf(machine);
+  const excluded = hasAnnotation(machine, EXCLUDE_DRAIN) ? `it has the annotation ${EXCLUDE_DRAIN}` : undefined;
+  const isDrained = conditionOf(machine, 'oldStyle', 'Drained')?.status === 'True';
+  const whyNotDrained =
+    machine.node === undefined ? 'it has no Node' : (excluded ?? (isDrained ? 'its drain is over' : undefined));
+  return {
+    rules: {isOwnDrain: false, canWait: false, sparesUnreachable: true},
+    pause: undefined,
+    preDrainHooks: whyNotDrained ? [] : preDrain,
+    preTerminateHooks: preTerminate,
+    whyNotDrained,
+    waitsForVolumes: false,
+    gaps: [],
+  };
+}
+
+function holdOnOpenShift(machine: Machine): Hold | undefined {
+  const {preDrainHooks, preTerminateHooks, whyNotDrained} = courseOf(machine);
+  const report = conditionOf(machine, 'oldStyle', 'Drained')?.message;
+  const drain =
+    isDeleting(machine) && !whyNotDrained
+      ? ({stage: 'drain', description: 'the drain of its Node', report} as const)
+      : undefined;
+  const provider = isDeleting(machine)
+    ? ({stage: 'infrastructure', description: 'the infrastructure provider'} as const)
+    : undefined;
+  return (
+    hookHold('pre-drain-hook', preDrainHooks) ?? drain ?? hookHold('pre-terminate-hook', preTerminateHooks) ?? provider
+  );
+}

@@ -1,0 +1,78 @@
+import type {Victims} from '../advice/victims.js';
+import {apiOfObject} from '../controllers/registry.js';
+import {isDeleting, type Group, type Machine} from '../model/objects.js';
+import type {Gap} from '../model/snapshot.js';
+import type {DrainWorld} from '../model/workload.js';
+import {append, uniqueBy} from '../util/collections.js';
+import type {ParsedVersion} from '../util/version.js';
+import {deletionContext} from './holds.js';
+import {prospectsOf} from './prospects.js';
+import type {Forecast} from './types.js';
+import {commonGround, toForecast, withoutCompany, type Prospect} from './verdict.js';
+import {machinesBeside, whyNotTheCluster, wrongCluster} from './verify.js';
+import {WorkloadIndex} from './workload-index.js';
+
+/** Machines that go together. Those that are already being deleted are added to them. */
+export interface Departing extends Victims {
+  /** Exactly one of the possible ones goes. Otherwise any number may. */
+  readonly isOneOfPossible?: boolean;
+}
+
+/** With more possible Machines than this, only the case in which all of them go is worked out. */
+const MAX_CASES = 16;
+
+/** Forecasts the deletion of Machines of one Cluster. */
+export class Forecaster {
+  private readonly index: WorkloadIndex | Gap;
+
+  constructor(
+    readonly world: DrainWorld,
+    private readonly member: Group | Machine,
+    private readonly stated: ParsedVersion | undefined,
+  ) {
+    const {workload, inventory, source, isSameCluster} = world;
+    const index = 'cause' in workload ? workload : new WorkloadIndex(workload);
+    const problem =
+      index instanceof WorkloadIndex &&
+      !isSameCluster &&
+      whyNotTheCluster(machinesBeside(inventory, member), index.nodes);
+    this.index = problem ? wrongCluster(source, problem) : index;
+  }
+
+  /** Set if the workload could not be read, or is another Cluster's. */
+  get gap(): Gap | undefined {
+    return this.index instanceof WorkloadIndex ? undefined : this.index;
+  }
+
+  /** By the Machines' uids. Each supposes that its Machine goes, and is sure only of what holds whoever else does. */
+  forecast({sure, possible, isOneOfPossible}: Departing): Map<string, Forecast> {
+    const {inventory} = this.world;
+    const certain = uniqueBy([...sure, ...machinesBeside(inventory, this.member).filter(isDeleting)], ({uid}) => uid);
+    const [sample] = [...certain, ...possible];
+    if (!sample) return new Map();
+    const isTooMany = possible.length > MAX_CASES;
+    const each = possible.map((one) => [one]);
+    const cases =
+      possible.length === 0 || isTooMany
+        ? [possible]
+        : isOneOfPossible
+          ? each
+          : [[], ...each, ...(possible.length > 1 ? [possible] : [])];
+    const prospects = new Map<Machine, Prospect[]>();
+    for (const courseOf of apiOfObject(sample).courses(sample, deletionContext(inventory), this.stated)) {
+      for (const others of cases) {
+        for (const [machine, prospect] of prospectsOf([...certain, ...others], {
+          inventory,
+          index: this.index,
+          courseOf,
+        }))
+          append(prospects, machine, isTooMany ? withoutCompany(prospect) : prospect);
+      }
+    }
+    return new Map(
+      [...prospects].flatMap(([{uid}, [first, ...others]]) =>
+        first ? [[uid, toForecast(commonGround([first, ...others]))] as const] : [],
+      ),
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import type {DeletionContext, Hold, Stage} from '../controllers/machine-api.js';
+import {apiOfObject, CONTROLLERS} from '../controllers/registry.js';
+import type {Inventory} from '../model/inventory.js';
+import type {Machine} from '../model/objects.js';
+import {OWNERS} from '../owners/registry.js';
+
+export function deletionContext(inventory: Inventory): DeletionContext {
+  return {inventory, isEtcdHook: (key) => [...CONTROLLERS, ...OWNERS].some(({ownHook}) => ownHook === key)};
+}
+
+export function holdOf(inventory: Inventory, machine: Machine): Hold | undefined {
+  return apiOfObject(machine).holdOf(machine, deletionContext(inventory));
+}
+
+const MINUTE = 60_000;
+
+/** By when a normal deletion has left each stage, counted from its start. A drain looks every 20 seconds, and Pods get 30 to stop. */
+const NORMALLY_OVER: Readonly<Record<Stage, number>> = {
+  pause: 0,
+  'pre-drain-hook': 2 * MINUTE,
+  drain: 2 * MINUTE,
+  volumes: 5 * MINUTE,
+  'pre-terminate-hook': 5 * MINUTE,
+  etcd: 5 * MINUTE,
+  error: 5 * MINUTE,
+  infrastructure: 15 * MINUTE,
+  bootstrap: 15 * MINUTE,
+  node: 15 * MINUTE,
+  unknown: 15 * MINUTE,
+};
+
+export function isOverdue({deletedAt}: Machine, {stage}: Hold, now: number): boolean {
+  return deletedAt !== undefined && now - deletedAt >= NORMALLY_OVER[stage];
+}
+
+/** The controller's report on one line, without its bullets. */
+export function reportOf({report}: Hold): string | undefined {
+  return (
+    report
+      ?.replaceAll(/\s*\n(\* )?/g, ' ')
+      .replace(/^\* /, '')
+      .trim() || undefined
+  );
+}

@@ -1,0 +1,97 @@
+/** Why a Pod outlasts the drain, other than a budget. */
+
+import {NODE} from '../model/kinds.js';
+import {isDeleting} from '../model/objects.js';
+import {idOf, isFinished, type Pod} from '../model/workload.js';
+import {age} from '../util/words.js';
+import {replacementOf} from './replacements.js';
+import {toleratesCordon} from './room/constraints.js';
+import type {RoomOutlooks} from './room/outlook.js';
+import {
+  aboutPod,
+  isUnreachable,
+  obstruction,
+  willBeTimedOut,
+  type Departure,
+  type Handling,
+  type Obstruction,
+  type Scenario,
+  type Strength,
+} from './scenario.js';
+
+const LONG = 5 * 60_000;
+
+export function podObstructions(departure: Departure, scenario: Scenario, room: RoomOutlooks): Obstruction[] {
+  const drained = departure.handlings.filter(({action}) => action !== 'skip');
+  const unfinished = drained.map(({pod}) => pod).filter((pod) => !isFinished(pod));
+  const {node} = departure;
+  const deadKubelet = `Node ${node?.name ?? ''} is not Ready. If its kubelet is down, evicted Pods never finish terminating.`;
+  return [
+    ...drained.flatMap((handling) => staying(handling, departure, scenario) ?? []),
+    ...(node?.ready === 'False' && unfinished.length > 0
+      ? [obstruction('pod-stays', 'maybe', deadKubelet, {kind: NODE.kind, name: node.name, pods: unfinished})]
+      : []),
+    ...scenario.departures.flatMap((origin) =>
+      origin.handlings.flatMap(({pod, action}) =>
+        action === 'skip' ? [] : (returning(pod, origin, departure, scenario, room) ?? []),
+      ),
+    ),
+  ];
+}
+
+function staying({pod, action}: Handling, departure: Departure, {index, now}: Scenario): Obstruction | undefined {
+  const name = `Pod ${idOf(pod)}`;
+  const stays = (strength: Strength, message: string): Obstruction =>
+    obstruction('pod-stays', strength, message, aboutPod(pod));
+  if (action === 'wait' && !isDeleting(pod)) {
+    const isOfJob = pod.controller?.kind === 'Job';
+    const isCleanedUp = isOfJob && (index.ownerOf(pod)?.isCleanedUp ?? true);
+    const message = `The drain waits until ${name} has been deleted. Finishing is not enough${isCleanedUp ? ', but its Job is cleaned up afterwards' : ''}.`;
+    return obstruction(
+      'wait-completed',
+      isCleanedUp || willBeTimedOut(departure, pod) ? 'for-now' : 'for-ever',
+      message,
+      aboutPod(pod),
+    );
+  }
+  const remaining = (pod.deletedAt ?? now) - now;
+  if (isUnreachable(departure))
+    return remaining > LONG
+      ? stays(
+          'for-now',
+          `${name} is terminating on an unreachable Node, and its grace period lasts another ${age(remaining)}.`,
+        )
+      : undefined;
+  if (pod.finalizer)
+    return stays('maybe', `${name} has the finalizer ${pod.finalizer}, which holds it until its owner removes that.`);
+  if (remaining > LONG)
+    return stays('maybe', `${name} is terminating, and its grace period lasts another ${age(remaining)}.`);
+  return remaining < -LONG
+    ? stays('maybe', `${name} should have finished terminating ${age(-remaining)} ago.`)
+    : undefined;
+}
+
+/** A replacement that lands on a Node which is being drained is evicted again, without end. */
+function returning(
+  pod: Pod,
+  origin: Departure,
+  target: Departure,
+  scenario: Scenario,
+  room: RoomOutlooks,
+): Obstruction | undefined {
+  const outlook = room.get(pod);
+  if (!outlook || !target.node) return undefined;
+  const isPinned = scenario.index.ownerOf(pod)?.pinnedTo === target.node.name;
+  if (!isPinned && !(toleratesCordon(pod.needs) && outlook.replicas.admitsOn(target.node))) return undefined;
+  const isOnlyRefuge = scenario.departures.every(
+    (other) => other === target || !other.node || !outlook.replicas.admitsOn(other.node),
+  );
+  const isForced = isPinned || (outlook.fit === 'no-room' && isOnlyRefuge);
+  const isSure =
+    isForced && origin === target && target.node.ready === 'True' && replacementOf(pod, scenario, room) === 'comes';
+  const cause = isPinned
+    ? 'its template names that Node'
+    : `it tolerates the cordon${isForced ? ' and has no room elsewhere' : ''}`;
+  const message = `The replacement for Pod ${idOf(pod)} ${isSure ? 'lands' : 'may land'} on Node ${target.node.name} and ${isSure ? 'is' : 'be'} evicted again and again, because ${cause}.`;
+  return obstruction('pod-returns', isSure ? (isPinned ? 'for-ever' : 'for-now') : 'maybe', message, aboutPod(pod));
+}

@@ -1,0 +1,53 @@
+/** A forecast is printed as it is by `-o json`. Scripts depend on it: add fields freely, never rename or remove one. */
+
+import type {Identity} from '../model/objects.js';
+
+export type BlockerCode =
+  | 'paused'
+  | 'pre-drain-hook'
+  | 'budget'
+  | 'several-budgets'
+  | 'wait-completed'
+  | 'pod-stays'
+  | 'pod-returns'
+  | 'volume'
+  | 'pre-terminate-hook'
+  | 'not-checked';
+
+export interface Blocker {
+  readonly code: BlockerCode;
+  /** It does hold the deletion, as opposed to may. */
+  readonly sure: boolean;
+  readonly kind: string | null;
+  readonly namespace: string | null;
+  readonly name: string | null;
+  /** As `namespace/name`. */
+  readonly pods: readonly string[];
+  readonly message: string;
+}
+
+export type Fit = 'fits' | 'no-room' | 'unsure';
+export type LostThing = 'pod' | 'job-progress' | 'empty-dir' | 'host-path' | 'ephemeral-volume' | 'persistent-volume';
+
+export interface PodForecast extends Identity {
+  readonly action: 'evict' | 'wait' | 'skip';
+  readonly order: number | null;
+  /** Null if nothing replaces it elsewhere. */
+  readonly fit: Fit | null;
+  readonly loses: readonly LostThing[];
+  /** What it asks of a Node that the forecast cannot judge. */
+  readonly notModelled: readonly string[];
+}
+
+export interface Forecast {
+  readonly verdict: 'completes' | 'skipped' | 'blocked' | 'uncertain';
+  readonly lasting: 'for-ever' | 'for-now' | 'until-timeout' | null;
+  readonly timeoutSeconds: number | null;
+  readonly serialised: boolean;
+  readonly blockedAmong: readonly string[];
+  readonly blockers: readonly Blocker[];
+  readonly pods: readonly PodForecast[];
+  readonly lostVolumes: readonly string[];
+  /** Why no drain takes place, if none does. */
+  readonly skippedBecause: string | null;
+}

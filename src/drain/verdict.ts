@@ -1,0 +1,121 @@
+import type {Course} from '../controllers/machine-api.js';
+import {groupBy, uniqueBy} from '../util/collections.js';
+import {obstruction, type Obstruction, type Strength} from './scenario.js';
+import type {BlockerCode, Forecast} from './types.js';
+
+const IN_DRAIN: readonly BlockerCode[] = ['budget', 'several-budgets', 'wait-completed', 'pod-stays', 'pod-returns'];
+
+/** What is known of one Machine's deletion, before it is summed up. */
+export interface Prospect extends Pick<Forecast, 'serialised' | 'pods' | 'lostVolumes'> {
+  readonly course: Course;
+  /** Undefined if a drain takes place. */
+  readonly skippedBecause: string | undefined;
+  readonly obstructions: readonly Obstruction[];
+}
+
+export function toForecast({course, obstructions, skippedBecause, serialised, pods, lostVolumes}: Prospect): Forecast {
+  const {drainTimeLeft, volumeTimeLeft} = course;
+  const isTimed = ({code}: Obstruction): boolean =>
+    code === 'volume' ? volumeTimeLeft !== undefined : IN_DRAIN.includes(code) && drainTimeLeft !== undefined;
+  const isSure = ({strength}: Obstruction): boolean => strength !== 'maybe';
+  const untimed = obstructions.filter((one) => !isTimed(one));
+  const deciding = untimed.length > 0 ? untimed : obstructions;
+  const verdict = deciding.some(isSure)
+    ? 'blocked'
+    : deciding.length > 0
+      ? 'uncertain'
+      : skippedBecause
+        ? 'skipped'
+        : 'completes';
+  const lasting =
+    untimed.length === 0
+      ? 'until-timeout'
+      : untimed.some(({strength}) => strength === 'for-ever')
+        ? 'for-ever'
+        : 'for-now';
+  const timeout =
+    (skippedBecause ? 0 : (drainTimeLeft ?? 0)) +
+    (obstructions.some(({code}) => code === 'volume') ? (volumeTimeLeft ?? 0) : 0);
+  return {
+    verdict,
+    lasting: verdict === 'blocked' ? lasting : null,
+    timeoutSeconds: untimed.length === 0 && timeout > 0 ? Math.ceil(timeout / 1000) : null,
+    serialised,
+    blockedAmong: verdict === 'uncertain' ? (obstructions.find(({among}) => among)?.among ?? []) : [],
+    blockers: obstructions.map((one) => {
+      const {code, kind, namespace, name, pods, message} = one;
+      return {code, sure: isSure(one), kind, namespace, name, pods, message};
+    }),
+    pods,
+    lostVolumes,
+    skippedBecause: skippedBecause ?? null,
+  };
+}
+
+/** Only what holds in every one of these cases stays sure. They differ in who else goes, or in the release. */
+export function commonGround([first, ...others]: readonly [Prospect, ...Prospect[]]): Prospect {
+  if (others.length === 0) return first;
+  const all = [first, ...others];
+  const keyOf = ({code, namespace, name}: Obstruction): string => `${code} ${namespace ?? ''}/${name ?? ''}`;
+  const strengths: readonly Strength[] = ['maybe', 'for-now', 'for-ever'];
+  const obstructions = [
+    ...groupBy(
+      all.flatMap((one) => uniqueBy(one.obstructions, keyOf)),
+      keyOf,
+    ).values(),
+  ].flatMap((cases) => {
+    const weakest = cases.toSorted((a, b) => strengths.indexOf(a.strength) - strengths.indexOf(b.strength)).slice(0, 1);
+    const isAlways = cases.length === all.length;
+    const among =
+      isAlways && cases.every((one) => String(one.among) === String(cases[0]?.among)) ? cases[0]?.among : undefined;
+    return weakest.map((one) => (isAlways ? {...one, among} : inDoubt(one)));
+  });
+  const agreeOnCourse = all.every(({skippedBecause}) => !skippedBecause === !first.skippedBecause);
+  const disagreement = obstruction(
+    'not-checked',
+    'maybe',
+    'Whether its Node is drained depends on the release of Cluster API. State that with --capi-version.',
+  );
+  return {
+    ...first,
+    // A timeout that only some releases have cannot be relied on.
+    course: {
+      ...first.course,
+      volumeTimeLeft: all.every(({course}) => course.volumeTimeLeft !== undefined)
+        ? first.course.volumeTimeLeft
+        : undefined,
+    },
+    obstructions: agreeOnCourse ? obstructions : [...obstructions, disagreement],
+    serialised: all.some(({serialised}) => serialised),
+    lostVolumes: first.lostVolumes.filter((name) => others.every(({lostVolumes}) => lostVolumes.includes(name))),
+    pods: first.pods.map((pod, index) => ({
+      ...pod,
+      fit: others.every(({pods}) => pods[index]?.fit === pod.fit) ? pod.fit : 'unsure',
+      loses: pod.loses.filter((thing) => others.every(({pods}) => pods[index]?.loses.includes(thing))),
+    })),
+  };
+}
+
+function inDoubt(one: Obstruction): Obstruction {
+  const message =
+    one.code === 'not-checked'
+      ? one.message
+      : `Depending on which other Machines go, or on the release: ${one.message}`;
+  return {...one, strength: 'maybe', among: undefined, message};
+}
+
+/** What is left of a prospect if fewer Machines may go than it supposed. */
+export function withoutCompany(prospect: Prospect): Prospect {
+  return {
+    ...prospect,
+    obstructions: prospect.obstructions.map((one) =>
+      one.code === 'budget' || one.code === 'pod-returns' ? inDoubt(one) : one,
+    ),
+    pods: prospect.pods.map((pod) => ({
+      ...pod,
+      fit: pod.fit === 'no-room' ? 'unsure' : pod.fit,
+      loses: pod.loses.filter((thing) => thing !== 'persistent-volume'),
+    })),
+    lostVolumes: [],
+  };
+}

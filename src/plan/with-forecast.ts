@@ -1,0 +1,59 @@
+/** The stage after the Plan: what becomes of the Machines that it deletes. */
+
+import {gravestFirst} from '../advice/finding.js';
+import {machineTypes} from '../controllers/registry.js';
+import type {Forecaster} from '../drain/forecaster.js';
+import {FATES, withFate, type Fate} from '../model/fates.js';
+import {hasFinding} from '../model/findings.js';
+import type {Inventory} from '../model/inventory.js';
+import {MACHINE, type Machine} from '../model/objects.js';
+import {drainFindings} from './findings/drain.js';
+import {invitesScaling, type Plan} from './types.js';
+
+/** The Plan's own Machines with these fates, as the Inventory has them. */
+function plannedAs(inventory: Inventory, plan: Plan, ...fates: readonly Fate[]): Machine[] {
+  const type = machineTypes().find(({apiGroup}) => apiGroup === (plan.target.apiGroup ?? MACHINE.apiGroup)) ?? MACHINE;
+  return withFate(plan.machines, ...fates).flatMap(({name}) => inventory.get(type, plan.target.namespace, name) ?? []);
+}
+
+/** A Machine that needs a forecast, by which its Cluster can be found. */
+export function firstToForecast(inventory: Inventory, plan: Plan): Machine | undefined {
+  return plannedAs(inventory, plan, 'deleting', 'delete', 'maybe')[0] ?? focusOf(inventory, plan);
+}
+
+function focusOf(inventory: Inventory, plan: Plan): Machine | undefined {
+  return plan.focus === null ? undefined : plannedAs(inventory, plan, ...FATES).find(({name}) => name === plan.focus);
+}
+
+/** `together` are all the plans of this Cluster that are carried out at once, this one included. */
+export function withForecast(
+  plan: Plan,
+  inventory: Inventory,
+  forecaster: Forecaster,
+  together: readonly Plan[] = [plan],
+): Plan {
+  const inAll = (...fates: Fate[]): Machine[] => together.flatMap((one) => plannedAs(inventory, one, ...fates));
+  const surplus = withFate(plan.machines, 'maybe', 'later', 'keep').length - plan.replicas.desired;
+  const isOneOfPossible =
+    together.length === 1 && plan.certainty === 'tie' && surplus === 1 && !hasFinding(plan, 'version-matters');
+  const forecasts = forecaster.forecast({sure: inAll('deleting', 'delete'), possible: inAll('maybe'), isOneOfPossible});
+  // One that was asked about but would stay is forecast as if it alone were removed.
+  const focus = focusOf(inventory, plan);
+  const alone =
+    focus && !forecasts.has(focus.uid) ? forecaster.forecast({sure: [focus], possible: []}).get(focus.uid) : undefined;
+  const machines = plan.machines.map((machine) => {
+    const drain = forecasts.get(machine.uid) ?? (machine.name === plan.focus ? alone : undefined);
+    return drain ? {...machine, drain} : machine;
+  });
+  const forecasted = machines.flatMap(({name, drain}) => (drain ? [{name, drain}] : []));
+  const findings = [...plan.findings, ...drainFindings(forecasted, forecaster.gap)].sort(gravestFirst);
+  const mayOfferScaling = invitesScaling({...plan, findings});
+  return {
+    ...plan,
+    machines,
+    workload: {source: forecaster.world.source, wasRead: !forecaster.gap},
+    findings: findings.map((one) =>
+      !mayOfferScaling && one.fix === plan.replicas.command ? {...one, fix: null} : one,
+    ),
+  };
+}

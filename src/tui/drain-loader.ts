@@ -1,0 +1,43 @@
+import {familyOf} from '../controllers/groups.js';
+import {Forecaster} from '../drain/forecaster.js';
+import type {Inventory} from '../model/inventory.js';
+import type {Group} from '../model/objects.js';
+import type {Backend} from './backend.js';
+
+/** Reading every Pod of a cluster is not cheap, so a workload is kept for a while. */
+export const FRESH_FOR = {browsing: 120_000, confirming: 15_000};
+
+/** Reads the workload of the open group's Cluster in the background. */
+export class DrainLoader {
+  private latest:
+    | {readonly family: string; readonly askedAt: number; isLoading: boolean; forecaster: Forecaster | undefined}
+    | undefined;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly onLoaded: () => void,
+    private readonly onBug: (error: unknown) => void,
+  ) {}
+
+  /** Undefined until the first answer for this group's Cluster. */
+  forecasterOf(group: Group): Forecaster | undefined {
+    return this.latest?.family === familyOf(group) ? this.latest.forecaster : undefined;
+  }
+
+  want(inventory: Inventory, group: Group, freshFor: number): void {
+    const {drainFeed, capiVersion} = this.backend;
+    const family = familyOf(group);
+    const known = this.latest?.family === family ? this.latest : undefined;
+    const isFresh =
+      known && (known.isLoading || !inventory.snapshot.origin.isLive || Date.now() - known.askedAt < freshFor);
+    if (!drainFeed || isFresh) return;
+    const asked = {family, askedAt: Date.now(), isLoading: true, forecaster: known?.forecaster};
+    this.latest = asked;
+    drainFeed(inventory, group)
+      .then((world) => {
+        [asked.forecaster, asked.isLoading] = [new Forecaster(world, group, capiVersion), false];
+        if (this.latest === asked) this.onLoaded();
+      })
+      .catch(this.onBug);
+  }
+}

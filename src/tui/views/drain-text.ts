@@ -1,0 +1,62 @@
+import {gravestFirst} from '../../advice/finding.js';
+import {Forecaster} from '../../drain/forecaster.js';
+import {describeForecast, verdictWords} from '../../drain/words.js';
+import type {Finding} from '../../model/findings.js';
+import type {Machine} from '../../model/objects.js';
+import {workloadText} from '../../output/drain-view.js';
+import {safe} from '../../output/safe-text.js';
+import {drainFindings, type Forecasted} from '../../plan/findings/drain.js';
+import {countWhere, sumBy} from '../../util/collections.js';
+import {counted} from '../../util/words.js';
+import type {Ranking} from '../lists.js';
+import type {State} from '../state.js';
+import {wrap} from '../text.js';
+import {findingsInFull} from './findings.js';
+import type {Area} from './lines.js';
+
+/** The selected Machines as if they went together, or else the highlighted one alone. */
+export function inspected({fleet, open}: State, {group, items, index}: Ranking): Machine[] {
+  const selected = open?.whatIf.selected ?? new Set();
+  return fleet.machines(group, selected.size > 0 ? selected : [items[index]?.uid ?? '']);
+}
+
+function drainOutlook(
+  forecaster: Forecaster,
+  machines: readonly Machine[],
+): {forecasts: Forecasted[]; findings: Finding[]} {
+  const byUid = forecaster.forecast({sure: machines, possible: []});
+  const forecasts = machines.flatMap(({name, uid}) => [byUid.get(uid) ?? []].flat().map((drain) => ({name, drain})));
+  return {forecasts, findings: drainFindings(forecasts, forecaster.gap).sort(gravestFirst)};
+}
+
+/** One line: the gravest verdict, and what needs attention. */
+export function drainLine(forecaster: State['forecaster'], machines: readonly Machine[]): string {
+  if (!forecaster || machines.length === 0) return '';
+  if (forecaster === 'loading') return 'Drain: reading the workload cluster...';
+  const {forecasts} = drainOutlook(forecaster, machines);
+  const gravity = ['skipped', 'completes', 'uncertain', 'blocked'];
+  const [worst] = forecasts.toSorted((a, b) => gravity.indexOf(b.drain.verdict) - gravity.indexOf(a.drain.verdict));
+  if (!worst) return '';
+  if (forecaster.gap && worst.drain.verdict === 'uncertain') return `Drain: not checked, as ${forecaster.gap.cause}`;
+  const [blocker] = worst.drain.blockers.toSorted((a, b) => Number(b.sure) - Number(a.sure));
+  const homeless = sumBy(forecasts, ({drain}) => countWhere(drain.pods, ({fit}) => fit === 'no-room'));
+  const lost = sumBy(forecasts, ({drain}) => drain.lostVolumes.length);
+  return [
+    `Drain${forecasts.length > 1 ? ` of ${forecasts.length} selected` : ''}: ${verdictWords(worst.drain)}${blocker ? ` (${[blocker.code, blocker.name].filter(Boolean).join(' ')})` : ''}`,
+    ...(homeless > 0 ? [`no room for ${counted(homeless, 'Pod')}`] : []),
+    ...(lost > 0 ? [`${counted(lost, 'volume')} lost`] : []),
+  ].join(' · ');
+}
+
+export function drainDetails({forecaster}: State, machines: readonly Machine[], area: Area): string[] {
+  if (!(forecaster instanceof Forecaster)) return [];
+  const {forecasts, findings} = drainOutlook(forecaster, machines);
+  const unhindered = forecasts
+    .filter(({drain}) => drain.blockers.length === 0)
+    .map(({name, drain}) => describeForecast(name, drain));
+  const source = workloadText({workload: {source: forecaster.world.source, wasRead: !forecaster.gap}});
+  return [
+    ...findingsInFull(findings, area),
+    ...[...unhindered, source].filter(Boolean).flatMap((text) => wrap(safe(text), area.width, '  ')),
+  ];
+}
