@@ -17,3 +17,7 @@ rules:
 - apiGroups: [infrastructure.cluster.x-k8s.io]
   resources: ['*']
   verbs: [list]
+# The recent removals that deletions lists.
+- apiGroups: ['']
+  resources: [events]
+  verbs: [list]

@@ -1,4 +1,4 @@
-# Everything that mark, unmark and remove need in one namespace. docs/permissions.md says what each rule is for.
+# Everything that mark, unmark, remove and replace need in one namespace. docs/permissions.md says what each rule is for.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -14,6 +14,14 @@ rules:
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
   verbs: [patch]
+# replace deletes a Machine itself with --no-surge, and in a control plane.
+- apiGroups: [cluster.x-k8s.io]
+  resources: [machines]
+  verbs: [delete]
+# The record of each removal.
+- apiGroups: ['']
+  resources: [events]
+  verbs: [create, list]
 # Counts. remove needs patch; the kubectl scale that is suggested needs get and update.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machinedeployments/scale, machinesets/scale]

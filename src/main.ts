@@ -1,19 +1,20 @@
 import {run} from '@oclif/core';
-import Completion from './commands/completion.js';
-import Deletions from './commands/deletions.js';
-import Explain from './commands/explain.js';
-import Mark from './commands/mark.js';
-import Marks from './commands/marks.js';
-import Remove from './commands/remove.js';
-import Tui, {hasTerminal} from './commands/tui.js';
-import Unmark from './commands/unmark.js';
-import Version from './commands/version.js';
 import {normalizeArgv} from './cli/argv.js';
 import {complete} from './cli/completion/complete.js';
 import {handleInterrupts} from './cli/interrupts.js';
 import {outputProblem, surviveLostOutput} from './cli/lost-output.js';
 import {loadConfig} from './cli/oclif-config.js';
 import {handleStrayErrors, reportError} from './cli/report-error.js';
+import Completion from './commands/completion.js';
+import Deletions from './commands/deletions.js';
+import Explain from './commands/explain.js';
+import Mark from './commands/mark.js';
+import Marks from './commands/marks.js';
+import Remove from './commands/remove.js';
+import Replace from './commands/replace.js';
+import Tui, {hasTerminal} from './commands/tui.js';
+import Unmark from './commands/unmark.js';
+import Version from './commands/version.js';
 import {UserError} from './util/errors.js';
 
 /** `oclif manifest` reads this export. */
@@ -24,6 +25,7 @@ export const commands = {
   mark: Mark,
   marks: Marks,
   remove: Remove,
+  replace: Replace,
   tui: Tui,
   unmark: Unmark,
   version: Version,

@@ -9,7 +9,10 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
-  verbs: [patch]
+  verbs: [patch, delete]
+- apiGroups: ['']
+  resources: [events]
+  verbs: [create, list]
 # Only for groups whose count is left to the autoscaler.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machinedeployments/scale, machinesets/scale]

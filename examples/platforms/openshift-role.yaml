@@ -1,4 +1,4 @@
-# Everything that remove needs with OpenShift's machine-api.
+# Everything that remove and replace need with OpenShift's machine-api.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -10,7 +10,10 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [machine.openshift.io]
   resources: [machines]
-  verbs: [patch]
+  verbs: [patch, delete]
+- apiGroups: ['']
+  resources: [events]
+  verbs: [create, list]
 - apiGroups: [machine.openshift.io]
   resources: [machinesets/scale]
   verbs: [get, patch, update]

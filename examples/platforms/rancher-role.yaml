@@ -1,4 +1,4 @@
-# Everything that remove needs under Rancher.
+# Everything that remove and replace need under Rancher.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -10,7 +10,10 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
-  verbs: [patch]
+  verbs: [patch, delete]
+- apiGroups: ['']
+  resources: [events]
+  verbs: [create, list]
 # This allows any edit of a cluster. A Cluster Owner has it already for their own, which is enough.
 - apiGroups: [provisioning.cattle.io]
   resources: [clusters]

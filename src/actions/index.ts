@@ -1,2 +1,3 @@
 export {changeMarks} from './mark.js';
 export {removeMachines} from './remove.js';
+export {replaceMachines} from './replace.js';

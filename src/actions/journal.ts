@@ -1,12 +1,10 @@
 import type {Forecast} from '../drain/types.js';
 import type {Inventory} from '../model/inventory.js';
-import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
-import type {MarkOperation} from '../operations/marks/edits.js';
 import {progressOf} from '../operations/removal/progress.js';
 import type {MachineProgress, Write} from '../operations/removal/removal-result.js';
 import type {Removal} from '../operations/removal/removal.js';
-import {markWrite, scaleWrite} from '../operations/removal/writes.js';
+import {type CountWrite, markWrite, scaleWrite} from '../operations/removal/writes.js';
 import type {MarkOutcome} from './write-mark.js';
 
 /** What a run has done and seen so far. Every result is made from this. */
@@ -21,23 +19,32 @@ export class Journal {
   /** The removals whose count has fallen, or may have. Their marks must stay. */
   readonly counts = new Map<Removal, 'fallen' | 'in-doubt'>();
 
+  /** For `replace`: the new Machines that have become Ready, and the way back while a count is raised. */
+  readonly successors: string[] = [];
+  backOut: string | undefined;
+  /** By uid, the Machines that were given a bookmark. */
+  readonly bookmarks = new Map<string, Machine>();
+
   constructor(private readonly onDone?: (write: Write) => void) {}
 
   get writes(): Write[] {
     return [...this.entries.values()];
   }
 
-  recordMark(operation: MarkOperation, machine: Machine, state: Write['state']): void {
-    this.record(`${operation} ${machine.name}`, markWrite(operation, machine, state));
+  recordMark(operation: Exclude<Write['operation'], 'scale'>, machine: Machine, state: Write['state']): void {
+    this.record(`${operation} ${machine.uid}`, markWrite(operation, machine, state));
   }
 
-  recordOutcomes(operation: MarkOperation, outcomes: readonly MarkOutcome[]): void {
+  recordOutcomes(operation: Exclude<Write['operation'], 'scale'>, outcomes: readonly MarkOutcome[]): void {
     for (const outcome of outcomes) this.recordMark(operation, outcome.machine, stateOf(outcome));
   }
 
-  /** By group, as one object can hold the counts of several. */
-  recordCount(removal: Removal, state: Write['state']): void {
-    this.record(`scale ${targetName(removal.group)}`, scaleWrite(removal, state));
+  /** By group and Machines, as one object can hold the counts of several groups, and batches repeat a count. */
+  recordCount(removal: CountWrite, state: Write['state']): void {
+    this.record(
+      `scale ${removal.group.uid} ${removal.named.map(({uid}) => uid).sort()[0] ?? ''} ${removal.count.to}`,
+      scaleWrite(removal, state),
+    );
   }
 
   observe(inventory: Inventory, machines: readonly Machine[]): MachineProgress[] {

@@ -1,28 +1,36 @@
-import {commandsFor} from '../advice/commands.js';
-import {machinesOf} from '../controllers/groups.js';
+import {writeInEach} from '../advice/commands.js';
+import type {Finding} from '../model/findings.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import type {MachineSelection} from '../model/selection.js';
 import type {Target} from '../model/target.js';
 import {isWrite} from '../operations/marks/edits.js';
-import {editsFor, outlookOf, planMarks, type MarkPlan, type MarkRequest} from '../operations/marks/mark-plan.js';
+import {editsFor, type MarkPlan, type MarkRequest, outlookOf, planMarks} from '../operations/marks/mark-plan.js';
 import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
+import {staleAmong} from '../operations/marks/stale.js';
 import type {Verdict} from '../operations/removal/removal-result.js';
 import {markingOperation} from '../operations/steps.js';
 import {planGroup} from '../plan/plan-group.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
+import {machinesInScope} from '../plan/targets/scope.js';
 import {API_VERSION} from '../plan/types.js';
 import {UsageError} from '../util/errors.js';
 import {Journal} from './journal.js';
 import {runOperation} from './runner.js';
-import {select, type Session} from './session.js';
+import {namespaceOfResult, select, type Session} from './session.js';
 import type {RunHooks} from './step.js';
-import {isUnfinished, ReplacedMachine, type MarkOutcome} from './write-mark.js';
+import {isUnfinished, type MarkOutcome, ReplacedMachine} from './write-mark.js';
+
+/** Every marked Machine of a group, or without one of the namespace. */
+export interface MarkedMachines {
+  readonly target: Target | undefined;
+  /** In milliseconds. A mark of unknown age is then left alone. */
+  readonly olderThan?: number | undefined;
+}
 
 export interface ChangeMarksRequest extends Omit<MarkRequest, 'capiVersion'> {
-  /** A target stands for every marked Machine of that group. */
-  readonly selection: MachineSelection | Target;
+  readonly selection: MachineSelection | MarkedMachines;
 }
 
 export interface MarkHooks extends Pick<RunHooks, 'onMarks'> {
@@ -47,8 +55,11 @@ export async function changeMarks(
 ): Promise<MarkResult> {
   const {capiVersion, capiCluster} = session;
   const request = {operation, reason, capiVersion};
-  const {inventory, machines} =
-    'words' in selection ? await readNamed(session, selection) : await readMarked(session, selection);
+  const {
+    inventory,
+    machines,
+    spared = [],
+  } = 'words' in selection ? await readNamed(session, selection) : await readMarked(session, selection);
   const plan = planMarks(inventory, machines, request);
   if (session.dryRun !== 'none' && plan.refusals.length === 0) hooks.onDryRun?.(plan);
   const journal = new Journal();
@@ -65,10 +76,10 @@ export async function changeMarks(
     : outlookOf(inventory.assuming(outcomes.map(({machine}) => machine)), finished, request);
   // A group that had no marks to clear still has a ranking to show.
   const untouched =
-    'words' in selection || machines.length > 0
+    'words' in selection || !selection.target || machines.length > 0
       ? []
       : [
-          planGroup(inventory, resolveTarget(inventory, selection, capiCluster).group, {
+          planGroup(inventory, resolveTarget(inventory, selection.target, capiCluster).group, {
             capiVersion,
             toleratesIncomplete: true,
           }),
@@ -79,26 +90,30 @@ export async function changeMarks(
     operation,
     dryRun: session.dryRun,
     connection: inventory.snapshot.origin.description,
-    namespace: session.namespace,
+    namespace: namespaceOfResult(session, machines),
     verdict: VERDICTS[verdict] ?? 'failed',
     machines: outcomes.map(toMachineResult),
     plans: [...outlook.plans, ...untouched],
-    findings: verdict === 'refused' ? plan.refusals : [...plan.risks, ...outlook.findings],
-    next:
-      repeatable.length > 0 && verdict !== 'refused'
-        ? commandsFor(inventory, session).write(operation, repeatable)
-        : null,
+    findings: verdict === 'refused' ? plan.refusals : [...plan.risks, ...outlook.findings, ...spared],
+    next: repeatable.length > 0 && verdict !== 'refused' ? writeInEach(inventory, operation, repeatable) : null,
   };
 }
 
-function toMachineResult({machine: {name, uid}, result, mark, error, mayHaveLanded}: MarkOutcome): MachineResult {
+function toMachineResult({
+  machine: {namespace, name, uid},
+  result,
+  mark,
+  error,
+  mayHaveLanded,
+}: MarkOutcome): MachineResult {
   const doubt = mayHaveLanded ? ' The write may have landed.' : '';
-  return {name, uid, result, mark, error: error ? `${error.message}${doubt} ${error.nextStep}` : null};
+  return {name, namespace, uid, result, mark, error: error ? `${error.message}${doubt} ${error.nextStep}` : null};
 }
 
 interface Chosen {
   readonly inventory: Inventory;
   readonly machines: readonly Machine[];
+  readonly spared?: readonly Finding[];
 }
 
 async function readNamed(session: Session, selection: MachineSelection): Promise<Chosen> {
@@ -108,14 +123,20 @@ async function readNamed(session: Session, selection: MachineSelection): Promise
   return {inventory, machines};
 }
 
-async function readMarked({reader, namespace, capiCluster, capiVersion}: Session, target: Target): Promise<Chosen> {
+async function readMarked(
+  {reader, namespace, capiCluster, capiVersion}: Session,
+  {target, olderThan}: MarkedMachines,
+): Promise<Chosen> {
   const inventory = new Inventory(await reader.read({namespace, capiCluster, target}));
-  const {group, focus} = resolveTarget(inventory, target, capiCluster);
+  const focus = target && resolveTarget(inventory, target, capiCluster).focus;
   if (focus)
     throw new UsageError(
-      `--all takes one group, and ${target.name} is a Machine.`,
-      'Leave out --all, or name the group.',
+      `A group is needed here, and ${target.name} is a Machine.`,
+      'Name its group, or leave out --all and --older-than.',
     );
-  const edits = editsFor(inventory, machinesOf(inventory, group), {operation: 'unmark', capiVersion});
-  return {inventory, machines: edits.filter(isWrite).map(({machine}) => machine)};
+  const {machines} = machinesInScope(inventory, {target, capiCluster}, 'marks');
+  const edits = editsFor(inventory, machines, {operation: 'unmark', capiVersion}).filter(isWrite);
+  return olderThan === undefined
+    ? {inventory, machines: edits.map(({machine}) => machine)}
+    : {inventory, ...staleAmong(inventory, edits, olderThan)};
 }

@@ -1,7 +1,7 @@
 import {ApiError, hasStatus} from '../kube/api-errors.js';
 import {pathOf, type Resource} from '../kube/discovery.js';
 import {resourceName, targetName} from '../model/kinds.js';
-import type {ApiObject} from '../model/objects.js';
+import type {ApiObject, Machine} from '../model/objects.js';
 import {FIELD_MANAGER} from '../operations/marks/edits.js';
 import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
@@ -59,6 +59,30 @@ export async function patch(
     throw new ForbiddenWrite(
       `You are forbidden to patch ${what} in namespace ${object.namespace}.`,
       `Ask for the "patch" permission on ${plural} in the API group ${resource.apiGroup}.`,
+    );
+  }
+}
+
+/** Conditional on the uid, so it can never take a Machine that has since been made under the same name. */
+export async function deleteMachine({reader, dryRun, signal}: Session, machine: Machine): Promise<void> {
+  if (dryRun === 'client') return;
+  const resource = resourceOf(machine);
+  const options = {preconditions: {uid: machine.uid}, ...(dryRun === 'server' ? {dryRun: ['All']} : {})};
+  try {
+    await reader.client.send({
+      method: 'DELETE',
+      path: pathOf(resource, machine.namespace, machine.name),
+      // With a body the server ignores this one. It tells a gateway's log, and the client, that nothing is written.
+      query: {dryRun: dryRun === 'server' ? 'All' : undefined, timeout: `${WRITE_DEADLINE_SECONDS}s`},
+      body: {type: 'application/json', value: options},
+      signal,
+      deadline: (WRITE_DEADLINE_SECONDS + 1) * 1000,
+    });
+  } catch (error) {
+    if (!hasStatus(error, 403) || !error.serverMessage.includes('cannot delete resource')) throw error;
+    throw new ForbiddenWrite(
+      `You are forbidden to delete ${resourceName(resource)} in namespace ${machine.namespace}.`,
+      `Ask for the "delete" permission on ${resource.plural} in the API group ${resource.apiGroup}.`,
     );
   }
 }

@@ -1,23 +1,56 @@
-import {commandsFor, inSequence, type Commands} from '../advice/commands.js';
+import {commandsFor, inSequence} from '../advice/commands.js';
+import {isMarked} from '../controllers/common/marks.js';
+import {familyOf, machinesOf, markKeysOf, parentOf} from '../controllers/groups.js';
+import {Forecaster} from '../drain/forecaster.js';
 import {Inventory} from '../model/inventory.js';
+import {targetName} from '../model/kinds.js';
+import type {Machine} from '../model/objects.js';
 import type {MachineSelection, MachineWord} from '../model/selection.js';
-import type {DrainFeed} from '../model/workload.js';
+import type {Target} from '../model/target.js';
+import type {DrainFeed, DrainWorld} from '../model/workload.js';
+import {
+  type ChoiceRequest,
+  chooseMachines,
+  hasPreferences,
+  type MachineChoice,
+  withChoice,
+} from '../operations/choice/choose.js';
 import {formerGroup} from '../operations/removal/already-gone.js';
-import {withDrainCheck, type DrainCheck} from '../operations/removal/drain-check.js';
-import {planGroupRemoval, planRemoval, type RemovalPlan} from '../operations/removal/removal-plan.js';
+import {type DrainCheck, withDrainCheck} from '../operations/removal/drain-check.js';
+import {
+  planGroupRemoval,
+  planRemoval,
+  planRemovalOfGroups,
+  type RemovalPlan,
+} from '../operations/removal/removal-plan.js';
 import type {RemovalResult, Verdict} from '../operations/removal/removal-result.js';
 import type {RemovalRequest} from '../operations/removal/removal.js';
-import {removalOperation, type WatchStep} from '../operations/steps.js';
+import {removalOperation, type Waiting} from '../operations/steps.js';
+import {groupsCalled} from '../owners/names.js';
 import {noSuchMachine} from '../plan/targets/resolve-machines.js';
-import {API_VERSION} from '../plan/types.js';
+import {resolveTarget} from '../plan/targets/resolve.js';
+import type {Plan} from '../plan/types.js';
+import {withLabels} from '../plan/with-labels.js';
+import {namesOf, remember} from '../util/collections.js';
+import {UsageError, UserError} from '../util/errors.js';
+import {listedWith} from '../util/words.js';
 import {forecastersFor} from './forecast.js';
-import {Journal} from './journal.js';
+import type {Journal} from './journal.js';
+import {openJournal, resultOf} from './result.js';
 import {runOperation} from './runner.js';
 import {select, type Session} from './session.js';
 import type {RunHooks} from './step.js';
 
-export interface RemoveRequest extends Omit<RemovalRequest, 'capiVersion'>, Pick<WatchStep, 'wait' | 'timeout'> {
-  readonly selection: MachineSelection;
+/** The plugin finds the Machines in a group: those that are marked, or its own choice. */
+export interface FromGroup {
+  readonly target: Target;
+  readonly choice: 'marked' | Omit<ChoiceRequest, 'capiVersion'>;
+}
+
+export interface RemoveRequest extends Omit<RemovalRequest, 'capiVersion'>, Waiting {
+  readonly selection: MachineSelection | FromGroup;
+  /** The labels to show beside each Machine. */
+  readonly labels?: readonly string[] | undefined;
   /** Without this, no workload is read. */
   readonly drain?: {readonly feed: DrainFeed; readonly check: DrainCheck} | undefined;
 }
@@ -30,46 +63,105 @@ export interface RemovalHooks extends RunHooks {
 /** Marks, lowers the count where it is owned, and verifies that exactly the named Machines go. */
 export async function removeMachines(
   session: Session,
-  request: RemoveRequest,
+  given: RemoveRequest,
   hooks: RemovalHooks,
 ): Promise<RemovalResult> {
+  const request = {
+    ...given,
+    capiVersion: session.capiVersion,
+    drain: given.drain && {...given.drain, feed: readingOnce(given.drain.feed)},
+  };
+  const {selection, labels = []} = request;
   const {
     inventory,
     plan: guarded,
     gone,
-  } = await readAndPlan(session, request.selection, {...request, capiVersion: session.capiVersion});
-  const plan = await withDrain(guarded, inventory, request, session);
-  const journal = new Journal(hooks.onWrite);
-  for (const {uid, drain} of plan.groups.flatMap((removal) => removal.plan.machines))
-    if (drain) journal.forecasts.set(uid, drain);
-  for (const {name} of gone) journal.progress.set(name, {name, uid: null, state: 'gone', phase: null, heldBy: null});
-  journal.observe(
+    choice,
+  } = 'words' in selection
+    ? await readAndPlan(session, selection, request)
+    : await readAndChoose(session, selection, request);
+  const forecast = await withDrain(guarded, inventory, request, session);
+  const shown = (one: Plan): Plan =>
+    withLabels(choice ? {...withChoice(one, inventory, choice), removeCommand: undefined} : one, inventory, labels);
+  const plan = {...forecast, groups: forecast.groups.map((removal) => ({...removal, plan: shown(removal.plan)}))};
+  const named = plan.groups.flatMap((removal) => removal.named);
+  const journal = openJournal(
     inventory,
-    plan.groups.flatMap(({named}) => named),
+    named,
+    namesOf(gone),
+    plan.groups.map((removal) => removal.plan),
+    hooks,
   );
-
-  const {
-    verdict,
-    message,
-    refusals = [],
-  } = await runOperation(removalOperation(plan, request), {session, journal, hooks}, () => hooks.review(plan));
+  const operation = removalOperation(plan, request);
+  const outcome = await runOperation(operation, {session, journal, hooks}, () => hooks.review(plan));
+  const isAllGone = outcome.verdict === 'gone' && operation.steps.some(({type}) => type === 'remove-batch');
   return {
-    apiVersion: API_VERSION,
-    kind: 'RemovalResult',
-    dryRun: session.dryRun,
-    connection: inventory.snapshot.origin.description,
-    namespace: session.namespace,
-    verdict,
-    message,
-    // The second look makes no new forecast.
+    ...resultOf(session, inventory, named, journal, outcome),
+    ...(isAllGone ? {message: `${listedWith(named, 'is', 'are')} gone, and no other Machine went.`} : {}),
+    // The second look makes no new forecast, and no new choice.
     plans: plan.groups.map(
-      (removal) => (removal.plan.workload ? removal : (journal.underWay.get(removal) ?? removal)).plan,
+      (removal) =>
+        (removal.plan.workload || choice || labels.length > 0 ? removal : (journal.underWay.get(removal) ?? removal))
+          .plan,
     ),
-    refusals,
-    writes: journal.writes,
-    machines: [...journal.progress.values()],
-    next: nextCommand(commandsFor(inventory, session), plan, verdict, journal),
+    next: nextCommand(inventory, plan, outcome.verdict, journal),
   };
+}
+
+/** Choosing and the forecast need the same workload. */
+function readingOnce(feed: DrainFeed): DrainFeed {
+  const worlds = new Map<string, Promise<DrainWorld>>();
+  return (inventory, member) => remember(worlds, familyOf(member), () => feed(inventory, member));
+}
+
+interface Planned {
+  readonly inventory: Inventory;
+  readonly plan: RemovalPlan;
+  readonly gone: readonly MachineWord[];
+  readonly choice?: MachineChoice;
+}
+
+async function readAndChoose(
+  session: Session,
+  {target, choice: wanted}: FromGroup,
+  request: RemoveRequest & RemovalRequest,
+): Promise<Planned> {
+  const {reader, capiCluster, capiVersion} = session;
+  const inventory = new Inventory(
+    await reader.read({namespace: await reader.namespaceOf(target, session.namespace), capiCluster, target}),
+  );
+  const {group: found, focus} = resolveTarget(inventory, target, capiCluster);
+  if (focus)
+    throw new UsageError(
+      `A group is needed here, and ${target.name} is a Machine.`,
+      'Name its group, such as md/NAME.',
+    );
+  const parent = parentOf(inventory, found);
+  if (parent)
+    throw new UserError(
+      `${targetName(parent)} owns the count of ${targetName(found)}.`,
+      `Name ${targetName(parent)} instead.`,
+    );
+  const planFor = (named: readonly Machine[]): RemovalPlan =>
+    planRemovalOfGroups(inventory, new Map([[found, named]]), request);
+  if (wanted === 'marked') {
+    const keys = markKeysOf(inventory, found, capiVersion).ofAnyRelease;
+    const marked = machinesOf(inventory, found).filter((machine) => isMarked(machine, keys));
+    if (marked.length === 0)
+      throw new UserError(
+        `No Machine of ${targetName(found)} is marked. Nothing was written.`,
+        'Mark some first, or name them.',
+      );
+    return {inventory, plan: planFor(marked), gone: []};
+  }
+  const feed = hasPreferences(wanted) ? request.drain?.feed : undefined;
+  const choice = chooseMachines(
+    inventory,
+    found,
+    {...wanted, capiVersion},
+    feed && new Forecaster(await feed(inventory, found), found, capiVersion),
+  );
+  return {inventory, plan: planFor(choice.picks.map(({machine}) => machine)), gone: [], choice};
 }
 
 async function withDrain(
@@ -83,15 +175,22 @@ async function withDrain(
   return withDrainCheck(plan, inventory, await forecastersFor(drain.feed, inventory, groups, capiVersion), drain.check);
 }
 
-function nextCommand(commands: Commands, {groups}: RemovalPlan, verdict: Verdict, journal: Journal): string | null {
-  if (verdict === 'diverged') return groups.map(({group}) => commands.explain(group)).join('; ');
+function nextCommand(inventory: Inventory, {groups}: RemovalPlan, verdict: Verdict, journal: Journal): string | null {
+  if (verdict === 'diverged') return groups.map(({group}) => commandsFor(inventory, group).explain(group)).join('; ');
   const isHalfDone = verdict === 'refused' && journal.counts.size > 0;
   if (!isHalfDone && !['failed', 'timed-out', 'interrupted'].includes(verdict)) return null;
   const rest = groups.flatMap((removal) => {
     const left = removal.named.filter(({uid}) => journal.progress.get(uid)?.state !== 'gone');
     // The count that was planned for a group which has changed since is no longer one that the user has seen.
-    const isStale = isHalfDone && !journal.counts.has(removal);
-    return left.length > 0 ? [commands.resumeRemoval(left, isStale ? removal.request.replicas : removal.count.to)] : [];
+    const isStale = isHalfDone && !journal.counts.has(removal) && !removal.batches;
+    return left.length > 0
+      ? [
+          commandsFor(inventory, removal.group).resumeRemoval(
+            left,
+            isStale ? removal.request.replicas : removal.count.to,
+          ),
+        ]
+      : [];
   });
   return inSequence(rest) || null;
 }
@@ -99,8 +198,8 @@ function nextCommand(commands: Commands, {groups}: RemovalPlan, verdict: Verdict
 async function readAndPlan(
   session: Session,
   selection: MachineSelection,
-  request: RemovalRequest,
-): Promise<{inventory: Inventory; plan: RemovalPlan; gone: readonly MachineWord[]}> {
+  request: RemoveRequest & RemovalRequest,
+): Promise<Planned> {
   const {reader, namespace, capiCluster} = session;
   const {inventory: found, machines, unmatched: gone} = await select(session, selection);
   if (gone.length === 0) return {inventory: found, plan: planRemoval(found, machines, request), gone};
@@ -109,6 +208,14 @@ async function readAndPlan(
   // On a second run, a name that no longer exists counts as gone if the count has already fallen.
   const inventory = machines.length > 0 ? found : new Inventory(await reader.read({namespace, capiCluster}));
   const former = machines.length > 0 ? undefined : formerGroup(inventory, gone, capiCluster);
+  // A bare word that is no Machine's name can be a group's.
+  const [word, another] = selection.words;
+  if (word && !word.type && !another && selection.selector === undefined && groupsCalled(inventory, word).length > 0)
+    return readAndChoose(
+      session,
+      {target: word, choice: {replicas: request.replicas, balanceBy: [], keep: [], keepSelector: undefined}},
+      request,
+    );
   const emptied = former && planGroupRemoval(inventory, former, [], request);
   const plan = emptied ? {groups: [emptied], refusals: emptied.refusals} : planRemoval(inventory, machines, request);
   if (plan.groups[0]?.count.from !== request.replicas) throw noSuchMachine(inventory, gone, capiCluster);

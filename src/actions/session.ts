@@ -1,10 +1,12 @@
 import {commandsFor} from '../advice/commands.js';
+import {allMachines} from '../controllers/groups.js';
 import type {ClusterReader} from '../kube/read/cluster-reader.js';
 import {Inventory} from '../model/inventory.js';
-import {inCapiCluster, MACHINE} from '../model/objects.js';
+import {type Identity, inCapiCluster, MACHINE, type Machine} from '../model/objects.js';
+import {noteOn} from '../model/replace-note.js';
 import type {MachineSelection} from '../model/selection.js';
 import type {DryRun} from '../model/user-flags.js';
-import {matchMachines, type Matches} from '../plan/targets/resolve-machines.js';
+import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import {uniqueBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
@@ -13,7 +15,8 @@ import type {ParsedVersion} from '../util/version.js';
 /** Where writes go, and under which terms. */
 export interface Session {
   readonly reader: ClusterReader;
-  readonly namespace: string;
+  /** Where Machines are looked for. Undefined for all namespaces. */
+  readonly namespace: string | undefined;
   readonly dryRun: DryRun;
   readonly capiCluster?: string | undefined;
   readonly capiVersion?: ParsedVersion | undefined;
@@ -22,6 +25,8 @@ export interface Session {
 }
 
 export interface SelectedMachines extends Matches {
+  /** Those of the Machines that only the selector matched. */
+  readonly bySelectorAlone: readonly Machine[];
   readonly inventory: Inventory;
 }
 
@@ -32,7 +37,11 @@ export async function select(
   const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, selection);
   const inventory = new Inventory(snapshot);
   const bySelector = selected.flatMap((machine) => inventory.find(machine) ?? []).filter(inCapiCluster(capiCluster));
-  if (selection.selector !== undefined && bySelector.length === 0) {
+  if (
+    selection.selector !== undefined &&
+    bySelector.length === 0 &&
+    !allMachines(inventory).some((one) => selection.findsNotes && noteOn(one)?.selector === selection.selector)
+  ) {
     const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
     throw new UserError(
       problem,
@@ -40,5 +49,16 @@ export async function select(
     );
   }
   const {machines, unmatched} = matchMachines(inventory, selection.words, capiCluster);
-  return {inventory, machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid), unmatched};
+  return {
+    inventory,
+    machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid),
+    unmatched,
+    bySelectorAlone: bySelector.filter((one) => !machines.includes(one)),
+  };
+}
+
+/** For a result. Null if the Machines are of several. */
+export function namespaceOfResult({namespace}: Session, objects: readonly Identity[]): string | null {
+  const [only = null, another] = new Set(objects.map((object) => object.namespace));
+  return namespace ?? (another ? null : only);
 }

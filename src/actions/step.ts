@@ -3,6 +3,7 @@ import type {Finding} from '../model/findings.js';
 import type {MachineProgress, Verdict, Write} from '../operations/removal/removal-result.js';
 import type {Step} from '../operations/steps.js';
 import type {Journal} from './journal.js';
+import type {Recorder} from './record.js';
 import type {Session} from './session.js';
 
 export interface Outcome {
@@ -24,6 +25,9 @@ export class Stop extends Error implements Outcome {
 
 export interface RunHooks {
   readonly onWrite?: (write: Write) => void;
+  readonly onNotice?: (text: string) => void;
+  /** A line on how far a replacement has got. */
+  readonly onStatus?: (text: string) => void;
   readonly onMarks?: (done: number, total: number) => void;
   /** The writes are over. `changes` are those left to someone else. */
   readonly onWritten?: (changes: readonly string[]) => void;
@@ -37,6 +41,9 @@ export interface Run {
   readonly session: Session;
   readonly journal: Journal;
   readonly hooks: RunHooks;
+  readonly recorder: Recorder;
+  /** Takes steps that could be planned only at their turn. They were rehearsed and agreed to as part of the step that makes them. */
+  readonly take: (steps: readonly Step[]) => Promise<Outcome>;
 }
 
 export interface StepHandler<S extends Step> {

@@ -137,6 +137,7 @@ async function readAgain(session: Session, old: Machine): Promise<Machine> {
 export class ReplacedMachine extends UserError {}
 
 function redecide(session: Session, planned: MarkEdit, machine: Machine): MarkEdit {
+  if (planned.isNote) return {...planned, machine};
   const [value = null] = Object.values(planned.annotations);
   const edit = editFor(machine, planned.keys, value);
   const isNewMark = (key: string): boolean => machine.annotations[key] !== planned.machine.annotations[key];

@@ -1,10 +1,12 @@
 /** Every command that is offered for pasting is built here, so that each keeps the user's cluster and flags. */
 import {join} from 'shlex';
 import type {Inventory} from '../model/inventory.js';
-import {isOfClusterApi, NODE, qualifiedName, resourceName, targetName, type ObjectType} from '../model/kinds.js';
-import {MACHINE} from '../model/objects.js';
+import {isOfClusterApi, NODE, type ObjectType, qualifiedName, resourceName, targetName} from '../model/kinds.js';
+import {MACHINE, type Machine} from '../model/objects.js';
+import type {MachineSelection} from '../model/selection.js';
 import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
+import {groupBy} from '../util/collections.js';
 
 type Word = string | number;
 type Named = {readonly name: string};
@@ -28,6 +30,21 @@ const KEPT_FLAGS = {
     'wait',
     'timeout',
     'drain-check',
+    'batch',
+    'max-deletions',
+    ...WORKLOAD_FLAGS,
+  ],
+  replace: [
+    'reason',
+    'capi-version',
+    'dry-run',
+    'allow',
+    'no-surge',
+    'wait',
+    'timeout',
+    'drain-check',
+    'batch',
+    'max-deletions',
     ...WORKLOAD_FLAGS,
   ],
 } as const satisfies Record<string, readonly (keyof UserFlags)[]>;
@@ -78,8 +95,8 @@ export class Commands {
     return this.plugin('marks', []);
   }
 
-  /** `mark`, `unmark` or `remove`. It asks for consent anew, whatever this run was told. */
-  write(command: 'mark' | 'unmark' | 'remove', machines: readonly Named[], replicas?: number): string {
+  /** It asks for consent anew, whatever this run was told. */
+  write(command: 'mark' | 'unmark' | 'remove' | 'replace', machines: readonly Named[], replicas?: number): string {
     return this.plugin(command, machineArguments(machines), replicas);
   }
 
@@ -91,6 +108,22 @@ export class Commands {
   /** Carries on with a removal that the user has agreed to, so only this keeps --yes. */
   resumeRemoval(machines: readonly Named[], replicas: number | undefined): string {
     return this.plugin('remove', machineArguments(machines), replicas, flagWords(this.flags, ['yes']));
+  }
+
+  /** The same `replace` again. Its notes tell a second run what is left. */
+  resumeReplacement({words, selector}: MachineSelection): string {
+    const selecting = selector === undefined ? [] : [`--selector=${selector}`];
+    return this.plugin(
+      'replace',
+      [...words.map(({typed}) => typed), ...selecting],
+      undefined,
+      flagWords(this.flags, ['yes']),
+    );
+  }
+
+  /** For another way than this run was asked to take. */
+  with(flags: UserFlags): Commands {
+    return new Commands({...this.flags, ...flags}, this.namespace);
   }
 
   /** `kubectl get` for whole kinds. */
@@ -169,4 +202,13 @@ export function inSequence(commands: readonly string[]): string {
 export function magnumResize(cluster: string, nodeGroup: string, count: number, servers: readonly string[]): string {
   const removals = servers.flatMap((server) => ['--nodes-to-remove', server]);
   return join(['openstack', 'coe', 'cluster', 'resize', cluster, `${count}`, '--nodegroup', nodeGroup, ...removals]);
+}
+
+/** One command for each namespace that the Machines are in. */
+export function writeInEach(inventory: Inventory, command: 'mark' | 'unmark', machines: readonly Machine[]): string {
+  return inSequence(
+    [...groupBy(machines, ({namespace}) => namespace)].map(([namespace, those]) =>
+      commandsFor(inventory, {namespace}).write(command, those),
+    ),
+  );
 }

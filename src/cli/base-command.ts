@@ -1,7 +1,7 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
 import {apiOfObject} from '../controllers/registry.js';
-import {describePaths, readDump, readWorkloadDump, type DumpRequest} from '../files/read-dump.js';
+import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../files/read-dump.js';
 import type {Client} from '../kube/client.js';
 import type {Connection} from '../kube/connect/connection.js';
 import type {PluginTerminal} from '../kube/connect/exec-plugin.js';
@@ -135,7 +135,8 @@ export abstract class BaseCommand extends Command {
     return {
       stdin: process.stdin,
       onNotice: (text) => this.noteOnce(text),
-      onProgress: (name, bytes) => this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
+      onProgress: (name, bytes) =>
+        this.isReading && this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
     };
   }
 

@@ -8,7 +8,7 @@ import {ALLOWABLE} from '../operations/removal/guard-table.js';
 import {FORMATS} from '../output/explain-view.js';
 import {UsageError} from '../util/errors.js';
 import {parseTime} from '../util/time.js';
-import {formatVersion, parseVersion, type ParsedVersion} from '../util/version.js';
+import {formatVersion, type ParsedVersion, parseVersion} from '../util/version.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
 
@@ -41,6 +41,14 @@ function toPolicy(text: string): Policy {
   const policy = POLICIES.find((name) => name.toLowerCase() === text.toLowerCase());
   if (policy) return policy;
   throw new UsageError(`--policy "${text}" is not a delete policy.`, `Choose one of ${POLICIES.join(', ')}.`);
+}
+
+export function wholeNumberFlag(name: string, least: number): Interfaces.FlagDefinition<number> {
+  const convert = (text: string): number => {
+    if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new UsageError(`${name} "${text}" is not a number of Machines.`, `Give a whole number, ${least} or more.`);
+  };
+  return Flags.custom<number>({helpValue: 'N', ...parser(convert)});
 }
 
 function toCount(text: string): number {
@@ -203,7 +211,10 @@ export const dryRunFlag = Flags.option({options: DRY_RUNS})({
   summary: 'Write nothing: only plan (client), or have the server check each write.',
   default: 'none',
 });
-export const reasonFlag = Flags.string({summary: "Why; kept in the mark's value.", helpValue: 'TEXT'});
+export const reasonFlag = Flags.string({
+  summary: "Why; kept in the mark's value, and in the Event of a removal.",
+  helpValue: 'TEXT',
+});
 
 export const allowFlag = Flags.option({options: ALLOWABLE, multiple: true})({
   multipleNonGreedy: true,
@@ -212,6 +223,7 @@ export const allowFlag = Flags.option({options: ALLOWABLE, multiple: true})({
 });
 
 export const writingFlags = {
+  'all-namespaces': Flags.boolean({char: 'A', summary: 'Look for the Machines in all namespaces.'}),
   selector: Flags.string({char: 'l', summary: 'Select Machines by label.', helpValue: 'SELECTOR'}),
   'dry-run': dryRunFlag,
   output: Flags.option({options: ['json', 'yaml'] as const})({char: 'o', summary: 'Print the result as data.'}),

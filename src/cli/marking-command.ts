@@ -14,10 +14,9 @@ export abstract class MarkingCommand extends WritingCommand {
     const {changeMarks} = await import('../actions/index.js');
     const {console} = this;
     const opened = await this.openSession(flags);
-    const target = 'words' in request.selection ? undefined : request.selection;
+    const target = 'words' in request.selection ? undefined : request.selection.target;
     const session = {...opened, namespace: await opened.reader.namespaceOf(target, opened.namespace)};
-    const intentOf = (plan: MarkPlan): string =>
-      safe(markIntent(plan, session.namespace, session.reader.client.connection.description));
+    const intentOf = (plan: MarkPlan): string => safe(markIntent(plan, session.reader.client.connection.description));
     const review = async (plan: MarkPlan): Promise<boolean> => {
       const needsAnswer = plan.risks.length > 0 && !flags.yes;
       if (needsAnswer)

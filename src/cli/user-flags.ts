@@ -3,8 +3,10 @@ import {formatTime} from '../util/time.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags, WritingFlags} from './flags.js';
 
 type ParsedFlags = Partial<CommonFlags & SourceFlags & WritingFlags & WorkloadFlags> &
-  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'wait' | 'drain' | 'drain-check'> & {
+  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'no-surge' | 'wait' | 'drain' | 'drain-check'> & {
     readonly timeout?: number | undefined;
+    readonly batch?: number | undefined;
+    readonly 'max-deletions'?: number | undefined;
   };
 
 /** What suggested commands repeat. A default is left out. */
@@ -20,6 +22,9 @@ export function userFlags(flags: ParsedFlags): UserFlags {
     reason: reason || undefined,
     allow,
     'no-scale': flags['no-scale'],
+    'no-surge': flags['no-surge'],
+    batch: flags.batch?.toString(),
+    'max-deletions': flags['max-deletions']?.toString(),
     wait: wait === 'gone' ? undefined : wait,
     timeout: timeout === undefined ? undefined : `${timeout / 1000}s`,
     yes,

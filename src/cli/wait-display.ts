@@ -12,6 +12,11 @@ export class WaitDisplay {
     this.redraw = stream.isTTY ? createLogUpdate(stream, {showCursor: true}) : undefined;
   }
 
+  /** Leaves what is on the screen there, so that other lines can follow it. */
+  keep(): void {
+    this.redraw?.done();
+  }
+
   update(machines: readonly MachineProgress[], problem: string | undefined): void {
     const lines = [...machines.map(progressLine), ...(problem ? [safe(`Reconnecting: ${problem}`)] : [])];
     if (this.redraw) this.redraw(lines.join('\n'));

@@ -16,7 +16,7 @@ export abstract class WritingCommand extends BaseCommand {
     const reader = await this.connect(flags);
     return {
       reader,
-      namespace: reader.client.connection.namespace,
+      namespace: flags['all-namespaces'] ? undefined : reader.client.connection.namespace,
       dryRun: flags['dry-run'],
       capiCluster: flags['capi-cluster'],
       capiVersion: flags['capi-version'],

@@ -1,37 +1,40 @@
 import {Flags} from '@oclif/core';
 import {forecastersFor} from '../actions/forecast.js';
 import {BaseCommand} from '../cli/base-command.js';
+import {failOnAny, failOnAnyFlag} from '../cli/fail-on-any.js';
 import {
   ageFlag,
   commonFlags,
+  type CommonFlags,
   drainFlag,
   listingFlags,
   sourceFlags,
+  type SourceFlags,
   targetArgs,
   workloadFlags,
-  type CommonFlags,
-  type SourceFlags,
   type WorkloadFlags,
 } from '../cli/flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {RemovalRecord} from '../model/records.js';
 import type {LiveSnapshot, SnapshotFeed} from '../model/snapshot.js';
 import type {DrainFeed} from '../model/workload.js';
 import {deletionChangesView, deletionListView} from '../output/deletion-views.js';
 import type {Format} from '../output/explain-view.js';
+import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {
+  type DeletionList,
+  type DeletionsRequest,
   findDeletions,
   haveChanged,
   listDeletions,
-  type DeletionList,
-  type DeletionsRequest,
+  recordsInScope,
 } from '../plan/deletion-list.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {whereRead} from '../plan/targets/resolve.js';
-import {EXIT, UsageError, UserError} from '../util/errors.js';
-import {listed} from '../util/words.js';
+import {UsageError, UserError} from '../util/errors.js';
 
 type DeletionsFlags = CommonFlags &
   SourceFlags &
@@ -57,7 +60,7 @@ export default class Deletions extends BaseCommand {
     drain: drainFlag,
     watch: Flags.boolean({char: 'w', summary: 'Keep running, and print each change.'}),
     'older-than': ageFlag({summary: 'Only the deletions that began at least this long ago.'}),
-    'fail-on': Flags.option({options: ['any'] as const})({summary: 'Exit 3 if any deletion is listed.'}),
+    'fail-on': failOnAnyFlag({summary: 'Exit 3 if any deletion is listed.'}),
   };
 
   async run(): Promise<void> {
@@ -79,25 +82,26 @@ export default class Deletions extends BaseCommand {
     const inventory = await this.readInventory(flags, request.target, withDrain);
     const {checked, deleting} = findDeletions(inventory, request);
     const list = await listWith(withDrain ? await this.openDrainFeed(flags) : undefined, inventory, deleting, flags);
-    this.console.show(deletionListView(list, this.viewOptions(inventory, flags)));
+    this.console.show(
+      deletionListView({...list, recent: await this.recent(inventory, request)}, this.viewOptions(inventory, flags)),
+    );
     const where = whereRead(inventory, request.capiCluster);
     if (deleting.length === 0)
       this.console.tell(
         safe(`No Machine ${request.olderThan ? 'has been deleting for that long' : 'is being deleted'} ${where}.`),
       );
-    if (!flags['fail-on']) return;
-    if (checked === 0)
-      throw new UserError(
-        `--fail-on found no Machine to check ${where}.`,
-        'Check the namespace (-n), the context and any file.',
-        EXIT.refused,
-      );
-    if (deleting.length > 0)
-      throw new UserError(
-        `--fail-on found ${listed(deleting)} still being deleted.`,
-        'The list says what holds each.',
-        EXIT.refused,
-      );
+    if (flags['fail-on']) failOnAny(checked, deleting.length, 'deletion', where);
+  }
+
+  private async recent(inventory: Inventory, request: DeletionsRequest): Promise<RemovalRecord[]> {
+    if (!this.reader) return [];
+    const {readRecords} = await import('../kube/index.js');
+    const records = await readRecords(this.reader.client, inventory.snapshot.origin.namespace);
+    if (Array.isArray(records)) return recordsInScope(inventory, request, records);
+    this.console.tell(
+      notice('info', `Recent removals are not listed: ${records.cause}. ${records.remedy}`, this.console.stderr),
+    );
+    return [];
   }
 
   /** Runs until it is interrupted. */

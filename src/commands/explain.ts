@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core';
 import {forecastEach} from '../actions/forecast.js';
 import {BaseCommand} from '../cli/base-command.js';
+import {choiceFlags, preferencesIn} from '../cli/choice-flags.js';
 import {
   commonFlags,
   drainFlag,
@@ -8,15 +9,21 @@ import {
   sourceFlags,
   targetArgs,
   whatIfFlags,
+  wholeNumberFlag,
   workloadFlags,
 } from '../cli/flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
+import {Forecaster} from '../drain/forecaster.js';
+import {isMachineTarget} from '../model/target.js';
+import {chooseMachines, hasPreferences, withChoice} from '../operations/choice/choose.js';
 import {explainView} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
 import {explain} from '../plan/explain.js';
-import {departsFrom, failsOn} from '../plan/gates.js';
+import {departsFrom, exceedsLimit, failsOn} from '../plan/gates.js';
 import {parseTarget} from '../plan/targets/parse.js';
-import {whereRead} from '../plan/targets/resolve.js';
+import {resolveTarget, whereRead} from '../plan/targets/resolve.js';
+import {withForecast} from '../plan/with-forecast.js';
+import {withLabels} from '../plan/with-labels.js';
 import {EXIT, UsageError, UserError} from '../util/errors.js';
 
 export default class Explain extends BaseCommand {
@@ -26,7 +33,7 @@ export default class Explain extends BaseCommand {
 
 Fates: deleting (already), delete (in every possible outcome), maybe (in some), later (a rollout will replace it), keep.
 
-Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
 
   static override usage = 'explain [TARGET] [flags]';
 
@@ -56,6 +63,11 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
     ...listingFlags,
     ...workloadFlags,
     drain: drainFlag,
+    ...choiceFlags,
+    'max-deletions': wholeNumberFlag(
+      '--max-deletions',
+      0,
+    )({summary: 'Exit 3 if more Machines than this would or might go.'}),
     expect: Flags.string({summary: 'Exit 3 unless exactly these Machines would go.', helpValue: 'marked|NAME,...'}),
     'fail-on': Flags.option({options: ['warning', 'error'] as const})({
       summary: 'Exit 3 if there is a finding this severe.',
@@ -70,15 +82,37 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
       throw new UsageError(`--${needsTarget} applies to one group.`, 'Name it, as in: explain md/NAME');
     const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
 
+    const preferences = preferencesIn(flags);
+    if (hasPreferences(preferences) && (!target || isMachineTarget(target) || flags.policy))
+      throw new UsageError(
+        '--balance-by and --keep apply to one group, under its real policy.',
+        'Name it, as in: explain md/NAME --replicas 6 --balance-by zone',
+      );
     const withDrain = flags.drain || namesWorkload(flags);
     if (withDrain) checkWorkloadFlags(flags);
 
     const inventory = await this.readInventory(flags, target, withDrain);
     const {replicas, policy, 'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
     const plain = explain(inventory, {target, replicas, policy, capiVersion, capiCluster});
-    const list = withDrain
-      ? {...plain, items: await forecastEach(await this.openDrainFeed(flags), inventory, plain.items, capiVersion)}
-      : plain;
+    const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
+    const [first] = plain.items;
+    let plans = plain.items;
+    if (target && first && hasPreferences(preferences)) {
+      const {group} = resolveTarget(inventory, target, capiCluster);
+      const forecaster = feed && new Forecaster(await feed(inventory, group), group, capiVersion);
+      const choice = chooseMachines(
+        inventory,
+        group,
+        {...preferences, replicas: first.replicas.desired, capiVersion},
+        forecaster,
+      );
+      plans = [
+        withChoice(forecaster ? withForecast(choice.plan, inventory, forecaster) : choice.plan, inventory, choice),
+      ];
+    } else if (feed) {
+      plans = await forecastEach(feed, inventory, plans, capiVersion);
+    }
+    const list = {...plain, items: plans.map((one) => withLabels(one, inventory, flags['label-columns'] ?? []))};
     this.console.show(explainView(list, !target, this.viewOptions(inventory, flags)));
 
     const [plan] = list.items;
@@ -88,6 +122,14 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 --expect or --fail-on tripped.`;
       throw new UserError(
         `--expect is not met: ${surprise}.`,
         'Change the marks or the count before scaling.',
+        EXIT.refused,
+      );
+    const limit = flags['max-deletions'];
+    const excess = limit === undefined ? undefined : exceedsLimit(list, limit);
+    if (excess)
+      throw new UserError(
+        `--max-deletions ${excess}.`,
+        plan ? 'Plan for a higher count, or raise the limit.' : 'Check the namespace (-n), the context and any file.',
         EXIT.refused,
       );
     const alarm = flags['fail-on'] && failsOn(list, flags['fail-on']);

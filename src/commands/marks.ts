@@ -1,5 +1,6 @@
 import {BaseCommand} from '../cli/base-command.js';
-import {commonFlags, listingFlags, sourceFlags, targetArgs} from '../cli/flags.js';
+import {failOnAny, failOnAnyFlag} from '../cli/fail-on-any.js';
+import {ageFlag, commonFlags, listingFlags, sourceFlags, targetArgs} from '../cli/flags.js';
 import {markListView} from '../output/mark-views.js';
 import {safe} from '../output/safe-text.js';
 import {listMarks} from '../plan/mark-list.js';
@@ -15,20 +16,28 @@ export default class Marks extends BaseCommand {
 
   static override examples = [
     {description: 'Find forgotten marks anywhere:', command: '<%= config.bin %> marks -A'},
+    {description: 'As an alert:', command: '<%= config.bin %> marks -A --older-than 7d --fail-on any'},
     {description: 'In a dump:', command: '<%= config.bin %> marks -f dump.yaml -o wide'},
   ];
 
   static override strict = false;
   static override args = targetArgs;
-  static override flags = {...commonFlags, ...sourceFlags, ...listingFlags};
+  static override flags = {
+    ...commonFlags,
+    ...sourceFlags,
+    ...listingFlags,
+    'older-than': ageFlag({summary: 'Only the marks that are at least this old, or of unknown age.'}),
+    'fail-on': failOnAnyFlag({summary: 'Exit 3 if any mark is listed.'}),
+  };
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Marks);
     const target = parseTarget(argv as string[]);
     const {'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
     const inventory = await this.readInventory(flags, target);
-    const list = listMarks(inventory, {target, capiCluster, capiVersion});
+    const {checked, ...list} = listMarks(inventory, {target, capiCluster, capiVersion, olderThan: flags['older-than']});
     this.console.show(markListView(list, this.viewOptions(inventory, flags)));
     if (list.items.length === 0) this.console.tell(safe(`No marks found ${whereRead(inventory, capiCluster)}.`));
+    if (flags['fail-on']) failOnAny(checked, list.items.length, 'mark', whereRead(inventory, capiCluster));
   }
 }

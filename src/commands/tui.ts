@@ -1,26 +1,29 @@
 import {isatty} from 'node:tty';
 import {Flags} from '@oclif/core';
-import type {ClusterReader} from '../kube/index.js';
 import {BaseCommand} from '../cli/base-command.js';
 import {
   allowFlag,
   commonFlags,
+  type CommonFlags,
   drainCheckFlag,
   dryRunFlag,
   reasonFlag,
   sourceFlags,
+  type SourceFlags,
   targetArgs,
   whatIfFlags,
   workloadFlags,
-  type CommonFlags,
-  type SourceFlags,
 } from '../cli/flags.js';
 import {deferNextInterrupt} from '../cli/interrupts.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
-import type {SnapshotFeed} from '../model/snapshot.js';
+import {topLevelGroups} from '../controllers/groups.js';
+import type {ClusterReader} from '../kube/index.js';
+import type {Inventory} from '../model/inventory.js';
+import {type Group, inCapiCluster} from '../model/objects.js';
 import type {Target} from '../model/target.js';
 import {safe} from '../output/safe-text.js';
 import {parseTarget} from '../plan/targets/parse.js';
+import type {ClosableFeed, Namespaces} from '../tui/backend.js';
 import {EXIT, UsageError} from '../util/errors.js';
 
 export function hasTerminal(): boolean {
@@ -28,12 +31,13 @@ export function hasTerminal(): boolean {
 }
 
 interface Source {
-  readonly feed: SnapshotFeed & {close?: () => void};
+  readonly feed: ClosableFeed;
+  readonly namespaces: Namespaces;
   readonly reader?: ClusterReader;
 }
 
 export default class Tui extends BaseCommand {
-  static override summary = 'Browse a live ranking, and mark or remove Machines from it.';
+  static override summary = 'Browse a live ranking, and mark, remove or replace Machines from it.';
 
   static override description = `This is what runs when no command is given in a terminal. Press ? for the keys. Every write is shown first, and needs a y.`;
 
@@ -85,7 +89,10 @@ export default class Tui extends BaseCommand {
     if (forecasts) checkWorkloadFlags(flags);
 
     // The first read comes first, so that a credential plugin can still use the terminal.
-    const [{feed, reader}, {runTui}] = await Promise.all([this.openSource(flags, target), import('../tui/run.js')]);
+    const [{feed, namespaces, reader}, {runTui}] = await Promise.all([
+      this.openSource(flags, target),
+      import('../tui/run.js'),
+    ]);
     try {
       const drainFeed = forecasts ? await this.openDrainFeed(flags) : undefined;
       this.isReading = false;
@@ -101,7 +108,20 @@ export default class Tui extends BaseCommand {
       const session =
         reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster, capiVersion} : undefined;
       const {farewell, wasCutShort} = await runTui(
-        {feed, session, drainFeed, drainCheck, target, replicas, policy, reason, allow, capiCluster, capiVersion},
+        {
+          feed,
+          namespaces,
+          session,
+          drainFeed,
+          drainCheck,
+          target,
+          replicas,
+          policy,
+          reason,
+          allow,
+          capiCluster,
+          capiVersion,
+        },
         this.console.stdout,
         stop.signal,
       );
@@ -114,12 +134,27 @@ export default class Tui extends BaseCommand {
   }
 
   private async openSource(flags: CommonFlags & SourceFlags, target: Target | undefined): Promise<Source> {
+    const capiCluster = flags['capi-cluster'];
+    const namespacesOf = (groups: readonly Group[]): string[] =>
+      groups.filter(inCapiCluster(capiCluster)).map(({namespace}) => namespace);
     if (flags.filename) {
-      const {snapshot} = await this.readInventory(flags, target);
-      return {feed: {current: {snapshot, problem: undefined}, subscribe: () => () => undefined}};
+      const read = (namespace: string | undefined): Promise<Inventory> =>
+        this.readInventory({...flags, namespace, 'all-namespaces': false});
+      const still = ({snapshot}: Inventory): ClosableFeed => ({
+        current: {snapshot, problem: undefined},
+        subscribe: () => () => undefined,
+      });
+      return {
+        feed: still(await this.readInventory(flags, target)),
+        namespaces: {
+          ofGroups: async () => namespacesOf(topLevelGroups(await read(undefined))),
+          open: async (namespace) => still(await read(namespace)),
+        },
+      };
     }
     const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
-    const namespace = await this.namespaceToRead(reader, flags, target);
-    return {reader, feed: await Mirror.open(reader, namespace, flags['capi-cluster'])};
+    const open = (namespace: string | undefined): Promise<ClosableFeed> => Mirror.open(reader, namespace, capiCluster);
+    const ofGroups = async (): Promise<string[]> => namespacesOf(await reader.readAllGroups());
+    return {reader, namespaces: {ofGroups, open}, feed: await open(await this.namespaceToRead(reader, flags, target))};
   }
 }

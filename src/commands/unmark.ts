@@ -1,5 +1,5 @@
 import {Flags} from '@oclif/core';
-import {commonFlags, machineArgs, writingFlags} from '../cli/flags.js';
+import {ageFlag, commonFlags, machineArgs, writingFlags} from '../cli/flags.js';
 import {MarkingCommand} from '../cli/marking-command.js';
 import {isMachineTarget, type Target} from '../model/target.js';
 import {parseSelection} from '../plan/targets/parse-selection.js';
@@ -13,10 +13,15 @@ export default class Unmark extends MarkingCommand {
 
 Where that would redirect a deletion, you are asked first.`;
 
-  static override usage = ['unmark MACHINE... [flags]', 'unmark TARGET --all [flags]'];
+  static override usage = [
+    'unmark MACHINE... [flags]',
+    'unmark TARGET --all [flags]',
+    'unmark [TARGET] --older-than DURATION [flags]',
+  ];
 
   static override examples = [
     {description: 'One Machine:', command: '<%= config.bin %> unmark prod-web-7kq4p-pvk3s'},
+    {description: 'Stale marks, anywhere:', command: '<%= config.bin %> unmark -A --older-than 7d'},
     {description: 'Every Machine of a group:', command: '<%= config.bin %> unmark md/prod-web --all'},
   ];
 
@@ -26,18 +31,26 @@ Where that would redirect a deletion, you are asked first.`;
     ...commonFlags,
     ...writingFlags,
     all: Flags.boolean({summary: 'Clear every mark in the group that is named.'}),
+    'older-than': ageFlag({summary: 'Clear every mark that is known to be at least this old.'}),
   };
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Unmark);
     const words = argv as string[];
-    const selection = flags.all ? groupToClear(words, flags.selector) : parseSelection(words, flags.selector);
+    const olderThan = flags['older-than'];
+    const selection =
+      flags.all || olderThan !== undefined
+        ? {target: groupToClear(words, flags.selector, olderThan !== undefined), olderThan}
+        : parseSelection(words, flags.selector);
     await this.changeMarks({operation: 'unmark', selection}, flags);
   }
 }
 
-function groupToClear(words: readonly string[], selector: string | undefined): Target {
+function groupToClear(words: readonly string[], selector: string | undefined, isOptional: boolean): Target | undefined {
   const target = parseTarget(words);
-  if (target && !isMachineTarget(target) && selector === undefined) return target;
-  throw new UsageError('--all takes one group, and no selector.', 'Name it, as in: unmark md/NAME --all');
+  if ((target ? !isMachineTarget(target) : isOptional) && selector === undefined) return target;
+  throw new UsageError(
+    `${isOptional ? '--older-than takes at most' : '--all takes'} one group, and no selector.`,
+    'Name it, as in: unmark md/NAME --all',
+  );
 }

@@ -1,6 +1,6 @@
 import type {Victims} from '../advice/victims.js';
 import {apiOfObject} from '../controllers/registry.js';
-import {isDeleting, type Group, type Machine} from '../model/objects.js';
+import {type Group, isDeleting, type Machine} from '../model/objects.js';
 import type {Gap} from '../model/snapshot.js';
 import type {DrainWorld} from '../model/workload.js';
 import {append, uniqueBy} from '../util/collections.js';
@@ -8,7 +8,7 @@ import type {ParsedVersion} from '../util/version.js';
 import {deletionContext} from './holds.js';
 import {prospectsOf} from './prospects.js';
 import type {Forecast} from './types.js';
-import {commonGround, toForecast, withoutCompany, type Prospect} from './verdict.js';
+import {commonGround, type Prospect, toForecast, withoutCompany} from './verdict.js';
 import {machinesBeside, whyNotTheCluster, wrongCluster} from './verify.js';
 import {WorkloadIndex} from './workload-index.js';
 
@@ -16,6 +16,8 @@ import {WorkloadIndex} from './workload-index.js';
 export interface Departing extends Victims {
   /** Exactly one of the possible ones goes. Otherwise any number may. */
   readonly isOneOfPossible?: boolean;
+  /** New Nodes come for them, with room that no snapshot shows. */
+  readonly getsSuccessors?: boolean;
 }
 
 /** With more possible Machines than this, only the case in which all of them go is worked out. */
@@ -44,8 +46,12 @@ export class Forecaster {
     return this.index instanceof WorkloadIndex ? undefined : this.index;
   }
 
+  isCordoned({node = ''}: Machine): boolean {
+    return this.index instanceof WorkloadIndex && this.index.nodes.get(node)?.isCordoned === true;
+  }
+
   /** By the Machines' uids. Each supposes that its Machine goes, and is sure only of what holds whoever else does. */
-  forecast({sure, possible, isOneOfPossible}: Departing): Map<string, Forecast> {
+  forecast({sure, possible, isOneOfPossible, getsSuccessors}: Departing): Map<string, Forecast> {
     const {inventory} = this.world;
     const certain = uniqueBy([...sure, ...machinesBeside(inventory, this.member).filter(isDeleting)], ({uid}) => uid);
     const [sample] = [...certain, ...possible];
@@ -65,6 +71,7 @@ export class Forecaster {
           inventory,
           index: this.index,
           courseOf,
+          getsSuccessors,
         }))
           append(prospects, machine, isTooMany ? withoutCompany(prospect) : prospect);
       }

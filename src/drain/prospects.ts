@@ -8,13 +8,13 @@ import {CLUSTER, isDeleting, type Machine} from '../model/objects.js';
 import type {Gap} from '../model/snapshot.js';
 import type {Volume} from '../model/workload.js';
 import {namesOf} from '../util/collections.js';
-import {budgetOutlooks, type BudgetOutlook} from './budgets.js';
+import {type BudgetOutlook, budgetOutlooks} from './budgets.js';
 import {drainRulesFor, handlingDoubts, handlingsOn} from './handling.js';
 import {holdOf, isOverdue} from './holds.js';
 import {lossesOf, lostVolumes} from './losses.js';
 import {podObstructions} from './pods.js';
 import {roomOutlooks, type RoomOutlooks} from './room/outlook.js';
-import {obstruction, unreadObstruction, type Departure, type Obstruction, type Scenario} from './scenario.js';
+import {type Departure, obstruction, type Obstruction, type Scenario, unreadObstruction} from './scenario.js';
 import type {Prospect} from './verdict.js';
 import {volumeObstructions} from './volumes.js';
 import {WorkloadIndex} from './workload-index.js';
@@ -24,11 +24,12 @@ export interface Outset {
   /** Or why the workload could not be read. */
   readonly index: WorkloadIndex | Gap;
   readonly courseOf: (machine: Machine) => Course;
+  readonly getsSuccessors?: boolean | undefined;
 }
 
 export function prospectsOf(
   machines: readonly Machine[],
-  {inventory, index, courseOf}: Outset,
+  {inventory, index, courseOf, getsSuccessors}: Outset,
 ): Map<Machine, Prospect> {
   if (!(index instanceof WorkloadIndex))
     return new Map(machines.map((machine) => [machine, unseen(machine, courseOf(machine), index, inventory)]));
@@ -63,7 +64,7 @@ export function prospectsOf(
   });
   const going = new Map(departures.flatMap((one) => (one.node ? [[one.node.name, one] as const] : [])));
   const scenario = {index, now, departures, going};
-  const room = roomOutlooks(scenario);
+  const room = roomOutlooks(scenario, getsSuccessors);
   const [budgets, lost] = [budgetOutlooks(scenario, room), lostVolumes(scenario)];
   return new Map(
     departures.map((one) => [

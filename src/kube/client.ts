@@ -1,6 +1,5 @@
 import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
-
 import pRetry from 'p-retry';
 import {UserError} from '../util/errors.js';
 import {tryJson, valueAt} from '../util/json.js';
@@ -12,7 +11,7 @@ import type {PluginTerminal} from './connect/exec-plugin.js';
 import {readBody, Transport} from './transport.js';
 
 export interface ApiRequest {
-  readonly method?: 'GET' | 'PATCH';
+  readonly method?: 'GET' | 'PATCH' | 'POST' | 'DELETE';
   /** Its segments must already be encoded. */
   readonly path: string;
   readonly query?: Readonly<Record<string, string | undefined>>;
@@ -108,7 +107,8 @@ export class Client {
       'User-Agent': options.userAgent,
       ...(isStream || connection.cluster['disable-compression'] ? {} : {'Accept-Encoding': 'gzip'}),
       ...(credential.authorization ? {Authorization: credential.authorization} : {}),
-      ...(body ? {'Content-Type': body.type} : {}),
+      // Node would send the body of a DELETE without a length.
+      ...(body ? {'Content-Type': body.type, 'Content-Length': Buffer.byteLength(JSON.stringify(body.value))} : {}),
       ...impersonationHeaders(connection.user),
     };
     const patience =

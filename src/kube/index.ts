@@ -5,3 +5,4 @@ export {Mirror} from './watch/mirror.js';
 export {loadKubeconfig} from './connect/kubeconfig.js';
 export {readKinds, readNamespaces} from './read/names.js';
 export {liveFeed} from './workload/feed.js';
+export {readRecords} from './read/records.js';

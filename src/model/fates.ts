@@ -22,6 +22,7 @@ export const REASONS = [
   'already-chosen',
   'no-failure-domain',
   'failure-domain',
+  'replaced',
   'provider-decides',
   'not-checked',
 ] as const;

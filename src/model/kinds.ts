@@ -54,7 +54,7 @@ export function kindId({kind, apiGroup}: ApiKind): string {
 
 /** The name for kubectl and RBAC. Always qualified: other projects have `machines` and `clusters` too. */
 export function resourceName({plural, apiGroup}: Pick<ObjectType, 'plural' | 'apiGroup'>): string {
-  return `${plural}.${apiGroup}`;
+  return apiGroup === '' ? plural : `${plural}.${apiGroup}`;
 }
 
 /** How a user would type this object as a target, such as `md/web`. */

@@ -2,7 +2,7 @@ import {isOnHost} from './hosts.js';
 import type {Inventory} from './inventory.js';
 import {NODE} from './kinds.js';
 import {MACHINE, type Machine} from './objects.js';
-import {typesOf, type Target} from './target.js';
+import {type Target, typesOf} from './target.js';
 
 /** One Machine, by whichever name the operator has. */
 export interface MachineWord extends Target {
@@ -15,6 +15,8 @@ export interface MachineSelection {
   readonly selector: string | undefined;
   /** The Machines are of use even if their groups cannot be ranked. */
   readonly needsNoRanking?: boolean;
+  /** The notes of an earlier `replace` are wanted too, on whichever Machines they are. */
+  readonly findsNotes?: boolean;
 }
 
 export function isCalled(inventory: Inventory, machine: Machine, target: Target): boolean {

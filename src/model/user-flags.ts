@@ -14,6 +14,9 @@ export interface UserFlags {
   readonly reason?: string | undefined;
   readonly allow?: readonly string[] | undefined;
   readonly 'no-scale'?: boolean | undefined;
+  readonly 'no-surge'?: boolean | undefined;
+  readonly batch?: string | undefined;
+  readonly 'max-deletions'?: string | undefined;
   readonly wait?: string | undefined;
   readonly timeout?: string | undefined;
   readonly drain?: boolean | undefined;

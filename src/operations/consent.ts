@@ -5,6 +5,7 @@ import type {Plan} from '../plan/types.js';
 import {isWrite, type MarkEdit} from './marks/edits.js';
 import type {MarkPlan} from './marks/mark-plan.js';
 import type {RemovalPlan} from './removal/removal-plan.js';
+import {type ReplacementPlan, writesOfReplacement} from './replacement/replacement.js';
 
 function essence(edits: readonly MarkEdit[], plans: readonly Plan[], findings: readonly Finding[]): string {
   return JSON.stringify([
@@ -35,4 +36,12 @@ export function essenceOfRemoval({groups, refusals}: RemovalPlan): string {
       refusals,
     )
   );
+}
+
+export function essenceOfReplacement(plan: ReplacementPlan): string {
+  return JSON.stringify([
+    plan.groups.map(({named}) => named.map(({uid}) => uid).sort()),
+    writesOfReplacement(plan),
+    plan.refusals.map(({code}) => code),
+  ]);
 }

@@ -1,5 +1,6 @@
 import {describeForecast} from '../drain/words.js';
-import {stateOfDeletion, type DeletionList, type ListedDeletion} from '../plan/deletion-list.js';
+import {describeRecord} from '../model/records.js';
+import {type DeletionList, type ListedDeletion, stateOfDeletion} from '../plan/deletion-list.js';
 import {targetNameOf} from '../plan/names.js';
 import {age} from '../util/words.js';
 import {toDocument} from './documents.js';
@@ -15,11 +16,14 @@ export function deletionListView(list: DeletionList, options: ViewOptions): Rend
   if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices: []};
   if (format === 'name')
     return {data: list.items.map(({name, apiGroup}) => machineResourceName(name, apiGroup)).join('\n'), notices: []};
-  if (list.items.length === 0) return {data: '', notices: []};
+  const recent = hasHeaders ? recentText(list, stdout) : [];
+  if (list.items.length === 0) return {data: paragraphs(recent), notices: []};
   const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders};
   const rows = deletionTable(list, options.showsNamespace, tableOptions);
   return {
-    data: hasHeaders ? paragraphs(rows, ...list.items.map((item) => deletionDetails(item, tableOptions))) : rows,
+    data: hasHeaders
+      ? paragraphs(rows, ...list.items.map((item) => deletionDetails(item, tableOptions)), recent)
+      : rows,
     notices: [],
   };
 }
@@ -59,6 +63,19 @@ function deletionTable({items, evaluatedAt}: DeletionList, showsNamespace: boole
     items,
     options,
   );
+}
+
+function recentText({recent, evaluatedAt}: DeletionList, style: Style): string[] {
+  const lines = recent.map((record) => {
+    const {time, group} = record;
+    return wrapped(
+      safe(
+        `${age(Date.parse(evaluatedAt) - Date.parse(time))} ago, ${targetNameOf(group)} in ${group.namespace}: ${describeRecord(record)}`,
+      ),
+      style,
+    );
+  });
+  return lines.length > 0 ? [style.colours.bold('Recent removals and replacements'), ...lines] : [];
 }
 
 function diagnosisOf({name, report, drain}: ListedDeletion, style: Style): string[] {

@@ -1,4 +1,5 @@
 import {verdictWords} from '../drain/words.js';
+import {describeSpread} from '../plan/findings/spread.js';
 import {invitesScaling, type Plan, type PlannedMachine} from '../plan/types.js';
 import {podTable, workloadText} from './drain-view.js';
 import {ageOf, headline, setsText, spreadText, standingText, stepsText, verdict} from './plan-words.js';
@@ -39,6 +40,11 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
         cell: ({failureDomain}) => failureDomain,
         isShown: !hasHeaders || ifUseful(plan.failureDomains.length > 0),
       },
+      ...(plan.spreads ?? []).map(({label}) => ({
+        header: label.replace(/^.*\//, '').toUpperCase(),
+        cell: ({labels}: PlannedMachine) => labels?.[label] ?? null,
+        isShown: label !== 'zone' || plan.failureDomains.length === 0,
+      })),
       {header: 'AGE', cell: (machine) => ageOf(machine, plan)},
       {header: 'REASON', cell: ({reason}) => reason, isShown: isWide},
       {header: 'WHY', cell: ({explanation}) => explanation},
@@ -59,6 +65,9 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
     setsText(plan),
     stepsText(plan),
     spreadText(plan),
+    ...(plan.spreads ?? [])
+      .filter(({label}) => label !== 'zone' || plan.failureDomains.length === 0)
+      .map(({label, values}) => `By ${label}: ${describeSpread(values)}`),
     workloadText(plan),
   ];
   const {command} = plan.replicas;
@@ -73,6 +82,6 @@ export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = t
       findingText(mayOfferScaling || finding.fix !== command ? finding : {...finding, fix: null}, options),
     ),
     command && offersScaling ? `To scale: ${safe(command)}` : '',
-    plan.removeCommand ? `To remove exactly this one: ${safe(plan.removeCommand)}` : '',
+    plan.removeCommand ? `To remove exactly ${focus ? 'this one' : 'these'}: ${safe(plan.removeCommand)}` : '',
   );
 }

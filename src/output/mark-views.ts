@@ -1,12 +1,13 @@
 import {describeMark} from '../controllers/common/mark-details.js';
 import {isKnownMarkKey} from '../model/keys.js';
+import {NOTE} from '../model/replace-note.js';
 import {isWrite} from '../operations/marks/edits.js';
 import type {MarkPlan} from '../operations/marks/mark-plan.js';
 import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
 import type {ListedMark, MarkList} from '../plan/mark-list.js';
 import {targetNameOf} from '../plan/names.js';
 import type {Plan} from '../plan/types.js';
-import {age, counted, listed} from '../util/words.js';
+import {age, counted, inNamespaces, listed} from '../util/words.js';
 import {toDocument} from './documents.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';
@@ -38,8 +39,10 @@ export function markListView(
   if (items.length === 0) return {data: '', notices: []};
 
   const isWide = format === 'wide';
-  const ageOf = ({time, timeSource}: ListedMark): string | null =>
-    time && `${timeSource === 'managedFields' ? '>=' : ''}${age(Date.parse(list.evaluatedAt) - Date.parse(time))}`;
+  const ageOf = ({time, timeSource}: ListedMark): string =>
+    time === null
+      ? 'unknown'
+      : `${timeSource === 'managedFields' ? '>=' : ''}${age(Date.parse(list.evaluatedAt) - Date.parse(time))}`;
   const rows = table(
     [
       {header: 'NAMESPACE', cell: ({namespace}) => namespace, isShown: showsNamespace},
@@ -62,7 +65,7 @@ export function markListView(
   );
   const fixes = lookAlikes.map(
     ({type, key, machine, group, fix}) =>
-      `${isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
+      `${type === 'replace-note' ? 'Clear' : isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
   );
   return hasHeaders ? {data: paragraphs(rows, fixes), notices: []} : {data: rows, notices: fixes};
 }
@@ -72,10 +75,12 @@ function quoted(value: string, maxLength: number = MAX_VALUE_LENGTH * 4): string
 }
 
 /** What is about to be written, and where. */
-export function markIntent({operation, edits}: MarkPlan, namespace: string, connection: string): string {
+export function markIntent({operation, edits}: MarkPlan, connection: string): string {
   const machines = edits.filter(isWrite).map(({machine}) => machine);
   const verb = operation === 'mark' ? 'Marking' : 'Unmarking';
-  return machines.length > 0 ? `${verb} ${listed(machines)} in namespace ${namespace} of ${connection}.` : '';
+  return machines.length > 0
+    ? `${verb} ${listed(machines)} ${inNamespaces(machines.map(({namespace}) => namespace))} of ${connection}.`
+    : '';
 }
 
 export function outlookText(
@@ -108,7 +113,10 @@ export function resultLine({name, result, mark, error}: MachineResult, {dryRun, 
   const suffix = dryRun === 'none' ? '' : ` (${dryRun} dry run)`;
   const text = {
     marked: `marked${suffix}`,
-    unmarked: `unmarked${suffix}; it was ${details ?? ''}`,
+    unmarked:
+      mark?.key === NOTE
+        ? `no longer has the note of an unfinished replace${suffix}; the count was left as it is`
+        : `unmarked${suffix}; it was ${details ?? ''}`,
     'already-marked': `is already ${details ?? ''}; left as it is`,
     'not-marked': 'was not marked',
     'already-deleting': 'is already being deleted; not marked',
@@ -124,7 +132,7 @@ export function markResultView(result: MarkResult, format: 'json' | 'yaml' | und
   const lines = result.machines.map((machine) => resultLine(machine, result));
   // After a dry run or a failure the marks are not all there, and scaling would hit other Machines.
   return paragraphs(
-    lines.length > 0 ? lines : 'It has no marks.',
+    lines.length > 0 ? lines : 'There are no marks to clear.',
     outlookText(result, style, result.operation === 'mark' && result.verdict === 'done' && result.dryRun === 'none'),
   );
 }

@@ -6,7 +6,7 @@ import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Group} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
-import {countPatch, describeField, ownCountField} from './count-field.js';
+import {type CountField, countPatch, describeField, ownCountField} from './count-field.js';
 import type {Claim, CountChange, Loss, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
 
@@ -98,4 +98,9 @@ export function scaleCommand(inventory: Inventory, {owner, field}: Ownership, de
 export function droppedByOwner(inventory: Inventory, group: Group): ReturnType<NonNullable<Owner['drops']>> {
   const top = parentOf(inventory, group) ?? group;
   return OWNERS.map(({drops}) => drops?.(top, inventory)).find(Boolean);
+}
+
+/** Where the count is written, and so what it is now. */
+export function countFieldOf(inventory: Inventory, group: Group): CountField | undefined {
+  return ownershipOf(inventory, group).field ?? ownCountField(group);
 }

@@ -5,6 +5,8 @@ import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
 import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {RemovalRecord} from '../model/records.js';
+import {idOf} from '../model/workload.js';
 import {groupBy} from '../util/collections.js';
 import {byName} from '../util/order.js';
 import {formatTime} from '../util/time.js';
@@ -12,7 +14,7 @@ import type {ExplainRequest} from './explain.js';
 import {foreignApiGroup, groupName} from './names.js';
 import {machinesInScope} from './targets/scope.js';
 import {API_VERSION, type GroupName, type Plan} from './types.js';
-import {waysOut, type WayOut} from './ways-out.js';
+import {type WayOut, waysOut} from './ways-out.js';
 
 /** Printed as it is by `-o json`: add fields freely, never rename or remove one. */
 export interface ListedDeletion {
@@ -43,6 +45,8 @@ export interface DeletionList {
   readonly kind: 'DeletionList';
   readonly evaluatedAt: string;
   readonly items: readonly ListedDeletion[];
+  /** The removals and replacements whose Events the server still has, newest first. */
+  readonly recent: readonly RemovalRecord[];
 }
 
 export interface DeletionsRequest extends Pick<ExplainRequest, 'target' | 'capiCluster'> {
@@ -99,7 +103,7 @@ export function listDeletions(
       },
     ];
   });
-  return {apiVersion: API_VERSION, kind: 'DeletionList', evaluatedAt: formatTime(now), items};
+  return {apiVersion: API_VERSION, kind: 'DeletionList', evaluatedAt: formatTime(now), items, recent: []};
 }
 
 export function stateOfDeletion({uid, phase, heldBy, overdue, report}: ListedDeletion): string {
@@ -108,4 +112,19 @@ export function stateOfDeletion({uid, phase, heldBy, overdue, report}: ListedDel
 
 export function haveChanged(before: DeletionList, after: DeletionList): boolean {
   return before.items.map(stateOfDeletion).join() !== after.items.map(stateOfDeletion).join();
+}
+
+export function recordsInScope(
+  inventory: Inventory,
+  request: DeletionsRequest,
+  records: readonly RemovalRecord[],
+): RemovalRecord[] {
+  const {group, machines} = machinesInScope(inventory, request, 'deletions');
+  const isOfTarget = (record: RemovalRecord): boolean =>
+    group
+      ? idOf(record.group) === idOf(group) && record.group.kind === group.type.kind
+      : record.machines.some(({name}) => name === machines[0]?.name);
+  return records.filter((record) =>
+    request.target ? isOfTarget(record) : record.cluster === (request.capiCluster ?? record.cluster),
+  );
 }

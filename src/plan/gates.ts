@@ -1,7 +1,8 @@
 /** The checks that let a pipeline stop on a plan. Each returns why it trips, if it does. */
-import {withFate} from '../model/fates.js';
+import {type Fate, withFate} from '../model/fates.js';
 import {hasFinding, SEVERITIES, type Severity} from '../model/findings.js';
-import {listed, listedWith} from '../util/words.js';
+import {sumBy} from '../util/collections.js';
+import {counted, listed, listedWith} from '../util/words.js';
 import type {Plan, PlanList} from './types.js';
 
 export function failsOn(list: PlanList, threshold: Severity): string | undefined {
@@ -35,4 +36,22 @@ export function departsFrom(plan: Plan, expected: 'marked' | readonly string[]):
     .filter(([machines]) => machines.length > 0)
     .map(([machines, one, many]) => listedWith(machines, one, many));
   return problems.length > 0 ? problems.join('; ') : undefined;
+}
+
+/** How many Machines that are not yet being deleted go at worst. */
+export function mostDeletions(plan: Plan): number {
+  const count = (...fates: Fate[]): number => withFate(plan.machines, ...fates).length;
+  const open = isPlainTie(plan) ? Math.max(count('maybe', 'later', 'keep') - plan.replicas.desired, 1) : Infinity;
+  return count('delete') + Math.min(count('maybe'), open) + (hasFinding(plan, 'group-deleting') ? count('later') : 0);
+}
+
+/** Who goes is open, but not how many. */
+export function isPlainTie(plan: Plan): boolean {
+  return plan.certainty === 'tie' && !hasFinding(plan, 'version-matters') && !hasFinding(plan, 'remediation-pending');
+}
+
+export function exceedsLimit({items}: Pick<PlanList, 'items'>, limit: number): string | undefined {
+  if (items.length === 0) return 'found no group to check';
+  const most = sumBy(items, mostDeletions);
+  return most > limit ? `is ${limit}, but ${counted(most, 'Machine')} would or might go` : undefined;
 }

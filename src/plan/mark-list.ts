@@ -4,13 +4,14 @@ import {effectiveMarkKeys} from '../controllers/common/marks.js';
 import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
-import {inCapiCluster, isDeleting, type Group, type Machine} from '../model/objects.js';
+import {type Group, hasAnnotation, inCapiCluster, isDeleting, type Machine} from '../model/objects.js';
+import {NOTE, noteOn, type ReplaceNote} from '../model/replace-note.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
 import {compareText} from '../util/order.js';
 import {formatTime} from '../util/time.js';
 import type {ParsedVersion} from '../util/version.js';
-import {oneSizeDown} from './default-count.js';
+import {ageOfMark, oneSizeDown} from './default-count.js';
 import type {ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
 import {lookAlikeFix, templateMarks} from './look-alike-fixes.js';
@@ -19,11 +20,12 @@ import {planGroup} from './plan-group.js';
 import {machinesInScope} from './targets/scope.js';
 import {API_VERSION, type GroupName, type Plan, type PlannedMachine} from './types.js';
 
-export type MarkEffect = 'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all';
+export type MarkEffect =
+  'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all' | 'resumes-replace';
 
 /** Printed as it is by `-o json`: add fields freely, never rename or remove one. */
 export interface ListedMark extends MarkDetails {
-  readonly type: 'mark' | 'label' | 'ignored-key' | 'template';
+  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note';
   /** Only for a Machine that is not Cluster API's. */
   readonly apiGroup?: string;
   readonly namespace: string;
@@ -45,7 +47,10 @@ export interface MarkList {
   readonly items: readonly ListedMark[];
 }
 
-export function listMarks(inventory: Inventory, {target, capiCluster, capiVersion}: ExplainRequest): MarkList {
+export function listMarks(
+  inventory: Inventory,
+  {target, capiCluster, capiVersion, olderThan}: ExplainRequest & {readonly olderThan?: number | undefined},
+): MarkList & {readonly checked: number} {
   const {machines, group: chosen} = machinesInScope(inventory, {target, capiCluster}, 'marks');
 
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
@@ -64,7 +69,7 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
   };
 
   const onMachines = machines
-    .filter(({hasMarkLikeKey}) => hasMarkLikeKey)
+    .filter((machine) => machine.hasMarkLikeKey || hasAnnotation(machine, NOTE))
     .flatMap((machine): ListedMark[] => {
       const group = groupOf(inventory, machine);
       const keys = markKeysOf(inventory, group ?? machine, capiVersion);
@@ -87,6 +92,18 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
           ...withRelease(effectOf(machine, group), keys.isReadByAll(key)),
           fix: unmark,
         })),
+        ...(hasAnnotation(machine, NOTE)
+          ? [
+              {
+                type: 'replace-note',
+                ...place,
+                ...markDetails(machine, NOTE),
+                effect: 'resumes-replace',
+                explanation: describeNote(noteOn(machine)),
+                fix: unmark,
+              } as const,
+            ]
+          : []),
         ...lookAlikes(machine, keys).map((lookAlike): ListedMark => {
           const isLabel = lookAlike.place === 'labels';
           return {
@@ -106,8 +123,26 @@ export function listMarks(inventory: Inventory, {target, capiCluster, capiVersio
   ).flatMap((group) => marksInTemplate(inventory, group, capiVersion));
   const sortKey = ({namespace, cluster, group, machine}: ListedMark): string =>
     [namespace, cluster, group?.name, machine].join('\0');
-  const items = [...onMachines, ...inTemplates].sort((a, b) => compareText(sortKey(a), sortKey(b)));
-  return {apiVersion: API_VERSION, kind: 'MarkList', evaluatedAt: formatTime(inventory.snapshot.now), items};
+  // One of unknown age may be the oldest of all.
+  const isOldEnough = (item: ListedMark): boolean =>
+    olderThan === undefined ||
+    (item.effect !== 'spent' && (ageOfMark(item, inventory.snapshot.now) ?? Infinity) >= olderThan);
+  const items = [...onMachines, ...inTemplates].filter(isOldEnough).sort((a, b) => compareText(sortKey(a), sortKey(b)));
+  return {
+    apiVersion: API_VERSION,
+    kind: 'MarkList',
+    evaluatedAt: formatTime(inventory.snapshot.now),
+    items,
+    checked: machines.length,
+  };
+}
+
+function describeNote(note: ReplaceNote | undefined): string {
+  const count =
+    note?.raisedTo === undefined ? '' : `, which raises the count from ${note.replicas} to ${note.raisedTo}`;
+  return note
+    ? `steers nothing: it lets an unfinished replace carry on${count}`
+    : 'steers nothing: it is a note of replace that this release cannot read';
 }
 
 function effectIn(

@@ -1,7 +1,7 @@
 import {commandsFor} from '../advice/commands.js';
 import {finding, gravestFirst} from '../advice/finding.js';
 import {pendingFinding} from '../controllers/common/findings.js';
-import {explanationOf, type Entry, type Prediction} from '../controllers/common/prediction.js';
+import {type Entry, explanationOf, type Prediction} from '../controllers/common/prediction.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {unranked} from '../controllers/common/unranked.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
@@ -9,7 +9,7 @@ import {apiOfObject, controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
-import {isDeleting, type Group, type Machine, type Policy} from '../model/objects.js';
+import {type Group, isDeleting, type Machine, type Policy} from '../model/objects.js';
 import type {Target} from '../model/target.js';
 import {ownershipOf, possibleOwner} from '../owners/ownership.js';
 import {namesOf, remember} from '../util/collections.js';
@@ -18,15 +18,16 @@ import {formatTime} from '../util/time.js';
 import {formatVersion, type ParsedVersion} from '../util/version.js';
 import {missingKind, missingObjects} from './completeness.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
-import {commandToScale, countFindings, isRuinous, weighed, type OwnedScaleDown} from './findings/count.js';
+import {commandToScale, countFindings, isRuinous, type OwnedScaleDown, weighed} from './findings/count.js';
 import {healthFindings} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
+import {stuckRollout} from './findings/rollout.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
 import {predictWithOwners} from './from-above.js';
 import {groupName} from './names.js';
-import {invitesScaling, type Certainty, type Plan, type PlannedMachine} from './types.js';
+import {type Certainty, invitesScaling, type Plan, type PlannedMachine} from './types.js';
 
 export interface PlanRequest {
   readonly replicas?: number | undefined;
@@ -66,6 +67,7 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
     ...markFindings(scaleDown, prediction),
     ...healthFindings(scaleDown, prediction),
     ...holdFindings(scaleDown, prediction),
+    ...stuckRollout(scaleDown, prediction),
     ...spreadFindings(prediction),
     ...knowledgeFindings(scaleDown),
   ]

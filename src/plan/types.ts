@@ -12,6 +12,8 @@ export const API_VERSION = 'capi-scaledown/v1';
 
 export type Certainty = 'exact' | 'tie' | 'approximate' | 'unknown';
 
+export type ChoiceReason = 'goes-anyway' | 'marked' | 'unhealthy' | 'cordoned' | 'balance' | 'drain' | 'policy';
+
 export interface PlannedMachine {
   readonly name: string;
   readonly uid: string;
@@ -27,6 +29,10 @@ export interface PlannedMachine {
   readonly fate: Fate;
   readonly reason: Reason;
   readonly explanation: string;
+  /** Only the labels that were asked for. */
+  readonly labels?: Readonly<Record<string, string | null>>;
+  /** Only for a Machine that the plugin chose: which rule did. */
+  readonly chosenFor?: ChoiceReason;
   /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
   readonly drain?: Forecast;
 }
@@ -71,8 +77,8 @@ export interface Plan {
   readonly certainty: Certainty;
   /** The Machine that was asked about. */
   readonly focus: string | null;
-  /** Removes exactly that Machine. Absent where that cannot be done. */
-  readonly removeCommand?: string;
+  /** Removes exactly that Machine, or those that the plugin chose. Absent where that cannot be done. */
+  readonly removeCommand?: string | undefined;
   readonly machines: readonly PlannedMachine[];
   /** Only with a forecast: where the workload cluster was looked for. */
   readonly workload?: {readonly source: string; readonly wasRead: boolean};
@@ -80,6 +86,8 @@ export interface Plan {
   /** For a control plane: who can go at each step. */
   readonly steps: readonly (readonly string[])[];
   readonly failureDomains: readonly DomainSpread[];
+  /** Only for the labels that were asked for. */
+  readonly spreads?: readonly {readonly label: string; readonly values: readonly DomainSpread[]}[];
   readonly findings: readonly Finding[];
 }
 

@@ -3,15 +3,16 @@
 import {gravestFirst} from '../advice/finding.js';
 import {machineTypes} from '../controllers/registry.js';
 import type {Forecaster} from '../drain/forecaster.js';
-import {FATES, withFate, type Fate} from '../model/fates.js';
-import {hasFinding} from '../model/findings.js';
+import type {Forecast} from '../drain/types.js';
+import {type Fate, FATES, withFate} from '../model/fates.js';
 import type {Inventory} from '../model/inventory.js';
 import {MACHINE, type Machine} from '../model/objects.js';
 import {drainFindings} from './findings/drain.js';
+import {isPlainTie} from './gates.js';
 import {invitesScaling, type Plan} from './types.js';
 
 /** The Plan's own Machines with these fates, as the Inventory has them. */
-function plannedAs(inventory: Inventory, plan: Plan, ...fates: readonly Fate[]): Machine[] {
+export function plannedAs(inventory: Inventory, plan: Plan, ...fates: readonly Fate[]): Machine[] {
   const type = machineTypes().find(({apiGroup}) => apiGroup === (plan.target.apiGroup ?? MACHINE.apiGroup)) ?? MACHINE;
   return withFate(plan.machines, ...fates).flatMap(({name}) => inventory.get(type, plan.target.namespace, name) ?? []);
 }
@@ -34,15 +35,19 @@ export function withForecast(
 ): Plan {
   const inAll = (...fates: Fate[]): Machine[] => together.flatMap((one) => plannedAs(inventory, one, ...fates));
   const surplus = withFate(plan.machines, 'maybe', 'later', 'keep').length - plan.replicas.desired;
-  const isOneOfPossible =
-    together.length === 1 && plan.certainty === 'tie' && surplus === 1 && !hasFinding(plan, 'version-matters');
+  const isOneOfPossible = together.length === 1 && isPlainTie(plan) && surplus === 1;
   const forecasts = forecaster.forecast({sure: inAll('deleting', 'delete'), possible: inAll('maybe'), isOneOfPossible});
   // One that was asked about but would stay is forecast as if it alone were removed.
   const focus = focusOf(inventory, plan);
   const alone =
     focus && !forecasts.has(focus.uid) ? forecaster.forecast({sure: [focus], possible: []}).get(focus.uid) : undefined;
+  return withForecasts(plan, forecaster, focus && alone ? forecasts.set(focus.uid, alone) : forecasts);
+}
+
+/** `forecasts` are by the Machines' uids. */
+export function withForecasts(plan: Plan, forecaster: Forecaster, forecasts: ReadonlyMap<string, Forecast>): Plan {
   const machines = plan.machines.map((machine) => {
-    const drain = forecasts.get(machine.uid) ?? (machine.name === plan.focus ? alone : undefined);
+    const drain = forecasts.get(machine.uid);
     return drain ? {...machine, drain} : machine;
   });
   const forecasted = machines.flatMap(({name, drain}) => (drain ? [{name, drain}] : []));

@@ -5,11 +5,25 @@ import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import type {DrainFeed} from '../model/workload.js';
 import type {DrainCheck} from '../operations/removal/drain-check.js';
+import type {RemovalRequest} from '../operations/removal/removal.js';
 import type {ParsedVersion} from '../util/version.js';
+
+export interface ClosableFeed extends SnapshotFeed {
+  close?(): void;
+}
+
+/** How the TUI gets beyond the namespace that it was started in. */
+export interface Namespaces {
+  /** The namespace of every group that can be seen, once for each group. */
+  readonly ofGroups: () => Promise<string[]>;
+  /** Undefined stands for all namespaces. */
+  readonly open: (namespace: string | undefined) => Promise<ClosableFeed>;
+}
 
 /** All that the TUI is given. */
 export interface Backend {
-  readonly feed: SnapshotFeed;
+  readonly feed: ClosableFeed;
+  readonly namespaces?: Namespaces | undefined;
   /** Undefined when nothing may be written. */
   readonly session: Omit<Session, 'namespace' | 'signal'> | undefined;
   /** Undefined when no workload is to be read. */
@@ -22,4 +36,8 @@ export interface Backend {
   readonly capiVersion?: ParsedVersion | undefined;
   readonly reason?: string | undefined;
   readonly allow?: readonly FindingCode[] | undefined;
+}
+
+export function removalRequest({allow = [], reason, capiVersion}: Backend): RemovalRequest {
+  return {allow, reason, capiVersion, noScale: false};
 }

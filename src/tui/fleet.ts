@@ -1,18 +1,19 @@
-import {allGroups, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
+import {allGroups, allMachines, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
 import {Inventory} from '../model/inventory.js';
 import {kindId} from '../model/kinds.js';
-import {inCapiCluster, type Group, type Machine, type Policy} from '../model/objects.js';
+import {type Group, inCapiCluster, type Machine, type Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {edited, editFor, markValue} from '../operations/marks/edits.js';
+import {countWithout} from '../operations/removal/removal-plan.js';
 import {planGroup} from '../plan/plan-group.js';
 import type {Plan} from '../plan/types.js';
 import {remember} from '../util/collections.js';
-import type {Backend} from './backend.js';
+import {type Backend, removalRequest} from './backend.js';
 
 export interface WhatIf {
   readonly replicas: number | undefined;
   readonly policy: Policy | undefined;
-  /** Uids, previewed as marked. */
+  /** Uids, previewed as marked. While there are any, the count is the one at which `x` would remove them. */
   readonly selected: ReadonlySet<string>;
 }
 
@@ -24,6 +25,7 @@ export function keyOf(group: Group): string {
 export class Fleet {
   readonly inventory: Inventory;
   readonly groups: readonly Group[];
+  readonly allMachines: readonly Machine[];
   private readonly defaultPlans = new Map<Group, Plan>();
   private readonly members = new Map<Group, Map<string, Machine>>();
   private latest: {readonly group: Group; readonly whatIf: WhatIf; readonly plan: Plan} | undefined;
@@ -34,6 +36,7 @@ export class Fleet {
   ) {
     this.inventory = new Inventory(snapshot);
     this.groups = topLevelGroups(this.inventory).filter(inCapiCluster(backend.capiCluster));
+    this.allMachines = allMachines(this.inventory).filter(inCapiCluster(backend.capiCluster));
   }
 
   /** The group as it is now, a MachineDeployment's set included. */
@@ -64,8 +67,9 @@ export class Fleet {
     const keys = markKeysOf(this.inventory, group, capiVersion);
     const value = markValue(this.inventory.snapshot.now, undefined);
     const edits = this.machines(group, selected).map((machine) => editFor(machine, keys, value));
+    const named = edits.map(({machine}) => machine);
     const plan = planGroup(this.inventory.assuming(edits.map((edit) => edited(edit, 'selected'))), group, {
-      replicas,
+      replicas: named.length > 0 ? countWithout(this.inventory, group, named, removalRequest(this.backend)) : replicas,
       policy,
       capiVersion,
       toleratesIncomplete: true,

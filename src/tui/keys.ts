@@ -11,11 +11,16 @@ export type Command =
   | 'more'
   | 'fewer'
   | 'policy'
+  | 'sort'
+  | 'namespace'
+  | 'balance'
   | 'select'
   | 'describe'
   | 'mark'
   | 'unmark'
   | 'remove'
+  | 'replace'
+  | 'replace-in-turn'
   | 'help'
   | 'quit';
 
@@ -41,8 +46,15 @@ export const BINDINGS: readonly Binding[] = [
   {
     keys: {'/': 'filter'},
     label: '/',
-    help: 'Filter by name, Node, zone, fate or finding',
-    hint: {text: 'filter', screens: ['groups']},
+    help: 'Find a group, a Machine or a Node, or filter by zone, fate or label=value',
+    hint: {text: 'find', screens: ['groups']},
+  },
+  {keys: {s: 'sort'}, label: 's', help: 'Sort the rows in another way', hint: {text: 'sort', screens: ['groups']}},
+  {
+    keys: {n: 'namespace'},
+    label: 'n',
+    help: 'Switch to another namespace',
+    hint: {text: 'namespace', screens: ['groups']},
   },
   {
     keys: {'+': 'more', '=': 'more', '-': 'fewer'},
@@ -54,9 +66,14 @@ export const BINDINGS: readonly Binding[] = [
     keys: {p: 'policy'},
     label: 'p',
     help: 'Try another delete policy; never used for a write',
-    hint: inRanking('policy'),
   },
   {keys: {' ': 'select'}, label: 'Space', help: 'Select, and preview as marked', hint: inRanking('select')},
+  {
+    keys: {b: 'balance'},
+    label: 'b',
+    help: 'Select as many as would go, so that a label stays evenly spread',
+    hint: inRanking('balance'),
+  },
   {
     keys: {d: 'describe'},
     label: 'd',
@@ -70,7 +87,7 @@ export const BINDINGS: readonly Binding[] = [
     hint: inRanking('mark'),
     writes: true,
   },
-  {keys: {u: 'unmark'}, label: 'u', help: 'Unmark them', hint: inRanking('unmark'), writes: true},
+  {keys: {u: 'unmark'}, label: 'u', help: 'Unmark them', writes: true},
   {
     keys: {x: 'remove'},
     label: 'x',
@@ -78,6 +95,15 @@ export const BINDINGS: readonly Binding[] = [
     hint: inRanking('remove'),
     writes: true,
   },
+  {
+    keys: {r: 'replace'},
+    label: 'r',
+    help: 'Replace them, with the successors first',
+    hint: inRanking('replace'),
+    writes: true,
+  },
+  {keys: {R: 'replace-in-turn'}, label: 'R', help: 'Replace them without a surge: each is deleted first', writes: true},
+  {keys: {}, label: 'e', help: 'While a write waits for your y: give the reason for it'},
   {keys: {'?': 'help'}, label: '?', help: 'This help', hint: everywhere('help')},
   {keys: {q: 'quit', '<ctrl-c>': 'quit'}, label: 'q', help: 'Quit, as does Ctrl-C', hint: everywhere('quit')},
 ];

@@ -1,9 +1,11 @@
 /** The rows of the two screens, after filtering, and the cursor's place among them. */
+import {groupOf} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
-import type {Group} from '../model/objects.js';
+import type {Group, Machine} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {keyOf} from './fleet.js';
+import {groupOrders, inOrder, MACHINE_ORDERS} from './orders.js';
 import type {Cursor, State} from './state.js';
 
 export interface List<Item> {
@@ -12,22 +14,63 @@ export interface List<Item> {
   readonly idOf: (item: Item) => string;
 }
 
-function listOf<Item>(
-  all: readonly Item[],
-  cursor: Cursor,
-  idOf: (item: Item) => string,
-  textOf: (item: Item) => string,
-): List<Item> {
-  const wanted = cursor.filter.toLowerCase();
-  const items = wanted ? all.filter((item) => textOf(item).toLowerCase().includes(wanted)) : all;
+function listOf<Item>(items: readonly Item[], cursor: Cursor, idOf: (item: Item) => string): List<Item> {
   const found = cursor.id === undefined ? -1 : items.findIndex((item) => idOf(item) === cursor.id);
   return {items, idOf, index: found >= 0 ? found : Math.max(Math.min(cursor.index, items.length - 1), 0)};
 }
 
-export function groupList({fleet, groups}: State): List<Group> {
-  const textOf = (group: Group): string =>
-    [group.namespace, targetName(group), group.clusterName, ...alarms(fleet.defaultPlan(group))].join(' ');
-  return listOf(fleet.groups, groups, keyOf, textOf);
+function matching<Item>(
+  all: readonly Item[],
+  {filter}: Cursor,
+  wordsOf: (item: Item) => readonly (string | null | undefined)[],
+): readonly Item[] {
+  const wanted = filter.toLowerCase();
+  return wanted ? all.filter((item) => wordsOf(item).join(' ').toLowerCase().includes(wanted)) : all;
+}
+
+/** Labels repeat the names of Clusters and groups, so they are searched only for a filter that looks like one. */
+function wordsFor(machine: Machine, {filter}: Cursor): (string | undefined)[] {
+  const {name, node, providerID, addresses} = machine;
+  return [
+    `machine/${name}`,
+    node && `node/${node}`,
+    providerID,
+    ...addresses,
+    ...(filter.includes('=') ? labelsOf(machine) : []),
+  ];
+}
+
+/** The user's own come before those that Cluster API puts on every Machine. */
+export function labelsOf({labels}: Machine): string[] {
+  const isStandard = (label: string): number =>
+    Number(/^[^=]*(cluster\.x-k8s\.io\/|cluster-api-|machine-template-hash)/.test(label));
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .sort((a, b) => isStandard(a) - isStandard(b));
+}
+
+/** A row of the first screen. A Machine gets one only if the filter finds it. */
+export type FleetRow =
+  | {readonly group: Group; readonly machine?: undefined}
+  | {readonly group: Group | undefined; readonly machine: Machine};
+
+export function fleetList({fleet, groups: cursor}: State): List<FleetRow> {
+  const {inventory} = fleet;
+  const groups = matching(fleet.groups, cursor, (group) => [
+    group.namespace,
+    targetName(group),
+    group.clusterName,
+    ...alarms(fleet.defaultPlan(group)),
+  ]);
+  const machines = cursor.filter ? matching(fleet.allMachines, cursor, (machine) => wordsFor(machine, cursor)) : [];
+  return listOf<FleetRow>(
+    [
+      ...inOrder(groups, groupOrders(fleet)[cursor.order]).map((group) => ({group})),
+      ...machines.map((machine) => ({machine, group: groupOf(inventory, machine)})),
+    ],
+    cursor,
+    ({group, machine}) => (machine ? machine.uid : keyOf(group)),
+  );
 }
 
 export interface Ranking extends List<PlannedMachine> {
@@ -38,9 +81,14 @@ export interface Ranking extends List<PlannedMachine> {
 export function rankingOf({fleet, open}: State): Ranking | undefined {
   if (!open) return undefined;
   const plan = fleet.plan(open.group, open.whatIf);
-  const textOf = ({name, node, failureDomain, fate, reason}: PlannedMachine): string =>
-    [name, node, failureDomain, fate, reason].join(' ');
-  return {group: open.group, plan, ...listOf(plan.machines, open.cursor, ({uid}) => uid, textOf)};
+  const {group, cursor} = open;
+  const rows = matching(plan.machines, cursor, ({uid, failureDomain, fate, reason}) => [
+    ...fleet.machines(group, [uid]).flatMap((machine) => wordsFor(machine, cursor)),
+    failureDomain,
+    fate,
+    reason,
+  ]);
+  return {group, plan, ...listOf(inOrder(rows, MACHINE_ORDERS[cursor.order]), cursor, ({uid}) => uid)};
 }
 
 /** The cursor on the item at this index, or the nearest one. */
@@ -48,4 +96,9 @@ export function cursorAt<Item>({items, idOf}: List<Item>, cursor: Cursor, wanted
   const index = Math.max(Math.min(wanted, items.length - 1), 0);
   const item = items[index];
   return {...cursor, index, id: item === undefined ? cursor.id : idOf(item)};
+}
+
+export function labelLine({fleet, open}: State, {uid}: PlannedMachine): string {
+  const labels = open ? fleet.machines(open.group, [uid]).flatMap(labelsOf) : [];
+  return `Labels: ${labels.join(' ') || 'none'}`;
 }

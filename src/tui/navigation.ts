@@ -1,9 +1,15 @@
 /** The keys that only change what is shown. */
 import {controllerOf} from '../controllers/registry.js';
-import {POLICIES, type Group} from '../model/objects.js';
+import {type Group, POLICIES} from '../model/objects.js';
+import {chooseMachines} from '../operations/choice/choose.js';
+import {describeSpread} from '../plan/findings/spread.js';
+import {withLabels} from '../plan/with-labels.js';
+import {UserError} from '../util/errors.js';
+import type {Backend} from './backend.js';
 import type {WhatIf} from './fleet.js';
 import type {Command} from './keys.js';
-import {cursorAt, groupList, rankingOf} from './lists.js';
+import {cursorAt, fleetList, rankingOf} from './lists.js';
+import {groupOrders, MACHINE_ORDERS} from './orders.js';
 import {AT_TOP, type Cursor, type State} from './state.js';
 
 export function distanceOf(command: Command | undefined, pageSize: number): number | undefined {
@@ -30,8 +36,8 @@ function withCursor(state: State, cursor: Cursor): State {
 export function moved(state: State, distance: number): State {
   const ranking = rankingOf(state);
   if (ranking) return withCursor(state, cursorAt(ranking, cursorOf(state), ranking.index + distance));
-  const groups = groupList(state);
-  return withCursor(state, cursorAt(groups, state.groups, groups.index + distance));
+  const rows = fleetList(state);
+  return withCursor(state, cursorAt(rows, state.groups, rows.index + distance));
 }
 
 export function opened(state: State, group: Group, start: Partial<WhatIf> = {}, uid?: string): State {
@@ -48,9 +54,57 @@ export function typed(state: State, key: string): State {
   const withFilter = (filter: string): State => moved(withCursor(state, {...cursor, filter, index: 0}), 0);
   if (key === '<enter>') return {...state, isFiltering: false};
   if (key === '<escape>') return {...withFilter(''), isFiltering: false};
-  if (key === '<backspace>') return withFilter([...cursor.filter].slice(0, -1).join(''));
+
   if (key === '<up>' || key === '<down>') return moved(state, key === '<up>' ? -1 : 1);
-  return [...key].length === 1 ? withFilter(cursor.filter + key) : state;
+  const filter = editedText(cursor.filter, key);
+  return filter === undefined ? state : withFilter(filter);
+}
+
+function sorted(state: State): State {
+  const orders = state.open ? MACHINE_ORDERS : groupOrders(state.fleet);
+  const order = (cursorOf(state).order + 1) % orders.length;
+  return {
+    ...moved(withCursor(state, {...cursorOf(state), order}), 0),
+    message: `Sorted by ${orders[order]?.name ?? ''}.`,
+  };
+}
+
+function entered(state: State): State {
+  const {items, index} = fleetList(state);
+  const {group, machine} = items[index] ?? {};
+  if (group) return opened(state, group, {}, machine?.uid);
+  return machine ? {...state, message: `${machine.name} belongs to no group, so no scale-down can take it.`} : state;
+}
+
+/** Selects as many Machines as the count on the screen would delete. `labels` are separated by commas. */
+export function balanced(state: State, labels: string, {capiVersion}: Backend): State {
+  const {fleet, forecaster} = state;
+  const ranking = rankingOf(state);
+  if (!ranking) return state;
+  const balanceBy = (labels.trim() || 'zone').split(/[\s,]+/).filter(Boolean);
+  try {
+    const {picks, plan} = chooseMachines(
+      fleet.inventory,
+      ranking.group,
+      {replicas: ranking.plan.replicas.desired, balanceBy, keep: [], keepSelector: undefined, capiVersion},
+      forecaster === 'loading' ? undefined : forecaster,
+    );
+    const spreads = withLabels(plan, fleet.inventory, balanceBy).spreads ?? [];
+    const message = spreads.map(({label, values}) => `By ${label}: ${describeSpread(values)}`).join('; ');
+    return {
+      ...withWhatIf(state, {selected: new Set(picks.map(({machine}) => machine.uid)), policy: undefined}),
+      message,
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return {...state, message: `${error.message} ${error.nextStep}`};
+  }
+}
+
+/** Undefined for a key that edits nothing. */
+export function editedText(text: string, key: string): string | undefined {
+  if (key === '<backspace>') return [...text].slice(0, -1).join('');
+  return [...key].length === 1 ? text + key : undefined;
 }
 
 export function navigated(state: State, command: Command, pageSize: number): State {
@@ -61,13 +115,13 @@ export function navigated(state: State, command: Command, pageSize: number): Sta
     return {...state, overlay: {kind: command === 'help' ? 'help' : 'details'}, overlayTop: 0};
   if (command === 'back' && cursorOf(state).filter) return typed(state, '<escape>');
 
+  if (command === 'sort') return sorted(state);
   const ranking = rankingOf(state);
-  if (!ranking || !state.open) {
-    const {items, index} = groupList(state);
-    return command === 'open' && items[index] ? opened(state, items[index]) : state;
-  }
+  if (!ranking || !state.open) return command === 'open' ? entered(state) : state;
   const {plan, group, items, index} = ranking;
   const {selected, policy} = state.open.whatIf;
+  if (selected.size > 0 && (command === 'more' || command === 'fewer'))
+    return {...state, message: 'The count follows the selection. Esc clears the selection.'};
   switch (command) {
     case 'open':
       return navigated(state, 'describe', pageSize);
@@ -84,6 +138,8 @@ export function navigated(state: State, command: Command, pageSize: number): Sta
       const next = POLICIES[(POLICIES.indexOf(policy ?? plan.policy ?? 'Random') + 1) % POLICIES.length];
       return withWhatIf(state, {policy: next === state.fleet.defaultPlan(group).policy ? undefined : next});
     }
+    case 'balance':
+      return {...state, prompt: {kind: 'balance', text: ''}};
     case 'select': {
       const uid = items[index]?.uid;
       const others = [...selected].filter((one) => one !== uid);

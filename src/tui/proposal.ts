@@ -6,24 +6,30 @@ import {Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
+import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
-import {essenceOfMarks, essenceOfRemoval} from '../operations/consent.js';
+import {essenceOfMarks, essenceOfRemoval, essenceOfReplacement} from '../operations/consent.js';
 import {isWrite} from '../operations/marks/edits.js';
 import {planMarks} from '../operations/marks/mark-plan.js';
-import {withDrainCheck} from '../operations/removal/drain-check.js';
+import {withDrainCheck, withReplacementDrainCheck} from '../operations/removal/drain-check.js';
 import {planRemoval} from '../operations/removal/removal-plan.js';
-import type {RemovalRequest} from '../operations/removal/removal.js';
-import {describeWrite, plannedWrites} from '../operations/removal/writes.js';
+import {describeWrite, writesOfRemoval} from '../operations/removal/writes.js';
+import {assignmentOfNamed} from '../operations/replacement/errand.js';
+import {planReplacement} from '../operations/replacement/replacement-plan.js';
+import {writesOfReplacement} from '../operations/replacement/replacement.js';
+import {BOOKMARK_NOTICE, describeMethod} from '../output/removal-views.js';
 import {describeGoing} from '../plan/going.js';
 import {targetNameOf} from '../plan/names.js';
 import type {Plan} from '../plan/types.js';
 import {UserError} from '../util/errors.js';
-import {listed} from '../util/words.js';
-import type {Backend} from './backend.js';
+import {listed, listedWith} from '../util/words.js';
+import {type Backend, removalRequest} from './backend.js';
 import type {State} from './state.js';
 
 export interface WriteRequest {
-  readonly operation: 'mark' | 'unmark' | 'remove';
+  readonly operation: 'mark' | 'unmark' | 'remove' | 'replace';
+  readonly noSurge: boolean;
+  readonly reason: string | undefined;
   readonly namespace: string;
   readonly machines: readonly Machine[];
 }
@@ -38,18 +44,17 @@ export interface Proposal extends WriteRequest {
   readonly essence: string;
 }
 
-export function removalRequest({allow = [], reason, capiVersion}: Backend): RemovalRequest {
-  return {allow, reason, capiVersion, noScale: false};
-}
-
 export function propose(
   inventory: Inventory,
   request: WriteRequest,
-  backend: Backend,
+  given: Backend,
   forecaster?: State['forecaster'],
 ): Proposal {
-  const {operation, namespace} = request;
-  const command = commandsFor(inventory, {namespace}).write(operation, request.machines);
+  const {operation, namespace, reason, noSurge} = request;
+  const backend = {...given, reason};
+  const command = commandsFor(inventory, {namespace})
+    .with({reason, 'no-surge': noSurge})
+    .write(operation, request.machines);
   const refusal = (message: string): Proposal => ({
     ...request,
     command,
@@ -69,12 +74,18 @@ export function propose(
       command,
       ...(operation === 'remove'
         ? removal(inventory, machines, backend, forecaster)
-        : marking(inventory, machines, operation, backend)),
+        : operation === 'replace'
+          ? replacement(inventory, machines, {...backend, noSurge}, forecaster)
+          : marking(inventory, machines, operation, backend)),
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return refusal(`${error.message} ${error.nextStep}`);
   }
+}
+
+export function takesReason({operation, isRefused}: Proposal): boolean {
+  return operation !== 'unmark' && !isRefused;
 }
 
 /** A forecast can arrive after the question was put. If it brings a warning, the question is put again. */
@@ -131,25 +142,64 @@ function removal(
         backend.drainCheck ?? 'warn',
       )
     : guarded;
-  const drains = plan.groups
-    .flatMap((group) => group.plan.machines)
+  const plans = plan.groups.map((group) => group.plan);
+  const isRefused = plan.refusals.length > 0;
+  return {
+    writes: isRefused ? [] : plan.groups.flatMap(writesOfRemoval).map(describeWrite),
+    outcomes: isRefused
+      ? []
+      : [...plans.map((one) => `${outcomeOf(one)} A deletion cannot be undone.`), ...drainOutcomes(plans, forecaster)],
+    findings: isRefused ? plan.refusals : alarming(plans),
+    isRefused,
+    essence: essenceOfRemoval(guarded),
+  };
+}
+
+function replacement(
+  inventory: Inventory,
+  machines: readonly Machine[],
+  backend: Backend & {readonly noSurge: boolean},
+  forecaster: State['forecaster'],
+): Planned {
+  const guarded = planReplacement(inventory, assignmentOfNamed(inventory, machines), {
+    ...removalRequest(backend),
+    noSurge: backend.noSurge,
+  });
+  const plan =
+    forecaster instanceof Forecaster && guarded.refusals.length === 0
+      ? withReplacementDrainCheck(
+          guarded,
+          new Map(machines.map((machine) => [familyOf(machine), forecaster])),
+          backend.drainCheck ?? 'warn',
+        )
+      : guarded;
+  const essence = essenceOfReplacement(guarded);
+  if (plan.refusals.length > 0) return {writes: [], outcomes: [], findings: plan.refusals, isRefused: true, essence};
+  const plans = plan.groups.map((group) => group.plan);
+  return {
+    writes: writesOfReplacement(plan).map(describeWrite),
+    outcomes: [
+      ...plan.groups.map(
+        (one) =>
+          `${targetName(one.group)} stays at ${one.replicas}, and ${listedWith(one.named, 'is', 'are')} replaced: ${describeMethod(one)}. A deletion cannot be undone.`,
+      ),
+      ...drainOutcomes(plans, forecaster),
+      BOOKMARK_NOTICE,
+    ],
+    findings: alarming(plans),
+    isRefused: false,
+    essence,
+  };
+}
+
+/** A drain that is blocked or was not checked is among the findings. */
+function drainOutcomes(plans: readonly Plan[], forecaster: State['forecaster']): string[] {
+  if (forecaster === 'loading') return ['The drain forecast is still being read.'];
+  return plans
+    .flatMap(({machines}) => machines)
     .flatMap(({name, drain}) =>
       drain && drain.verdict !== 'blocked' && !drain.blockers.some(({code}) => code === 'not-checked')
         ? describeForecast(name, drain)
         : [],
     );
-  const plans = plan.groups.map((group) => group.plan);
-  const isRefused = plan.refusals.length > 0;
-  return {
-    writes: isRefused ? [] : plan.groups.flatMap(plannedWrites).map(describeWrite),
-    outcomes: isRefused
-      ? []
-      : [
-          ...plans.map((one) => `${outcomeOf(one)} A deletion cannot be undone.`),
-          ...(forecaster === 'loading' ? ['The drain forecast is still being read.'] : drains),
-        ],
-    findings: isRefused ? plan.refusals : alarming(plans),
-    isRefused,
-    essence: essenceOfRemoval(guarded),
-  };
 }

@@ -8,10 +8,25 @@ export interface Cursor {
   readonly id: string | undefined;
   readonly index: number;
   readonly filter: string;
+  /** Which of the screen's orders the rows are in. */
+  readonly order: number;
+}
+
+export interface NamespaceRow {
+  /** Undefined for all namespaces. */
+  readonly name: string | undefined;
+  readonly groups: number;
+}
+
+/** A line that the user is typing. */
+export interface Prompt {
+  readonly kind: 'reason' | 'balance' | 'namespace';
+  readonly text: string;
 }
 
 export type Overlay =
   | {readonly kind: 'help' | 'details'}
+  | {readonly kind: 'namespaces'; readonly index: number}
   | {readonly kind: 'report'; readonly title: string; readonly lines: readonly string[]}
   | {readonly kind: 'confirm'; readonly proposal: Proposal; readonly hasChanged: boolean; readonly isArmed: boolean};
 
@@ -25,10 +40,13 @@ export interface State {
   /** For the open group's Cluster. Undefined if forecasts are off. */
   readonly forecaster?: Forecaster | 'loading' | undefined;
   readonly isFiltering: boolean;
+  readonly prompt: Prompt | undefined;
+  /** Those that have groups, or why they are not known. Undefined until they have been read. */
+  readonly namespaces: readonly NamespaceRow[] | string | undefined;
   readonly overlay: Overlay | undefined;
   readonly overlayTop: number;
   readonly isWriting: boolean;
   readonly message: string | undefined;
 }
 
-export const AT_TOP: Cursor = {id: undefined, index: 0, filter: ''};
+export const AT_TOP: Cursor = {id: undefined, index: 0, filter: '', order: 0};

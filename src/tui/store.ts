@@ -2,15 +2,17 @@ import {targetName} from '../model/kinds.js';
 import {groupsInScope} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
+import {UserError} from '../util/errors.js';
 import type {Backend} from './backend.js';
 import {carryOut, type Report} from './carry-out.js';
 import {DrainLoader, FRESH_FOR} from './drain-loader.js';
 import {Fleet, keyOf} from './fleet.js';
 import {commandOf} from './keys.js';
 import {rankingOf} from './lists.js';
-import {distanceOf, moved, navigated, opened, typed, withWhatIf} from './navigation.js';
-import {isAgreedTo, propose, type WriteRequest} from './proposal.js';
-import {AT_TOP, type State} from './state.js';
+import {NamespaceSwitch} from './namespace-switch.js';
+import {balanced, distanceOf, editedText, moved, navigated, opened, typed, withWhatIf} from './navigation.js';
+import {isAgreedTo, propose, takesReason, type WriteRequest} from './proposal.js';
+import {AT_TOP, type Prompt, type State} from './state.js';
 
 /** A `y` that was on its way when the plan changed was meant for the old plan. */
 const REACTION_TIME = 500;
@@ -32,7 +34,7 @@ export class Store {
   private readonly listeners = new Set<() => void>();
   private readonly jobs = new Set<Promise<Report>>();
   private readonly stopping = new AbortController();
-  private readonly unsubscribe: () => void;
+  private readonly source: NamespaceSwitch;
   private readonly drains: DrainLoader;
 
   /** Throws if the target cannot be shown, which is before the screen is taken over. */
@@ -43,6 +45,8 @@ export class Store {
       open: undefined,
       overlay: undefined,
       message: undefined,
+      prompt: undefined,
+      namespaces: undefined,
       isFiltering: false,
       isWriting: false,
       overlayTop: 0,
@@ -68,7 +72,8 @@ export class Store {
       (error) => this.fail(error),
     );
     this.set({});
-    this.unsubscribe = feed.subscribe(() => this.guarded(() => this.refresh()));
+    this.source = new NamespaceSwitch(backend, () => this.guarded(() => this.refresh()));
+    if (fleet.groups.length === 0) this.readNamespaces();
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -99,7 +104,7 @@ export class Store {
 
   /** Winds down whatever is under way, and returns what the user has yet to be told. */
   async close(): Promise<Report[]> {
-    this.unsubscribe();
+    this.source.close();
     this.stopping.abort();
     return Promise.all(this.jobs);
   }
@@ -129,12 +134,13 @@ export class Store {
   }
 
   private refresh(): void {
-    const {snapshot, problem} = this.backend.feed.current;
+    const {snapshot, problem} = this.source.feed.current;
     const {open, overlay} = this.state;
     const fleet = new Fleet(snapshot, this.backend);
     const group = open && fleet.find(open.group);
     let state: State = {...this.state, fleet, staleness: problem, open: open && group && {...open, group}};
-    if (open && !group) state = {...state, isFiltering: false, message: `${targetName(open.group)} no longer exists.`};
+    if (open && !group)
+      state = {...state, isFiltering: false, prompt: undefined, message: `${targetName(open.group)} no longer exists.`};
     if (open && group)
       state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
     if (overlay?.kind === 'confirm') {
@@ -152,11 +158,76 @@ export class Store {
     const command = commandOf(key);
     const state = {...this.state, message: this.jobs.size > 0 ? this.state.message : undefined};
     if (key === '<ctrl-c>') this.quit();
+    else if (state.prompt) this.handleInPrompt(state.prompt, key);
+    else if (state.overlay?.kind === 'namespaces') this.handleInNamespaces(state.overlay.index, key, viewport);
     else if (state.overlay) this.handleInOverlay(key, viewport);
     else if (state.isFiltering) this.set(typed(state, key));
     else if (command === 'quit') this.quit();
-    else if (command === 'mark' || command === 'unmark' || command === 'remove') this.ask(command);
+    else if (command === 'mark' || command === 'unmark' || command === 'remove' || command === 'replace')
+      this.ask(command);
+    else if (command === 'replace-in-turn') this.ask('replace', true);
+    else if (command === 'namespace') this.offerNamespaces();
     else if (command) this.set(navigated(state, command, viewport.pageSize));
+  }
+
+  private handleInPrompt(prompt: Prompt, key: string): void {
+    const {kind, text} = prompt;
+    if (key !== '<enter>')
+      return this.set({prompt: key === '<escape>' ? undefined : {kind, text: editedText(text, key) ?? text}});
+    this.set({prompt: undefined});
+    const {overlay} = this.state;
+    if (kind === 'balance') this.set(moved(balanced(this.state, text, this.backend), 0));
+    else if (kind === 'namespace') this.switchTo(text.trim() || undefined);
+    else if (overlay?.kind === 'confirm')
+      this.confirm({...overlay.proposal, reason: text.trim() || undefined}, overlay.hasChanged);
+  }
+
+  private offerNamespaces(): void {
+    this.set({overlay: {kind: 'namespaces', index: 0}, overlayTop: 0, message: undefined});
+    this.readNamespaces();
+  }
+
+  private readNamespaces(): void {
+    this.source
+      .rows()
+      .then((namespaces) => this.set({namespaces}))
+      .catch((error: unknown) => this.fail(error));
+  }
+
+  private handleInNamespaces(index: number, key: string, {pageSize}: Viewport): void {
+    const rows = typeof this.state.namespaces === 'object' ? this.state.namespaces : [];
+    const distance = distanceOf(commandOf(key), pageSize);
+    if (distance !== undefined) {
+      const next = Math.max(Math.min(index + distance, rows.length - 1), 0);
+      this.set({overlay: {kind: 'namespaces', index: next}, overlayTop: Math.max(next - pageSize, 0)});
+    } else if (key === '<enter>' && rows[index]) this.switchTo(rows[index].name);
+    else if (key === '/') this.set({prompt: {kind: 'namespace', text: ''}});
+    else if (['<escape>', 'n', 'q'].includes(key)) this.set({overlay: undefined});
+  }
+
+  private switchTo(namespace: string | undefined): void {
+    this.set({
+      overlay: undefined,
+      message: `Reading ${namespace === undefined ? 'all namespaces' : `namespace ${namespace}`}...`,
+    });
+    this.source
+      .open(namespace)
+      .then((hasSwitched) => {
+        if (!hasSwitched) return;
+        // A question about the old namespace must not be answered on the new one's screen.
+        this.state = {
+          ...this.state,
+          open: undefined,
+          overlay: undefined,
+          prompt: undefined,
+          message: undefined,
+          groups: {...this.state.groups, id: undefined, index: 0},
+        };
+        this.refresh();
+      })
+      .catch((error: unknown) =>
+        error instanceof UserError ? this.set({message: `${error.message} ${error.nextStep}`}) : this.fail(error),
+      );
   }
 
   private handleInOverlay(key: string, {pageSize, overlayOverflow}: Viewport): void {
@@ -164,6 +235,8 @@ export class Store {
     const distance = distanceOf(commandOf(key), pageSize);
     if (distance !== undefined) this.set({overlayTop: Math.max(Math.min(overlayTop + distance, overlayOverflow), 0)});
     else if (key === 'y' && overlay?.kind === 'confirm' && this.mayConfirm()) this.write();
+    else if (key === 'e' && overlay?.kind === 'confirm' && takesReason(overlay.proposal))
+      this.set({prompt: {kind: 'reason', text: overlay.proposal.reason ?? ''}});
     else if (
       ['<escape>', 'n', 'q'].includes(key) ||
       (overlay?.kind !== 'confirm' && ['<enter>', '?', 'd'].includes(key))
@@ -182,7 +255,7 @@ export class Store {
     );
   }
 
-  private ask(operation: WriteRequest['operation']): void {
+  private ask(operation: WriteRequest['operation'], noSurge = false): void {
     const {fleet, open, staleness, isWriting} = this.state;
     const ranking = rankingOf(this.state);
     const highlighted = ranking?.items[ranking.index];
@@ -191,7 +264,8 @@ export class Store {
     if (!open) return this.set({message: 'Open a group first, with Enter.'});
     const {selected} = open.whatIf;
     const machines = fleet.machines(open.group, selected.size > 0 || !highlighted ? selected : [highlighted.uid]);
-    if (machines.length > 0) this.confirm({operation, namespace: open.group.namespace, machines}, false);
+    if (machines.length > 0)
+      this.confirm({operation, noSurge, reason: this.backend.reason, namespace: open.group.namespace, machines}, false);
   }
 
   private confirm(request: WriteRequest, hasChanged: boolean): void {
@@ -199,7 +273,10 @@ export class Store {
       this.state.fleet.inventory,
       request,
       this.backend,
-      this.forecasterFor(this.state, request.operation === 'remove' ? FRESH_FOR.confirming : Infinity),
+      this.forecasterFor(
+        this.state,
+        request.operation === 'remove' || request.operation === 'replace' ? FRESH_FOR.confirming : Infinity,
+      ),
     );
     this.set({overlay: {kind: 'confirm', proposal, hasChanged, isArmed: false}, overlayTop: 0, message: undefined});
   }

@@ -1,6 +1,6 @@
 /** The building blocks for reading Kubernetes documents. Every field may be absent or null, as the API allows. */
 import * as v from 'valibot';
-import {isJsonObject, type JsonObject} from './json.js';
+import {isJsonObject, type JsonObject, MAX_DEPTH, nestsDeeperThan, tryJson} from './json.js';
 import {parseTime} from './time.js';
 
 export type Schema<Output> = v.GenericSchema<unknown, Output>;
@@ -59,3 +59,10 @@ export const time: Schema<number | undefined> = maybe(
 );
 
 export const jsonObject: Schema<JsonObject> = v.nullish(v.custom<JsonObject>(isJsonObject, 'map'), {});
+
+/** JSON that was left in an annotation, which anyone may have changed since. */
+export function readStored<Output>(schema: Schema<Output>, json: unknown): Output | undefined {
+  if (typeof json !== 'string' || nestsDeeperThan(json, MAX_DEPTH)) return undefined;
+  const result = v.safeParse(schema, tryJson(json));
+  return result.success ? result.output : undefined;
+}

@@ -30,3 +30,8 @@ export function age(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, length]) => seconds >= 2 * length) ?? ['s', 1];
   return `${Math.floor(seconds / size)}${unit}`;
 }
+
+export function inNamespaces(namespaces: readonly string[]): string {
+  const distinct = [...new Set(namespaces)];
+  return `in namespace${distinct.length > 1 ? 's' : ''} ${listed(distinct)}`;
+}

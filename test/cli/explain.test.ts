@@ -233,3 +233,28 @@ describeTerminal('on a terminal', () => {
     ),
   );
 });
+
+describe('choosing and limits', () => {
+  const racks = settled(
+    [...'xxxyyy'].map((rack, index) => ({name: `m${index}`, labels: {rack, tier: index < 2 ? 'gold' : 'tin'}})),
+  );
+  const ask = (words) =>
+    new Sandbox().run(`explain md/web -f - --capi-version v1.13.4 ${words}`, {input: asList(racks('v1beta2'))});
+
+  test('-L shows that the plain cut would empty a rack', async () => {
+    expect((await ask('--replicas 3 -L rack')).stdout).toMatch(/RACK[^]*m0 +delete +x [^]*By rack: x 3 -> 0, y 3/);
+  });
+
+  test('a preview of a choice offers remove, and never a plain scale', async () => {
+    const {stdout} = await ask('--replicas 4 --balance-by rack --keep-selector tier=gold');
+    expect(stdout).toContain('remove machine/m2 machine/m3 --replicas 4');
+    expect(stdout).not.toContain('kubectl scale');
+  });
+
+  test.each([
+    [2, 3],
+    [3, 0],
+  ])('--max-deletions %i exits %i for three', async (limit, code) => {
+    expect((await ask(`--replicas 3 --max-deletions ${limit}`)).code).toBe(code);
+  });
+});

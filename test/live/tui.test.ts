@@ -5,6 +5,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {expect, test} from '@jest/globals';
 import {Operator, tokenOf} from '../support/api-server.js';
 import {controlPlane, MARK, settled, together} from '../support/builders.js';
+import {withKeeper} from '../support/keeper.js';
 import {useApiServer} from '../support/live.js';
 import {describeLiveTerminal, programs} from '../support/programs.js';
 import {eventually, ROOT, Sandbox} from '../support/sandbox.js';
@@ -57,6 +58,24 @@ describeLiveTerminal('the TUI', () => {
       await state.finishDeleting('web-c');
       await terminal.waitFor('web-c is gone, and no other Machine went.');
     }));
+
+  test('an empty namespace points to the others, where a Node is found and replaced for a reason', () =>
+    open('tui -n default', ({terminal, state}) =>
+      withKeeper(state, {}, async (keeper) => {
+        await terminal.waitFor(/No groups found[^]*There are groups in test-1/);
+        await step(terminal, ['n'], '> all namespaces');
+        await step(terminal, ['/', state.namespace, 'Enter'], 'md/web');
+        await step(terminal, ['/', 'node-web-c', 'Enter', 'Enter'], /> +3 +web-c/);
+        await step(terminal, ['r'], 'y confirm');
+        await step(terminal, ['e', 'bad disk', 'Enter'], /Reason: bad disk\n[^]*y confirm/);
+        await step(terminal, ['y'], 'web-c was replaced');
+        expect([keeper.counts, keeper.gone, (await state.events())[0].message]).toEqual([
+          [4, 5, 4],
+          ['web-c'],
+          expect.stringContaining('bad disk'),
+        ]);
+      }),
+    ));
 
   test('a removal that goes astray is shown', () =>
     open('tui machine/web-c', async ({terminal, state}) => {

@@ -97,7 +97,7 @@ describe('refuses a Machine', () => {
       'z',
       {},
       ['invalid-replicas'],
-      'kubectl delete machines.cluster.x-k8s.io/z',
+      'kubectl capi-scaledown replace machine/z',
     ],
     ['that is the last of a control plane', controlPlane(['z']), 'z', {}, ['invalid-replicas'], 'at least one Machine'],
     [
@@ -259,7 +259,16 @@ describe('the table of guards', () => {
 
   test('--allow overrides only the codes that it offers', () => {
     const refusing = FINDING_CODES.filter((code) => refuses(code));
-    expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual(['quorum-lost', 'below-autoscaler-min']);
-    expect(ALLOWABLE).toEqual(['quorum-lost', 'below-autoscaler-min', 'replicas-owned-elsewhere']);
+    expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual([
+      'quorum-lost',
+      'rollout-in-progress',
+      'below-autoscaler-min',
+    ]);
+    expect(ALLOWABLE).toEqual([
+      'quorum-lost',
+      'rollout-in-progress',
+      'below-autoscaler-min',
+      'replicas-owned-elsewhere',
+    ]);
   });
 });

@@ -16,7 +16,7 @@ import {
   MARK,
   settled,
 } from '../support/builders.js';
-import {inventoryOf, marking, plan, removal} from '../support/planning.js';
+import {inventoryOf, marking, plan, removal, replacement} from '../support/planning.js';
 import {onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
 import {
@@ -70,6 +70,7 @@ const FINDINGS = {
   'above-autoscaler-max': ['warning', [], planned(settled([...'abc'], withAutoscaler(0, 1)), {replicas: 2})],
   'not-counted': ['info', ['b'], planned(onOpenShift(['a', {name: 'b', deleting: true}]))],
   changed: ['error', ['z'], () => removal(three, 'z').secondLookAt(settled(['a', 'b', 'c'])).refusals],
+  'too-many': ['error', ['b', 'z'], refused(three, 'b z', {maxDeletions: 1})],
   incomplete: ['error', [], () => explain(inventoryOf(lacking(three, 'b')), {}).items[0].findings],
   stalled: ['error', ['a'], planned(machineSet(['a', 'b'], {policy: 'Largest'}))],
   'invalid-replicas': ['error', [], planned(controlPlane([...'abc']), {replicas: 2})],
@@ -83,6 +84,13 @@ const FINDINGS = {
   'scale-down-pending': ['warning', ['a'], planned(settled(['a', 'b'], {replicas: 1}))],
   'scale-withheld': ['warning', [], planned(settled(['a', 'b'], inTopology({replicas: 2}, 'v1.31.0')))],
   'rollout-in-progress': ['warning', ['a', 'b'], planned(rollingOut)],
+  'rollout-stuck': [
+    'warning',
+    ['z'],
+    planned(
+      deployment([{template: 'v1', machines: ['a']}, {machines: [{name: 'z', node: null, age: 3600}]}], {replicas: 1}),
+    ),
+  ],
   'rollout-paused': ['info', [], planned(settled(['a', 'b'], {patch: {spec: {paused: true}}}))],
   'in-place-update': ['warning', ['a'], planned(moving(['a', 'b']), asSet)],
   absorbed: ['warning', ['b'], planned(settled(['a', {name: 'b', deleting: true}]))],
@@ -191,9 +199,17 @@ const FIRST_FOR = {
 };
 
 describe('the reason', () => {
-  test.each(REASONS.filter((reason) => reason !== 'not-checked'))('%s', (reason) => {
+  test.each(REASONS.filter((reason) => reason !== 'not-checked' && reason !== 'replaced'))('%s', (reason) => {
     const [fate, build, request] = FIRST_FOR[reason];
     expect(plan(build, request).machines[0]).toMatchObject({name: 'z', fate, reason});
+  });
+
+  test('replaced', () => {
+    expect(replacement(three, 'z').groups[0].plan.machines.at(-1)).toMatchObject({
+      name: 'z',
+      fate: 'delete',
+      reason: 'replaced',
+    });
   });
 
   test('not-checked', () => {

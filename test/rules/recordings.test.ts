@@ -65,7 +65,7 @@ function checkControlPlane(recorded, result) {
 }
 
 test('all 2,448 recordings are here', () => {
-  expect(RECORDING_FILES.flatMap(recordings).length).toBeGreaterThanOrEqual(2448);
+  expect(RECORDING_FILES.flatMap((file) => recordings(file)).length).toBeGreaterThanOrEqual(2448);
 });
 
 describe.each(RECORDING_FILES)('%s', (file) => {

@@ -50,6 +50,18 @@ export class ClusterState {
     return Object.keys(await this.marks());
   }
 
+  async names() {
+    return (await this.get('machines')).items.map(({metadata}) => metadata.name);
+  }
+
+  async noted() {
+    return Object.keys(await this.marks('capi-scaledown/replace'));
+  }
+
+  async events() {
+    return (await this.server.call('GET', `/api/v1/namespaces/${this.namespace}/events`)).items;
+  }
+
   async replicas(group = 'machinedeployments/web') {
     return (await this.get(group)).spec.replicas;
   }

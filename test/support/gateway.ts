@@ -52,8 +52,12 @@ export class Gateway {
     if (!(await this.intercept?.(seen, {send, relay, reply, drop, response}))) relay(await send());
   }
 
+  /** Apart from the Event that records a removal, and the question of who the user is.  */
   get writes() {
-    return this.requests.filter(({method, url}) => method !== 'GET' && !url.searchParams.has('dryRun'));
+    return this.requests.filter(
+      ({method, url}) =>
+        method !== 'GET' && !url.searchParams.has('dryRun') && !/\/(events|selfsubjectreviews)$/.test(url.pathname),
+    );
   }
 
   dropConnections() {

@@ -3,6 +3,8 @@ import {Inventory} from '../../src/model/inventory.js';
 import {planMarks} from '../../src/operations/marks/mark-plan.js';
 import {planRemoval} from '../../src/operations/removal/removal-plan.js';
 import {recheck} from '../../src/operations/removal/second-look.js';
+import {assignmentOfNamed} from '../../src/operations/replacement/errand.js';
+import {planReplacement} from '../../src/operations/replacement/replacement-plan.js';
 import {explain} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {snapshotOf} from '../../src/snapshot/from-objects.js';
@@ -44,6 +46,13 @@ export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
   const terms = {allow: [], noScale: false, capiVersion: parseVersion(release), ...request};
   const plan = planRemoval(inventory, machinesCalled(inventory, names), terms);
   return {...plan, secondLookAt: (later) => recheck(inventoryOf(later(apiOf(release))), plan.groups[0])};
+}
+
+/** What `replace NAMES` would do, with no server. */
+export function replacement(build, names, {release = 'v1.13.4', ...request} = {}) {
+  const inventory = inventoryOf(build(apiOf(release)), request);
+  const terms = {allow: [], noSurge: false, capiVersion: parseVersion(release), ...request};
+  return planReplacement(inventory, assignmentOfNamed(inventory, machinesCalled(inventory, names)), terms);
 }
 
 /** What `mark NAMES` would do, with no server. */

@@ -59,7 +59,45 @@ describe('the list of groups', () => {
   });
 });
 
+describe('the first screen', () => {
+  const racks = settled([...'xxyy'].map((rack, index) => ({name: `m${index}`, labels: {rack}})));
+
+  test.each([['node-m2'], ['rack=y']])('finds a Machine by %s, and opens its group there', async (text) => {
+    const {type, sees} = await show(together(controlPlane([...'abc']), racks));
+    type(`/${text}\r`);
+    await sees('> machine/m2  node/node-m2  in md/web');
+    type('\r');
+    await sees(/> +3 +m2 [^]*Labels: rack=y /);
+  });
+
+  test('sorts', async () => {
+    const {type, sees} = await show(together(controlPlane([...'abc']), racks));
+    type('sss');
+    await sees(/md\/web .*\n> kcp\/cp[^]*Sorted by size/);
+  });
+
+  test('b selects evenly over a label', async () => {
+    const {type, sees} = await show(racks, 'web');
+    type('-brack\r');
+    await sees(/\* 1 +m0 +delete .*\n.*\* 2 +m2 +delete [^]*By rack: x 2 -> 1, y 2 -> 1/);
+  });
+});
+
 describe('a ranking', () => {
+  test('the cut line follows the selection', async () => {
+    const {type, sees} = await show(settled([...'abcde']), 'md/web');
+    type('G G G ');
+    await sees(/c +delete .*\n.*d +delete .*\n.*e +delete .*\n── cut at 2: 3 go/);
+    type('+');
+    await sees('The count follows the selection');
+  });
+
+  test('in another order, the cut line divides no rows', async () => {
+    const {type, sees} = await show(web, 'md/web');
+    type('ss');
+    await sees(/sorted by age\) ─+\n.* b +keep .*\n.* a +delete/);
+  });
+
   test('the cut line moves with the count, and the policy is labelled as a what-if', async () => {
     const {type, sees} = await show(web, 'md/web');
     await sees(/ a +delete .*\n── cut at 2: 1 goes ─+\n.* b +keep/);
@@ -147,6 +185,14 @@ describe('the writing keys', () => {
     expect(store.mayConfirm()).toBe(false);
   });
 
+  test('r shows a surge, R a deletion, and e puts a reason into both', async () => {
+    const {type, sees} = await show(web, 'machine/c', session);
+    type('rebad y\r');
+    await sees(/successor first[^]*Reason: bad y[^]*from 3 to 4[^]*replace machine\/c '--reason=bad y'/);
+    type('nR');
+    await sees(/delete first[^]*delete machine\/c[^]*--no-surge/);
+  });
+
   test('a refusal cannot be confirmed', async () => {
     const {type, sees} = await show(settled([{name: 'a', marked: true}, 'b']), 'machine/b', session);
     type('x');
@@ -184,7 +230,14 @@ describe('the writing keys', () => {
 
 test('no run of keys breaks the screen', async () => {
   const {store, frames} = await show(together(controlPlane([...'xyz']), web, machinePool([])));
-  const keys = fc.constantFrom(...'jkgG/+-p dmuxyn?z', '<enter>', '<enter>', '<escape>', '<page-down>', '<backspace>');
+  const keys = fc.constantFrom(
+    ...'jkgG/+-p dmuxyn?zsbrRe',
+    '<enter>',
+    '<enter>',
+    '<escape>',
+    '<page-down>',
+    '<backspace>',
+  );
   let failure;
   store.finished.catch((error) => (failure = error));
   for (const key of fc.sample(keys, {seed: 1, numRuns: 300})) {

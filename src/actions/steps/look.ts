@@ -3,14 +3,17 @@ import pRetry from 'p-retry';
 import {isTransient} from '../../kube/api-errors.js';
 import {Inventory} from '../../model/inventory.js';
 import type {Removal} from '../../operations/removal/removal.js';
-import {untilAborted, type Run} from '../step.js';
+import {type Run, untilAborted} from '../step.js';
 
 /** How long a write that is in doubt is given to show, once there is nothing else left to do about it. */
 const PATIENCE_WITH_DOUBT = 5000;
 const POLL_INTERVAL = 500;
 
 /** The removal's Cluster as it is now. */
-export async function lookAgain({session, journal}: Run, {group, named}: Removal): Promise<Inventory> {
+export async function lookAgain(
+  {session, journal}: Run,
+  {group, named}: Pick<Removal, 'group' | 'named'>,
+): Promise<Inventory> {
   const reading = pRetry(() => session.reader.readAgain(group), {
     retries: 2,
     minTimeout: 250,
@@ -24,7 +27,7 @@ export async function lookAgain({session, journal}: Run, {group, named}: Removal
 /** Looks until a write that is in doubt has landed, or it is time to give up. Returns the last look. */
 export async function lookUntil(
   run: Run,
-  removal: Removal,
+  removal: Pick<Removal, 'group' | 'named'>,
   hasLanded: (inventory: Inventory) => boolean,
 ): Promise<Inventory> {
   const deadline = Date.now() + PATIENCE_WITH_DOUBT;

@@ -6,19 +6,18 @@ import type {GuardedRemoval, Removal} from '../../operations/removal/removal.js'
 import {countNow, recheck} from '../../operations/removal/second-look.js';
 import {hasMovedOn} from '../../operations/removal/writes.js';
 import type {LowerCountStep} from '../../operations/steps.js';
-import {countPatch} from '../../owners/count-field.js';
 import {UserError} from '../../util/errors.js';
-import {valueAt} from '../../util/json.js';
 import type {Journal} from '../journal.js';
-import {isInDoubt, isWorthResending, patch, pauseAskedFor} from '../patch.js';
-import type {Session} from '../session.js';
-import {rehearsing, Stop, type Run, type StepHandler} from '../step.js';
+import {isInDoubt, isWorthResending, pauseAskedFor} from '../patch.js';
+import {rehearsing, type Run, type StepHandler, Stop} from '../step.js';
 import {lookAgain, lookUntil} from './look.js';
+import {asRejection, sendCount} from './send-count.js';
 
 /** The controller reads Machines and counts from separate caches. This is a margin, not a guarantee. */
 const CACHE_MARGIN = 1000;
-const MAX_ATTEMPTS = 3;
-const LEAST_PAUSE = 250;
+export const MAX_ATTEMPTS = 3;
+export const MAX_PINNED_ATTEMPTS = 10;
+export const LEAST_PAUSE = 250;
 
 interface FailedAttempt {
   readonly sent: Removal;
@@ -73,7 +72,8 @@ function whyNotSend(fresh: GuardedRemoval, last: FailedAttempt | undefined, atte
   if (!last || !fresh.scales) return undefined;
   // A failed test is a 422 with no detail, and so can a webhook's denial be. Only the look tells them apart.
   const wasOvertaken = hasStatus(last.error, 409, 422) && hasMovedOn(last.sent, fresh);
-  if (attempt > MAX_ATTEMPTS)
+  // A status that changes overtakes a write which is tied to the object's version.
+  if (attempt > (wasOvertaken && fresh.request.replacing ? MAX_PINNED_ATTEMPTS : MAX_ATTEMPTS))
     return wasOvertaken ? new Stop('refused', 'The count keeps changing.') : asRejection(last.error);
   return wasOvertaken || isWorthResending(last.error) ? undefined : asRejection(last.error);
 }
@@ -85,7 +85,7 @@ async function attemptWrite(
 ): Promise<FailedAttempt | undefined> {
   session.signal?.throwIfAborted();
   try {
-    await sendCount(session, sent);
+    await sendCount(session, sent, sent.request.replacing);
   } catch (error) {
     if (isInDoubt(error)) {
       journal.counts.set(approved, 'in-doubt');
@@ -120,24 +120,4 @@ function landedLate(inventory: Inventory, approved: Removal, journal: Journal): 
   if (surprises.length === 0) return;
   const message = `The new count of ${targetName(approved.group)} landed without an answer, and the group has changed meanwhile.`;
   throw new Stop('diverged', message, surprises);
-}
-
-function sendCount(session: Session, {field, count}: Removal): Promise<unknown> {
-  if (!field) throw new Error('there is no count to write');
-  const {object, subresource, path} = field;
-  return patch(session, object, {
-    type: 'json',
-    value: [{op: 'test', path: '/metadata/uid', value: object.uid}, ...countPatch(field, count.to)],
-    subresource,
-    // A Scale leaves out a count of 0.
-    isShownIn: (answer) => (valueAt(answer, ...path) ?? 0) === count.to,
-  });
-}
-
-function asRejection<Failure>(error: Failure): Failure | UserError {
-  if (!hasStatus(error, 400, 403, 422)) return error;
-  return new UserError(
-    `The server rejected the new count: ${error.serverMessage}.`,
-    'Settle that with whoever runs the webhook or policy.',
-  );
 }

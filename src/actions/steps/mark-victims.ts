@@ -8,8 +8,8 @@ import type {MarkVictimsStep} from '../../operations/steps.js';
 import {UserError} from '../../util/errors.js';
 import {stateOf} from '../journal.js';
 import {pauseAskedFor} from '../patch.js';
-import {rehearsing, Stop, type Run, type StepHandler} from '../step.js';
-import {isUnfinished, ReplacedMachine, writeMarks, type MarkOutcome} from '../write-mark.js';
+import {rehearsing, type Run, type StepHandler, Stop} from '../step.js';
+import {isUnfinished, type MarkOutcome, ReplacedMachine, writeMarks} from '../write-mark.js';
 import {lookAgain, lookUntil} from './look.js';
 
 /** A Machine's status changes often, and each change makes a conditional write fail. */
@@ -41,7 +41,7 @@ export const markVictims: StepHandler<MarkVictimsStep> = {
   },
 };
 
-function throwFirstFailure(outcomes: readonly MarkOutcome[]): void {
+export function throwFirstFailure(outcomes: readonly MarkOutcome[]): void {
   const error = outcomes.find((outcome) => outcome.error)?.error;
   if (error) throw error instanceof ReplacedMachine ? new Stop('refused', error.message) : error;
 }

@@ -6,7 +6,7 @@ import {NODE, targetName} from '../../model/kinds.js';
 import {CLUSTER, isMachine, POLICIES} from '../../model/objects.js';
 import {typesSpelled} from '../../plan/targets/parse.js';
 import {formatVersion} from '../../util/version.js';
-import {allFlags, splitArgv, type CommandShape} from '../argv.js';
+import {allFlags, type CommandShape, splitArgv} from '../argv.js';
 import {Lookups} from './lookups.js';
 
 export interface Candidates {
@@ -93,6 +93,8 @@ function valuesOf(name: string, flag: Interfaces.FlagInput[string] | undefined, 
   switch (name) {
     case 'policy':
       return {known: POLICIES};
+    case 'balance-by':
+      return {known: ['zone']};
     case 'expect':
       return {known: ['marked']};
     case 'capi-version':

@@ -1,5 +1,6 @@
 import {LEGACY_MARK, MARK, resemblesMark} from '../../model/keys.js';
 import {MACHINE, type Machine} from '../../model/objects.js';
+import {NOTE, noteOn} from '../../model/replace-note.js';
 import {formatTime, parseTime} from '../../util/time.js';
 import {age} from '../../util/words.js';
 import type {MarkKeys} from './mark-keys.js';
@@ -13,7 +14,8 @@ const LEADING_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:Z|([+
 export function markDetails(machine: Machine, key: string, place: Place = 'annotations'): MarkDetails {
   const value = machine[place][key] ?? '';
   const writer = machine.markWriters[place][key];
-  const [, day, clock = '', offsetHours = '+00', offsetMinutes = '00'] = LEADING_TIME.exec(value) ?? [];
+  const [, day, clock = '', offsetHours = '+00', offsetMinutes = '00'] =
+    LEADING_TIME.exec(key === NOTE ? (noteOn(machine)?.time ?? '') : value) ?? [];
   const stated = day === undefined ? undefined : parseTime(`${day}T${clock}${offsetHours}:${offsetMinutes}`);
   const time = stated ?? writer?.time;
   return {

@@ -2,7 +2,7 @@ import type {Pod} from '../../model/workload.js';
 import type {Scenario} from '../scenario.js';
 import type {Fit} from '../types.js';
 import {FitProver} from './proof.js';
-import {replicasIn, type Replicas} from './replicas.js';
+import {type Replicas, replicasIn} from './replicas.js';
 
 /** How it goes for some displaced Pods that are alike. Which of them gets which answer means nothing. */
 export interface RoomOutlook {
@@ -14,7 +14,7 @@ export interface RoomOutlook {
 
 export type RoomOutlooks = ReadonlyMap<Pod, RoomOutlook & {readonly fit: Fit}>;
 
-export function roomOutlooks(scenario: Scenario): RoomOutlooks {
+export function roomOutlooks(scenario: Scenario, getsSuccessors = false): RoomOutlooks {
   const all = replicasIn(scenario);
   const prover = new FitProver(all, scenario.index);
   const priorityOf = ({pods: [pod]}: Replicas): number => pod.needs.priority;
@@ -31,7 +31,9 @@ export function roomOutlooks(scenario: Scenario): RoomOutlooks {
     const isOutranked = highestUnsure > priorityOf(replicas);
     const least = isOutranked || notModelled.length > 0 ? 0 : prover.sureCount(replicas);
     const most =
-      mayPreempt || (isOutranked && replicas.eligible.size > 0) ? pods.length : Math.min(capacity, pods.length);
+      getsSuccessors || mayPreempt || (isOutranked && replicas.eligible.size > 0)
+        ? pods.length
+        : Math.min(capacity, pods.length);
     if (least < most) highestUnsure = Math.max(highestUnsure, priorityOf(replicas));
     pods.forEach((pod, place) =>
       outlooks.set(pod, {replicas, least, most, fit: place < least ? 'fits' : place < most ? 'unsure' : 'no-room'}),

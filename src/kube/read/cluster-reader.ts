@@ -1,7 +1,7 @@
 import {topLevelGroups} from '../../controllers/groups.js';
-import {apiOfObject, machineTypes, providersFor} from '../../controllers/registry.js';
+import {apiOfObject, groupTypes, machineTypes, providersFor} from '../../controllers/registry.js';
 import {Inventory} from '../../model/inventory.js';
-import {resourceName, type ObjectType} from '../../model/kinds.js';
+import {type ObjectType, resourceName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
 import type {MachineSelection} from '../../model/selection.js';
@@ -24,7 +24,7 @@ import {
   readReleaseEvidence,
   type ReleaseEvidence,
 } from './release-evidence.js';
-import {fetchList, type ApiSource} from './source.js';
+import {type ApiSource, fetchList} from './source.js';
 
 export interface ReadOptions {
   readonly now?: number | undefined;
@@ -78,15 +78,29 @@ export class ClusterReader {
   }
 
   /** A platform's own object, named as a target, can have its group in another namespace. */
-  async namespaceOf(target: Target | undefined, namespace: string): Promise<string> {
+  async namespaceOf(target: Target | undefined, namespace: string | undefined): Promise<string | undefined> {
     const own = ownerTargetOf(target);
-    if (!own || !target) return namespace;
+    if (!own || !target || namespace === undefined) return namespace;
     const {list} = await fetchList(await this.source, {type: own.type, filter: {namespace, name: target.name}});
     return list?.items[0] ? own.groupNamespace(list.items[0]) : namespace;
   }
 
   read(scope: Scope): Promise<Snapshot> {
     return this.collect(scope.namespace, (collector) => readScope(collector, scope));
+  }
+
+  /** In every namespace, and without their Machines. */
+  async readAllGroups(): Promise<readonly Group[]> {
+    const reads = groupTypes().map((type) => ({type, filter: {namespace: undefined}}));
+    const inventory = new Inventory(
+      await this.collect(undefined, async (collector) => void (await collector.read(reads))),
+    );
+    const groups = topLevelGroups(inventory);
+    const gap = groupTypes()
+      .map((type) => inventory.gap(type))
+      .findLast(Boolean);
+    if (groups.length === 0 && gap) throw new UserError(`Cannot list the groups: ${gap.cause}.`, gap.remedy);
+    return groups;
   }
 
   async servedMachineTypes(): Promise<ObjectType<Machine>[]> {

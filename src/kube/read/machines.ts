@@ -1,12 +1,13 @@
 import {allMachines, familyOf} from '../../controllers/groups.js';
 import type {MachineApi} from '../../controllers/machine-api.js';
-import {MACHINE, type Machine} from '../../model/objects.js';
+import {hasAnnotation, MACHINE, type Machine} from '../../model/objects.js';
 import {machinesIn, MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
+import {NOTE} from '../../model/replace-note.js';
 import {isCalled, type MachineSelection} from '../../model/selection.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
 import {hasStatus} from '../api-errors.js';
-import {ForbiddenRead, type Collector} from './collector.js';
+import {type Collector, ForbiddenRead} from './collector.js';
 import {filterFor, readCluster, readHosts, type Scope} from './groups.js';
 
 /** Reads the Machines that a selection may mean, and their groups. Returns those that its selector matches. */
@@ -22,7 +23,10 @@ export async function readSelected(
   await readHosts(collector, words);
   const {known} = collector;
   const selected = found.flatMap(([, matching]) => matching);
-  const named = allMachines(known).filter((machine) => words.some((word) => isCalled(known, machine, word)));
+  const named = allMachines(known).filter(
+    (machine) =>
+      words.some((word) => isCalled(known, machine, word)) || (selection.findsNotes && hasAnnotation(machine, NOTE)),
+  );
   await Promise.all(
     uniqueBy([...selected, ...named], familyOf).map((machine) => readCluster(collector, machine, !needsNoRanking)),
   );
@@ -33,7 +37,7 @@ async function readNamed(
   collector: Collector,
   api: MachineApi,
   {namespace, capiCluster}: Scope,
-  {words, needsNoRanking}: MachineSelection,
+  {words, needsNoRanking, findsNotes}: MachineSelection,
 ): Promise<void> {
   const filter = filterFor(api, namespace, capiCluster);
   const readAll = (): Promise<Machine[]> => collector.list(machinesIn(filter, api.type));
@@ -42,7 +46,8 @@ async function readNamed(
       ({length}) => length > 0,
     );
   // Only a name can be looked up. A Node, a provider ID or an address takes a search.
-  const areNames = words.length <= MAX_SINGLE_LOOKUPS && words.every(({type}) => type?.kind === MACHINE.kind);
+  const areNames =
+    !findsNotes && words.length <= MAX_SINGLE_LOOKUPS && words.every(({type}) => type?.kind === MACHINE.kind);
   if (areNames && (await readEach())) return;
   await readAll().catch(async (error: unknown) => {
     // Someone who may not search can still have given the Machines' own names.

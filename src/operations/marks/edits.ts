@@ -1,5 +1,6 @@
-import type {MarkKeys} from '../../controllers/common/mark-keys.js';
-import {isDeleting, type Machine} from '../../model/objects.js';
+import {MarkKeys} from '../../controllers/common/mark-keys.js';
+import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {NOTE, type ReplaceNote} from '../../model/replace-note.js';
 import {formatTime} from '../../util/time.js';
 
 export const FIELD_MANAGER = 'kubectl-capi-scaledown';
@@ -11,6 +12,8 @@ export interface MarkEdit {
   readonly machine: Machine;
   readonly keys: MarkKeys;
   readonly annotations: Readonly<Record<string, string | null>>;
+  /** It sets or clears the note of `replace`, whatever has become of the Machine's marks. */
+  readonly isNote?: boolean;
 }
 
 export function markValue(now: number, reason: string | undefined): string {
@@ -20,7 +23,13 @@ export function markValue(now: number, reason: string | undefined): string {
 /** A null value unmarks. */
 export function editFor(machine: Machine, keys: MarkKeys, value: string | null): MarkEdit {
   if (value === null)
-    return {machine, keys, annotations: Object.fromEntries(keys.toRemove(machine).map((key) => [key, null]))};
+    return {
+      machine,
+      keys,
+      annotations: Object.fromEntries(
+        [...keys.toRemove(machine), ...(hasAnnotation(machine, NOTE) ? [NOTE] : [])].map((key) => [key, null]),
+      ),
+    };
   return {machine, keys, annotations: keys.existing(machine) || isDeleting(machine) ? {} : {[keys.toWrite]: value}};
 }
 
@@ -45,4 +54,8 @@ export function edited({machine, annotations}: MarkEdit, assumedMark: Machine['a
       annotations: {...machine.markWriters.annotations, ...Object.fromEntries(writers)},
     },
   };
+}
+
+export function noteEdit(machine: Machine, note: ReplaceNote | null): MarkEdit {
+  return {machine, keys: new MarkKeys([]), annotations: {[NOTE]: note && JSON.stringify(note)}, isNote: true};
 }

@@ -6,6 +6,7 @@ import type {MarkOperation} from './edits.js';
 import type {Outlook} from './mark-plan.js';
 
 export interface MachineResult {
+  readonly namespace: string;
   readonly name: string;
   readonly uid: string;
   readonly result:
@@ -22,7 +23,8 @@ export interface MarkResult extends Outlook {
   readonly dryRun: DryRun;
   /** The context, or the server. */
   readonly connection: string;
-  readonly namespace: string;
+  /** Null if the Machines are of several. */
+  readonly namespace: string | null;
   readonly verdict: 'done' | 'refused' | 'declined' | 'failed' | 'interrupted';
   readonly machines: readonly MachineResult[];
   /** The command that does what is left. */

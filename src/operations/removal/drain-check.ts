@@ -5,9 +5,10 @@ import {describeForecast} from '../../drain/words.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isDeleting} from '../../model/objects.js';
-import {withForecast} from '../../plan/with-forecast.js';
+import {withForecast, withForecasts} from '../../plan/with-forecast.js';
+import type {ReplacementPlan} from '../replacement/replacement.js';
 import type {RemovalPlan} from './removal-plan.js';
-import {writeCount, type Removal} from './removal.js';
+import {type Removal, writeCount} from './removal.js';
 
 export const DRAIN_CHECKS = ['warn', 'refuse', 'off'] as const;
 export type DrainCheck = (typeof DRAIN_CHECKS)[number];
@@ -29,7 +30,26 @@ export function withDrainCheck(
   return {groups: forecasted, refusals: [...refusals, ...toJudge.flatMap(drainRefusals)]};
 }
 
-function drainRefusals({named, plan}: Removal): Finding[] {
+/** Each batch is forecast by itself, as the one before it has its successors by then. */
+export function withReplacementDrainCheck(
+  plan: ReplacementPlan,
+  forecasters: ReadonlyMap<string, Forecaster>,
+  check: DrainCheck,
+): ReplacementPlan {
+  const groups = plan.groups.map((replacement) => {
+    const forecaster = forecasters.get(familyOf(replacement.group));
+    const getsSuccessors = replacement.method === 'surge';
+    const forecasts = replacement.batches.flatMap((sure) => [
+      ...(forecaster?.forecast({sure, possible: [], getsSuccessors}) ?? []),
+    ]);
+    return forecaster
+      ? {...replacement, plan: withForecasts(replacement.plan, forecaster, new Map(forecasts))}
+      : replacement;
+  });
+  return {...plan, groups, refusals: [...plan.refusals, ...(check === 'refuse' ? groups.flatMap(drainRefusals) : [])]};
+}
+
+function drainRefusals({named, plan}: Pick<Removal, 'named' | 'plan'>): Finding[] {
   return named
     .filter((machine) => !isDeleting(machine))
     .flatMap(({name, uid}) => {

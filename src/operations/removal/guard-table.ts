@@ -23,6 +23,7 @@ export const GUARDS = {
   'etcd-members': REFUSES,
   'role-emptied': REFUSES,
   changed: REFUSES,
+  'too-many': REFUSES,
   incomplete: REFUSES,
   stalled: REFUSES,
   'invalid-replicas': REFUSES,
@@ -35,8 +36,8 @@ export const GUARDS = {
     advice: 'Use mark, and scale it yourself, if its manual says that marks are honoured.',
   },
   'rollout-in-progress': {
-    effect: 'refuses',
-    advice: 'Let the rollout finish first.',
+    effect: 'can-be-allowed',
+    advice: 'Let the rollout finish first, or pass --allow rollout-in-progress.',
     // A control plane takes marked members before outdated ones, so a rollout does not change who goes.
     except: [{effect: 'passes', when: ({group}) => controllerOf(group).role === 'control-plane'}],
   },
@@ -80,6 +81,7 @@ export const GUARDS = {
 
   // These leave the victims as they are. The user sees them with the plan.
   'rollout-paused': PASSES,
+  'rollout-stuck': PASSES,
   'unused-mark': PASSES,
   'unhealthy-stays': PASSES,
   'mark-is-label': PASSES,

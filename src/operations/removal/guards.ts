@@ -4,9 +4,9 @@ import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {isWrite} from '../marks/edits.js';
-import {GUARDS, type Guard} from './guard-table.js';
+import {type Guard, GUARDS} from './guard-table.js';
 import type {Removal} from './removal.js';
-import {withWayToValidCount, wrongCount} from './wrong-count.js';
+import {withWayToReplace, withWayToValidCount, wrongCount} from './wrong-count.js';
 import {wrongVictims} from './wrong-victims.js';
 
 export function refusalsOf(inventory: Inventory, removal: Removal): Finding[] {
@@ -20,7 +20,9 @@ export function refusalsOf(inventory: Inventory, removal: Removal): Finding[] {
   const findings = removal.plan.findings.map((one) =>
     one.code === 'invalid-replicas' ? withWayToValidCount(inventory, removal, one) : one,
   );
-  return [...findings, ...wrongCount(inventory, removal), ...victims].flatMap((one) => refusalFor(one, removal) ?? []);
+  return [...findings, ...wrongCount(inventory, removal), ...victims]
+    .flatMap((one) => refusalFor(one, removal) ?? [])
+    .map((one) => withWayToReplace(inventory, removal, one));
 }
 
 /** Only a row that says so lets a finding pass. */

@@ -19,7 +19,7 @@ export type Verdict =
   | 'interrupted';
 
 export interface Write {
-  readonly operation: 'mark' | 'scale' | 'unmark';
+  readonly operation: 'mark' | 'scale' | 'unmark' | 'note' | 'clear-note' | 'delete';
   readonly kind: string;
   readonly name: string;
   /** These two are set for a platform's own object, which may be in another namespace. */
@@ -50,7 +50,8 @@ export interface RemovalResult {
   readonly kind: 'RemovalResult';
   readonly dryRun: DryRun;
   readonly connection: string;
-  readonly namespace: string;
+  /** Null if the Machines are of several. */
+  readonly namespace: string | null;
   readonly verdict: Verdict;
   readonly message: string;
   readonly plans: readonly Plan[];
@@ -59,4 +60,8 @@ export interface RemovalResult {
   readonly machines: readonly MachineProgress[];
   /** The command that carries on, or after a divergence the one that shows where things stand. */
   readonly next: string | null;
+  /** These three only for `replace`: the new Machines, and while a count is raised the command that puts it back. */
+  readonly operation?: 'replace';
+  readonly successors?: readonly string[];
+  readonly backOut?: string | null;
 }

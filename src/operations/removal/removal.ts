@@ -14,6 +14,12 @@ export interface RemovalRequest {
   readonly allow: readonly FindingCode[];
   /** Someone else lowers the count. */
   readonly noScale: boolean;
+  /** The most Machines that may be named. */
+  readonly maxDeletions?: number | undefined;
+  /** How many Machines of a group go at a time. */
+  readonly batch?: number | undefined;
+  /** It ends a surge. The count goes up and down again, so each write is tied to the very version that was read. */
+  readonly replacing?: boolean;
   readonly reason?: string | undefined;
   readonly capiVersion?: ParsedVersion | undefined;
 }
@@ -33,6 +39,8 @@ export interface Removal {
   readonly scales: boolean;
   /** As if the named Machines were marked and the count set. */
   readonly plan: Plan;
+  /** Set if the Machines go a few at a time. */
+  readonly batches?: readonly Pick<Removal, 'named' | 'count'>[];
 }
 
 export interface GuardedRemoval extends Removal {

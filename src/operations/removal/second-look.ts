@@ -37,7 +37,7 @@ export function recheck(inventory: Inventory, approved: Removal): GuardedRemoval
   const fresh = planGroupRemoval(inventory, group, present, approved.request, approved.count.to);
   if (fresh.field?.object.uid !== approved.field?.object.uid)
     return refused('The count has another owner than when it was planned.');
-  const fallen = approved.survivors.filter((machine) => !isAlive(inventory, machine));
+  const fallen = lostSurvivors(inventory, approved);
   const refusals = fresh.refusals.filter(
     ({code}) => code !== 'count-falls-further' || fresh.count.from > approved.count.from,
   );
@@ -46,7 +46,15 @@ export function recheck(inventory: Inventory, approved: Removal): GuardedRemoval
   return {...fresh, named: approved.named, edits: approved.edits, refusals};
 }
 
-export function isAlive(inventory: Inventory, old: Machine): boolean {
+/** Once the named Machines have been picked, a rollout that the user allowed goes on to take the other outdated ones. */
+export function lostSurvivors(inventory: Inventory, {survivors, named, plan, request}: Removal): Machine[] {
+  const isRolloutFree =
+    request.allow.includes('rollout-in-progress') && !named.some((machine) => isAlive(inventory, machine));
+  const outdated = new Set(isRolloutFree ? withFate(plan.machines, 'later').map(({uid}) => uid) : []);
+  return survivors.filter((machine) => !isAlive(inventory, machine) && !outdated.has(machine.uid));
+}
+
+function isAlive(inventory: Inventory, old: Machine): boolean {
   const machine = inventory.find(old);
   return machine !== undefined && !isDeleting(machine);
 }

@@ -3,7 +3,7 @@ import {isCopiedToGroup} from '../../owners/ownership.js';
 import {targetNameOf} from '../../plan/names.js';
 import {listedWith} from '../../util/words.js';
 import type {Removal} from './removal.js';
-import {countNow, isAlive, recheck} from './second-look.js';
+import {countNow, lostSurvivors, recheck} from './second-look.js';
 
 /** Follows one group while its Machines go, and tells when the outcome departs from the plan. */
 export class Verifier {
@@ -24,7 +24,7 @@ export class Verifier {
     const {removal} = this;
     const {to} = removal.count;
     const name = targetNameOf(removal.plan.target);
-    const lost = removal.survivors.filter((machine) => !isAlive(inventory, machine));
+    const lost = lostSurvivors(inventory, removal);
     if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
     const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
     if (count === undefined) return `${name} was deleted.`;

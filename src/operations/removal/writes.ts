@@ -7,11 +7,18 @@ import {isWrite} from '../marks/edits.js';
 import type {Write} from './removal-result.js';
 import type {Removal} from './removal.js';
 
-export function markWrite(operation: 'mark' | 'unmark', {name}: Pick<Machine, 'name'>, state: Write['state']): Write {
+export function markWrite(
+  operation: Exclude<Write['operation'], 'scale'>,
+  {name}: Pick<Machine, 'name'>,
+  state: Write['state'],
+): Write {
   return {operation, kind: MACHINE.kind, name, path: null, from: null, to: null, state};
 }
 
-export function scaleWrite({field, count}: Removal, state: Write['state']): Write {
+/** A change of a group's count, for the sake of these Machines. */
+export type CountWrite = Pick<Removal, 'group' | 'named' | 'field' | 'count'>;
+
+export function scaleWrite({field, count}: CountWrite, state: Write['state']): Write {
   return {
     operation: 'scale',
     kind: field?.object.type.kind ?? '',
@@ -25,12 +32,14 @@ export function scaleWrite({field, count}: Removal, state: Write['state']): Writ
   };
 }
 
-export function plannedWrites(removal: Removal): Write[] {
+function plannedWrites(removal: Pick<Removal, 'edits' | 'scales'> & CountWrite): Write[] {
   const marks = removal.edits.filter(isWrite).map(({machine}) => markWrite('mark', machine, 'not-done'));
   return removal.scales ? [...marks, scaleWrite(removal, 'not-done')] : marks;
 }
 
 export function describeWrite({operation, kind, name, resource, namespace, path, from, to}: Write): string {
+  if (operation === 'note') return `leave a note on machine/${name}`;
+  if (operation === 'clear-note') return `clear the note on machine/${name}`;
   if (operation !== 'scale') return `${operation} machine/${name}`;
   const object = path === '/spec/replicas' ? targetNameOf({kind, name}) : `${path ?? ''} of ${kind} ${name}`;
   const platform = resource && `${path ?? ''} of ${resource}/${name} in namespace ${namespace ?? ''}`;
@@ -44,5 +53,24 @@ export function changeToMake({group, ownership, count, named}: Removal): string 
 
 /** Whether anything that the scale write tests is no longer what it was. */
 export function hasMovedOn(sent: Removal, fresh: Removal): boolean {
-  return fresh.count.from !== sent.count.from || String(fresh.field?.path) !== String(sent.field?.path);
+  const isOtherVersion =
+    sent.request.replacing && fresh.field?.object.resourceVersion !== sent.field?.object.resourceVersion;
+  return (
+    isOtherVersion === true ||
+    fresh.count.from !== sent.count.from ||
+    String(fresh.field?.path) !== String(sent.field?.path)
+  );
+}
+
+/** Batch by batch, where the Machines go a few at a time. */
+export function writesOfRemoval(removal: Removal): Write[] {
+  return (removal.batches ?? [removal]).flatMap(({named, count}) =>
+    plannedWrites({
+      ...removal,
+      named,
+      count,
+      edits: removal.edits.filter(({machine}) => named.includes(machine)),
+      scales: removal.scales && count.to < count.from,
+    }),
+  );
 }

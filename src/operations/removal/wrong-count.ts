@@ -7,7 +7,7 @@ import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting} from '../../model/objects.js';
 import {hasRole} from '../../owners/rancher/roles.js';
-import {counted, listedWith} from '../../util/words.js';
+import {counted, listed, listedWith} from '../../util/words.js';
 import type {Removal} from './removal.js';
 
 export function wrongCount(inventory: Inventory, {group, named, request, count: {from, to}}: Removal): Finding[] {
@@ -34,7 +34,7 @@ export function wrongCount(inventory: Inventory, {group, named, request, count: 
   return [finding('error', 'count-falls-further', `${problem} ${advice}`, {machines: deleting, fix})];
 }
 
-/** Someone who names one of three members probably wants it replaced. Nothing checks quorum then, so all else must be well. */
+/** Someone who names one of three members probably wants it replaced. */
 export function withWayToValidCount(
   inventory: Inventory,
   {group, named, survivors, plan, count}: Removal,
@@ -48,6 +48,17 @@ export function withWayToValidCount(
   if (!machine || another || isDeleting(machine) || !isWhole || !isCalm) {
     return {...cause, message: `${cause.message} Name as many Machines as leave a valid count.`};
   }
-  const message = `${cause.message} To shrink it, name as many Machines as leave a valid count. To replace ${machine.name} instead, delete it: the control plane then runs on ${count.to} members until the controller has made a new one.`;
-  return {...cause, message, fix: commandsFor(inventory, group).delete(machine)};
+  const message = `${cause.message} To shrink it, name as many Machines as leave a valid count. You can also replace ${machine.name}: the control plane then runs on ${count.to} members until the controller has made a new one.`;
+  return {...cause, message, fix: commandsFor(inventory, group).write('replace', named)};
+}
+
+/** Someone who names a Machine of a group that must not shrink probably wants it replaced. */
+export function withWayToReplace(inventory: Inventory, {group, named}: Removal, cause: Finding): Finding {
+  const isOfEtcd = named.some((machine) => hasRole(machine, 'etcd'));
+  if (!['below-autoscaler-min', 'role-emptied'].includes(cause.code) || isOfEtcd || named.length === 0) return cause;
+  return {
+    ...cause,
+    message: `${cause.message} To keep the count and get rid of ${listed(named)} all the same, use replace.`,
+    fix: commandsFor(inventory, group).write('replace', named),
+  };
 }

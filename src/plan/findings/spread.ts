@@ -1,6 +1,6 @@
 import {finding} from '../../advice/finding.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
-import {withFate} from '../../model/fates.js';
+import {type Fate, withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
 import {groupBy, sumBy} from '../../util/collections.js';
 import {compareText} from '../../util/order.js';
@@ -8,9 +8,20 @@ import type {DomainSpread} from '../types.js';
 
 /** Machines per failure domain, leaving out those that are already deleting. */
 export function domainSpread({entries}: Prediction): DomainSpread[] {
-  const living = entries.filter(({fate}) => fate !== 'deleting');
-  if (living.every(({machine}) => machine.failureDomain === undefined)) return [];
-  return [...groupBy(living, ({machine}) => machine.failureDomain ?? null)]
+  const hasDomains = entries.some(({fate, machine}) => fate !== 'deleting' && machine.failureDomain !== undefined);
+  return hasDomains ? spreadOver(entries, ({machine}) => machine.failureDomain ?? null) : [];
+}
+
+export function spreadOver<Item extends {readonly fate: Fate}>(
+  items: readonly Item[],
+  valueOf: (item: Item) => string | null,
+): DomainSpread[] {
+  return [
+    ...groupBy(
+      items.filter(({fate}) => fate !== 'deleting'),
+      valueOf,
+    ),
+  ]
     .sort(([a], [b]) => compareText(a ?? '\uffff', b ?? '\uffff'))
     .map(([name, inDomain]) => {
       const max = inDomain.length - withFate(inDomain, 'delete').length;

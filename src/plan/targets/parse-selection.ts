@@ -21,5 +21,8 @@ function parseWord(typed: string): MachineWord {
   const target = targetOf(types, types.length > 0 ? typed.slice(slash + 1) : typed);
   if (target.name === '') throw new UsageError(`"${typed}" names no Machine.`, HOW_TO_NAME);
   if (types.length === 0 || isMachineTarget(target)) return {typed, ...target};
-  throw new UsageError(`${typed} is a group, not a Machine.`, HOW_TO_NAME);
+  throw new UsageError(
+    `${typed} is a group, not a Machine.`,
+    `${HOW_TO_NAME} remove takes a group together with --replicas or --marked.`,
+  );
 }

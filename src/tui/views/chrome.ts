@@ -3,8 +3,10 @@ import {releaseText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {displayWidth} from '../../output/table.js';
 import {BINDINGS} from '../keys.js';
-import {groupList, rankingOf} from '../lists.js';
+import {fleetList, rankingOf} from '../lists.js';
 import {cursorOf} from '../navigation.js';
+import {takesReason} from '../proposal.js';
+import type {Prompt} from '../state.js';
 import type {Store, Viewport} from '../store.js';
 import {clip, fit} from '../text.js';
 import type {Area} from './lines.js';
@@ -12,8 +14,8 @@ import type {Area} from './lines.js';
 export function headerLine({state, backend: {session}}: Store, {width, colours}: Area): string {
   const {fleet, open, staleness} = state;
   const {description, namespace, isLive} = fleet.inventory.snapshot.origin;
-  const groups = open ? undefined : groupList(state);
-  const group = groups && (groups.items[groups.index] ?? fleet.groups[0]);
+  const rows = open ? undefined : fleetList(state);
+  const group = rows && (rows.items[rows.index]?.group ?? fleet.groups[0]);
   const plan = rankingOf(state)?.plan ?? (group && fleet.defaultPlan(group));
   const access = session ? (session.dryRun === 'none' ? [] : ['dry run']) : ['read-only'];
   const mode = staleness ? 'STALE' : [...(isLive ? ['live'] : []), ...access].join(', ');
@@ -27,15 +29,22 @@ export function headerLine({state, backend: {session}}: Store, {width, colours}:
   );
 }
 
+const QUESTIONS: Readonly<Record<Prompt['kind'], string>> = {
+  reason: 'Reason',
+  balance: 'Balance by which label? (default: zone)',
+  namespace: 'Namespace (empty for all)',
+};
+
 export function statusLine({state}: Store, {width, colours}: Area): string {
   const {filter} = cursorOf(state);
+  if (state.prompt) return clip(`${QUESTIONS[state.prompt.kind]}: ${safe(state.prompt.text)}_`, width, 'start');
   if (state.isFiltering) return clip(`/${safe(filter)}_`, width, 'start');
   if (state.staleness) return colours.red(clip(safe(`Writing is off. ${state.staleness}`), width));
   return clip(safe(state.message ?? (filter && !state.overlay ? `Filter: ${filter} (Esc clears it)` : '')), width);
 }
 
 export function hintLine(store: Store, {width, colours}: Area, {overlayOverflow}: Viewport): string {
-  const {overlay, open, staleness, isFiltering, overlayTop} = store.state;
+  const {overlay, open, staleness, isFiltering, overlayTop, prompt} = store.state;
   const scroll = overlayOverflow > overlayTop ? [['j', 'more below']] : [];
   let hints = BINDINGS.flatMap(({label, hint, writes}) =>
     hint?.screens.includes(open ? 'ranking' : 'groups') && !(writes && staleness)
@@ -55,7 +64,18 @@ export function hintLine(store: Store, {width, colours}: Area, {overlayOverflow}
             ['n', 'cancel'],
           ]
         : [['Esc', 'back']]),
-      ...scroll,
+      ...(overlay.kind === 'confirm' && takesReason(overlay.proposal) ? [['e', 'give a reason']] : []),
+      ...(overlay.kind === 'namespaces'
+        ? [
+            ['Enter', 'switch'],
+            ['/', 'type a name'],
+          ]
+        : scroll),
+    ];
+  if (prompt)
+    hints = [
+      ['Enter', 'accept'],
+      ['Esc', 'cancel'],
     ];
   return clip(hints.map(([key = '', text = '']) => `${colours.bold(key)} ${text}`).join('  '), width);
 }

@@ -1,18 +1,18 @@
 import {useMemo, type ReactElement} from 'react';
 import {targetName} from '../../model/kinds.js';
-import type {Group} from '../../model/objects.js';
+import type {Group, Machine} from '../../model/objects.js';
 import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {unlistedGroups} from '../../plan/explain.js';
 import {whereRead} from '../../plan/targets/resolve.js';
 import {countWhere} from '../../util/collections.js';
-import {counted} from '../../util/words.js';
-import {groupList} from '../lists.js';
+import {counted, listed} from '../../util/words.js';
+import {fleetList} from '../lists.js';
 import type {State} from '../state.js';
-import {clip, rule, shortener, widest} from '../text.js';
+import {clip, rule, shortener, widest, wrap} from '../text.js';
 import {findingsInBrief} from './findings.js';
-import {gridLine, spanOf, type GridColumn} from './grid.js';
-import {Lines, type Area} from './lines.js';
+import {type GridColumn, gridLine, spanOf} from './grid.js';
+import {type Area, Lines} from './lines.js';
 import {useScroll} from './use-scroll.js';
 
 const nameOf = (group: Group): string => targetName(group);
@@ -66,27 +66,48 @@ function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[]
   ];
 }
 
+function foundLine({name, node, namespace}: Machine, group: Group | undefined): string {
+  return `machine/${name}  ${node ? `node/${node}` : 'no Node'}  in ${group ? nameOf(group) : 'no group'}, namespace ${namespace}`;
+}
+
+function whyEmpty({fleet, groups, namespaces}: State): string[] {
+  const where = whereRead(fleet.inventory);
+  const isNarrowed = fleet.inventory.snapshot.origin.namespace !== undefined;
+  if (groups.filter)
+    return [
+      `No group, Machine or Node matches ${where}.`,
+      ...(isNarrowed ? ['To search the whole fleet, press Enter and then n, and choose all namespaces.'] : []),
+    ];
+  const others = typeof namespaces === 'object' ? namespaces.flatMap(({name}) => name ?? []) : [];
+  return [
+    `No groups found ${where}.`,
+    ...(isNarrowed
+      ? [`${others.length > 0 ? `There are groups in ${listed(others)}. ` : ''}Press n to switch the namespace.`]
+      : []),
+  ];
+}
+
 export function GroupsScreen({state, area}: {readonly state: State; readonly area: Area}): ReactElement {
   const {width, height, colours} = area;
   const {fleet} = state;
-  const {items, index} = groupList(state);
+  const {items, index} = fleetList(state);
   const columns = useMemo(() => columnsFor(state, area), [fleet, width]);
   const unlisted = useMemo(() => unlistedGroups(fleet.inventory), [fleet]);
   const findingsHeight = Math.max(Math.floor(height / 5), 2);
   const rowsHeight = Math.max(height - findingsHeight - 4, 1);
   const top = useScroll(index, rowsHeight, items.length);
 
-  const rows = items.slice(top, top + rowsHeight).map((group, offset) => {
-    const line = gridLine(columns, group);
+  const rows = items.slice(top, top + rowsHeight).map(({group, machine}, offset) => {
+    const line = machine ? clip(safe(foundLine(machine, group)), width - 2) : gridLine(columns, group);
     return top + offset === index ? colours.inverse(`> ${line}`) : `  ${line}`;
   });
-  const group = items[index];
+  const group = items[index]?.group;
   const plan = group && fleet.defaultPlan(group);
-  const nothing = clip(
-    safe(state.groups.filter ? '  No group matches.' : `  No groups found ${whereRead(fleet.inventory)}.`),
-    width,
-  );
-  const title = `${counted(items.length, 'group')}${items.length > rowsHeight ? ` (at ${index + 1})` : ''}`;
+  const nothing = whyEmpty(state)
+    .flatMap((text) => wrap(safe(text), width - 2))
+    .map((line) => `  ${line}`);
+  const found = countWhere(items, ({machine}) => machine !== undefined);
+  const title = `${counted(items.length - found, 'group')}${found > 0 ? `, ${counted(found, 'Machine')}` : ''}${items.length > rowsHeight ? ` (at ${index + 1})` : ''}`;
   const pane = [
     colours.dim(rule(group ? safe(nameOf(group)) : '', width)),
     plan ? clip(verdict(plan), width) : '',
@@ -98,7 +119,7 @@ export function GroupsScreen({state, area}: {readonly state: State; readonly are
     <>
       <Lines
         height={rowsHeight + 2}
-        lines={[colours.bold(title), colours.bold(`  ${gridLine(columns)}`), ...(rows.length > 0 ? rows : [nothing])]}
+        lines={[colours.bold(title), colours.bold(`  ${gridLine(columns)}`), ...(rows.length > 0 ? rows : nothing)]}
       />
       <Lines height={height - rowsHeight - 2} lines={pane} />
     </>

@@ -3,9 +3,10 @@ import {safe} from '../../output/safe-text.js';
 import {counted} from '../../util/words.js';
 import type {Backend} from '../backend.js';
 import {BINDINGS} from '../keys.js';
-import {groupList, rankingOf} from '../lists.js';
+import {fleetList, labelLine, rankingOf} from '../lists.js';
+import {takesReason} from '../proposal.js';
 import type {Overlay, State} from '../state.js';
-import {fit, wrap} from '../text.js';
+import {clip, fit, wrap} from '../text.js';
 import {drainDetails, inspected} from './drain-text.js';
 import {findingsInFull} from './findings.js';
 import type {Area} from './lines.js';
@@ -33,12 +34,15 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
         ),
       };
     }
+    case 'namespaces':
+      return {title: 'Namespaces that have groups', lines: namespaceLines(state, overlay.index, area)};
     case 'report':
       return {title: overlay.title, lines: prose(overlay.lines)};
     case 'details': {
       const ranking = rankingOf(state);
-      const {items, index} = groupList(state);
-      const plan = ranking?.plan ?? (items[index] && state.fleet.defaultPlan(items[index]));
+      const {items, index} = fleetList(state);
+      const group = items[index]?.group;
+      const plan = ranking?.plan ?? (group && state.fleet.defaultPlan(group));
       if (!plan) return {title: 'Details', lines: []};
       const machine = ranking?.items[ranking.index];
       const about = machine
@@ -46,6 +50,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
             standingText(plan, machine),
             `Why: ${machine.explanation}`,
             machine.mark ? `Mark: "${machine.mark.value}"` : '',
+            labelLine(state, machine),
           ]
         : [];
       const summary = [headline(plan), verdict(plan), setsText(plan), stepsText(plan), spreadText(plan)];
@@ -60,7 +65,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
       };
     }
     case 'confirm': {
-      const {operation, machines, namespace, writes, outcomes, findings, isRefused, command} = overlay.proposal;
+      const {operation, machines, namespace, writes, outcomes, findings, isRefused, command, reason} = overlay.proposal;
       const {description} = state.fleet.inventory.snapshot.origin;
       const title = `${isRefused ? 'Refused: ' : ''}${operation} ${counted(machines.length, 'Machine')}`;
       const news = overlay.hasChanged ? [area.colours.bold('The plan changed. Read it again.')] : [];
@@ -81,8 +86,23 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
       // What could stop someone comes first, so that a long list of writes cannot push it out of view.
       return {
         title,
-        lines: spaced(news, findingsInFull(findings, area), prose([...outcomes, ...whatIf]), toWrite, equivalent),
+        lines: spaced(
+          news,
+          findingsInFull(findings, area),
+          prose([...outcomes, ...whatIf, reason && takesReason(overlay.proposal) ? `Reason: ${reason}` : '']),
+          toWrite,
+          equivalent,
+        ),
       };
     }
   }
+}
+
+function namespaceLines({namespaces}: State, index: number, {width, colours}: Area): string[] {
+  if (namespaces === undefined) return ['Reading...'];
+  if (typeof namespaces === 'string') return wrap(safe(`${namespaces} Press / to type a name.`), width);
+  return namespaces.map(({name = 'all namespaces', groups}, row) => {
+    const line = clip(safe(`${name} (${counted(groups, 'group')})`), width - 2);
+    return row === index ? colours.inverse(`> ${line}`) : `  ${line}`;
+  });
 }

@@ -6,13 +6,15 @@ import {safe} from '../../output/safe-text.js';
 import {FATE_COLOURS} from '../../output/style.js';
 import {targetNameOf} from '../../plan/names.js';
 import type {Plan, PlannedMachine} from '../../plan/types.js';
-import type {Ranking} from '../lists.js';
+import {labelLine, type Ranking} from '../lists.js';
+import {cursorOf} from '../navigation.js';
+import {MACHINE_ORDERS} from '../orders.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, widest, wrap} from '../text.js';
 import {drainLine, inspected} from './drain-text.js';
 import {findingsInBrief} from './findings.js';
-import {gridLine, spanOf, type GridColumn} from './grid.js';
-import {Lines, type Area} from './lines.js';
+import {type GridColumn, gridLine, spanOf} from './grid.js';
+import {type Area, Lines} from './lines.js';
 import {useScroll} from './use-scroll.js';
 
 const GUTTER = 3;
@@ -113,7 +115,8 @@ export function RankingScreen({
     () => drainLine(state.forecaster, machines),
     [state.forecaster, machines.map(({uid}) => uid).join()],
   );
-  const paneHeight = PANE_HEIGHT + Number(state.forecaster !== undefined);
+  const showsLabels = height >= 18;
+  const paneHeight = PANE_HEIGHT + Number(state.forecaster !== undefined) + Number(showsLabels);
 
   // Findings get the rows that a small group leaves free.
   const spare = height - plan.machines.length - paneHeight - summary.length - 4;
@@ -132,11 +135,14 @@ export function RankingScreen({
   const above = visible.filter(({rank}) => rank <= cut.rank).length;
   const isElsewhere =
     above === 0 ? (items[top - 1]?.rank ?? 0) > cut.rank : (items[top + above]?.rank ?? Infinity) <= cut.rank;
-  rows.splice(
-    above,
-    0,
-    colours.red(rule(isElsewhere ? `${cut.label} (further ${above === 0 ? 'up' : 'down'})` : cut.label, width)),
-  );
+  // In any other order than the ranking's, there is no one place that divides the rows.
+  const order = MACHINE_ORDERS[cursorOf(state).order];
+  const place = order?.compare
+    ? ` (see FATE: sorted by ${order.name})`
+    : isElsewhere
+      ? ` (further ${above === 0 ? 'up' : 'down'})`
+      : '';
+  rows.splice(order?.compare ? 0 : above, 0, colours.red(rule(cut.label + place, width)));
   if (items.length === 0)
     rows.splice(0, 1, plan.machines.length > 0 ? '   No Machine matches.' : '   It has no Machines.');
 
@@ -147,6 +153,7 @@ export function RankingScreen({
     ? [
         clip(safe(`Why: ${machine.explanation}`), width),
         ...(drain ? [clip(safe(drain), width)] : []),
+        ...(showsLabels ? [clip(safe(labelLine(state, machine)), width)] : []),
         ...wrap(safe(standingText(plan, machine, 'It')), width).slice(0, 2),
       ]
     : [];

@@ -1,0 +1,54 @@
+/** What the two ways of replacing a batch share. */
+
+import {isOpaque} from '../../../controllers/groups.js';
+import type {Finding} from '../../../model/findings.js';
+import type {Inventory} from '../../../model/inventory.js';
+import {targetName} from '../../../model/kinds.js';
+import type {Group, Machine} from '../../../model/objects.js';
+import type {ReplaceNote} from '../../../model/replace-note.js';
+import type {Replacement} from '../../../operations/replacement/replacement.js';
+import {othersThan, whatIsLacking} from '../../../operations/replacement/successors.js';
+import type {ReplaceBatchStep} from '../../../operations/steps.js';
+import {countFieldOf} from '../../../owners/ownership.js';
+import {type Run, Stop} from '../../step.js';
+import {followUntil, withinTime} from '../follow.js';
+
+/** The batch and its group as they are now. */
+export function batchNow(
+  inventory: Inventory,
+  {replacement, machines}: ReplaceBatchStep,
+): {group: Group; present: Machine[]; now: Replacement} {
+  const group = isOpaque(replacement.group) ? replacement.group : inventory.find(replacement.group);
+  if (!group) throw new Stop('refused', `${targetName(replacement.group)} was deleted or recreated meanwhile.`);
+  return {
+    group,
+    present: machines.flatMap((machine) => inventory.find(machine) ?? []),
+    now: {...replacement, group, field: countFieldOf(inventory, group)},
+  };
+}
+
+export function refuseIfAny(refusals: readonly Finding[], {group}: Replacement): void {
+  if (refusals.length > 0) throw new Stop('refused', `${targetName(group)} changed after the plan was made.`, refusals);
+}
+
+/** Resolves to the Machines that stay. `check` sees each new state first, and may stop the run. */
+export async function awaitSuccessors(
+  step: ReplaceBatchStep,
+  note: ReplaceNote,
+  run: Run,
+  check: (inventory: Inventory) => string | undefined,
+): Promise<Machine[]> {
+  const {replacement, machines, timeout} = step;
+  let [lacking, others]: [string | undefined, Machine[]] = ['a first look at the group', []];
+  const isDone = (inventory: Inventory): boolean => {
+    const {group} = batchNow(inventory, step);
+    run.journal.observe(inventory, machines);
+    const latest = check(inventory) ?? whatIsLacking(inventory, group, machines, note, replacement.holdsQuorum);
+    if (latest && latest !== lacking) run.hooks.onStatus?.(`Waiting for ${latest}.`);
+    [lacking, others] = [latest, othersThan(inventory, group, machines)];
+    return latest === undefined;
+  };
+  if (await withinTime(run.session, timeout, (signal) => followUntil(run.session, replacement.group, signal, isDone)))
+    return others;
+  throw new Stop('timed-out', `Timed out waiting for ${lacking ?? 'the connection to come back'}.`);
+}

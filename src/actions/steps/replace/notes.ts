@@ -1,0 +1,53 @@
+import type {Machine} from '../../../model/objects.js';
+import type {ReplaceNote} from '../../../model/replace-note.js';
+import {noteEdit} from '../../../operations/marks/edits.js';
+import type {ClearNotesStep, ReplaceBatchStep} from '../../../operations/steps.js';
+import {uniqueBy} from '../../../util/collections.js';
+import type {Run, StepHandler} from '../../step.js';
+import {ReplacedMachine, writeMarks} from '../../write-mark.js';
+import {throwFirstFailure} from '../mark-victims.js';
+
+export async function writeNotes(
+  machines: readonly Machine[],
+  note: ReplaceNote | null,
+  {session, journal}: Run,
+): Promise<void> {
+  const outcomes = await writeMarks(
+    session,
+    note ? 'mark' : 'unmark',
+    machines.map((machine) => noteEdit(machine, note)),
+  );
+  // A note is gone with its Machine.
+  const relevant = outcomes.filter(({error}) => note || !(error instanceof ReplacedMachine));
+  journal.recordOutcomes(note ? 'note' : 'clear-note', relevant);
+  throwFirstFailure(relevant);
+  session.signal?.throwIfAborted();
+}
+
+/**
+ * The batch takes its notes with it when it goes. So a copy is first left on the next Machine to be replaced, or after the
+ * last batch on the group's newest, where it tells a second run which names are done and which Machines are successors.
+ */
+export async function leaveBookmark(
+  {next}: ReplaceBatchStep,
+  others: readonly Machine[],
+  note: ReplaceNote,
+  run: Run,
+): Promise<void> {
+  const keeper = next ?? others.at(-1);
+  if (!keeper) return;
+  run.journal.bookmarks.set(keeper.uid, keeper);
+  await writeNotes([keeper], {...note, role: 'bookmark'}, run);
+}
+
+export const clearNotes: StepHandler<ClearNotesStep> = {
+  perform: async ({plan}, run) => {
+    const replaced = new Set(plan.groups.flatMap(({named}) => named.map(({uid}) => uid)));
+    const keepers = uniqueBy([...plan.bookmarks, ...run.journal.bookmarks.values()], ({uid}) => uid);
+    await writeNotes(
+      keepers.filter(({uid}) => !replaced.has(uid)),
+      null,
+      run,
+    );
+  },
+};

@@ -1,0 +1,65 @@
+import {hasReadyNode} from '../../../controllers/common/readiness.js';
+import {isDeleting} from '../../../model/objects.js';
+import {noteEdit} from '../../../operations/marks/edits.js';
+import {methodFor, surgeOf} from '../../../operations/replacement/replacement.js';
+import {othersThan} from '../../../operations/replacement/successors.js';
+import type {ReplaceBatchStep} from '../../../operations/steps.js';
+import {namesOf} from '../../../util/collections.js';
+import {listed} from '../../../util/words.js';
+import {deleteMachine} from '../../patch.js';
+import {rehearsing, type StepHandler} from '../../step.js';
+import {writeMarks} from '../../write-mark.js';
+import {lookAgain} from '../look.js';
+import {throwFirstFailure} from '../mark-victims.js';
+import {rehearseCount} from '../send-count.js';
+import {deleteBatch} from './delete.js';
+import {surgeBatch} from './surge.js';
+
+export const replaceBatch: StepHandler<ReplaceBatchStep> = {
+  declare: ({replacement, machines}, journal) => {
+    const living = machines.filter((machine) => !isDeleting(machine));
+    const each = (operation: 'note' | 'mark' | 'delete'): void =>
+      living.forEach((machine) => journal.recordMark(operation, machine, 'not-done'));
+    if (living.length === 0) return;
+    each('note');
+    if (methodFor(replacement, machines) === 'delete') return each('delete');
+    const {up, down} = surgeOf(replacement, machines);
+    journal.recordCount(up, 'not-done');
+    each('mark');
+    journal.recordCount(down, 'not-done');
+  },
+  rehearse: async ({replacement, machines}, {session}) => {
+    const living = machines.filter((machine) => !isDeleting(machine));
+    throwFirstFailure(
+      await writeMarks(
+        rehearsing(session),
+        'mark',
+        living.map((machine) => noteEdit(machine, null)),
+      ),
+    );
+    if (methodFor(replacement, machines) === 'delete')
+      for (const machine of living) await deleteMachine(rehearsing(session), machine);
+    else if (living.length > 0) await rehearseCount(session, surgeOf(replacement, machines).up);
+  },
+  perform: async (step, run) => {
+    const {replacement, machines, tally, wait} = step;
+    const inventory = await lookAgain(run, {...replacement, named: machines});
+    const before = new Set(
+      othersThan(inventory, replacement.group, [])
+        .filter(hasReadyNode)
+        .map(({uid}) => uid),
+    );
+    const others = await (methodFor(replacement, machines) === 'surge' ? surgeBatch : deleteBatch)(
+      step,
+      inventory,
+      run,
+    );
+    const successors = namesOf(others.filter(({uid}) => !before.has(uid)).slice(-Math.max(machines.length, 1)));
+    run.journal.successors.push(...successors);
+    const news = [
+      ...(machines.length > 0 ? [`${listed(machines)} ${wait === 'gone' ? 'gone' : 'going'}`] : []),
+      ...(successors.length > 0 ? [`${listed(successors)} Ready`] : []),
+    ];
+    if (news.length > 0) run.hooks.onStatus?.(`${tally.done} of ${tally.total}: ${news.join(', ')}`);
+  },
+};

@@ -1,0 +1,39 @@
+import {hasStatus} from '../../kube/api-errors.js';
+import type {CountWrite} from '../../operations/removal/writes.js';
+import {countPatch} from '../../owners/count-field.js';
+import {UserError} from '../../util/errors.js';
+import {valueAt} from '../../util/json.js';
+import {patch} from '../patch.js';
+import type {Session} from '../session.js';
+import {rehearsing} from '../step.js';
+
+/** `pinsVersion` makes it fail if the object has changed in any way, so that it cannot land after the count has been there and back. */
+export function sendCount(session: Session, {field, count}: CountWrite, pinsVersion = false): Promise<unknown> {
+  if (!field) throw new Error('there is no count to write');
+  const {object, subresource, path} = field;
+  const version = pinsVersion ? [{op: 'test', path: '/metadata/resourceVersion', value: object.resourceVersion}] : [];
+  return patch(session, object, {
+    type: 'json',
+    value: [{op: 'test', path: '/metadata/uid', value: object.uid}, ...version, ...countPatch(field, count.to)],
+    subresource,
+    // A Scale leaves out a count of 0.
+    isShownIn: (answer) => (valueAt(answer, ...path) ?? 0) === count.to,
+  });
+}
+
+export function asRejection<Failure>(error: Failure): Failure | UserError {
+  if (!hasStatus(error, 400, 403, 422)) return error;
+  return new UserError(
+    `The server rejected the new count: ${error.serverMessage}.`,
+    'Settle that with whoever runs the webhook or policy.',
+  );
+}
+
+/** The test in the patch is of the count as it is now, also for a write whose turn comes later. */
+export async function rehearseCount(session: Session, write: CountWrite): Promise<void> {
+  try {
+    await sendCount(rehearsing(session), write);
+  } catch (error) {
+    throw asRejection(error);
+  }
+}

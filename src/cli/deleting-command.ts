@@ -1,0 +1,137 @@
+import {Flags, type Interfaces} from '@oclif/core';
+import type {RemoveRequest} from '../actions/remove.js';
+import type {Session} from '../actions/session.js';
+import type {RunHooks} from '../actions/step.js';
+import {type RemovalResult, type Verdict, WAITS} from '../operations/removal/removal-result.js';
+import {describeWrite} from '../operations/removal/writes.js';
+import {toDocument} from '../output/documents.js';
+import {notice, paragraphs} from '../output/prose.js';
+import {accountOf, plansText, refusalsText, writesText} from '../output/removal-views.js';
+import {safe} from '../output/safe-text.js';
+import type {Style} from '../output/style.js';
+import {EXIT, type ExitCode, UserError} from '../util/errors.js';
+import {
+  commonFlags,
+  drainCheckFlag,
+  durationFlag,
+  reasonFlag,
+  wholeNumberFlag,
+  workloadFlags,
+  writingFlags,
+} from './flags.js';
+import {checkWorkloadFlags} from './workload-choice.js';
+import {WritingCommand} from './writing-command.js';
+
+const DEFAULT_TIMEOUT = 30 * 60_000;
+
+const FAILURES: Partial<Record<Verdict, ExitCode>> = {
+  failed: EXIT.error,
+  refused: EXIT.refused,
+  diverged: EXIT.diverged,
+  'timed-out': EXIT.timedOut,
+  interrupted: EXIT.interrupted,
+};
+
+export const EXIT_CODES =
+  'Exit codes: 0 done, 1 error, 2 wrong usage, 3 refused or declined, 4 the outcome differed from the plan, 5 timed out, 130 interrupted.';
+
+export const deletingFlags = {
+  ...commonFlags,
+  ...writingFlags,
+  ...workloadFlags,
+  reason: reasonFlag,
+  'drain-check': drainCheckFlag,
+  batch: wholeNumberFlag('--batch', 1)({summary: 'Take this many Machines at a time, and wait for each batch.'}),
+  'max-deletions': wholeNumberFlag('--max-deletions', 0)({summary: 'Refuse if more Machines than this would go.'}),
+  wait: Flags.option({options: WAITS})({summary: 'How far to follow the Machines.', default: 'gone'}),
+  timeout: durationFlag('--timeout')({summary: 'Stop each wait after this long; 0 means never. Default: 30m.'}),
+};
+
+type DeletingFlags = Omit<Interfaces.InferredFlags<typeof deletingFlags>, 'json'>;
+
+interface Setting {
+  readonly session: Session;
+  readonly terms: Pick<RemoveRequest, 'reason' | 'wait' | 'timeout' | 'drain' | 'batch' | 'maxDeletions'>;
+  readonly hooks: RunHooks;
+}
+
+/** What `remove` and `replace` share: how they show a plan, ask, report progress and end. */
+export abstract class DeletingCommand extends WritingCommand {
+  protected async prepare(flags: DeletingFlags): Promise<Setting> {
+    checkWorkloadFlags(flags);
+    const {
+      reason,
+      wait,
+      timeout = DEFAULT_TIMEOUT,
+      output,
+      batch,
+      'max-deletions': maxDeletions,
+      'drain-check': check,
+    } = flags;
+    const [session, {WaitDisplay}] = await Promise.all([this.openSession(flags), import('./wait-display.js')]);
+    const drain = check === 'off' ? undefined : {check, feed: await this.openDrainFeed(flags)};
+    const {console} = this;
+    const display = new WaitDisplay(output ? process.stderr : process.stdout);
+    // With -o, stdout is for the result alone.
+    const say = (text: string): void => {
+      display.keep();
+      if (output) console.tell(text);
+      else console.print(text);
+    };
+    const hooks: RunHooks = {
+      onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),
+      onWritten: (changes) => say(changes.map(safe).join('\n')),
+      onStatus: (text) => say(safe(text)),
+      onNotice: (text) => console.tell(notice('info', text, console.stderr)),
+      onSetback: ({message, refusals = []}) => {
+        for (const line of refusalsText({refusals}, console.stderr)) console.tell(line);
+        console.tell(safe(`${message} Still watching the Machines whose count has fallen.`));
+      },
+      onProgress: (machines, problem) => display.update(machines, problem),
+    };
+    return {session, terms: {reason, wait, timeout, drain, batch, maxDeletions}, hooks};
+  }
+
+  protected async confirm(
+    {yes, output}: DeletingFlags,
+    hasWrites: boolean,
+    preview: (style: Style) => string,
+  ): Promise<boolean> {
+    const {console} = this;
+    const needsAnswer = !yes && hasWrites;
+    const isAside = output !== undefined || (needsAnswer && !process.stdout.isTTY);
+    if (isAside) console.tell(`${preview(console.stderr)}\n`);
+    else console.print(`${preview(console.stdout)}\n`);
+    if (needsAnswer && !(await this.ask('A deletion cannot be undone. Go ahead?'))) return false;
+    await this.beginWriting();
+    return true;
+  }
+
+  protected conclude(result: RemovalResult, {output}: DeletingFlags): void {
+    const {verdict, message, next, backOut} = result;
+    this.console.print(output ? toDocument(result, output) : this.summary(result));
+    if (verdict === 'declined') throw this.declined();
+    const exitCode = FAILURES[verdict];
+    if (!exitCode) return;
+    for (const line of [...refusalsText(result, this.console.stderr), ...accountOf(result)]) this.console.tell(line);
+    if (backOut)
+      this.console.tell(safe(`The count is still raised, and the old Machines are untouched. To back out: ${backOut}`));
+    const lead = {refused: 'Refused. ', diverged: 'The outcome differs from the plan. '}[verdict as string] ?? '';
+    throw new UserError(
+      lead + message,
+      next ? `${verdict === 'diverged' ? 'See where it stands' : 'To continue'}: ${next}` : '',
+      exitCode,
+    );
+  }
+
+  private summary({verdict, plans, refusals, writes, connection, message, operation}: RemovalResult): string {
+    const {stdout} = this.console;
+    const isRefusedOutright = verdict === 'refused' && writes.every(({state}) => state === 'not-done');
+    // It has shown its own plan.
+    if (operation === 'replace') return verdict === 'declined' || FAILURES[verdict] ? '' : safe(message);
+    if (verdict === 'dry-run')
+      return paragraphs(plansText(plans, [], stdout), writesText(writes, plans, connection), message);
+    if (isRefusedOutright) return `${plansText(plans, refusals, stdout)}\n`;
+    return verdict === 'declined' || FAILURES[verdict] ? '' : safe(message);
+  }
+}

@@ -1,0 +1,61 @@
+import {Flags} from '@oclif/core';
+import {DeletingCommand, deletingFlags, EXIT_CODES} from '../cli/deleting-command.js';
+import {machineArgs} from '../cli/flags.js';
+import {REPLACE_ALLOWABLE} from '../operations/replacement/guards.js';
+import {type ReplacementPlan, writesOfReplacement} from '../operations/replacement/replacement.js';
+import {replacementPreview} from '../output/removal-views.js';
+import type {Style} from '../output/style.js';
+import {parseSelection} from '../plan/targets/parse-selection.js';
+
+export default class Replace extends DeletingCommand {
+  static override summary = 'Swap exactly these Machines for new ones, and keep the count.';
+  static override description = `Workers get their successors first, so capacity never dips. Control plane and etcd Machines are deleted one at a time, and only while all the others are healthy. If a run is cut short, the same command carries on.
+
+${EXIT_CODES}`;
+
+  static override usage = 'replace MACHINE... [flags]';
+  static override examples = [
+    {description: 'Swap one Node:', command: '<%= config.bin %> replace node/ip-10-0-3-17 --reason "bad disk"'},
+    {
+      description: 'Evacuate a rack, two workers at a time:',
+      command: '<%= config.bin %> replace -A -l rack=r7 --batch 2',
+    },
+    {
+      description: 'Where Git owns the count, or no host is spare:',
+      command: '<%= config.bin %> replace node/ip-10-0-3-17 --no-surge',
+    },
+  ];
+
+  static override strict = false;
+  static override args = machineArgs;
+  static override flags = {
+    ...deletingFlags,
+    allow: Flags.option({options: REPLACE_ALLOWABLE, multiple: true})({
+      multipleNonGreedy: true,
+      delimiter: ',',
+      summary: 'Replace despite this finding.',
+    }),
+    'no-surge': Flags.boolean({summary: 'Delete each Machine before its successor comes, and never touch the count.'}),
+  };
+
+  async run(): Promise<void> {
+    const {argv, flags} = await this.parse(Replace);
+    const selection = parseSelection(argv as string[], flags.selector);
+    const [{session, terms, hooks}, {replaceMachines}] = await Promise.all([
+      this.prepare(flags),
+      import('../actions/index.js'),
+    ]);
+    const preview = (plan: ReplacementPlan, style: Style): string =>
+      replacementPreview(plan, session.reader.client.connection.description, style);
+    const result = await replaceMachines(
+      session,
+      {...terms, selection, allow: flags.allow ?? [], noSurge: Boolean(flags['no-surge'])},
+      {
+        ...hooks,
+        review: (plan) => this.confirm(flags, writesOfReplacement(plan).length > 0, (style) => preview(plan, style)),
+        onDryRun: (plan) => flags.output || this.console.print(`${preview(plan, this.console.stdout)}\n`),
+      },
+    );
+    this.conclude(result, flags);
+  }
+}

@@ -1,0 +1,36 @@
+/** The Event that a removal leaves on its group. Its annotation is stored data: docs/remove.md has the format. */
+
+import * as v from 'valibot';
+import {type JsonObject, valueAt} from '../util/json.js';
+import {readStored} from '../util/schema.js';
+import {listed} from '../util/words.js';
+
+/** The key of both a label, to list these Events by, and the annotation. */
+export const RECORD = 'capi-scaledown/record';
+
+const recordSchema = v.object({
+  version: v.literal(1),
+  operation: v.picklist(['remove', 'replace']),
+  time: v.string(),
+  user: v.string(),
+  cluster: v.string(),
+  group: v.object({kind: v.string(), namespace: v.string(), name: v.string()}),
+  machines: v.array(v.object({name: v.string(), node: v.nullable(v.string())})),
+  replicas: v.object({from: v.number(), to: v.number()}),
+  reason: v.nullable(v.string()),
+});
+
+export type RemovalRecord = v.InferOutput<typeof recordSchema>;
+
+export function recordIn(event: JsonObject): RemovalRecord | undefined {
+  return readStored(recordSchema, valueAt(event, 'metadata', 'annotations', RECORD));
+}
+
+export function describeRecord({operation, user, machines, replicas: {from, to}, reason}: RemovalRecord): string {
+  const counts =
+    operation === 'remove'
+      ? `lowered the count from ${from} to ${to} to remove`
+      : `kept the count at ${to} and replaced`;
+  const names = machines.map(({name, node}) => (node ? `${name} (Node ${node})` : name));
+  return `${user} ${counts} ${listed(names)}.${reason ? ` Reason: ${reason}` : ''}`;
+}

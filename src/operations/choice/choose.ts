@@ -1,0 +1,181 @@
+import {commandsFor, machineArguments} from '../../advice/commands.js';
+import {whyMarksAreIgnored} from '../../controllers/groups.js';
+import type {Forecaster} from '../../drain/forecaster.js';
+import {hasFinding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {targetName} from '../../model/kinds.js';
+import type {Group, Machine} from '../../model/objects.js';
+import {isCalled, type MachineWord} from '../../model/selection.js';
+import {type LabelSelector, selects} from '../../model/selector.js';
+import {isRuinous} from '../../plan/findings/count.js';
+import {mostDeletions} from '../../plan/gates.js';
+import {planGroup} from '../../plan/plan-group.js';
+import {nearest} from '../../plan/targets/resolve.js';
+import type {Plan} from '../../plan/types.js';
+import {plannedAs} from '../../plan/with-forecast.js';
+import {withLabels} from '../../plan/with-labels.js';
+import {EXIT, UserError} from '../../util/errors.js';
+import type {ParsedVersion} from '../../util/version.js';
+import {counted, listed, listedWith} from '../../util/words.js';
+import {edited} from '../marks/edits.js';
+import {editsFor} from '../marks/mark-plan.js';
+import {Chooser, type ChosenMachine} from './chooser.js';
+
+export interface ChoiceRequest {
+  readonly replicas: number;
+  readonly balanceBy: readonly string[];
+  readonly keep: readonly MachineWord[];
+  readonly keepSelector: LabelSelector | undefined;
+  readonly capiVersion?: ParsedVersion | undefined;
+}
+
+export interface MachineChoice {
+  readonly picks: readonly ChosenMachine[];
+  readonly balanceBy: readonly string[];
+  /** As if the picks were marked. */
+  readonly plan: Plan;
+}
+
+/** Each round adds the Machines that the controller would take in the place of a pick. */
+const MAX_ROUNDS = 6;
+/** Each candidate's drain is forecast by itself, which is not cheap. */
+const MAX_FORECASTS = 200;
+
+export function hasPreferences({balanceBy, keep, keepSelector}: Omit<ChoiceRequest, 'replicas'>): boolean {
+  return balanceBy.length + keep.length > 0 || keepSelector !== undefined;
+}
+
+/** Without preferences, this is the controller's own choice with any tie closed. */
+export function chooseMachines(
+  inventory: Inventory,
+  group: Group,
+  request: ChoiceRequest,
+  forecaster?: Forecaster,
+): MachineChoice {
+  const {replicas, capiVersion, balanceBy} = request;
+  const asItIs = planGroup(inventory, group, {replicas, capiVersion});
+  if (asItIs.certainty === 'unknown')
+    throw refusal(
+      `The provider of ${targetName(group)} picks what goes, so the plugin cannot choose for it.`,
+      "See the provider's manual.",
+    );
+  const ranking = plannedAs(inventory, asItIs, 'delete', 'maybe', 'later', 'keep');
+  // A rollout's surge makes the Machines more than the count.
+  const count = hasFinding(asItIs, 'rollout-in-progress')
+    ? mostDeletions(asItIs)
+    : Math.max(ranking.length - replicas, 0);
+  const kept = keptAmong(inventory, group, ranking, request);
+  if (kept.size > ranking.length - count)
+    throw refusal(
+      `${counted(kept.size, 'Machine')} are to be kept (${listed([...kept])}), but only ${ranking.length - count} stay.`,
+      'Keep fewer, or raise --replicas.',
+    );
+
+  const planWith = (picks: readonly ChosenMachine[]): Plan => {
+    const edits = editsFor(
+      inventory,
+      picks.map(({machine}) => machine),
+      {operation: 'mark', capiVersion},
+    );
+    return planGroup(
+      inventory.assuming(whyMarksAreIgnored(group) ? [] : edits.map((edit) => edited(edit, 'selected'))),
+      group,
+      {replicas, capiVersion},
+    );
+  };
+  if (!hasPreferences(request)) {
+    const own = new Map(asItIs.machines.map(({uid, explanation}) => [uid, explanation]));
+    const picks = ranking.slice(0, count).map((machine): ChosenMachine => ({
+      machine,
+      reason: 'policy',
+      explanation: `the controller's own choice: ${own.get(machine.uid) ?? ''}`,
+    }));
+    return {picks, balanceBy, plan: planWith(picks)};
+  }
+
+  const chooser = new Chooser(
+    ranking,
+    asItIs,
+    balanceBy,
+    ranking.length <= MAX_FORECASTS ? forecaster : undefined,
+    forecaster,
+  );
+  const forced = new Set(
+    ranking.filter(
+      (machine) =>
+        chooser.planned.get(machine.uid)?.reason === 'remediation' &&
+        chooser.planned.get(machine.uid)?.fate === 'delete',
+    ),
+  );
+  for (let round = 1; ; round++) {
+    const picks = chooser.pick(count, forced, kept);
+    const plan = planWith(picks);
+    const picked = new Set(picks.map(({machine}) => machine));
+    const intruders = plannedAs(inventory, plan, 'delete', 'maybe').filter((machine) => !picked.has(machine));
+    const doomed = intruders.filter((machine) => kept.has(machine));
+    if (doomed.length > 0) {
+      const why = doomed.map(({name, uid}) => `${name} (${chooser.planned.get(uid)?.reason ?? ''})`);
+      throw refusal(
+        `${listedWith(why, 'is', 'are')} to be kept, but the controller would or might take that whatever else is marked.`,
+        'Unmark or repair it first, or do not keep it.',
+      );
+    }
+    if (round === MAX_ROUNDS || intruders.every((machine) => forced.has(machine))) return {picks, balanceBy, plan};
+    for (const machine of intruders) forced.add(machine);
+  }
+}
+
+function refusal(problem: string, nextStep: string): UserError {
+  return new UserError(problem, nextStep, EXIT.refused);
+}
+
+/** A name that matches nothing would protect nothing. */
+function keptAmong(
+  inventory: Inventory,
+  group: Group,
+  machines: readonly Machine[],
+  {keep, keepSelector}: ChoiceRequest,
+): Set<Machine> {
+  const named = keep.flatMap((word) => {
+    const matches = machines.filter((machine) => isCalled(inventory, machine, word));
+    if (matches.length > 0) return matches;
+    throw new UserError(
+      `--keep names "${word.typed}", which is not a Machine of ${targetName(group)}, or is being deleted.`,
+      `Nearest: ${nearest(word.name, machineArguments(machines)).join(', ')}`,
+    );
+  });
+  const selected = keepSelector ? machines.filter(({labels}) => selects(keepSelector, labels)) : [];
+  if (keepSelector && selected.length === 0)
+    throw new UserError(
+      `--keep-selector matches no Machine of ${targetName(group)}.`,
+      'Check it against their labels, which -L shows.',
+    );
+  return new Set([...named, ...selected]);
+}
+
+/** Says in each row why it was chosen. Scaling alone would take other Machines, so no command for that is left in it. */
+export function withChoice(plan: Plan, inventory: Inventory, {picks, balanceBy}: MachineChoice): Plan {
+  const byUid = new Map(picks.map((pick) => [pick.machine.uid, pick]));
+  const machines = plan.machines.map((machine) => {
+    const pick = byUid.get(machine.uid);
+    return pick ? {...machine, chosenFor: pick.reason, explanation: `chosen: ${pick.explanation}`} : machine;
+  });
+  const findings = plan.findings.map((one) => (one.fix === plan.replicas.command ? {...one, fix: null} : one));
+  const command = commandsFor(inventory, plan.target).write(
+    'remove',
+    picks.map(({machine}) => machine),
+    plan.replicas.desired,
+  );
+  const isRemovable = picks.length > 0 && !findings.some(isRuinous);
+  return withLabels(
+    {
+      ...plan,
+      machines,
+      findings,
+      replicas: {...plan.replicas, command: null},
+      ...(isRemovable ? {removeCommand: command} : {}),
+    },
+    inventory,
+    balanceBy,
+  );
+}

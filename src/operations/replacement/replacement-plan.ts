@@ -1,0 +1,103 @@
+import {machinesOf, topLevelGroups} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import type {Finding} from '../../model/findings.js';
+import type {Inventory} from '../../model/inventory.js';
+import {type Group, isDeleting, type Machine} from '../../model/objects.js';
+import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
+import {countFieldOf} from '../../owners/ownership.js';
+import {hasRole} from '../../owners/rancher/roles.js';
+import {planGroup} from '../../plan/plan-group.js';
+import {groupOfMachine} from '../../plan/targets/resolve.js';
+import type {Plan, PlannedMachine} from '../../plan/types.js';
+import {countWhere, groupBy} from '../../util/collections.js';
+import {inTurns, limitRefusals} from '../removal/removal-plan.js';
+import type {Assignment} from './errand.js';
+import {replacementRefusals} from './guards.js';
+import {batchNoteOn, type Replacement, type ReplacementPlan, type ReplacementRequest} from './replacement.js';
+
+export function planReplacement(
+  inventory: Inventory,
+  {errand, machines, gone, bookmarks}: Omit<Assignment, 'unknown'>,
+  request: ReplacementRequest,
+): ReplacementPlan {
+  const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine));
+  const marked = new Map(bookmarks.flatMap((machine) => noteOn(machine) ?? []).map((note) => [note.group, note]));
+  // Its last batch is gone, but the successors may not be Ready yet.
+  for (const group of topLevelGroups(inventory))
+    if (marked.has(group.uid) && !byGroup.has(group)) byGroup.set(group, []);
+  const groups = [...byGroup]
+    .map(([group, named]) => replacementOfGroup(inventory, {group, named, errand, request}, marked.get(group.uid)))
+    // What is under way is finished first.
+    .sort((a, b) => Number(!a.resumed) - Number(!b.resumed) || Number(a.holdsQuorum) - Number(b.holdsQuorum));
+  return {
+    groups,
+    gone,
+    bookmarks,
+    refusals: [...groups.flatMap((one) => replacementRefusals(inventory, one)), ...limitRefusals(machines, request)],
+  };
+}
+
+function replacementOfGroup(
+  inventory: Inventory,
+  given: Pick<Replacement, 'group' | 'named' | 'errand' | 'request'>,
+  bookmark: ReplaceNote | undefined,
+): Replacement {
+  const {group, named, request} = given;
+  const field = countFieldOf(inventory, group);
+  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some((machine) => hasRole(machine, 'etcd'));
+  const noted = named.filter((machine) => batchNoteOn([machine]));
+  const note = batchNoteOn(noted);
+  // A note that led to no write yet binds nobody.
+  const isUnderWay =
+    note !== undefined &&
+    (noted.some(isDeleting) || (note.raisedTo !== undefined && hasSurged(inventory, group, note)));
+  const begun = isUnderWay ? noted : [];
+  const rest = named.filter((machine) => !begun.includes(machine));
+  const replicas = isUnderWay ? note.replicas : (field?.replicas ?? Math.max(group.replicas, bookmark?.replicas ?? 0));
+  const turns = inTurns(inventory, group, rest, holdsQuorum ? 1 : (request.batch ?? 1), request.capiVersion);
+  const isSurging = isUnderWay && note.raisedTo !== undefined && !noted.every(isDeleting);
+  return {
+    ...given,
+    field,
+    holdsQuorum,
+    method: holdsQuorum || (request.noSurge && !isSurging) ? 'delete' : 'surge',
+    replicas,
+    batches: [...(isUnderWay || bookmark ? [begun] : []), ...turns],
+    resumed: isUnderWay ? note : bookmark,
+    plan: planShowing(inventory, group, named, replicas, request),
+  };
+}
+
+function hasSurged(inventory: Inventory, group: Group, {replicas}: ReplaceNote): boolean {
+  return (
+    countFieldOf(inventory, group)?.replicas !== replicas ||
+    countWhere(machinesOf(inventory, group), (one) => !isDeleting(one)) > replicas
+  );
+}
+
+/** The group as it is, with the named Machines going and the count staying. */
+function planShowing(
+  inventory: Inventory,
+  group: Group,
+  named: readonly Machine[],
+  replicas: number,
+  {capiVersion}: ReplacementRequest,
+): Plan {
+  const plan = planGroup(inventory, group, {
+    replicas: countFieldOf(inventory, group)?.replicas ?? group.replicas,
+    capiVersion,
+  });
+  const uids = new Set(named.filter((machine) => !isDeleting(machine)).map(({uid}) => uid));
+  const shown = (machine: PlannedMachine): PlannedMachine => {
+    if (uids.has(machine.uid)) return {...machine, fate: 'delete', reason: 'replaced', explanation: 'will be replaced'};
+    return machine.fate === 'maybe' && plan.certainty === 'unknown' ? {...machine, fate: 'keep'} : machine;
+  };
+  const isAboutNamed = ({code, machines}: Finding): boolean =>
+    code === 'unused-mark' && machines.every((name) => named.some((one) => one.name === name));
+  return {
+    ...plan,
+    replicas: {...plan.replicas, desired: replicas, command: null},
+    machines: plan.machines.map(shown),
+    findings: plan.findings.filter((one) => !isAboutNamed(one)),
+  };
+}

@@ -1,0 +1,90 @@
+import type {Finding} from '../../model/findings.js';
+import {type Group, isDeleting, type Machine} from '../../model/objects.js';
+import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
+import type {CountField} from '../../owners/count-field.js';
+import type {Plan} from '../../plan/types.js';
+import type {Write} from '../removal/removal-result.js';
+import type {RemovalRequest} from '../removal/removal.js';
+import {type CountWrite, markWrite, scaleWrite} from '../removal/writes.js';
+
+export interface ReplacementRequest extends Pick<
+  RemovalRequest,
+  'allow' | 'reason' | 'capiVersion' | 'maxDeletions' | 'batch'
+> {
+  readonly noSurge: boolean;
+}
+
+/** What the user asked for, as every note of the run repeats it. */
+export type Errand = Pick<ReplaceNote, 'names' | 'selector' | 'createdUpTo'>;
+
+/** What it takes to replace the named Machines of one group. */
+export interface Replacement {
+  readonly request: ReplacementRequest;
+  readonly errand: Errand;
+  readonly group: Group;
+  readonly named: readonly Machine[];
+  /** `surge`: the successors come first. `delete`: they come afterwards. */
+  readonly method: 'surge' | 'delete';
+  /** Its Machines run etcd or the control plane, so they go one at a time and under a guard for quorum. */
+  readonly holdsQuorum: boolean;
+  /** The count at which it began, and at which it has to end. */
+  readonly replicas: number;
+  readonly field: CountField | undefined;
+  readonly batches: readonly (readonly Machine[])[];
+  /** The note of an earlier run that was cut short in this group. */
+  readonly resumed: ReplaceNote | undefined;
+  readonly plan: Plan;
+}
+
+export interface ReplacementPlan {
+  /** Workers come first. */
+  readonly groups: readonly Replacement[];
+  readonly refusals: readonly Finding[];
+  /** The names that an earlier run has seen to. */
+  readonly gone: readonly string[];
+  /** The Machines that carry an earlier run's bookmark. */
+  readonly bookmarks: readonly Machine[];
+}
+
+export function surgeOf(
+  {group, field, replicas}: Pick<Replacement, 'group' | 'field' | 'replicas'>,
+  named: readonly Machine[],
+  raisedTo = replicas + named.length,
+): {up: CountWrite; down: CountWrite} {
+  return {
+    up: {group, named, field, count: {from: replicas, to: raisedTo}},
+    down: {group, named, field, count: {from: raisedTo, to: replicas}},
+  };
+}
+
+/** The note that an earlier run left on this very batch. */
+export function batchNoteOn(machines: readonly Machine[]): ReplaceNote | undefined {
+  return machines.map(noteOn).find((note) => note?.role === 'batch');
+}
+
+export function methodFor({method}: Replacement, machines: readonly Machine[]): Replacement['method'] {
+  if (batchNoteOn(machines)?.raisedTo !== undefined && (method === 'surge' || machines.some(isDeleting)))
+    return 'surge';
+  return machines.every(isDeleting) ? 'delete' : method;
+}
+
+export function writesOfBatch(replacement: Replacement, machines: readonly Machine[]): Write[] {
+  const living = machines.filter((machine) => !isDeleting(machine));
+  const each = (operation: 'note' | 'mark' | 'delete'): Write[] =>
+    living.map((machine) => markWrite(operation, machine, 'not-done'));
+  if (living.length === 0) return [];
+  if (methodFor(replacement, machines) === 'delete') return [...each('note'), ...each('delete')];
+  const {up, down} = surgeOf(replacement, machines);
+  const isRaised = replacement.field?.replicas !== replacement.replicas && machines === replacement.batches[0];
+  return [
+    ...(isRaised ? [] : [...each('note'), scaleWrite(up, 'not-done')]),
+    ...each('mark'),
+    scaleWrite(down, 'not-done'),
+  ];
+}
+
+export function writesOfReplacement({groups}: ReplacementPlan): Write[] {
+  return groups.flatMap((replacement) =>
+    replacement.batches.flatMap((machines) => writesOfBatch(replacement, machines)),
+  );
+}

@@ -1,0 +1,88 @@
+import {commandsFor, inSequence} from '../../advice/commands.js';
+import {hasReadyNode, memberProblem, nodeReport} from '../../controllers/common/readiness.js';
+import {machinesOf} from '../../controllers/groups.js';
+import type {Inventory} from '../../model/inventory.js';
+import {targetName} from '../../model/kinds.js';
+import {type Group, isDeleting, type Machine, oldestFirst} from '../../model/objects.js';
+import type {ReplaceNote} from '../../model/replace-note.js';
+import {ownershipOf, scaleCommand} from '../../owners/ownership.js';
+import {namesOf} from '../../util/collections.js';
+import {formatTime} from '../../util/time.js';
+import {counted, listed} from '../../util/words.js';
+import {quorumMembers} from './guards.js';
+import type {Replacement} from './replacement.js';
+
+export function noteFor(
+  inventory: Inventory,
+  {group: old, errand, replicas}: Replacement,
+  batch: readonly Machine[],
+  raisedTo: number | undefined,
+): ReplaceNote {
+  const group = inventory.find(old) ?? old;
+  return {
+    version: 1,
+    role: 'batch',
+    time: formatTime(inventory.snapshot.now),
+    group: group.uid,
+    replicas,
+    raisedTo,
+    unready: namesOf(othersThan(inventory, group, batch).filter((machine) => !hasReadyNode(machine))),
+    readyReplicas: group.readyReplicas,
+    ...errand,
+  };
+}
+
+/** The group's Machines that are to stay, oldest first. */
+export function othersThan(inventory: Inventory, group: Group, batch: readonly Machine[]): Machine[] {
+  return machinesOf(inventory, group)
+    .filter((machine) => !isDeleting(machine) && !batch.some(({uid}) => uid === machine.uid))
+    .sort(oldestFirst);
+}
+
+/** What the group still lacks before it can do without the batch, to complete "Waiting for ...". */
+export function whatIsLacking(
+  inventory: Inventory,
+  group: Group,
+  batch: readonly Machine[],
+  note: ReplaceNote,
+  holdsQuorum: boolean,
+): string | undefined {
+  const others = othersThan(inventory, group, batch);
+  if (others.length < note.replicas)
+    return `the controller to make ${counted(note.replicas - others.length, 'new Machine')}`;
+  const peers = holdsQuorum ? quorumMembers(inventory, group) : [];
+  const problemOf = (machine: Machine): string | undefined => {
+    if (holdsQuorum) return memberProblem(machine, peers);
+    return hasReadyNode(machine) || note.unready.includes(machine.name)
+      ? undefined
+      : machine.node === undefined
+        ? 'has no Node yet'
+        : 'has a Node that is not Ready';
+  };
+  const pending = others.filter(problemOf).map((machine) => `${machine.name}, which ${problemOf(machine) ?? ''}`);
+  if (pending.length > 0) return listed(pending);
+  // Where Machines do not report on their Nodes, only their group's status does.
+  const wanted = note.readyReplicas + (note.raisedTo ?? note.replicas) - note.replicas;
+  const isStatusNeeded =
+    note.readyReplicas > 0 && !others.some(nodeReport) && group.replicas === (note.raisedTo ?? note.replicas);
+  return isStatusNeeded && group.readyReplicas < wanted
+    ? `${targetName(group)} to report ${wanted} Ready Nodes`
+    : undefined;
+}
+
+/** Takes the newest Machines away again, or only the count if there are none, and then clears the notes. */
+export function backOutCommand(
+  inventory: Inventory,
+  group: Group,
+  batch: readonly Machine[],
+  {replicas}: ReplaceNote,
+): string {
+  const commands = commandsFor(inventory, group).with({allow: [], batch: undefined, 'max-deletions': undefined});
+  const others = othersThan(inventory, group, batch);
+  const added = others.slice(Math.max(replicas - batch.length, 0));
+  const lower =
+    added.length > 0
+      ? commands.write('remove', added, replicas)
+      : scaleCommand(inventory, ownershipOf(inventory, group), replicas);
+  return inSequence([...(lower ? [lower] : []), commands.write('unmark', batch)]);
+}
