@@ -51,7 +51,7 @@ describeLiveTerminal('the TUI', () => {
 
   test('x removes through the same guards, and follows the Machine', () =>
     open('tui machine/web-c', async ({terminal, state}) => {
-      await step(terminal, ['x'], 'y confirm');
+      await step(terminal, ['x'], /Could not check the drain[^]*y confirm/);
       await step(terminal, ['y'], 'waiting for the controller');
       expect([await state.replicas(), await state.marked()]).toEqual([3, ['web-c']]);
       await state.startDeleting('web-c');
@@ -66,7 +66,7 @@ describeLiveTerminal('the TUI', () => {
         await step(terminal, ['n'], '> all namespaces');
         await step(terminal, ['/', state.namespace, 'Enter'], 'md/web');
         await step(terminal, ['/', 'node-web-c', 'Enter', 'Enter'], /> +3 +web-c/);
-        await step(terminal, ['r'], 'y confirm');
+        await step(terminal, ['r'], /Could not check the drain[^]*y confirm/);
         await step(terminal, ['e', 'bad disk', 'Enter'], /Reason: bad disk\n[^]*y confirm/);
         await step(terminal, ['y'], 'web-c was replaced');
         expect([keeper.counts, keeper.gone, (await state.events())[0].message]).toEqual([
@@ -79,7 +79,7 @@ describeLiveTerminal('the TUI', () => {
 
   test('a removal that goes astray is shown', () =>
     open('tui machine/web-c', async ({terminal, state}) => {
-      await step(terminal, ['x'], 'y confirm');
+      await step(terminal, ['x'], /Could not check the drain[^]*y confirm/);
       await step(terminal, ['y'], 'waiting for the controller');
       await state.startDeleting('web-a');
       expect(await terminal.waitFor('The outcome differs')).toContain('web-a was not named');
@@ -136,7 +136,12 @@ describeLiveTerminal('the TUI', () => {
       async ({terminal, gateway}) => {
         await terminal.waitFor(/live\n[^]* 1 +web-d +delete/);
         expect(
-          gateway.requests.filter((request) => request.url.pathname.endsWith('/machines') && !isWatch(request)),
+          gateway.requests.filter(
+            (request) =>
+              request.url.pathname.endsWith('/machines') &&
+              !isWatch(request) &&
+              !request.url.searchParams.get('labelSelector'),
+          ),
         ).toHaveLength(2);
       },
       {intercept: onFirst((request) => isWatch(request) && request.url.pathname.endsWith('/machines'), expire)},
