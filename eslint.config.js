@@ -17,14 +17,16 @@ const LAYERS = {
   drain: [...BASICS, ...REGISTRIES],
   plan: [...BASICS, ...REGISTRIES, 'drain'],
   operations: [...BASICS, ...REGISTRIES, 'drain', 'plan'],
-  files: [...BASICS, 'decode', 'snapshot'],
-  kube: [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain'],
-  actions: [...BASICS, 'decode', ...REGISTRIES, 'drain', 'plan', 'operations', 'kube'],
-  output: [...BASICS, 'controllers', 'drain', 'plan', 'operations'],
+  change: [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain', 'plan'],
+  library: [...BASICS, 'snapshot', 'drain', 'plan', 'change'],
+  files: [...BASICS, 'decode', 'snapshot', 'change'],
+  kube: [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain', 'change'],
+  actions: [...BASICS, 'decode', ...REGISTRIES, 'drain', 'plan', 'operations', 'change', 'kube'],
+  output: [...BASICS, 'controllers', 'drain', 'plan', 'operations', 'change'],
   tui: [...BASICS, 'controllers', 'drain', 'plan', 'operations', 'actions', 'output'],
 };
 const FOLDERS = [...Object.keys(LAYERS), 'cli', 'commands'];
-const PURE = [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain', 'plan', 'operations'];
+const PURE = [...BASICS, 'decode', ...REGISTRIES, 'snapshot', 'drain', 'plan', 'operations', 'change'];
 const KNOWING_KINDS = ['decode', ...REGISTRIES];
 
 const INK = {regex: '^(ink|react)(/|$)', message: 'Only tui/ may load Ink.'};
@@ -65,7 +67,7 @@ function folderRules(folder) {
     forbidden.length > 0 && layering,
     folder !== 'tui' && [INK, TUI],
     folder !== 'advice' && SHELL,
-    isPure && NODE,
+    (isPure || folder === 'library') && NODE,
     !knowsKinds && ONE_MODULE,
   ];
   const purity = {

@@ -6,12 +6,7 @@ export default {
   setupFilesAfterEnv: ['<rootDir>/test/support/clean-up.ts'],
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
   moduleNameMapper: {'^(\\.{1,2}/.*)\\.js$': '$1'},
-  transform: {
-    '\\.tsx?$': [
-      'ts-jest',
-      {useESM: true, tsconfig: {module: 'ESNext', moduleResolution: 'Bundler', rootDir: '.', esModuleInterop: true}},
-    ],
-  },
+  transform: {'\\.tsx?$': '<rootDir>/test/support/transform.js'},
   // Generous, so that a busy machine fails no test. Speed is the benchmark's business.
   testTimeout: 120_000,
   maxWorkers: 2,

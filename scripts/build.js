@@ -1,24 +1,35 @@
 // Bundles the plugin into dist/. Unbundled, importing the dependencies alone takes ten times kubectl's whole run.
 import {execFileSync} from 'node:child_process';
-import {rmSync, writeFileSync} from 'node:fs';
+import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
-import {BUNDLE_OPTIONS, ESM_BANNER, ROOT, stubs} from './bundling.js';
+import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs} from './bundling.js';
 import {noticesFor} from './notices.js';
 
-const options = {...BUNDLE_OPTIONS, entryPoints: ['src/main.ts']};
+const entryPoints = ['src/main.ts'];
 
-rmSync(join(ROOT, 'dist'), {recursive: true, force: true});
 const [{metafile}] = await Promise.all([
-  // Everything. Ink's top-level await needs an ES module.
-  build({...options, outfile: 'dist/main.js', format: 'esm', banner: {js: ESM_BANNER}, metafile: true}),
+  build({...FULL_BUNDLE_OPTIONS, entryPoints, outfile: 'dist/main.js'}),
   // Everything but the TUI, as a script that V8 can cache.
   build({
-    ...options,
+    ...BUNDLE_OPTIONS,
+    entryPoints,
     outfile: 'dist/quick.cjs',
     format: 'cjs',
     supported: {'dynamic-import': false},
-    plugins: [...options.plugins, stubs('commands', {'../tui/run.js': 'export const runTui = undefined;'})],
+    plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../tui/run.js': 'export const runTui = undefined;'})],
+  }),
+  // The library. Built for a browser, so any use of a Node.js module fails here.
+  build({
+    absWorkingDir: ROOT,
+    entryPoints: ['src/library/index.ts'],
+    outfile: 'dist/library.js',
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    target: 'es2023',
+    minify: BUNDLE_OPTIONS.minify,
+    logLevel: 'warning',
   }),
 ]);
 

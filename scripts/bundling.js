@@ -2,20 +2,40 @@ import {fileURLToPath} from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
-/** Replaces modules, where they are imported from a file whose path contains `importedFrom`. */
+/**
+ * Replaces modules, where they are imported from a file whose path contains `importedFrom`.
+ * A stub that replaces nothing fails the build: an upgrade has moved the import, and the module is back in the bundle.
+ */
 export function stubs(importedFrom, sources) {
   const namespace = `stub-${importedFrom}`;
   const filter = new RegExp(`^(${Object.keys(sources).join('|').replaceAll('.', '\\.')})$`);
   return {
     name: namespace,
     setup(bundler) {
-      bundler.onResolve({filter}, ({path, importer}) =>
-        importer.includes(importedFrom) ? {path, namespace} : undefined,
+      const unused = new Set(Object.keys(sources));
+      bundler.onResolve({filter}, ({path, importer, namespace: from}) =>
+        from === 'file' && importer.includes(importedFrom) ? {path, namespace} : undefined,
       );
-      bundler.onLoad({filter: /./, namespace}, ({path}) => ({contents: sources[path], resolveDir: ROOT}));
+      bundler.onLoad({filter: /./, namespace}, ({path}) => {
+        unused.delete(path);
+        return {contents: sources[path], resolveDir: ROOT};
+      });
+      bundler.onEnd(() => ({
+        errors: [...unused].map((path) => ({text: `The stub for ${path} matches no import in ${importedFrom}.`})),
+      }));
     },
   };
 }
+
+// Whoever imports these gets the project's own version, so that text is measured, cut and wrapped by one rule.
+// They are set up on first use, as their Unicode tables cost more than the rest of a short run.
+const TEXT_LIBRARIES = ['string-width', 'wrap-ansi', 'widest-line'];
+const oneTextLibrary = stubs(
+  '',
+  Object.fromEntries(
+    TEXT_LIBRARIES.map((name) => [name, `export default (...args) => require('${name}').default(...args);`]),
+  ),
+);
 
 // client-node is used for its agents and auth providers only. These rely on its exact version.
 const trimClientNode = stubs('client-node', {
@@ -43,10 +63,19 @@ export const BUNDLE_OPTIONS = {
   minify: !process.env.NO_MINIFY,
   external: ['typescript'],
   define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"'},
-  plugins: [trimClientNode, trimInk],
+  plugins: [trimClientNode, oneTextLibrary],
   logLevel: 'warning',
 };
 
 // The CommonJS dependencies expect these.
-export const ESM_BANNER = `import {createRequire as __createRequire} from 'node:module';
+const ESM_BANNER = `import {createRequire as __createRequire} from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`;
+
+/** Everything, the TUI included. Ink's top-level await needs an ES module. */
+export const FULL_BUNDLE_OPTIONS = {
+  ...BUNDLE_OPTIONS,
+  plugins: [...BUNDLE_OPTIONS.plugins, trimInk],
+  format: 'esm',
+  banner: {js: ESM_BANNER},
+  metafile: true,
+};

@@ -7,7 +7,7 @@ import {parseArgs} from 'node:util';
 import {build} from 'esbuild';
 import {dump} from 'js-yaml';
 import {create, extract} from 'tar';
-import {BUNDLE_OPTIONS, ESM_BANNER, ROOT} from './bundling.js';
+import {FULL_BUNDLE_OPTIONS, ROOT} from './bundling.js';
 import {dropSignature} from './mach-o.js';
 import {noticesFor} from './notices.js';
 
@@ -115,12 +115,9 @@ async function packageFor(platform, notices) {
 
 // Bun gets this bundle, never the sources: its own bundler swaps in libraries that ignore proxy-url.
 const {metafile} = await build({
-  ...BUNDLE_OPTIONS,
+  ...FULL_BUNDLE_OPTIONS,
   entryPoints: ['src/executable.ts'],
   outfile: join(WORK, 'bundle.js'),
-  format: 'esm',
-  banner: {js: ESM_BANNER},
-  metafile: true,
 });
 const notices = noticesFor(metafile) + RUNTIME_NOTICE;
 const entries = [];

@@ -6,3 +6,4 @@ if (!existsSync(new URL('../node_modules/esbuild', import.meta.url))) {
   execSync('npm ci --global=false --include=dev --ignore-scripts --prefix .', {stdio: 'inherit'});
 }
 await import('./build.js');
+await import('./declarations.js');

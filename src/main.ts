@@ -7,6 +7,7 @@ import {loadConfig} from './cli/oclif-config.js';
 import {handleStrayErrors, reportError} from './cli/report-error.js';
 import Completion from './commands/completion.js';
 import Deletions from './commands/deletions.js';
+import Diff from './commands/diff.js';
 import Explain from './commands/explain.js';
 import Mark from './commands/mark.js';
 import Marks from './commands/marks.js';
@@ -21,6 +22,7 @@ import {UserError} from './util/errors.js';
 export const commands = {
   completion: Completion,
   deletions: Deletions,
+  diff: Diff,
   explain: Explain,
   mark: Mark,
   marks: Marks,

@@ -131,7 +131,7 @@ export abstract class BaseCommand extends Command {
     this.noted.add(text);
   }
 
-  private get fileHooks(): Pick<DumpRequest, 'stdin' | 'onNotice' | 'onProgress'> {
+  protected get fileHooks(): Required<Pick<DumpRequest, 'stdin' | 'onNotice' | 'onProgress'>> {
     return {
       stdin: process.stdin,
       onNotice: (text) => this.noteOnce(text),

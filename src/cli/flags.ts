@@ -1,25 +1,15 @@
 import {Args, Flags, type Interfaces} from '@oclif/core';
 import parseDuration from 'parse-duration';
-import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {DRY_RUNS} from '../model/user-flags.js';
 import {DRAIN_CHECKS} from '../operations/removal/drain-check.js';
 import {ALLOWABLE} from '../operations/removal/guard-table.js';
 import {FORMATS} from '../output/explain-view.js';
+import {toCount, toInstant, toPolicy, toRelease} from '../plan/options.js';
 import {UsageError} from '../util/errors.js';
-import {parseTime} from '../util/time.js';
-import {formatVersion, type ParsedVersion, parseVersion} from '../util/version.js';
+import {type ParsedVersion} from '../util/version.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
-
-function toRelease(text: string): ParsedVersion {
-  const version = parseVersion(text);
-  if (version && version.to >= KNOWN_RELEASES.from) return version;
-  throw new UsageError(
-    `--capi-version "${text}" is not a Cluster API release.`,
-    `Give one from ${formatVersion(KNOWN_RELEASES.from)} on, such as v1.10.2.`,
-  );
-}
 
 /** Go's durations, or a bare number of seconds as kubectl allows. */
 export function toMilliseconds(flag: string, text: string): number {
@@ -31,32 +21,12 @@ export function toMilliseconds(flag: string, text: string): number {
   throw new UsageError(`${flag} "${text}" is not a duration.`, 'Give one such as 30s, 2m or 1h30m; 0 means no limit.');
 }
 
-function toInstant(text: string): number {
-  const instant = parseTime(text);
-  if (instant !== undefined) return instant;
-  throw new UsageError(`--now "${text}" is not an RFC 3339 time.`, 'Give one such as 2026-03-01T12:00:00Z.');
-}
-
-function toPolicy(text: string): Policy {
-  const policy = POLICIES.find((name) => name.toLowerCase() === text.toLowerCase());
-  if (policy) return policy;
-  throw new UsageError(`--policy "${text}" is not a delete policy.`, `Choose one of ${POLICIES.join(', ')}.`);
-}
-
 export function wholeNumberFlag(name: string, least: number): Interfaces.FlagDefinition<number> {
   const convert = (text: string): number => {
     if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
     throw new UsageError(`${name} "${text}" is not a number of Machines.`, `Give a whole number, ${least} or more.`);
   };
   return Flags.custom<number>({helpValue: 'N', ...parser(convert)});
-}
-
-function toCount(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) < 2 ** 31) return Number(text);
-  throw new UsageError(
-    `--replicas "${text}" is not a replica count.`,
-    'Give the final count as a whole number, 0 or more.',
-  );
 }
 
 /** oclif wants parsers that return promises. */

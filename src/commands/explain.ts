@@ -1,5 +1,5 @@
 import {Flags} from '@oclif/core';
-import {forecastEach} from '../actions/forecast.js';
+import {runForecasts} from '../actions/forecast.js';
 import {BaseCommand} from '../cli/base-command.js';
 import {choiceFlags, preferencesIn} from '../cli/choice-flags.js';
 import {
@@ -9,9 +9,9 @@ import {
   sourceFlags,
   targetArgs,
   whatIfFlags,
-  wholeNumberFlag,
   workloadFlags,
 } from '../cli/flags.js';
+import {gateFlags, parseExpectation} from '../cli/gate-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {Forecaster} from '../drain/forecaster.js';
 import {isMachineTarget} from '../model/target.js';
@@ -19,6 +19,7 @@ import {chooseMachines, hasPreferences, withChoice} from '../operations/choice/c
 import {explainView} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
 import {explain} from '../plan/explain.js';
+import {whatIfJobs} from '../plan/forecast-jobs.js';
 import {departsFrom, exceedsLimit, failsOn} from '../plan/gates.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {resolveTarget, whereRead} from '../plan/targets/resolve.js';
@@ -64,11 +65,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
     ...workloadFlags,
     drain: drainFlag,
     ...choiceFlags,
-    'max-deletions': wholeNumberFlag(
-      '--max-deletions',
-      0,
-    )({summary: 'Exit 3 if more Machines than this would or might go.'}),
-    expect: Flags.string({summary: 'Exit 3 unless exactly these Machines would go.', helpValue: 'marked|NAME,...'}),
+    ...gateFlags,
     'fail-on': Flags.option({options: ['warning', 'error'] as const})({
       summary: 'Exit 3 if there is a finding this severe.',
     }),
@@ -110,7 +107,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
         withChoice(forecaster ? withForecast(choice.plan, inventory, forecaster) : choice.plan, inventory, choice),
       ];
     } else if (feed) {
-      plans = await forecastEach(feed, inventory, plans, capiVersion);
+      plans = await runForecasts(feed, inventory, plans, whatIfJobs, capiVersion);
     }
     const list = {...plain, items: plans.map((one) => withLabels(one, inventory, flags['label-columns'] ?? []))};
     this.console.show(explainView(list, !target, this.viewOptions(inventory, flags)));
@@ -140,15 +137,4 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
         EXIT.refused,
       );
   }
-}
-
-/** Takes names as `-o name` prints them too. */
-function parseExpectation(text: string): 'marked' | string[] {
-  if (text === 'marked') return text;
-  const names = text
-    .split(/[\s,]+/)
-    .filter(Boolean)
-    .map((name) => name.replace(/^.*\//, ''));
-  if (names.length > 0) return names;
-  throw new UsageError('--expect names no Machine.', 'Give "marked", or Machine names separated by commas.');
 }

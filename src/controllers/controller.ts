@@ -4,6 +4,7 @@ import type {ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Read, ReadRound} from '../model/reads.js';
 import type {ParsedVersion, VersionRange} from '../util/version.js';
+import type {EditRules} from './common/edits.js';
 import type {MarkRules} from './common/marks.js';
 import type {Prediction} from './common/prediction.js';
 import type {Provider} from './common/release/provider.js';
@@ -74,6 +75,8 @@ export interface Controller<G extends Group = Group> {
   readonly atRisk: (scaleDown: ScaleDown<G>) => readonly Machine[];
   /** What it would do, under every release that may be running. */
   readonly predict: (scaleDown: ScaleDown<G>) => Prediction;
+  /** What an edit of its manifest does, for `diff`. */
+  readonly edits: EditRules<G>;
   /** The count to plan for if the user states none. Without this, one fewer. */
   readonly nextSmallerCount?: (group: G) => number;
 }

@@ -9,6 +9,9 @@ import {metadata, reference} from './metadata.js';
 const topologyEntries = list(v.object({name: v.string(), replicas: count}));
 
 const topologySchema = v.object({
+  class: text,
+  classNamespace: text,
+  classRef: section({name: text, namespace: text}),
   version: text,
   controlPlane: section({replicas: count}),
   workers: section({machineDeployments: topologyEntries, machinePools: topologyEntries}),
@@ -57,11 +60,11 @@ function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
     controlPlaneDomains: status.failureDomains.filter(({controlPlane}) => controlPlane).map(({name}) => name),
     hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,
     hasEndpoint: spec.controlPlaneEndpoint.host !== undefined,
-    topology: spec.topology && toTopology(spec.topology, raw),
+    topology: spec.topology && toTopology(spec.topology, raw, meta.identity.namespace),
   };
 }
 
-function toTopology(topology: v.InferOutput<typeof topologySchema>, raw: JsonObject): Topology {
+function toTopology(topology: v.InferOutput<typeof topologySchema>, raw: JsonObject, namespace: string): Topology {
   const provenanceAt = provenanceIn(raw);
   const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>
     topology.workers[field].map(({name, replicas}) => ({
@@ -70,6 +73,10 @@ function toTopology(topology: v.InferOutput<typeof topologySchema>, raw: JsonObj
       provenance: provenanceAt('spec', 'topology', 'workers', field, {name}, 'replicas'),
     }));
   return {
+    clusterClass: {
+      namespace: topology.classRef.namespace ?? topology.classNamespace ?? namespace,
+      name: topology.classRef.name ?? topology.class ?? '',
+    },
     version: topology.version,
     controlPlane: {
       name: 'controlPlane',

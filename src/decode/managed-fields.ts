@@ -1,10 +1,17 @@
 import {ANNOTATION} from '../model/keys.js';
 import type {FieldManager, FieldWriter, Provenance} from '../model/objects.js';
-import {isJsonObject, MAX_DEPTH, nestsDeeperThan, tryJson, valueAt, type JsonObject} from '../util/json.js';
+import {
+  fieldAt,
+  isJsonObject,
+  MAX_DEPTH,
+  nestsDeeperThan,
+  textAt,
+  tryJson,
+  valueAt,
+  type FieldPath,
+  type JsonObject,
+} from '../util/json.js';
 import {parseTime} from '../util/time.js';
-
-/** The keys to a field. An entry of a list goes by its name. */
-export type FieldPath = readonly (string | {readonly name: string})[];
 
 /** The entries of `managedFields` that own the field, itself or as part of an atomic list. */
 function entriesOwning(managedFields: readonly unknown[], path: FieldPath): unknown[] {
@@ -35,16 +42,18 @@ function managersIn(entries: readonly unknown[]): FieldManager[] {
 export function provenanceIn(raw: JsonObject): (...path: FieldPath) => Provenance {
   const listed = valueAt(raw, 'metadata', 'managedFields');
   const managedFields: readonly unknown[] = Array.isArray(listed) ? listed : [];
-  const record = valueAt(raw, 'metadata', 'annotations', ANNOTATION.lastApplied);
-  const lastApplied = typeof record === 'string' && !nestsDeeperThan(record, MAX_DEPTH) ? tryJson(record) : undefined;
+  const lastApplied = lastAppliedTo(raw);
   const objectManagers = managersIn(managedFields);
-  const child = (value: unknown, key: FieldPath[number]): unknown => {
-    if (typeof key === 'string') return valueAt(value, key);
-    return Array.isArray(value) ? value.find((entry) => valueAt(entry, 'name') === key.name) : undefined;
-  };
   return (...path) => ({
     managers: managersIn(entriesOwning(managedFields, path)),
     objectManagers,
-    isInLastApplied: lastApplied === undefined ? undefined : typeof path.reduce(child, lastApplied) === 'number',
+    isInLastApplied: lastApplied === undefined ? undefined : typeof fieldAt(lastApplied, path) === 'number',
   });
+}
+
+/** The manifest that `kubectl apply` last recorded on this object. */
+export function lastAppliedTo(raw: JsonObject): JsonObject | undefined {
+  const record = textAt(raw, 'metadata', 'annotations', ANNOTATION.lastApplied);
+  const manifest = record === undefined || nestsDeeperThan(record, MAX_DEPTH) ? undefined : tryJson(record);
+  return isJsonObject(manifest) ? manifest : undefined;
 }

@@ -6,3 +6,4 @@ export {loadKubeconfig} from './connect/kubeconfig.js';
 export {readKinds, readNamespaces} from './read/names.js';
 export {liveFeed} from './workload/feed.js';
 export {readRecords} from './read/records.js';
+export {planOverCluster} from './change/over-cluster.js';

@@ -11,12 +11,16 @@ export const FINDING_CODES = [
   'quorum-lost',
   'changed',
   'too-many',
+  'apply-refused',
   'incomplete',
   'stalled',
   'invalid-replicas',
   'preflight-blocked',
   'paused',
   'group-deleting',
+  'count-dropped',
+  'rollout-starts',
+  'not-modelled',
   'scale-down-pending',
   'scale-withheld',
   'rollout-in-progress',
@@ -52,6 +56,7 @@ export const FINDING_CODES = [
   'autoscaled',
   'release-assumed',
   'not-checked',
+  'merged-locally',
 ] as const;
 
 export type FindingCode = (typeof FINDING_CODES)[number];

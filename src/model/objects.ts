@@ -117,6 +117,8 @@ export interface Group extends ApiObject, HasConditions {
   /** The Kubernetes version that is asked for, and the one that its status reports. */
   readonly version: string | undefined;
   readonly runningVersion: string | undefined;
+  /** Set only by `diff`: the Machines that its change makes outdated, which no status shows yet. */
+  readonly outdatedByChange?: ReadonlySet<string>;
 }
 
 export interface TopologyEntry {
@@ -126,6 +128,7 @@ export interface TopologyEntry {
 }
 
 export interface Topology {
+  readonly clusterClass: Identity;
   readonly version: string | undefined;
   readonly controlPlane: TopologyEntry;
   readonly machineDeployments: readonly TopologyEntry[];

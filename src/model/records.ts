@@ -8,6 +8,18 @@ import {listed} from '../util/words.js';
 /** The key of both a label, to list these Events by, and the annotation. */
 export const RECORD = 'capi-scaledown/record';
 
+export interface RemovalRecord {
+  readonly version: 1;
+  readonly operation: 'remove' | 'replace';
+  readonly time: string;
+  readonly user: string;
+  readonly cluster: string;
+  readonly group: {readonly kind: string; readonly namespace: string; readonly name: string};
+  readonly machines: readonly {readonly name: string; readonly node: string | null}[];
+  readonly replicas: {readonly from: number; readonly to: number};
+  readonly reason: string | null;
+}
+
 const recordSchema = v.object({
   version: v.literal(1),
   operation: v.picklist(['remove', 'replace']),
@@ -19,8 +31,6 @@ const recordSchema = v.object({
   replicas: v.object({from: v.number(), to: v.number()}),
   reason: v.nullable(v.string()),
 });
-
-export type RemovalRecord = v.InferOutput<typeof recordSchema>;
 
 export function recordIn(event: JsonObject): RemovalRecord | undefined {
   return readStored(recordSchema, valueAt(event, 'metadata', 'annotations', RECORD));

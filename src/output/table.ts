@@ -1,5 +1,4 @@
 import stringWidth from 'string-width';
-import textTable from 'text-table';
 import {safe} from './safe-text.js';
 import type {Paint, Style} from './style.js';
 
@@ -21,6 +20,14 @@ export function displayWidth(text: string): number {
   return PLAIN_ASCII.test(text) ? text.length : stringWidth(text);
 }
 
+export function widest(texts: readonly string[]): number {
+  return texts.reduce((width, text) => Math.max(width, displayWidth(text)), 0);
+}
+
+export function padded(text: string, width: number): string {
+  return text + ' '.repeat(Math.max(width - displayWidth(text), 0));
+}
+
 export function table<Row>(
   columns: readonly Column<Row>[],
   rows: readonly Row[],
@@ -31,5 +38,14 @@ export function table<Row>(
     shown.map(({cell, paint}) => (paint?.(row) ?? String)(safe(String(cell(row) ?? '-')))),
   );
   const headers = hasHeaders ? [shown.map(({header}) => colours.bold(header))] : [];
-  return textTable([...headers, ...body], {stringLength: displayWidth});
+  const lines = [...headers, ...body];
+  const widths = shown.map((_, column) => widest(lines.map((cells) => cells[column] ?? '')));
+  return lines
+    .map((cells) =>
+      cells
+        .map((cell, column) => padded(cell, widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }

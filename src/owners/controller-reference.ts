@@ -1,4 +1,5 @@
 import {controllerNamedBy} from '../controllers/registry.js';
+import {effectsOfDependency, removalOf} from '../model/edits.js';
 import {isSameKind} from '../model/kinds.js';
 import {CLUSTER, controllingReference, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
@@ -13,6 +14,15 @@ export function referredObjectReads(referrer: ApiObject, reference: Reference | 
 
 /** Some operator that is not modelled made the group, or the Cluster whose topology has the count, and will put that back. */
 export const controllerReferenceOwner: Owner = {
+  edits: {
+    effectsOn: ({group, proposal}) =>
+      [group, proposal.inventory.clusterOf(group)].flatMap((holder) => {
+        const reference = holder && strangerControlling(holder);
+        const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
+        if (!edit || edit.isPlatforms) return [];
+        return edit.after ? effectsOfDependency(edit) : [removalOf(edit)];
+      }),
+  },
   reads: (holder) => referredObjectReads(holder, strangerControlling(holder)),
   detect: ({holder, field}, inventory) => {
     const reference = strangerControlling(holder);

@@ -1,12 +1,30 @@
 import {autoscalerBounds} from '../controllers/common/autoscaler.js';
+import {effectsOfDependency} from '../model/edits.js';
+import {isSameKind, type ApiKind} from '../model/kinds.js';
 import {isGroup} from '../model/objects.js';
+import {textAt} from '../util/json.js';
 import {leftAsItIs, type Owner} from './owner.js';
+
+const HIVE_POOL: ApiKind = {apiGroup: 'hive.openshift.io', kind: 'MachinePool'};
+const POOL_LABEL = `${HIVE_POOL.apiGroup}/machine-pool`;
 
 /** Hive sizes OpenShift's MachineSets from another cluster. Upstream: `syncMachineSets`. */
 export const hiveOwner: Owner = {
+  edits: {
+    isOwnKind: isHivePool,
+    groupNamespaces: (object) => (isHivePool(object) ? ['openshift-machine-api'] : undefined),
+    effectsOn: ({group, proposal}) => {
+      const pool = group.labels[POOL_LABEL];
+      if (pool === undefined) return [];
+      return proposal
+        .editsWhere(isHivePool)
+        .filter(({before, after}) => textAt(after ?? before, 'spec', 'name') === pool)
+        .flatMap(effectsOfDependency);
+    },
+  },
   detect: (below) => {
     const {holder, field} = below;
-    const pool = holder.labels['hive.openshift.io/machine-pool'];
+    const pool = holder.labels[POOL_LABEL];
     if (pool === undefined || !isGroup(holder)) return undefined;
     if (autoscalerBounds(holder)) return leftAsItIs(below);
     return {
@@ -20,3 +38,7 @@ export const hiveOwner: Owner = {
     };
   },
 };
+
+function isHivePool(kind: ApiKind): boolean {
+  return isSameKind(kind, HIVE_POOL);
+}

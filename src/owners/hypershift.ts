@@ -6,13 +6,15 @@ import {conditions} from '../decode/conditions.js';
 import {decoderOf} from '../decode/decoder.js';
 import {provenanceIn} from '../decode/managed-fields.js';
 import {decodeMetadata} from '../decode/metadata.js';
+import {effectsOfDependency, removalOf, type Edit, type Effect} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
 import {ANNOTATION} from '../model/keys.js';
-import {qualifiedName, type ObjectType} from '../model/kinds.js';
-import {isGroup, type ApiObject, type Identity, type Provenance} from '../model/objects.js';
-import type {JsonObject} from '../util/json.js';
+import {isSameKind, qualifiedName, type ApiKind, type ObjectType} from '../model/kinds.js';
+import {isGroup, type ApiObject, type Group, type Identity, type Provenance} from '../model/objects.js';
+import {textAt, valueAt, type JsonObject} from '../util/json.js';
 import {count, maybe, read, section, text} from '../util/schema.js';
 import {parseTime} from '../util/time.js';
+import {effectsAt, fieldsOf, type GroupUnderChange} from './edits.js';
 import {leftAsItIs, type Owner} from './owner.js';
 import {outOfReach, unread, writableClaim, type Platform} from './platform.js';
 
@@ -32,6 +34,8 @@ const NODE_POOL: ObjectType<NodePool> = {
   plural: 'nodepools',
   short: 'np',
 };
+
+const HOSTED_CLUSTER: ApiKind = {apiGroup: NODE_POOL.apiGroup, kind: 'HostedCluster'};
 
 const schema = v.object({
   spec: section({
@@ -88,11 +92,18 @@ export const hyperShiftOwner: Owner = {
       pause: isPaused ? `${qualifiedName(pool)} has spec.pausedUntil set to ${pausedUntil}` : undefined,
     };
   },
+  edits: {
+    isOwnKind: (kind) => isSameKind(kind, NODE_POOL) || isSameKind(kind, HOSTED_CLUSTER),
+    groupNamespaces: (object, manifest) =>
+      object.apiGroup === NODE_POOL.apiGroup
+        ? [hostedNamespace(object.namespace, textAt(manifest, 'spec', 'clusterName') ?? object.name)]
+        : undefined,
+    effectsOn,
+  },
   nameOf: (group) => placeOf(group)?.name,
   target: {
     type: NODE_POOL,
-    // Upstream: `HostedControlPlaneNamespace`.
-    groupNamespace: (pool) => `${pool.namespace}-${(pool as NodePool).hostedCluster.replaceAll('.', '-')}`,
+    groupNamespace: (pool) => hostedNamespace(pool.namespace, (pool as NodePool).hostedCluster),
   },
 };
 
@@ -106,4 +117,51 @@ function clampedToMinimum({group, desired}: ScaleDown): Finding[] {
   const min = autoscalerBounds(group)?.min ?? 0;
   const message = `HyperShift puts a count below ${min} back to ${min} within moments, after the Machine is lost. Lower spec.autoScaling.min of the NodePool first.`;
   return desired < min ? [finding('error', 'invalid-replicas', message)] : [];
+}
+
+/** Upstream: `HostedControlPlaneNamespace`. */
+function hostedNamespace(namespace: string, hostedCluster: string): string {
+  return `${namespace}-${hostedCluster.replaceAll('.', '-')}`;
+}
+
+function effectsOn({group, proposal}: GroupUnderChange): Effect[] {
+  const place = placeOf(group);
+  if (!place) return [];
+  const {namespace, name} = place;
+  const hostedCluster =
+    proposal.inventory.get(NODE_POOL, namespace, name)?.hostedCluster ?? group.namespace.slice(namespace.length + 1);
+  const [pool, hosted] = [
+    proposal.editOf(NODE_POOL, namespace, name),
+    proposal.editOf(HOSTED_CLUSTER, namespace, hostedCluster),
+  ];
+  return [
+    ...(pool ? poolEffects(pool, group) : []),
+    ...(hosted && !hosted.after ? [removalOf(hosted)] : effectsOfDependency(hosted)),
+  ];
+}
+
+function poolEffects(edit: Edit, group: Group): Effect[] {
+  const max = valueAt(edit.after, 'spec', 'autoScaling', 'max');
+  const isAutoscaled = typeof max === 'number';
+  const wasAutoscaled = valueAt(edit.before, 'spec', 'autoScaling') !== undefined;
+  const isCountless =
+    edit.after && !isAutoscaled && wasAutoscaled && valueAt(edit.after, 'spec', 'replicas') === undefined;
+  return [
+    ...effectsAt(edit, group, {
+      count: isAutoscaled ? undefined : ['spec', 'replicas'],
+      whenAbsent: () => ({replicas: 0}),
+      rules: [
+        ['replaces', 'spec.release.image'],
+        [
+          'nothing',
+          'metadata',
+          ...fieldsOf('spec', 'replicas autoScaling management pausedUntil nodeDrainTimeout nodeVolumeDetachTimeout'),
+        ],
+      ],
+    }),
+    ...(isAutoscaled && max < group.replicas
+      ? [{edit, type: 'count', field: 'spec.autoScaling.max', replicas: max} as const]
+      : []),
+    ...(isCountless ? [{edit, type: 'count', field: 'spec.replicas', replicas: 0, isDropped: true} as const] : []),
+  ];
 }

@@ -1,13 +1,33 @@
 import {controllerOf} from '../controllers/registry.js';
-import {qualifiedName, typeReferredTo} from '../model/kinds.js';
+import {isSameKind, qualifiedName, typeReferredTo, type ApiKind} from '../model/kinds.js';
 import {isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
-import {HELM_RELEASE} from './appliers/flux-helm-release.js';
+import {valueAt} from '../util/json.js';
+import {HELM_RELEASE, helmReleasePlace} from './appliers/flux-helm-release.js';
 import {referredObjectReads} from './controller-reference.js';
+import {effectsOfGuessedCount, fieldsOf} from './edits.js';
 import type {Owner} from './owner.js';
 import {describeObject, platformOwner} from './platform.js';
 
+const CLUSTER_DEPLOYMENT: ApiKind = {apiGroup: 'k0rdent.mirantis.com', kind: 'ClusterDeployment'};
+
 /** k0rdent makes a Flux HelmRelease from each ClusterDeployment, without drift detection. */
 export const k0rdentOwner: Owner = {
+  edits: {
+    isOwnKind: (kind) => isSameKind(kind, CLUSTER_DEPLOYMENT),
+    effectsOn: ({group, proposal}) => {
+      // The release has the name of its ClusterDeployment.
+      const release = helmReleasePlace(group) ?? helmReleasePlace(proposal.inventory.clusterOf(group) ?? group);
+      const edit = release && proposal.editOf(CLUSTER_DEPLOYMENT, release.namespace, release.name);
+      const key = controllerOf(group).role === 'workers' ? 'workersNumber' : 'controlPlaneNumber';
+      const doubt = `Only in k0rdent's stock charts is ${key} known to be the count of this group.`;
+      // With no workers, a stock chart changes the control plane too.
+      const others =
+        valueAt(edit?.after, 'spec', 'config', 'workersNumber') === 0
+          ? []
+          : fieldsOf('spec.config', 'workersNumber controlPlaneNumber');
+      return edit ? effectsOfGuessedCount(edit, group, ['spec', 'config', key], doubt, others) : [];
+    },
+  },
   reads: (holder) => referredObjectReads(holder, deploymentOf(holder)),
   detect: ({holder, field}, inventory) => {
     const reference = deploymentOf(holder);
@@ -31,5 +51,5 @@ export const k0rdentOwner: Owner = {
 };
 
 function deploymentOf(holder: ApiObject): Reference | undefined {
-  return isA(holder, HELM_RELEASE) ? holder.owners.find(({kind}) => kind === 'ClusterDeployment') : undefined;
+  return isA(holder, HELM_RELEASE) ? holder.owners.find(({kind}) => kind === CLUSTER_DEPLOYMENT.kind) : undefined;
 }

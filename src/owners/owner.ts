@@ -7,6 +7,7 @@ import type {ObjectType} from '../model/kinds.js';
 import type {ApiObject, Group, Machine} from '../model/objects.js';
 import type {ReadRound} from '../model/reads.js';
 import type {CountField} from './count-field.js';
+import type {OwnerEdits} from './edits.js';
 
 export interface ReplicaOwner {
   readonly kind: string;
@@ -74,6 +75,8 @@ export interface Owner {
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What it means on this platform to lose these Machines, whoever owns the count. */
   readonly consequences?: (loss: Loss, inventory: Inventory) => readonly Finding[];
+  /** What manifests of its objects do to groups, for `diff`. */
+  readonly edits?: OwnerEdits;
   /** As for a controller. */
   readonly ownHook?: string;
   /** The name that its users know this group by. It works as a target. */

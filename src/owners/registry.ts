@@ -15,7 +15,7 @@ import type {Owner} from './owner.js';
 import {parentGroupOwner} from './parent-group.js';
 import {rancherOwner} from './rancher/owner.js';
 import {tanzuOwner} from './tanzu.js';
-import {topologyOwner} from './topology.js';
+import {topologyOwner} from './topology/owner.js';
 
 /** At each link of a chain, the first of these that makes a claim is the next link. */
 export const OWNERS: readonly Owner[] = [

@@ -1,14 +1,40 @@
+import {topologyEntryName} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import {qualifiedName, typeReferredTo} from '../model/kinds.js';
 import {CLUSTER, hasLabel, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
 import {referredObjectReads} from './controller-reference.js';
+import {effectsOfGuessedCount} from './edits.js';
 import type {Owner} from './owner.js';
 import {describeObject, platformOwner} from './platform.js';
 
+const KIND = 'TanzuKubernetesCluster';
+
 /** The vSphere Supervisor is closed source, so all of this comes from its manual. */
 export const tanzuOwner: Owner = {
+  edits: {
+    isOwnKind: ({kind}) => kind === KIND,
+    effectsOn: ({group, proposal}) => {
+      const reference = referenceAbove(group, proposal.inventory);
+      const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
+      const name = topologyEntryName(group);
+      const path = [
+        'spec',
+        'topology',
+        ...(controllerOf(group).role === 'workers' ? ['nodePools', {name: name ?? ''}] : ['controlPlane']),
+        'replicas',
+      ];
+      return edit
+        ? effectsOfGuessedCount(
+            edit,
+            group,
+            path,
+            'Tanzu is closed source, so it is a guess that this count belongs to this group.',
+          )
+        : [];
+    },
+  },
   reads: (holder, known) => referredObjectReads(holder, referenceAbove(holder, known)),
   detect: ({holder, field}, inventory) => {
     const reference = referenceAbove(holder, inventory);
@@ -38,5 +64,5 @@ export const tanzuOwner: Owner = {
 /** It need not be a controller reference. */
 function referenceAbove(holder: ApiObject, inventory: Inventory): Reference | undefined {
   const cluster = isGroup(holder) ? inventory.clusterOf(holder) : isA(holder, CLUSTER) ? holder : undefined;
-  return cluster?.owners.find(({kind}) => kind === 'TanzuKubernetesCluster');
+  return cluster?.owners.find(({kind}) => kind === KIND);
 }

@@ -7,6 +7,10 @@ import type {Plan, PlanList} from './types.js';
 
 export function failsOn(list: PlanList, threshold: Severity): string | undefined {
   if (list.items.length === 0) return 'found no group to check';
+  return findingsFrom(list, threshold);
+}
+
+export function findingsFrom(list: PlanList, threshold: Severity): string | undefined {
   const findings = [...list.findings, ...list.items.flatMap((plan) => plan.findings)];
   const codes = findings
     .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold))
@@ -15,7 +19,10 @@ export function failsOn(list: PlanList, threshold: Severity): string | undefined
 }
 
 /** Exactly the expected Machines go: each is `delete` or `deleting`, and no other is `delete` or `maybe`. */
-export function departsFrom(plan: Plan, expected: 'marked' | readonly string[]): string | undefined {
+export function departsFrom(
+  plan: Pick<Plan, 'certainty' | 'machines' | 'findings'> & {readonly scope?: string},
+  expected: 'marked' | readonly string[],
+): string | undefined {
   if (plan.certainty === 'unknown') return 'there is no prediction for this group';
   const names = new Set(
     expected === 'marked' ? plan.machines.filter(({marked}) => marked).map(({name}) => name) : expected,
@@ -23,9 +30,10 @@ export function departsFrom(plan: Plan, expected: 'marked' | readonly string[]):
   const members = new Set(plan.machines.map(({name}) => name));
   const named = plan.machines.filter(({name}) => names.has(name));
   const others = plan.machines.filter(({name}) => !names.has(name));
+  const {scope = 'this group'} = plan;
   const isDoomed = hasFinding(plan, 'group-deleting');
   const cases = [
-    [[...names].filter((name) => !members.has(name)), 'is not in this group', 'are not in this group'],
+    [[...names].filter((name) => !members.has(name)), `is not in ${scope}`, `are not in ${scope}`],
     [isDoomed ? withFate(named, 'keep') : withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
     [withFate(named, 'maybe'), 'might stay', 'might stay'],
     [isDoomed ? withFate(others, 'later') : [], 'would go with the whole group', 'would go with the whole group'],

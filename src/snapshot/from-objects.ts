@@ -3,9 +3,10 @@ import {dumpCommand} from '../controllers/groups.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {kindOfRaw, type Decoder, type RawObject} from '../decode/decoder.js';
 import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
-import {standInUid} from '../decode/metadata.js';
+import {carriesStatus, standInUid} from '../decode/metadata.js';
 import {
   isOfClusterApi,
+  isSameKind,
   kindId,
   splitApiVersion,
   targetName,
@@ -32,6 +33,9 @@ export interface Found {
   readonly file: string;
 }
 
+const USE_DIFF =
+  'To see what a manifest would delete, use: kubectl capi-scaledown diff -f MANIFEST --base DUMP (or without --base, against the cluster).';
+
 /** A Snapshot of objects that may be any part of a cluster's. The Origin's namespace narrows it. */
 export function snapshotOf(found: readonly Found[], asked: Origin, now: number, target?: Target): Snapshot {
   const decoder = createDecoder();
@@ -45,6 +49,11 @@ export function snapshotOf(found: readonly Found[], asked: Origin, now: number, 
   );
   const origin = own && owner ? {...asked, namespace: own.groupNamespace(owner)} : asked;
   const {namespace} = origin;
+  if (found.some(({raw}) => decoder.typeOf(kindOfRaw(raw))) && isOnlyManifests(found))
+    throw new UserError(
+      `${origin.description} holds manifests, and no Machines. It is not a dump of a cluster.`,
+      `${USE_DIFF} Make a dump with: ${dumpCommand(namespace)}`,
+    );
   if (
     !everywhere.some(
       ({type}) => isOfClusterApi(type) || machineTypes().some(({apiGroup}) => apiGroup === type.apiGroup),
@@ -96,6 +105,11 @@ function hasStandIn(raw: RawObject): boolean {
   return hasOpaqueStandIn === true && !type?.versions?.includes(splitApiVersion(raw.apiVersion).version);
 }
 
+function isOnlyManifests(found: readonly Found[]): boolean {
+  const isUnsaved = ({raw}: Found): boolean => valueAt(raw, 'metadata', 'uid') === undefined && !carriesStatus(raw);
+  return found.every((one) => isUnsaved(one) && !machineTypes().some((type) => isSameKind(kindOfRaw(one.raw), type)));
+}
+
 /** A manifest lacks the uid and the defaults that a server adds. Beside live objects it would seem to own nothing. */
 function rejectManifests(objects: readonly ApiObject[]): void {
   const keyOf = (kind: ApiKind, namespace: string, name: string): string => `${kindId(kind)} ${namespace}/${name}`;
@@ -111,7 +125,7 @@ function rejectManifests(objects: readonly ApiObject[]): void {
     const [manifest, live] = owner.uid === unsaved ? [owner, object] : [object, owner];
     throw new UserError(
       `${targetName(manifest)} lacks the uids that ${targetName(live)} has, so it seems to come from a manifest, and not from the cluster.`,
-      `Pass only live objects, and give a new count with --replicas. Make a dump with: ${dumpCommand(owner.namespace)}`,
+      `${USE_DIFF} Otherwise pass only live objects, and give a new count with --replicas. Make a dump with: ${dumpCommand(owner.namespace)}`,
     );
   }
 }
@@ -137,7 +151,7 @@ function decodeAll(decoder: Decoder, found: readonly Found[]): ApiObject[] {
       const where = earlier.file === one.file ? one.file : `${earlier.file} and ${one.file}`;
       throw new UserError(
         `There are two differing copies of ${type.kind} ${namespace}/${name} in ${where}.`,
-        'Use one dump, made at one time, and leave out any manifest from Git.',
+        `Use one dump, made at one time. ${USE_DIFF}`,
       );
     }
     seen.set(key, {object, file: one.file});

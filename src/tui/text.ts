@@ -1,24 +1,19 @@
 import cliTruncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import {safe} from '../output/safe-text.js';
-import {displayWidth} from '../output/table.js';
+import {displayWidth, padded} from '../output/table.js';
 
 export function clip(text: string, width: number, position: 'start' | 'middle' | 'end' = 'end'): string {
   return displayWidth(text) <= width ? text : cliTruncate(text, Math.max(width, 1), {position});
 }
 
 export function fit(text: string, width: number): string {
-  const clipped = clip(text, width);
-  return clipped + ' '.repeat(Math.max(width - displayWidth(clipped), 0));
+  return padded(clip(text, width), width);
 }
 
 export function wrap(text: string, width: number, indent = ''): string[] {
   const lines = wrapAnsi(text, Math.max(width - indent.length, 10), {hard: true}).split('\n');
   return lines.map((line, index) => (index > 0 ? indent + line : line));
-}
-
-export function widest(texts: readonly string[]): number {
-  return texts.reduce((width, text) => Math.max(width, displayWidth(text)), 0);
 }
 
 /** Cuts names to a width at the place that leaves the most of them distinct. */

@@ -15,6 +15,27 @@ export function valueAt(root: unknown, ...path: readonly (string | number)[]): u
   return path.reduce(child, root);
 }
 
+/** The keys to a field. An entry of a list goes by its name. */
+export type FieldPath = readonly (string | {readonly name: string})[];
+
+export function fieldAt(root: unknown, path: FieldPath): unknown {
+  const child = (value: unknown, key: FieldPath[number]): unknown => {
+    if (typeof key === 'string') return valueAt(value, key);
+    return Array.isArray(value) ? value.find((entry) => valueAt(entry, 'name') === key.name) : undefined;
+  };
+  return path.reduce(child, root);
+}
+
+/** Such as `spec.pools[web].quantity`. */
+export function fieldName(path: FieldPath): string {
+  return path.map((key, index) => (typeof key !== 'string' ? `[${key.name}]` : index > 0 ? `.${key}` : key)).join('');
+}
+
+export function textAt(root: unknown, ...path: readonly (string | number)[]): string | undefined {
+  const value = valueAt(root, ...path);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
 export function containsAll(map: StringMap, wanted: StringMap): boolean {
   for (const key in wanted) if (map[key] !== wanted[key]) return false;
   return true;

@@ -1,10 +1,11 @@
-import {legacyHookDecode} from '@exodus/bytes/encoding-lite.js';
 import {CORE_SCHEMA, loadAll, Type, YAMLException, type LoadOptions} from 'js-yaml';
 import * as yaml from 'js-yaml';
 
+const ENCODINGS_BY_MARK: Readonly<Record<string, string>> = {'255,254': 'utf-16le', '254,255': 'utf-16be'};
+
 /** UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+  return new TextDecoder(ENCODINGS_BY_MARK[bytes.subarray(0, 2).join()]).decode(bytes);
 }
 
 /** Says where and why, but unlike js-yaml never quotes the text: it may hold a credential. */

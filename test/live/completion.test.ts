@@ -32,7 +32,7 @@ describeLive('completion, through kubectl', () => {
 
   test.each([
     ['ma', 'mark marks :4'],
-    ['help re', 'remove :4'],
+    ['help re', 'remove replace :4'],
     ['explain --rep', '--replicas :4'],
     ['remove --no', '--no-scale :4'],
     ['explain -o ', 'table wide json yaml name :4'],

@@ -343,7 +343,7 @@ describeLive('remove', () => {
         );
         expect(result).toMatchObject({
           code: 5,
-          stdout: expect.stringContaining(`z: Deleting; held up by the hook ${HOOK} (storage)`),
+          stdout: expect.stringContaining(`z: Deleting; waiting for the hook ${HOOK} (storage)`),
           stderr: expect.stringContaining(HOOK),
         });
         await state.finishDeleting('z');
@@ -428,7 +428,7 @@ describeLive('remove', () => {
           terminal.press('y', 'Enter');
           await terminal.waitFor('waiting for the controller');
           await state.startDeleting('z');
-          expect(await terminal.waitFor('held up by the hook')).not.toContain('waiting for the controller');
+          expect(await terminal.waitFor('waiting for the hook')).not.toContain('waiting for the controller');
           await state.finishDeleting('z');
           expect(await terminal.waitFor('[exit 0, tty restored]')).toContain('z: gone\nz is gone');
         }),

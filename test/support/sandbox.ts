@@ -4,6 +4,7 @@ import {tmpdir} from 'node:os';
 import {delimiter, dirname, join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
+import {checkOutput} from './schemas.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -47,6 +48,9 @@ export class Sandbox {
     child.stdin.on('error', () => undefined).end(input);
     const done = new Promise((resolve, reject) => {
       child.on('error', reject).on('close', (code, signal) => resolve({code: code ?? signal, ...output}));
+    }).then((result) => {
+      checkOutput(result.stdout);
+      return result;
     });
     return {child, output, done};
   }

@@ -81,10 +81,12 @@ async function follow(
 }
 
 export function describeWait(machines: readonly MachineProgress[], noScale: boolean): string {
-  const problems = machines.flatMap(({name, state, heldBy, detail}) => {
+  const problems = machines.flatMap(({name, state, heldBy, detail, overdue}) => {
     if (state === 'gone') return [];
     if (state === 'waiting') return [`${name} has not been picked yet`];
-    return [`${name} is ${heldBy ? `held up by ${heldBy}` : 'still being deleted'}${detail ? ` (${detail})` : ''}`];
+    return [
+      `${name} is ${heldBy ? `${overdue ? 'held up by' : 'waiting for'} ${heldBy}` : 'still being deleted'}${detail ? ` (${detail})` : ''}`,
+    ];
   });
   return (
     listed(problems) || (noScale ? 'the count has not been lowered' : 'the new count was not seen to reach the group')

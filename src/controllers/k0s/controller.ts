@@ -62,6 +62,7 @@ export const k0sController = defineProviderControlPlane({
   // By default a new version is installed in place, and whether such a member counts as outdated depends on the moment.
   freshness: ({strategy = 'InPlace', version}, machine) =>
     strategy === 'InPlace' && !isSameVersion(machine.version, version) ? {state: 'unknown', gaps: []} : undefined,
+  updates: ({strategy = 'InPlace'}) => (strategy === 'InPlace' ? 'version-in-place' : undefined),
   obstacles,
 });
 

@@ -17,6 +17,7 @@ import type {Provider} from '../common/release/provider.js';
 import {defineController} from '../controller.js';
 import {assessKubeadm} from './assess.js';
 import {nextSmallerCount, whyInvalid} from './counts.js';
+import {KUBEADM_EDITS} from './edits.js';
 import {isMemberOf, membership} from './membership.js';
 import {
   decodeKubeadmConfig,
@@ -69,6 +70,7 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
   markRules: (range) => KUBEADM_RULES.rulesDuring(range),
   whyInvalid,
   nextSmallerCount,
+  edits: KUBEADM_EDITS,
   atRisk: (scaleDown) =>
     KUBEADM_RULES.rulesDuring(scaleDown.release.range).flatMap((rules) =>
       atRiskAmong(membership(scaleDown.inventory, scaleDown.group, rules).members, scaleDown),

@@ -95,6 +95,18 @@ export function compareNodeConfiguration(wanted: JsonObject, actual: JsonObject,
   });
 }
 
+/** With both parts and their defaults, and without what the controller ignores. */
+function comparable(config: Config, rules: KubeadmRules): Config {
+  const ignored = [
+    ...(rules.comparesDns ? [] : ['dns']),
+    ...(rules.comparison === 'config' ? ['controlPlaneEndpoint'] : []),
+  ];
+  return {
+    ...withDefaults(withoutIgnored({...config, [INIT]: config[INIT] ?? {}, [JOIN]: config[JOIN] ?? {}}, rules)),
+    [CLUSTER]: without(config[CLUSTER], ...ignored),
+  };
+}
+
 /** From v1.12: the whole KubeadmConfig. */
 export function compareWholeConfiguration(
   wanted: JsonObject,
@@ -102,10 +114,7 @@ export function compareWholeConfiguration(
   kubernetesVersion: string | undefined,
   rules: KubeadmRules,
 ): Match {
-  const prepare = (config: Config): Config => ({
-    ...withDefaults(withoutIgnored({...config, [INIT]: config[INIT] ?? {}, [JOIN]: config[JOIN] ?? {}}, rules)),
-    [CLUSTER]: without(config[CLUSTER], 'dns', 'controlPlaneEndpoint'),
-  });
+  const prepare = (config: Config): Config => comparable(config, rules);
   const expected = withLocalMode(wanted, kubernetesVersion, rules);
   const asJoiner = (config: Config): Match => compare(prepare(without(expected, INIT)), prepare(config));
   if (has(actual, JOIN, 'controlPlane')) return asJoiner(actual);
@@ -128,4 +137,12 @@ function initAsJoin(actual: JsonObject, wanted: JsonObject): Config {
     ...without(actual, INIT),
     [JOIN]: {...without(actual[JOIN]), ...moved, caCertPath: valueAt(wanted, JOIN, 'caCertPath')},
   };
+}
+
+/** Which members an edit makes outdated. The first one has only the init part, and the later ones only the join part. */
+export function reachOfEdit(before: JsonObject, after: JsonObject, rules: KubeadmRules): 'all' | 'some' | 'none' {
+  const [was, will] = [comparable(before, rules), comparable(after, rules)];
+  const matches = [INIT, JOIN].map((absent) => compare(without(was, absent), without(will, absent)));
+  if (matches.every((match) => match === 'same')) return 'none';
+  return matches.every((match) => match === 'differs') ? 'all' : 'some';
 }

@@ -12,6 +12,7 @@ import {WORKER_RULES} from '../common/workers/rules.js';
 import {defineController} from '../controller.js';
 import {missingFromDeployment} from './completeness.js';
 import {decodeMachineDeployment} from './decode.js';
+import {DEPLOYMENT_EDITS} from './edits.js';
 import {atRiskInDeployment, predictDeployment} from './predict.js';
 
 export const machineDeploymentController = defineController<MachineDeployment>({
@@ -38,6 +39,7 @@ export const machineDeploymentController = defineController<MachineDeployment>({
   markRules: (range) => WORKER_RULES.rulesDuring(range),
   atRisk: atRiskInDeployment,
   predict: predictDeployment,
+  edits: DEPLOYMENT_EDITS,
 });
 
 /** A MachineDeployment keeps the sets it owns even if their labels no longer match. Its status gives them away. */

@@ -6,6 +6,7 @@ import {MACHINE, type Machine} from '../../model/objects.js';
 import {inCluster, machinesIn} from '../../model/reads.js';
 import type {StringMap} from '../../util/json.js';
 import {byName} from '../../util/order.js';
+import {rollsByItsOwnRules} from '../common/edits.js';
 import {PLAIN_MARK_RULES} from '../common/marks.js';
 import {CORE_PROVIDER} from '../common/release/cluster-api.js';
 import {leftToProvider} from '../common/unranked.js';
@@ -37,6 +38,11 @@ export const machinePoolController = defineController<MachinePool>({
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   deletesOnMark,
+  edits: {
+    ...rollsByItsOwnRules('spec.template.spec', 'spec.failureDomains'),
+    templates: ({templates}) => templates,
+    clampsDroppedCountFrom: 'v1.8.0',
+  },
   atRisk: () => [],
   predict: ({inventory, group}) =>
     leftToProvider(machinesOfPool(inventory, group), group.infrastructureKind ?? 'The provider', POOL_NOTES),

@@ -2,12 +2,13 @@ import * as v from 'valibot';
 import {decodeGroup, templateMetadata} from '../../decode/group.js';
 import {reference} from '../../decode/metadata.js';
 import {coreType, type ObjectType} from '../../model/kinds.js';
-import type {Group} from '../../model/objects.js';
+import type {Group, Reference} from '../../model/objects.js';
 import type {JsonObject} from '../../util/json.js';
 import {list, read, section, text} from '../../util/schema.js';
 
 export interface MachinePool extends Group {
   readonly infrastructureKind: string | undefined;
+  readonly templates: readonly (Reference | undefined)[];
   readonly nodes: readonly string[];
 }
 
@@ -19,7 +20,10 @@ export const MACHINE_POOL: ObjectType<MachinePool> = {
 
 const machinePoolSchema = v.object({
   spec: v.object({
-    template: section({metadata: templateMetadata, spec: section({version: text, infrastructureRef: reference})}),
+    template: section({
+      metadata: templateMetadata,
+      spec: section({version: text, infrastructureRef: reference, bootstrap: section({configRef: reference})}),
+    }),
   }),
   status: section({nodeRefs: list(v.object({name: text}))}),
 });
@@ -33,6 +37,7 @@ export function decodeMachinePool(raw: JsonObject, apiVersion: string): MachineP
     templateMetadata: template.metadata,
     version: template.spec.version,
     infrastructureKind: template.spec.infrastructureRef?.kind,
+    templates: [template.spec.infrastructureRef, template.spec.bootstrap.configRef],
     nodes: status.nodeRefs.flatMap(({name}) => name ?? []),
   };
 }

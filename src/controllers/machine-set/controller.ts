@@ -2,6 +2,7 @@ import {decoderOf} from '../../decode/decoder.js';
 import {isSameKind} from '../../model/kinds.js';
 import {controllingReference, MACHINE} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import {NO_ROLLOUTS} from '../common/edits.js';
 import {CORE_PROVIDER} from '../common/release/cluster-api.js';
 import {deploymentOfSet, machinesOfSet} from '../common/workers/membership.js';
 import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineSet} from '../common/workers/objects.js';
@@ -28,6 +29,7 @@ export const machineSetController = defineController<MachineSet>({
   markRules: (range) => WORKER_RULES.rulesDuring(range),
   atRisk: atRiskInSet,
   predict: predictSet,
+  edits: {...NO_ROLLOUTS, clampsDroppedCountFrom: 'v1.7.0'},
 });
 
 /** Marks are judged by the whole MachineDeployment, so its other sets and their Machines are read too. */

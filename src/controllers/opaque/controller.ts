@@ -11,6 +11,7 @@ import {
   type Reference,
 } from '../../model/objects.js';
 import {controlPlaneMachines, controlPlaneReads} from '../common/control-plane/members.js';
+import {rollsByItsOwnRules} from '../common/edits.js';
 import {PLAIN_MARK_RULES} from '../common/marks.js';
 import {PLAIN_PREDICTION} from '../common/prediction.js';
 import {CORE_PROVIDER} from '../common/release/cluster-api.js';
@@ -44,6 +45,7 @@ export const opaqueController = defineController<Group>({
   countWrite: 'none',
   templateField: 'machineTemplate',
   members: membersOf,
+  edits: rollsByItsOwnRules('spec'),
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   atRisk: () => [],

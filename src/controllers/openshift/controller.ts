@@ -5,6 +5,7 @@ import {controllingReference, isDeleting, type Group, type Machine} from '../../
 import {machinesIn} from '../../model/reads.js';
 import {byName} from '../../util/order.js';
 import {missingMachines} from '../common/completeness.js';
+import {NO_ROLLOUTS, rollsByItsOwnRules} from '../common/edits.js';
 import {ALREADY_DELETING, PLAIN_PREDICTION} from '../common/prediction.js';
 import {defineController} from '../controller.js';
 import {OPENSHIFT_API} from './api.js';
@@ -48,6 +49,7 @@ export const openShiftSetController = defineController<OpenShiftSet>({
   markRules: (range) => openShiftRules(range).map(({rules}) => rules),
   atRisk: atRiskInOpenShiftSet,
   predict: predictOpenShiftSet,
+  edits: NO_ROLLOUTS,
 });
 
 const IMMUTABLE = "OpenShift's control plane cannot be scaled down. Its count cannot be changed, and it reads no mark.";
@@ -62,6 +64,7 @@ export const openShiftControlPlaneController = defineController<Group>({
   countWrite: 'none',
   ignoresMarks: IMMUTABLE,
   members: mastersOf,
+  edits: rollsByItsOwnRules('spec.template', 'spec.state', 'spec.strategy'),
   needs: [],
   markRules: () => [{markKeys: []}],
   nextSmallerCount: ({replicas}) => replicas,

@@ -55,6 +55,7 @@ export const talosController = defineProviderControlPlane({
   // Upstream: `getControlPlaneMachinesForCluster`.
   counts: ({labels}) => labels[LABEL.controlPlane] === '',
   freshness: ({strategy}) => (strategy === 'OnDelete' ? UP_TO_DATE : undefined),
+  updates: ({strategy}) => (strategy === 'OnDelete' ? 'on-delete' : undefined),
   obstacles,
 });
 

@@ -100,6 +100,13 @@ export const GUARDS = {
   'no-room': PASSES,
   'data-lost': PASSES,
 
+  // Only diff gives these.
+  'apply-refused': REFUSES,
+  'count-dropped': REFUSES,
+  'rollout-starts': REFUSES,
+  'not-modelled': REFUSES,
+  'merged-locally': REFUSES,
+
   // These are limits of the prediction, which the plan's certainty shows.
   'timing-matters': PASSES,
   'release-assumed': PASSES,

@@ -1,8 +1,9 @@
 import {decoderOf} from '../../decode/decoder.js';
 import {decodeMetadata} from '../../decode/metadata.js';
-import type {ObjectType} from '../../model/kinds.js';
+import {effectsOfDependency, removalOf} from '../../model/edits.js';
+import {isSameKind, type ObjectType} from '../../model/kinds.js';
 import type {ApiObject, Identity} from '../../model/objects.js';
-import {valueAt} from '../../util/json.js';
+import {textAt, valueAt} from '../../util/json.js';
 import type {Owner} from '../owner.js';
 import {appliedClaim} from './applier.js';
 
@@ -26,12 +27,21 @@ export const fluxHelmReleaseOwner: Owner = {
         valueAt(raw, 'spec', 'driftDetection', 'mode') === 'enabled' && valueAt(raw, 'spec', 'suspend') !== true,
     })),
   ],
+  edits: {
+    groupNamespaces: (object, manifest) =>
+      isSameKind(object, HELM_RELEASE) ? [textAt(manifest, 'spec', 'targetNamespace') ?? object.namespace] : undefined,
+    effectsOn: ({group, proposal}) => {
+      const place = helmReleasePlace(group) ?? helmReleasePlace(proposal.inventory.clusterOf(group) ?? group);
+      const edit = place && proposal.editOf(HELM_RELEASE, place.namespace, place.name);
+      return edit && !edit.after ? [removalOf(edit)] : effectsOfDependency(edit);
+    },
+  },
   reads: (holder) => {
-    const place = placeOf(holder);
+    const place = helmReleasePlace(holder);
     return place ? [{type: HELM_RELEASE, filter: place}] : [];
   },
   detect: (below, inventory) => {
-    const place = placeOf(below.holder);
+    const place = helmReleasePlace(below.holder);
     const release = place && inventory.get(HELM_RELEASE, place.namespace, place.name);
     const unknown = `${AT_INTERVAL} if the HelmRelease detects drift. Otherwise the write ${AT_UPGRADE}`;
     const claim = appliedClaim(below, {
@@ -52,7 +62,7 @@ export const fluxHelmReleaseOwner: Owner = {
   },
 };
 
-function placeOf({labels, namespace}: ApiObject): Identity | undefined {
+export function helmReleasePlace({labels, namespace}: ApiObject): Identity | undefined {
   const name = labels[`${PREFIX}/name`];
   return name ? {namespace: labels[`${PREFIX}/namespace`] ?? namespace, name} : undefined;
 }

@@ -2,19 +2,21 @@ import * as v from 'valibot';
 import {conditions} from '../../decode/conditions.js';
 import {decoderOf} from '../../decode/decoder.js';
 import {provenanceIn} from '../../decode/managed-fields.js';
-import {metadata} from '../../decode/metadata.js';
+import {metadata, reference} from '../../decode/metadata.js';
 import type {ObjectType} from '../../model/kinds.js';
-import type {ApiObject, Provenance} from '../../model/objects.js';
+import type {ApiObject, Provenance, Reference} from '../../model/objects.js';
 import {count, list, maybe, read, section, text} from '../../util/schema.js';
 
 export interface EksCount {
   readonly count: number | undefined;
+  readonly machineGroupRef: Reference | undefined;
   readonly provenance: Provenance;
 }
 
 export interface EksCluster extends ApiObject {
   readonly controlPlane: EksCount;
   readonly workers: readonly (EksCount & {readonly name: string; readonly isAutoscaled: boolean})[];
+  readonly datacenter: Reference | undefined;
   readonly isOnSnow: boolean;
   /** The configuration with which EKS Anywhere has Flux apply this object. */
   readonly gitOpsName: string | undefined;
@@ -26,13 +28,18 @@ export interface EksCluster extends ApiObject {
 export const EKS_GROUP = 'anywhere.eks.amazonaws.com';
 export const EKS_CLUSTER: ObjectType<EksCluster> = {apiGroup: EKS_GROUP, kind: 'Cluster', plural: 'clusters'};
 
-const workers = v.object({name: v.nullish(v.string(), ''), count, autoscalingConfiguration: maybe(v.object({}))});
+const workers = v.object({
+  name: v.nullish(v.string(), ''),
+  count,
+  machineGroupRef: reference,
+  autoscalingConfiguration: maybe(v.object({})),
+});
 const schema = v.object({
   metadata,
   spec: section({
-    controlPlaneConfiguration: section({count}),
+    controlPlaneConfiguration: section({count, machineGroupRef: reference}),
     workerNodeGroupConfigurations: list(workers),
-    datacenterRef: section({kind: text}),
+    datacenterRef: section({kind: text, name: text}),
     gitOpsRef: section({name: text}),
   }),
   status: section({failureMessage: text, reconciledGeneration: count, conditions}),
@@ -49,12 +56,14 @@ export const EKS_DECODER = decoderOf(EKS_CLUSTER, (raw, apiVersion): EksCluster 
       ...spec.controlPlaneConfiguration,
       provenance: provenanceAt('spec', 'controlPlaneConfiguration', 'count'),
     },
-    workers: spec.workerNodeGroupConfigurations.map(({name, count, autoscalingConfiguration}) => ({
+    workers: spec.workerNodeGroupConfigurations.map(({name, count, machineGroupRef, autoscalingConfiguration}) => ({
       name,
       count,
+      machineGroupRef,
       isAutoscaled: autoscalingConfiguration !== undefined,
       provenance: provenanceAt('spec', 'workerNodeGroupConfigurations', {name}, 'count'),
     })),
+    datacenter: read(reference, spec.datacenterRef),
     isOnSnow: spec.datacenterRef.kind === 'SnowDatacenterConfig',
     gitOpsName: spec.gitOpsRef.name,
     hasFailure: status.failureMessage !== undefined,

@@ -6,6 +6,7 @@ import {hasAnnotation, hasLabel, isA, isGroup, type Group} from '../../model/obj
 import {leftAsItIs, type Claim, type Owner} from '../owner.js';
 import {outOfReach, unread, writableClaim, type Platform} from '../platform.js';
 import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP} from './cluster.js';
+import {eksEffects} from './edits.js';
 
 const EKS: Platform = {
   title: 'EKS Anywhere',
@@ -38,6 +39,14 @@ export const eksAnywhereOwner: Owner = {
       field,
       holder: undefined,
     };
+  },
+  edits: {
+    isOwnKind: ({apiGroup}) => apiGroup === EKS_GROUP,
+    groupNamespaces: ({apiGroup}) => (apiGroup === EKS_GROUP ? [NAMESPACE] : undefined),
+    effectsOn: (subject) =>
+      subject.group.namespace === NAMESPACE || isAppliedByEks(subject.group)
+        ? eksEffects(subject, placeOf(subject.group))
+        : [],
   },
   nameOf: ({namespace, name, clusterName}) =>
     namespace === NAMESPACE && name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) : undefined,

@@ -2,15 +2,16 @@ import * as v from 'valibot';
 import {conditions} from '../../decode/conditions.js';
 import {decoderOf} from '../../decode/decoder.js';
 import {provenanceIn} from '../../decode/managed-fields.js';
-import {decodeMetadata} from '../../decode/metadata.js';
+import {decodeMetadata, reference} from '../../decode/metadata.js';
 import type {ObjectType} from '../../model/kinds.js';
-import type {ApiObject, Provenance} from '../../model/objects.js';
+import type {ApiObject, Provenance, Reference} from '../../model/objects.js';
 import {count, flag, list, read, section} from '../../util/schema.js';
 
 export interface RancherPool {
   readonly name: string;
   readonly quantity: number | undefined;
   readonly drains: boolean;
+  readonly machineConfig: Reference | undefined;
   readonly provenance: Provenance;
 }
 
@@ -28,7 +29,12 @@ export const RANCHER_CLUSTER: ObjectType<RancherCluster> = {
 
 export const POOL_LABEL = 'rke.cattle.io/rke-machine-pool-name';
 
-const pool = v.object({name: v.nullish(v.string(), ''), quantity: count, drainBeforeDelete: flag});
+const pool = v.object({
+  name: v.nullish(v.string(), ''),
+  quantity: count,
+  drainBeforeDelete: flag,
+  machineConfigRef: reference,
+});
 const schema = v.object({
   spec: section({rkeConfig: section({machinePools: list(pool)})}),
   status: section({conditions}),
@@ -41,10 +47,11 @@ export const RANCHER_DECODER = decoderOf(RANCHER_CLUSTER, (raw, apiVersion): Ran
     type: RANCHER_CLUSTER,
     apiVersion,
     ...decodeMetadata(raw),
-    pools: spec.rkeConfig.machinePools.map(({name, quantity, drainBeforeDelete}) => ({
+    pools: spec.rkeConfig.machinePools.map(({name, quantity, drainBeforeDelete, machineConfigRef}) => ({
       name,
       quantity,
       drains: drainBeforeDelete,
+      machineConfig: machineConfigRef,
       provenance: provenanceAt('spec', 'rkeConfig', 'machinePools', {name}, 'quantity'),
     })),
     isRejected: status.conditions.some(({type, status}) => type === 'RKECluster' && status === 'False'),

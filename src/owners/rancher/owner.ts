@@ -1,11 +1,14 @@
 import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
+import {effectsOfDependency, type Effect} from '../../model/edits.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {isSameKind} from '../../model/kinds.js';
 import {hasAnnotation, isGroup, type Group, type Identity} from '../../model/objects.js';
+import {fieldName} from '../../util/json.js';
 import {listed} from '../../util/words.js';
+import {effectsAt, fieldsOf, type GroupUnderChange} from '../edits.js';
 import type {Loss, Owner} from '../owner.js';
 import {outOfReach, unread, writableClaim, type Platform} from '../platform.js';
 import {POOL_LABEL, RANCHER_CLUSTER, RANCHER_DECODER} from './cluster.js';
@@ -17,6 +20,7 @@ const RANCHER: Platform = {
     "A direct write to the group deletes a Machine at once, and Rancher's next pass brings a new one. Only from Rancher v2.13.2 is kubectl scale copied into the pool.",
 };
 
+const MACHINE_CONFIGS = 'rke-machine-config.cattle.io';
 const OBJECT_SET = 'objectset.rio.cattle.io';
 
 /** Upstream: `machineDeployments` in provisioningcluster/template.go. */
@@ -43,6 +47,7 @@ export const rancherOwner: Owner = {
     return writableClaim(RANCHER, field, [cluster.isRejected && 'its condition RKECluster is False']);
   },
   consequences: (loss, inventory) => [...roleFindings(loss, inventory), ...undrained(loss, inventory)],
+  edits: {isOwnKind: (kind) => isSameKind(kind, RANCHER_CLUSTER) || kind.apiGroup === MACHINE_CONFIGS, effectsOn},
   nameOf: poolNameOf,
   ownHook: `${ANNOTATION.preTerminateHook}/rke-bootstrap-cleanup`,
 };
@@ -76,4 +81,49 @@ function undrained(loss: Loss, inventory: Inventory): Finding[] {
   });
   const message = `Rancher does not drain the Nodes of this pool, so the Pods on ${listed(machines)} would be killed with no eviction and no regard for disruption budgets. Drain them yourself first, or set drainBeforeDelete on the pool.`;
   return machines.length > 0 ? [finding('warning', 'not-drained', message, {machines})] : [];
+}
+
+function effectsOn({group, proposal}: GroupUnderChange): Effect[] {
+  const [place, name] = [placeOf(group, proposal.inventory), poolNameOf(group)];
+  if (!place || name === undefined) return [];
+  const edit = proposal.editOf(RANCHER_CLUSTER, place.namespace, place.name);
+  const config = proposal.inventory
+    .get(RANCHER_CLUSTER, place.namespace, place.name)
+    ?.pools.find((pool) => pool.name === name)?.machineConfig;
+  const path = ['spec', 'rkeConfig', 'machinePools', {name}];
+  const pool = fieldName(path);
+  const ofCluster =
+    edit &&
+    effectsAt(edit, group, {
+      entry: {path, whenGone: `Rancher's Cluster no longer has the pool "${name}"`},
+      count: [...path, 'quantity'],
+      whenAbsent: () => ({
+        replicas: 1,
+        doubt: 'Rancher may instead leave the count of a pool without a quantity as it is.',
+      }),
+      rules: [
+        ['replaces', ...fieldsOf(pool, 'machineConfigRef.name machineConfigRef.kind')],
+        [
+          'nothing',
+          ...fieldsOf(
+            pool,
+            'displayName paused rollingUpdate drainBeforeDeleteTimeout machineDeploymentLabels machineDeploymentAnnotations',
+          ),
+        ],
+        ['may-replace', pool],
+        // Rancher installs a new Kubernetes version, and its settings, on the Machines that there are.
+        ['nothing', 'spec.kubernetesVersion'],
+        [
+          'elsewhere',
+          'metadata',
+          ...fieldsOf('spec.rkeConfig', 'machinePools upgradeStrategy etcd chartValues additionalManifest'),
+        ],
+      ],
+    });
+  return [
+    ...(ofCluster ?? []),
+    ...effectsOfDependency(
+      config && proposal.editOf({...config, apiGroup: MACHINE_CONFIGS}, place.namespace, config.name),
+    ),
+  ];
 }

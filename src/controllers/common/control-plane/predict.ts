@@ -1,7 +1,7 @@
 import type {Victims} from '../../../advice/victims.js';
 import type {Fate, Reason} from '../../../model/fates.js';
 import type {Finding} from '../../../model/findings.js';
-import {isDeleting, type Cluster, type Machine} from '../../../model/objects.js';
+import {isDeleting, type Cluster, type Group, type Machine} from '../../../model/objects.js';
 import {groupDeletingFinding, pausedFinding, stalledFinding} from '../findings.js';
 import {describeMarkOn, effectiveMark} from '../mark-details.js';
 import {nodeTrouble} from '../node-health.js';
@@ -19,7 +19,7 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
   const {inventory, group: controlPlane, desired} = scaleDown;
   const cluster = inventory.clusterOf(controlPlane);
   if (!cluster) throw new Error('a control plane is only planned together with its Cluster');
-  const step = runControlPlane(assess(cluster), desired);
+  const step = runControlPlane(withChange(assess(cluster), controlPlane), desired);
 
   const {now} = inventory.snapshot;
   const markOf = (machine: Machine): Entry['mark'] => effectiveMark(machine, step.rules);
@@ -72,6 +72,15 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
     isApproximate: hasUnknown || step.mayUpdateInPlace || step.doubts.length > 0 || step.awaitingRemediation.length > 0,
     findings,
   };
+}
+
+function withChange(assessment: Assessment, {outdatedByChange}: Group): Assessment {
+  if (!outdatedByChange?.size) return assessment;
+  const freshness = {state: 'outdated', why: 'by this change'} as const;
+  const members = assessment.members.map((member) =>
+    outdatedByChange.has(member.machine.uid) ? {...member, freshness, isOutdated: true} : member,
+  );
+  return {...assessment, members, outdatedCount: undefined};
 }
 
 function fateOf(machine: Machine, {possibilities, outdated}: ControlPlaneStep): Fate {

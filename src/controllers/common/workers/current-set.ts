@@ -24,14 +24,18 @@ const COMPARED: Readonly<Record<WorkerRules['templateComparison'], (object: Temp
   }),
 };
 
+export function hasSameTemplate({templateComparison}: WorkerRules, a: Templated, b: Templated): boolean {
+  const compared = COMPARED[templateComparison];
+  return areEquivalent(compared(a), compared(b));
+}
+
 /** Whether a set could be the current one. The revision annotation plays no part. Upstream: `FindNewAndOldMachineSets`. */
 export function qualifiesAsCurrent(
   {rules, inventory}: WorkerWorld,
   deployment: MachineDeployment,
   set: MachineSet,
 ): boolean {
-  const compared = COMPARED[rules.templateComparison];
-  if (!areEquivalent(compared(deployment), compared(set))) return false;
+  if (!hasSameTemplate(rules, deployment, set)) return false;
   const {rolloutAfter} = deployment;
   if (rolloutAfter === undefined || rolloutAfter > inventory.snapshot.now) return true;
   const createdAt = set.createdAt ?? 0;

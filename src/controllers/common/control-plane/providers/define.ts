@@ -1,6 +1,7 @@
 /** Turns what is particular to one provider's control plane into a Controller. All of them were read, and none was run. */
 
 import {conditionOf, type ConditionStyle} from '../../../../model/conditions.js';
+import {effectsByRules} from '../../../../model/edits.js';
 import type {Finding} from '../../../../model/findings.js';
 import type {Inventory} from '../../../../model/inventory.js';
 import type {ObjectType} from '../../../../model/kinds.js';
@@ -25,6 +26,7 @@ import {
   type Obstacle,
 } from '../assessment.js';
 import {memberOf, type ChoiceRules} from '../choice.js';
+import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../edits.js';
 import {reportedFreshness, type Freshness} from '../freshness.js';
 import {atRiskAmong, controlPlaneMachines, controlPlaneReads, isOwnedBy, missingFromControlPlane} from '../members.js';
 import {predictControlPlane} from '../predict.js';
@@ -59,12 +61,24 @@ interface Particulars<Rules extends ProviderRules> extends Pick<
   readonly obstacles: (world: ProviderWorld<Rules>) => Obstacle[];
   /** Where its strategy changes what counts as outdated. Undefined leaves it to the usual comparison. */
   readonly freshness?: (controlPlane: ProviderControlPlane, machine: Machine) => Freshness | undefined;
+  /** Where its strategy leaves outdated members alone, or installs a new version on them. */
+  readonly updates?: (controlPlane: ProviderControlPlane) => 'on-delete' | 'version-in-place' | undefined;
   /** Where not every control plane Machine of the Cluster counts. */
   readonly counts?: (machine: Machine) => boolean;
 }
 
 export function defineProviderControlPlane<Rules extends ProviderRules>(particulars: Particulars<Rules>): Controller {
-  const {type, timeline, provider, countWrite, ownHook, ignoresMarks, undrained, counts = () => true} = particulars;
+  const {
+    type,
+    timeline,
+    provider,
+    countWrite,
+    ownHook,
+    ignoresMarks,
+    undrained,
+    updates,
+    counts = () => true,
+  } = particulars;
   const members = (inventory: Inventory, group: Group): Machine[] =>
     controlPlaneMachines(inventory, group).filter(counts);
   return defineController<ProviderControlPlane>({
@@ -98,6 +112,14 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     // Most of them accept 0, and all of them an even count.
     whyInvalid: (_, replicas) => (replicas === 0 ? 'a control plane needs at least one Machine' : undefined),
     nextSmallerCount: ({replicas}) => Math.max(replicas - 1, 1),
+    edits: {
+      effects: (change) => [
+        ...controlPlaneEffects(change, updates?.(change.after) !== 'version-in-place'),
+        ...effectsByRules(change.edit, [['nothing', ...JUDGED_FIELDS, ...IN_PLACE_FIELDS]]),
+      ],
+      pace: (group) => (updates?.(group) === 'on-delete' ? 'on-delete' : {atATime: 1}),
+      templates: ({infrastructureTemplate}) => [infrastructureTemplate],
+    },
     atRisk: (scaleDown) => atRiskAmong(members(scaleDown.inventory, scaleDown.group), scaleDown),
     predict: (scaleDown) => {
       const {inventory, group: controlPlane, release, desired} = scaleDown;

@@ -1,10 +1,10 @@
-import {finding} from '../advice/finding.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
-import {topologyEntryName} from '../controllers/groups.js';
-import {controllerOf} from '../controllers/registry.js';
-import type {Finding} from '../model/findings.js';
-import {ANNOTATION, LABEL} from '../model/keys.js';
-import {targetName} from '../model/kinds.js';
+import {finding} from '../../advice/finding.js';
+import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {topologyEntryName} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import type {Finding} from '../../model/findings.js';
+import {ANNOTATION, LABEL} from '../../model/keys.js';
+import {targetName} from '../../model/kinds.js';
 import {
   CLUSTER,
   hasAnnotation,
@@ -14,10 +14,11 @@ import {
   type Cluster,
   type Group,
   type TopologyEntry,
-} from '../model/objects.js';
-import {releases} from '../util/version.js';
-import type {CountField} from './count-field.js';
-import type {Owner} from './owner.js';
+} from '../../model/objects.js';
+import {releases} from '../../util/version.js';
+import type {CountField} from '../count-field.js';
+import type {Owner} from '../owner.js';
+import {TOPOLOGY_EDITS} from './edits.js';
 
 /** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
 export const topologyOwner: Owner = {
@@ -46,6 +47,7 @@ export const topologyOwner: Owner = {
       }
     );
   },
+  edits: TOPOLOGY_EDITS,
   drops: (group, inventory) => {
     const [cluster, entryName] = [inventory.clusterOf(group), topologyEntryName(group)];
     const list = controllerOf(group).topology?.list;

@@ -1,0 +1,167 @@
+import {Flags} from '@oclif/core';
+import {runForecasts} from '../actions/forecast.js';
+import {changeJobs} from '../change/forecast.js';
+import {checkGates, DIFF_THRESHOLDS} from '../change/gates.js';
+import {planOverDump, type ChangeInput} from '../change/over-dump.js';
+import type {ChangeList} from '../change/types.js';
+import {BaseCommand} from '../cli/base-command.js';
+import {
+  commonFlags,
+  drainFlag,
+  listingFlags,
+  sourceFlags,
+  workloadFlags,
+  type CommonFlags,
+  type SourceFlags,
+} from '../cli/flags.js';
+import {gateFlags, parseExpectation} from '../cli/gate-flags.js';
+import {userFlags} from '../cli/user-flags.js';
+import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
+import {kustomized} from '../files/kustomize.js';
+import {describePaths, fetchObjects} from '../files/read-dump.js';
+import {isKustomization, readManifests} from '../files/read-manifests.js';
+import {hasFinding} from '../model/findings.js';
+import {Inventory} from '../model/inventory.js';
+import {DIFF_FORMATS, diffView} from '../output/diff-view.js';
+import {snapshotOf, type Found} from '../snapshot/from-objects.js';
+import {UsageError, UserError} from '../util/errors.js';
+
+const paths = {multiple: true, multipleNonGreedy: true, helpValue: 'FILE|DIR|-'} as const;
+
+export default class Diff extends BaseCommand {
+  static override summary = 'Show which Machines a change of manifests would delete or replace.';
+  static override description = `Lays the manifests over the objects in the cluster, or over a dump, and plans every group that they change. Nothing is written: the server is only asked for a dry run.
+
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
+  static override usage = 'diff -f MANIFESTS [flags]';
+  static override examples = [
+    {
+      description: 'Stop a pipeline if a commit would delete a Machine:',
+      command: 'kustomize build clusters/prod | <%= config.bin %> diff -f - --fail-on deletes',
+    },
+    {
+      description: 'Apply as Flux does, and notice objects that were removed:',
+      command:
+        '<%= config.bin %> diff -k new/prod --previous old/prod --server-side --field-manager kustomize-controller',
+    },
+    {
+      description: 'Write a comment for a pull request, with no access to the cluster:',
+      command: '<%= config.bin %> diff -f manifests/ --base dump.yaml -o markdown',
+    },
+  ];
+  static override flags = {
+    ...commonFlags,
+    ...workloadFlags,
+    filename: Flags.string({...paths, char: 'f', summary: 'The manifests that would be applied.'}),
+    kustomize: Flags.string({char: 'k', summary: 'Build the manifests from this kustomization.', helpValue: 'DIR'}),
+    recursive: Flags.boolean({char: 'R', summary: 'Read subfolders too.'}),
+    previous: Flags.string({
+      ...paths,
+      summary: 'The manifests before the change. What only they have counts as deleted.',
+    }),
+    base: Flags.string({...paths, summary: 'Lay the manifests over this kubectl dump instead of a cluster.'}),
+    'server-side': Flags.boolean({summary: 'Apply server-side, as Flux does.'}),
+    'field-manager': Flags.string({summary: 'The field manager that would apply the manifests.', helpValue: 'NAME'}),
+    'force-conflicts': Flags.boolean({hidden: true}),
+    now: sourceFlags.now,
+    drain: drainFlag,
+    output: Flags.option({options: DIFF_FORMATS})({char: 'o', summary: 'Output format.', default: 'table'}),
+    'no-headers': listingFlags['no-headers'],
+    ...gateFlags,
+    'fail-on': Flags.option({options: DIFF_THRESHOLDS})({
+      summary: 'Exit 3 if a Machine would or might be deleted, or also replaced, or on a finding this severe.',
+    }),
+    'allow-empty': Flags.boolean({summary: 'Let a gate pass although no object concerns Machines.'}),
+  };
+
+  async run(): Promise<void> {
+    const {flags} = await this.parse(Diff);
+    const {filename = [], kustomize, previous = [], base, 'capi-version': capiVersion} = flags;
+    if ((filename.length === 0) === (kustomize === undefined))
+      throw new UsageError(
+        'diff needs the manifests of a change, from either -f or -k.',
+        'Pass them as in: diff -f manifests/',
+      );
+    if ([filename, previous, base, flags['workload-file']].filter((list) => list?.includes('-')).length > 1)
+      throw new UsageError('Only one input can be standard input.', 'Save the others to files.');
+    const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
+    // To everything else, the files to read are those of the dump.
+    const source = {...flags, filename: base, 'all-namespaces': false};
+    const withDrain = flags.drain || namesWorkload(flags);
+    if (withDrain) checkWorkloadFlags(source);
+
+    const isServerSide = flags['server-side'];
+    const input: ChangeInput = {
+      manifests:
+        kustomize === undefined
+          ? await this.manifestsAt(filename, flags.recursive)
+          : await kustomized(kustomize, this.fileHooks.onNotice),
+      previous: await this.previousManifests(previous, flags.recursive),
+      mode: {
+        isServerSide,
+        fieldManager: flags['field-manager'] || (isServerSide ? 'kubectl' : 'kubectl-client-side-apply'),
+      },
+      namespace: flags.namespace || undefined,
+      capiVersion,
+      capiCluster: flags['capi-cluster'],
+    };
+    const planned = base ? await this.overDump(base, source, input) : await this.overCluster(source, input);
+    const feed = withDrain ? await this.openDrainFeed(source) : undefined;
+    const {items} = planned.list;
+    const list = {
+      ...planned.list,
+      items: feed ? await runForecasts(feed, planned.inventory, items, changeJobs, capiVersion) : items,
+    };
+
+    const {stdout, stderr} = this.console;
+    this.console.show(
+      diffView(list, {format: flags.output, hasHeaders: !flags['no-headers'], showsNamespace: false, stdout, stderr}),
+    );
+    checkGates(list, {
+      failOn: flags['fail-on'],
+      expected,
+      maxDeletions: flags['max-deletions'],
+      allowsEmpty: flags['allow-empty'],
+    });
+    if (hasFinding(list, 'apply-refused'))
+      throw new UserError('The server would refuse these manifests.', 'Correct what the finding names.');
+  }
+
+  private manifestsAt(paths: readonly string[], isRecursive: boolean): Promise<Found[]> {
+    return readManifests({paths, isRecursive, ...this.fileHooks});
+  }
+
+  private async previousManifests(paths: readonly string[], isRecursive: boolean): Promise<Found[]> {
+    const read = async (path: string): Promise<Found[]> =>
+      (await isKustomization(path)) ? kustomized(path, this.fileHooks.onNotice) : this.manifestsAt([path], isRecursive);
+    return (await Promise.all(paths.map(read))).flat();
+  }
+
+  private async overDump(
+    paths: readonly string[],
+    flags: CommonFlags & SourceFlags,
+    input: ChangeInput,
+  ): Promise<Planned> {
+    const found = await fetchObjects({paths, isRecursive: flags.recursive, ...this.fileHooks});
+    const origin = {isLive: false, description: describePaths(paths), namespace: undefined, flags: userFlags(flags)};
+    const inventory = new Inventory(snapshotOf(found, origin, flags.now ?? Date.now()));
+    return {
+      inventory,
+      list: planOverDump(
+        inventory,
+        found.map(({raw}) => raw),
+        input,
+      ),
+    };
+  }
+
+  private async overCluster(flags: CommonFlags & SourceFlags, input: ChangeInput): Promise<Planned> {
+    const reader = await this.connect(flags);
+    return (await import('../kube/index.js')).planOverCluster(reader, input);
+  }
+}
+
+interface Planned {
+  readonly inventory: Inventory;
+  readonly list: ChangeList;
+}

@@ -1,0 +1,101 @@
+/** Cluster API moved many fields in v1beta2. A manifest has to be in the version of the dump before the two can be merged. */
+
+import parseDuration from 'parse-duration';
+import {isOfClusterApi, splitApiVersion} from '../model/kinds.js';
+import {without} from '../util/equality.js';
+import {isJsonObject, textAt, valueAt} from '../util/json.js';
+import {kindOfRaw, type RawObject} from './decoder.js';
+
+type Moves = Readonly<Record<string, string>>;
+
+const TIMEOUTS = ['nodeDrainTimeout', 'nodeVolumeDetachTimeout', 'nodeDeletionTimeout'];
+const timeouts = (from: string, to: string): Moves =>
+  Object.fromEntries(TIMEOUTS.map((key) => [from + key, `${to}deletion.${key}Seconds`]));
+const OF_TEMPLATE = timeouts('template.spec.', 'template.spec.');
+const OF_STRATEGY: Moves = {
+  'strategy.rollingUpdate.deletePolicy': 'deletion.order',
+  'strategy.remediation': 'remediation',
+  strategy: 'rollout.strategy',
+};
+const OF_TOPOLOGY_ENTRY: Moves = {...OF_STRATEGY, ...timeouts('', ''), machineHealthCheck: 'healthCheck'};
+const OF_MACHINE_TEMPLATE: Moves = {
+  'machineTemplate.infrastructureRef': 'machineTemplate.spec.infrastructureRef',
+  ...timeouts('machineTemplate.', 'machineTemplate.spec.'),
+};
+
+/** Below `spec`, from the older place to that of v1beta2. The narrower of two fields comes first. */
+const MOVES: Readonly<Record<string, Moves>> = {
+  MachineDeployment: {...OF_STRATEGY, ...OF_TEMPLATE, rolloutAfter: 'rollout.after'},
+  MachineSet: {...OF_TEMPLATE, deletePolicy: 'deletion.order'},
+  MachinePool: OF_TEMPLATE,
+  KubeadmControlPlane: {
+    ...OF_MACHINE_TEMPLATE,
+    rolloutAfter: 'rollout.after',
+    rolloutBefore: 'rollout.before',
+    rolloutStrategy: 'rollout.strategy',
+  },
+  RKE2ControlPlane: OF_MACHINE_TEMPLATE,
+  Cluster: {'topology.class': 'topology.classRef.name', 'topology.classNamespace': 'topology.classRef.namespace'},
+};
+
+type Editable = Record<string, unknown>;
+
+/** What the table does not know stays where it is. It then shows as a change, which errs on the safe side. */
+export function inVersion(raw: RawObject, apiVersion: string): RawObject {
+  const [from, to] = [splitApiVersion(raw.apiVersion), splitApiVersion(apiVersion)];
+  const isUp = to.version === 'v1beta2';
+  const moves = isOfClusterApi(to) && Object.hasOwn(MOVES, raw.kind) ? MOVES[raw.kind] : undefined;
+  if (!moves || isUp === (from.version === 'v1beta2')) return {...raw, apiVersion};
+  const spec = reshaped(raw.spec, '', isUp);
+  const lists = ['machineDeployments', 'machinePools'].map((list) => valueAt(spec, 'topology', 'workers', list));
+  move(spec, moves, isUp);
+  for (const entry of [valueAt(spec, 'topology', 'controlPlane'), ...lists.flat()])
+    move(entry, OF_TOPOLOGY_ENTRY, isUp);
+  return {...raw, apiVersion, spec};
+}
+
+function move(root: unknown, moves: Moves, isUp: boolean): void {
+  const pairs = isUp ? Object.entries(moves) : Object.entries(moves).reverse();
+  for (const [older, newer] of pairs) {
+    const [source, target] = [(isUp ? older : newer).split('.'), (isUp ? newer : older).split('.')];
+    const value = valueAt(root, ...source);
+    if (value === undefined) continue;
+    delete (valueAt(root, ...source.slice(0, -1)) as Editable)[source.at(-1) ?? ''];
+    const parent = target.slice(0, -1).reduce((map, key) => (map[key] = without(map[key])), root as Editable);
+    parent[target.at(-1) ?? ''] = newer.endsWith('Seconds') ? inOtherUnit(value) : value;
+  }
+}
+
+function inOtherUnit(timeout: unknown): unknown {
+  return typeof timeout === 'string' ? (parseDuration(timeout) ?? 0) / 1000 : `${Number(timeout)}s`;
+}
+
+/** A copy, with references and kubeadm's arguments in the other version's form. */
+function reshaped(value: unknown, key: string, isUp: boolean): unknown {
+  const areArguments = /^(kubeletE|e)xtraArgs$/.test(key);
+  if (Array.isArray(value)) {
+    if (!areArguments || isUp) return value.map((item) => reshaped(item, '', isUp));
+    return Object.fromEntries(value.map((item) => [textAt(item, 'name') ?? '', valueAt(item, 'value')]));
+  }
+  if (!isJsonObject(value)) return value;
+  if (areArguments && isUp)
+    return Object.keys(value)
+      .sort()
+      .map((name) => ({name, value: value[name]}));
+  if (key.endsWith('Ref') && 'kind' in value) {
+    const apiGroup = textAt(value, 'apiGroup') ?? splitApiVersion(textAt(value, 'apiVersion') ?? '').apiGroup;
+    return {...(isUp ? {apiGroup} : {apiVersion: `${apiGroup}/v1beta1`}), kind: value.kind, name: value.name};
+  }
+  return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, reshaped(child, name, isUp)]));
+}
+
+/** The webhooks put a missing `v` before a Kubernetes version. */
+export function withVersionPrefix(raw: RawObject): RawObject {
+  if (!isOfClusterApi(kindOfRaw(raw)) || !Object.hasOwn(MOVES, raw.kind)) return raw;
+  const prefixed = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
+    if (key === undefined) return typeof value === 'string' && /^\d/.test(value) ? `v${value}` : value;
+    return isJsonObject(value) && key in value ? {...value, [key]: prefixed(value[key], rest)} : value;
+  };
+  const places = [['version'], ['template', 'spec', 'version'], ['topology', 'version']];
+  return {...raw, spec: places.reduce(prefixed, raw.spec)};
+}

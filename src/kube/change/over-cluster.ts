@@ -1,0 +1,165 @@
+/** A change laid over a running cluster. */
+
+import pMap from 'p-map';
+import {finding} from '../../advice/finding.js';
+import {mergedHere, type ChangeInput} from '../../change/over-dump.js';
+import {dependedOn, planChange} from '../../change/plan-change.js';
+import {kindsToLookUp} from '../../change/proposal.js';
+import {
+  concernsMachines,
+  isPlatformKind,
+  misplaced,
+  namespacesOfGroups,
+  submissionsOf,
+  type Submission,
+} from '../../change/submissions.js';
+import type {ChangeList} from '../../change/types.js';
+import {controllerNamedBy} from '../../controllers/registry.js';
+import type {RawObject} from '../../decode/decoder.js';
+import {describeEdited} from '../../model/edits.js';
+import {Inventory} from '../../model/inventory.js';
+import {isSameKind, type ApiKind} from '../../model/kinds.js';
+import {CLUSTER} from '../../model/objects.js';
+import {MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
+import {textAt} from '../../util/json.js';
+import {listed} from '../../util/words.js';
+import {hasStatus} from '../api-errors.js';
+import {listAll} from '../list.js';
+import {ClusterReader} from '../read/cluster-reader.js';
+import {ForbiddenRead} from '../read/collector.js';
+import {readScope} from '../read/groups.js';
+import type {ApiSource} from '../read/source.js';
+import {rehearse, type Rehearsed} from './dry-run.js';
+
+const AT_ONCE = 8;
+
+export async function planOverCluster(
+  reader: ClusterReader,
+  input: ChangeInput,
+): Promise<{inventory: Inventory; list: ChangeList}> {
+  const source = await reader.source;
+  const rehearseAll = (submissions: readonly Submission[]): Promise<Rehearsed[]> =>
+    pMap(submissions, (one) => rehearse(source, one, input.mode), {concurrency: AT_ONCE});
+  const all = submissionsOf(input.manifests, input.previous, () => reader.client.connection.namespace);
+  const own = all.filter(concernsMachines);
+  const first = await rehearseAll(own);
+  if (input.namespace === undefined)
+    await checkPlaces(
+      source,
+      own.filter((one, index) => one.isPlacedByDefault && !first[index]?.edit.before),
+    );
+
+  const changed = first
+    .map(({edit}) => edit)
+    .filter(({after, differences, isUnseen}) => !after || differences.length > 0 || isUnseen);
+  const kinds = kindsToLookUp(changed);
+  const wanted = kindsToLookUp(first.map(({edit}) => edit));
+  const required = namespacesOfGroups(own);
+  const {inventory, isEverywhere} = await readAround(reader, required, namespacesOfGroups(all), kinds.length > 0);
+  const lookUps = (
+    await Promise.all(wanted.map((kind) => rawObjects(source, kind, isEverywhere ? [undefined] : required)))
+  ).flat();
+  const results = [
+    ...first,
+    ...(await rehearseAll(
+      dependedOn(
+        inventory,
+        all.filter((one) => !concernsMachines(one)),
+      ),
+    )),
+  ];
+
+  const obstacles = [...new Set(results.flatMap(({obstacle}) => obstacle ?? []))];
+  const refusals = results.flatMap(({edit, refusal}) =>
+    refusal === undefined
+      ? []
+      : [
+          finding(
+            'error',
+            'apply-refused',
+            `The server would refuse the manifest of ${describeEdited(edit)}: ${refusal}. The plan shows what it would do if it were accepted.`,
+          ),
+        ],
+  );
+  const findings = [
+    ...refusals,
+    ...(obstacles.length > 0 ? [mergedHere(`The server could not be asked (${listed(obstacles)})`)] : []),
+    ...(kinds.length > 0 && !isEverywhere
+      ? [
+          finding(
+            'warning',
+            'not-checked',
+            'Clusters in other namespaces may use a ClusterClass or template that changes. You may not list across all namespaces, so they were not checked.',
+          ),
+        ]
+      : []),
+  ];
+  const method = obstacles.length + refusals.length > 0 ? 'local' : 'server';
+  return {
+    inventory,
+    list: planChange(inventory, {...input, edits: results.map(({edit}) => edit), lookUps, method, findings}),
+  };
+}
+
+/** `wanted` includes `required`. Only a namespace of the latter has to be readable. */
+async function readAround(
+  reader: ClusterReader,
+  required: readonly string[],
+  wanted: readonly string[],
+  needsAll: boolean,
+): Promise<{inventory: Inventory; isEverywhere: boolean}> {
+  const unlessForbidden = (error: unknown): undefined => {
+    if (!(error instanceof ForbiddenRead)) throw error;
+  };
+  const everything =
+    needsAll || wanted.length > MAX_SINGLE_LOOKUPS
+      ? await reader.read({namespace: undefined}).catch(unlessForbidden)
+      : undefined;
+  if (everything) return {inventory: new Inventory(everything), isEverywhere: true};
+  const extras = [
+    ...new Set([...wanted, ...(required.length === 0 ? [reader.client.connection.namespace] : [])]),
+  ].filter((one) => !required.includes(one));
+  // A refusal there would mark whole kinds as unread, so each is tried apart first.
+  const open = await pMap(extras, (namespace) => reader.read({namespace}).then(() => [namespace], unlessForbidden), {
+    concurrency: AT_ONCE,
+  });
+  const namespaces = [...required, ...open.flatMap((one) => one ?? [])];
+  const snapshot = await reader.collect(namespaces.length === 1 ? namespaces[0] : undefined, async (collector) => {
+    await pMap(namespaces, (namespace) => readScope(collector, {namespace}), {concurrency: AT_ONCE});
+  });
+  return {inventory: new Inventory(snapshot), isEverywhere: false};
+}
+
+/** Those that may be read. Whoever uses them copes with their absence. */
+async function rawObjects(
+  {client, discovery}: ApiSource,
+  kind: ApiKind,
+  namespaces: readonly (string | undefined)[],
+  name?: string,
+): Promise<RawObject[]> {
+  const resource = await discovery.resourceOf(kind);
+  const listIn = async (namespace: string | undefined): Promise<RawObject[]> => {
+    try {
+      return resource ? (await listAll(client, resource, {namespace, name}, (raw) => raw)).items : [];
+    } catch (error) {
+      if (hasStatus(error, 403)) return [];
+      throw error;
+    }
+  };
+  return (await Promise.all(namespaces.map(listIn))).flat();
+}
+
+/** These were not found in the context's namespace, which nobody chose for them. */
+async function checkPlaces(source: ApiSource, unplaced: readonly Submission[]): Promise<void> {
+  const telling = unplaced.filter((one) => controllerNamedBy(one) ?? (isSameKind(one, CLUSTER) || isPlatformKind(one)));
+  await pMap(
+    telling,
+    async (one) => {
+      const others = (await rawObjects(source, one, [undefined], one.name)).flatMap(
+        (raw) => textAt(raw, 'metadata', 'namespace') ?? [],
+      );
+      if (others.length > 0) throw misplaced(one, others);
+    },
+    {concurrency: AT_ONCE},
+  );
+}

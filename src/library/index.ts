@@ -1,0 +1,127 @@
+import {changeJobs} from '../change/forecast.js';
+import {planOverDump} from '../change/over-dump.js';
+import type {ChangeList} from '../change/types.js';
+import {Forecaster} from '../drain/forecaster.js';
+import {Inventory} from '../model/inventory.js';
+import type {Target} from '../model/target.js';
+import {explain as explainInventory} from '../plan/explain.js';
+import {type ForecastJob, whatIfJobs, withResults} from '../plan/forecast-jobs.js';
+import {toCount, toInstant, toPolicy, toRelease} from '../plan/options.js';
+import {parseTarget} from '../plan/targets/parse.js';
+import type {Plan, PlanList} from '../plan/types.js';
+import {type Found, snapshotOf} from '../snapshot/from-objects.js';
+import {unpack} from '../snapshot/unpack.js';
+import {workloadOf} from '../snapshot/workload.js';
+import {UsageError} from '../util/errors.js';
+import type {ParsedVersion} from '../util/version.js';
+import type {CommonOptions, DiffOptions, ExplainOptions, KubernetesObject} from './types.js';
+
+/** The package's public interface. Everything that is exported here is a promise to its users. */
+
+export type {ChangeList, ChangePlan} from '../change/types.js';
+export type {Plan, PlanList} from '../plan/types.js';
+export {UserError as InputError} from '../util/errors.js';
+export type {DiffOptions, ExplainOptions} from './types.js';
+
+/** Which Machines a scale-down would delete: what `explain -o json` prints for a dump of these objects. */
+export function explain(objects: readonly KubernetesObject[], options: ExplainOptions = {}): PlanList {
+  return asPrinted(planned(objects, options).list);
+}
+
+/** As `explain`, with a forecast of how the Nodes would drain. `workload` holds the objects of the workload cluster. */
+export function forecast(
+  objects: readonly KubernetesObject[],
+  workload: readonly KubernetesObject[],
+  options: ExplainOptions = {},
+): PlanList {
+  const {inventory, list} = planned(objects, options);
+  return asPrinted({...list, items: withDrains(inventory, list.items, whatIfJobs, workload, options)});
+}
+
+/** Which Machines the manifests would delete or replace: what `diff --base -o json` prints for a dump of these objects. */
+export function diff(
+  objects: readonly KubernetesObject[],
+  manifests: readonly KubernetesObject[],
+  options: DiffOptions = {},
+): ChangeList {
+  const {previous = [], namespace, capiCluster, serverSideManager, workload} = options;
+  const found = foundIn(objects, 'objects');
+  const inventory = inventoryOf(found, options);
+  const list = planOverDump(
+    inventory,
+    found.map(({raw}) => raw),
+    {
+      manifests: foundIn(manifests, 'manifests'),
+      previous: foundIn(previous, 'previous manifests'),
+      mode: {isServerSide: serverSideManager !== undefined, fieldManager: serverSideManager ?? ''},
+      namespace,
+      capiCluster,
+      capiVersion: releaseIn(options),
+    },
+  );
+  return asPrinted(
+    workload ? {...list, items: withDrains(inventory, list.items, changeJobs, workload, options)} : list,
+  );
+}
+
+function planned(
+  objects: readonly KubernetesObject[],
+  options: ExplainOptions,
+): {inventory: Inventory; list: PlanList} {
+  const {replicas, policy, capiCluster, namespace} = options;
+  const target = options.target === undefined ? undefined : parseTarget([options.target]);
+  if (replicas !== undefined && !target)
+    throw new UsageError('The option replicas applies to one group.', 'Name it with the option target.');
+  const inventory = inventoryOf(foundIn(objects, 'objects'), options, namespace, target);
+  const list = explainInventory(inventory, {
+    target,
+    capiCluster,
+    capiVersion: releaseIn(options),
+    replicas: replicas === undefined ? undefined : toCount(String(replicas), 'The option replicas'),
+    policy: policy && toPolicy(policy, 'The option policy'),
+  });
+  return {inventory, list};
+}
+
+function foundIn(objects: readonly KubernetesObject[], what: string): Found[] {
+  const [name, nextStep] = [`the array of ${what}`, 'Pass each object whole, with its apiVersion and kind.'];
+  if (!Array.isArray(objects)) throw new UsageError(`The ${what} are not an array.`, nextStep);
+  return unpack(objects, {name, nextStep}).map((raw) => ({raw, file: name}));
+}
+
+function inventoryOf(
+  found: readonly Found[],
+  {now = new Date(), capiVersion, capiCluster}: CommonOptions,
+  namespace?: string,
+  target?: Target,
+): Inventory {
+  // Unlike toISOString, toJSON does not throw for an invalid Date.
+  const instant = toInstant(typeof now === 'string' ? now : now.toJSON() || String(now), 'The option now');
+  return new Inventory(
+    snapshotOf(found, {isLive: false, description: 'the array of objects', namespace, flags}, instant, target),
+  );
+}
+
+function releaseIn({capiVersion}: CommonOptions): ParsedVersion | undefined {
+  return capiVersion === undefined ? undefined : toRelease(capiVersion, 'The option capiVersion');
+}
+
+function withDrains<P extends Plan>(
+  inventory: Inventory,
+  plans: readonly P[],
+  jobsFor: (inventory: Inventory, plans: readonly P[]) => ForecastJob<P>[],
+  objects: readonly KubernetesObject[],
+  options: CommonOptions,
+): P[] {
+  const source = 'the array of workload objects';
+  const world = {inventory, source, workload: workloadOf(foundIn(objects, 'workload objects'), source).workload};
+  return withResults(
+    plans,
+    jobsFor(inventory, plans).flatMap(({member, run}) => run(new Forecaster(world, member, releaseIn(options)))),
+  );
+}
+
+/** Plain data that shares nothing with the caller's objects, and has no key that the JSON lacks. */
+function asPrinted<List extends PlanList>(list: List): List {
+  return JSON.parse(JSON.stringify(list)) as List;
+}
