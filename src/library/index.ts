@@ -97,6 +97,7 @@ function inventoryOf(
 ): Inventory {
   // Unlike toISOString, toJSON does not throw for an invalid Date.
   const instant = toInstant(typeof now === 'string' ? now : now.toJSON() || String(now), 'The option now');
+  const flags = {'capi-version': capiVersion, 'capi-cluster': capiCluster};
   return new Inventory(
     snapshotOf(found, {isLive: false, description: 'the array of objects', namespace, flags}, instant, target),
   );
