@@ -1,9 +1,9 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {ApiServer, Operator} from '../test/support/api-server.js';
-import {controllerDeployment} from '../test/support/builders.js';
+import {asList, controllerDeployment, merge} from '../test/support/builders.js';
 import {findOrInstall} from '../test/support/find-programs.js';
 import {withGateway} from '../test/support/gateway.js';
-import {clusterOf} from './fleet.js';
+import {clusterOf, MACHINES_PER_GROUP} from './fleet.js';
 import {alternate, measure, report, reportRatio} from './measure.js';
 
 const GET = 'get machines';
@@ -92,11 +92,10 @@ export async function fleet(server, builds, includesLargest) {
     );
   }
   compare('One group in that fleet against the same group alone', await single('c0'));
+  await hundredChanges(operator, builds);
   if (!includesLargest) return;
 
-  await addClusters(server, 0, 250, 'shared');
-  compare('The same where all 10,000 share its namespace', await single('shared', 1));
-  await addClusters(server, 250, 1000);
+  await addClusters(server, 250, 1250);
   // The server's caches are still taking in the load.
   await sleep(20_000);
   const [large, small] = [
@@ -107,5 +106,58 @@ export async function fleet(server, builds, includesLargest) {
     '50,000 Machines against 10,000: wall time',
     `${(large.wall / small.wall).toFixed(2)}x`,
     `${large.wall.toFixed(1)} s against ${small.wall.toFixed(1)} s; CPU ${(large.cpu / small.cpu).toFixed(2)}x, ${large.memory.toFixed(0)} MiB`,
+  );
+}
+
+async function hundredChanges(operator, builds) {
+  const manifests = Array.from({length: 100}, (_, index) => ({
+    apiVersion: 'cluster.x-k8s.io/v1beta2',
+    kind: 'MachineDeployment',
+    metadata: {name: `c${index}-md0`, namespace: `c${index}`},
+    spec: {replicas: MACHINES_PER_GROUP - 1},
+  }));
+  const change = operator.write('change.json', asList(manifests));
+  for (const [name, program] of Object.entries(builds)) {
+    const results = await alternate(3, {
+      diff: () => measure(operator, program, `diff -f ${change}`),
+      explain: () => measure(operator, program, 'explain -A'),
+    });
+    reportRatio(`diff of 100 groups in that fleet, ${name}: CPU against explain -A`, results, 'diff', 'explain', 'cpu');
+  }
+}
+
+/** kubectl is slow to decode managedFields, so a fleet without them is the harder comparison. */
+export async function leanFleet(server, builds) {
+  for (let index = 0; index < 250; index++) {
+    const objects = clusterOf(`c${index}`).map((one) => merge(one, {metadata: {managedFields: undefined}}));
+    await server.load(objects, `c${index}`);
+  }
+  const operator = new Operator(server);
+  const results = await alternate(5, {
+    kubectl: () => measure(operator, server.programs.kubectl, `${GET} -A`),
+    ...each(builds, (program) => measure(operator, program, 'explain -A')),
+  });
+  for (const name of Object.keys(builds))
+    reportRatio(
+      `Overview of 10,000 Machines without managedFields, ${name}: CPU against kubectl's`,
+      results,
+      name,
+      'kubectl',
+      'cpu',
+    );
+}
+
+export async function sharedNamespace(server, builds) {
+  await addClusters(server, 0, 250, 'shared');
+  const operator = new Operator(server, {namespace: 'shared'});
+  const results = await alternate(5, {
+    kubectl: () => measure(operator, server.programs.kubectl, `${GET} -l cluster.x-k8s.io/deployment-name=c0-md0`),
+    executable: () => measure(operator, builds.executable, ONE_GROUP),
+  });
+  reportRatio(
+    'One group among 10,000 Machines in its namespace: wall time against kubectl with its selector',
+    results,
+    'executable',
+    'kubectl',
   );
 }

@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs';
+import {readFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {asList} from '../test/support/builders.js';
@@ -18,6 +18,36 @@ export async function dumps(builds) {
       await alternate(5, {large: explain(5000), small: explain(500)}),
       'large',
       'small',
+    );
+  }
+}
+
+export async function choosing(builds) {
+  const sandbox = new Sandbox();
+  const objects = clusterOf('c0', 1, 5000);
+  objects.forEach(({metadata}, index) => (metadata.labels = {...metadata.labels, rack: `r${index % 37}`}));
+  sandbox.write('dump.json', asList(objects));
+  for (const [name, program] of Object.entries(builds)) {
+    const explain = (flags) => () =>
+      measure(sandbox, program, `explain md/c0-md0 --replicas 2500 -f dump.json ${flags}`);
+    const results = await alternate(5, {choosing: explain('--balance-by rack'), plain: explain('')});
+    reportRatio(`Choosing 2,500 of 5,000 Machines against a plain explain, ${name}`, results, 'choosing', 'plain');
+  }
+}
+
+/** As kubectl writes it, with its indentation. */
+export async function largeDump(builds) {
+  const sandbox = new Sandbox();
+  const items = Array.from({length: 250}, (_, index) => clusterOf(`c${index}`)).flat();
+  const {size} = statSync(
+    sandbox.write('fleet.json', JSON.stringify({apiVersion: 'v1', items, kind: 'List'}, null, 4)),
+  );
+  for (const [name, program] of Object.entries(builds)) {
+    const {of} = await alternate(3, {run: () => measure(sandbox, program, 'explain -f fleet.json')});
+    report(
+      `A dump of ${(size / 2 ** 20).toFixed(0)} MiB, peak memory, ${name}`,
+      `${of('run', 'memory').toFixed(0)} MiB`,
+      `${of('run', 'wall').toFixed(1)} s`,
     );
   }
 }

@@ -5,10 +5,10 @@ import {cpus} from 'node:os';
 import {join} from 'node:path';
 import {PLUGIN, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
 import {drains} from './drain.js';
-import {fleet, oneGroup, startServer} from './live.js';
-import {dumps, keyPresses} from './offline.js';
+import {fleet, leanFleet, oneGroup, sharedNamespace, startServer} from './live.js';
+import {choosing, dumps, keyPresses, largeDump} from './offline.js';
 
-const PARTS = ['group', 'dump', 'tui', 'drain', 'fleet', 'largest'];
+const PARTS = ['group', 'dump', 'tui', 'drain', 'fleet', 'lean', 'shared', 'largest'];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (asked.some((part) => !PARTS.includes(part))) throw new Error(`The parts are: ${PARTS.join(', ')}`);
 
@@ -25,7 +25,7 @@ console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.ver
 
 let server;
 try {
-  if (asked.includes('dump')) await dumps(builds);
+  if (asked.includes('dump')) for (const part of [dumps, choosing, largeDump]) await part(builds);
   if (asked.includes('tui')) await keyPresses(builds.executable);
   if (asked.includes('drain')) {
     server = await startServer();
@@ -35,6 +35,12 @@ try {
   if (asked.some((part) => ['group', 'fleet'].includes(part))) server = await startServer();
   if (asked.includes('group')) await oneGroup(server, builds);
   if (asked.includes('fleet')) await fleet(server, builds, asked.includes('largest'));
+  for (const [part, run] of Object.entries({lean: leanFleet, shared: sharedNamespace})) {
+    if (!asked.includes(part)) continue;
+    await server?.stop();
+    server = await startServer();
+    await run(server, builds);
+  }
 } finally {
   await server?.stop();
   removeScratchFolders();

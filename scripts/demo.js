@@ -3,18 +3,31 @@ import {spawnSync} from 'node:child_process';
 import {fileURLToPath} from 'node:url';
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
-const EXAMPLE = ['-f', 'examples/fleet.yaml', '--now', '2026-06-01T12:00:00Z'];
+const exampleFor = ([command]) => [
+  command === 'diff' ? '--base' : '-f',
+  'examples/fleet.yaml',
+  '--now',
+  '2026-06-01T12:00:00Z',
+];
 const WORKLOAD = ['--workload-file', 'examples/workload.yaml'];
-const TOUR = [['explain'], ['explain', 'md/prod-web', '--replicas', '3', '--drain'], ['explain', 'kcp/prod-cp']];
+const TOUR = [
+  ['explain'],
+  ['explain', 'md/prod-web', '--replicas', '3', '--drain'],
+  ['diff', '-f', 'examples/change.yaml'],
+];
 
 const given = process.argv.slice(2);
 const isTour = given.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY);
 for (const words of isTour ? TOUR : [given]) {
   if (isTour) console.log(`\n$ kubectl capi-scaledown ${words.join(' ')}`);
   const forecasts = words.length === 0 || words[0] === 'tui' || words.includes('--drain');
-  const {status} = spawnSync(process.execPath, ['bin/run.js', ...words, ...EXAMPLE, ...(forecasts ? WORKLOAD : [])], {
-    cwd,
-    stdio: 'inherit',
-  });
+  const {status} = spawnSync(
+    process.execPath,
+    ['bin/run.js', ...words, ...exampleFor(words), ...(forecasts ? WORKLOAD : [])],
+    {
+      cwd,
+      stdio: 'inherit',
+    },
+  );
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -8,7 +8,6 @@ import {build} from 'esbuild';
 import {dump} from 'js-yaml';
 import {create, extract} from 'tar';
 import {FULL_BUNDLE_OPTIONS, ROOT} from './bundling.js';
-import {dropSignature} from './mach-o.js';
 import {noticesFor} from './notices.js';
 
 const BUN_VERSION = '1.5.0';
@@ -70,6 +69,12 @@ function runtimeOf(platform) {
   return path;
 }
 
+/** Compiling leaves Bun's own signature in place, where it no longer matches. Only a Mac has the tool to replace it. */
+function sign(path) {
+  if (process.platform === 'darwin') execFileSync('codesign', ['--force', '--sign', '-', path], {stdio: 'inherit'});
+  else console.warn(`${path} has to be signed on a Mac before it is used: see docs/install.md.`);
+}
+
 async function packageFor(platform, notices) {
   const {target, extension = ''} = PLATFORMS[platform];
   const [bin, folder] = [`kubectl-capi_scaledown${extension}`, resolve(options.out, platform)];
@@ -90,7 +95,7 @@ async function packageFor(platform, notices) {
     cwd: WORK,
     stdio: ['ignore', 'ignore', 'inherit'],
   });
-  if (platform === 'darwin-amd64') dropSignature(join(folder, bin));
+  if (platform.startsWith('darwin')) sign(join(folder, bin));
   copyFileSync(join(ROOT, 'LICENSE'), join(folder, 'LICENSE'));
   writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), notices);
 

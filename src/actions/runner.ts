@@ -42,7 +42,7 @@ export async function runOperation(
   try {
     for (const step of steps) await handlerOf(step).rehearse?.(step, run);
     if (dryRun !== 'none')
-      return {verdict: 'dry-run', message: `The guards pass. Nothing was written (${dryRun} dry run).`};
+      return {verdict: 'dry-run', message: `All safety checks pass. Nothing was written (${dryRun} dry run).`};
     if (!(await approve())) return {verdict: 'declined', message: UNWRITTEN};
   } catch (error) {
     return outcomeOf(error, run);

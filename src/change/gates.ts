@@ -27,7 +27,7 @@ export function checkGates(list: ChangeList, {failOn, expected, maxDeletions, al
   const {objects, isPartial, unknownNamespaces} = list.diff;
   if (!allowsEmpty && (objects === 0 || unknownNamespaces))
     throw tripped(
-      'The gate does not pass, because it had nothing to check.',
+      'The check fails, because the manifests gave it nothing to check.',
       'Check the files and the namespace. If that is as it should be, pass --allow-empty.',
     );
   const going = totalOf(list, 'deletes') + totalOf(list, 'mayDelete');
@@ -42,14 +42,14 @@ export function checkGates(list: ChangeList, {failOn, expected, maxDeletions, al
   const lost = going + (failOn === 'replaces' ? totalOf(list, 'replaces') : 0);
   if ((failOn === 'deletes' || failOn === 'replaces') && lost > 0)
     throw tripped(
-      `--fail-on ${failOn} tripped, because ${counted(lost, 'Machine')} would or might go.`,
+      `--fail-on ${failOn} found ${counted(lost, 'Machine')} that would or might go.`,
       'Review the change before you merge it.',
     );
   const alarm = (failOn === 'warning' || failOn === 'error') && findingsFrom(list, failOn);
   if (alarm) throw tripped(`--fail-on ${alarm}.`, 'The findings say what to do.');
   if (isPartial || list.items.some((plan) => hasFinding(plan, 'incomplete')))
     throw tripped(
-      'The gate does not pass, because part of the change could not be checked.',
+      'The check fails, because part of the change could not be checked.',
       'The findings say what is missing.',
     );
 }

@@ -83,7 +83,7 @@ export abstract class BaseCommand extends Command {
       if (!dump) throw new Error('a dump is forecast only with a dump of its workload');
       return (inventory, member) => {
         if (apiOfObject(member).hasClusters && inventory.gap(DRAIN_RULE))
-          this.noteOnce('The dump has no MachineDrainRules. The forecast takes it that there are none.');
+          this.noteOnce('The dump has no MachineDrainRules. The forecast assumes that there are none.');
         return Promise.resolve({inventory, ...dump});
       };
     }

@@ -10,15 +10,22 @@ const several = {multiple: true, multipleNonGreedy: true, delimiter: ','} as con
 export const choiceFlags = {
   'balance-by': Flags.string({
     ...several,
-    summary: "Choose so that this label's values stay even; zone is the failure domain.",
+    summary: 'Choose Machines so that the rest stay evenly spread over this label. Give zone for the failure domain.',
     helpValue: 'LABEL',
   }),
-  keep: Flags.string({...several, summary: 'Choose, but never these Machines.', helpValue: 'MACHINE,...'}),
-  'keep-selector': Flags.string({summary: 'Choose, but never the Machines with these labels.', helpValue: 'SELECTOR'}),
+  keep: Flags.string({
+    ...several,
+    summary: 'Let the plugin choose the Machines that go, but keep these.',
+    helpValue: 'MACHINE,...',
+  }),
+  'keep-selector': Flags.string({
+    summary: 'Let the plugin choose the Machines that go, but keep those with these labels.',
+    helpValue: 'SELECTOR',
+  }),
   'label-columns': Flags.string({
     ...several,
     char: 'L',
-    summary: 'Show this label as a column, with its spread.',
+    summary: 'Show this label as a column, and how the Machines are spread over its values.',
     helpValue: 'LABEL',
   }),
 };

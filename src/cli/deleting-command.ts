@@ -43,7 +43,10 @@ export const deletingFlags = {
   'drain-check': drainCheckFlag,
   batch: wholeNumberFlag('--batch', 1)({summary: 'Take this many Machines at a time, and wait for each batch.'}),
   'max-deletions': wholeNumberFlag('--max-deletions', 0)({summary: 'Refuse if more Machines than this would go.'}),
-  wait: Flags.option({options: WAITS})({summary: 'How far to follow the Machines.', default: 'gone'}),
+  wait: Flags.option({options: WAITS})({
+    summary: 'Wait until the Machines are gone, until their deletion has begun, or not at all.',
+    default: 'gone',
+  }),
   timeout: durationFlag('--timeout')({summary: 'Stop each wait after this long; 0 means never. Default: 30m.'}),
 };
 

@@ -164,10 +164,11 @@ export const ageFlag = Flags.custom<number>({
 
 export const whatIfFlags = {
   replicas: replicasFlag({
-    summary: 'The count to scale to. Default: one size down, enough for recent marks, or the count already asked for.',
+    summary:
+      'The count to plan for. The default is that of a pending scale-down, or else the next smaller one that takes all recently marked Machines.',
   }),
   policy: Flags.custom<Policy>(parser(toPolicy))({
-    summary: 'What if the delete policy were this? Workers only.',
+    summary: 'Plan as if the workers had this delete policy.',
     helpValue: POLICIES.join('|'),
   }),
 };
@@ -182,7 +183,7 @@ export const dryRunFlag = Flags.option({options: DRY_RUNS})({
   default: 'none',
 });
 export const reasonFlag = Flags.string({
-  summary: "Why; kept in the mark's value, and in the Event of a removal.",
+  summary: 'Say why. The text is kept in the mark, and in the Event that records a removal.',
   helpValue: 'TEXT',
 });
 
@@ -197,7 +198,7 @@ export const writingFlags = {
   selector: Flags.string({char: 'l', summary: 'Select Machines by label.', helpValue: 'SELECTOR'}),
   'dry-run': dryRunFlag,
   output: Flags.option({options: ['json', 'yaml'] as const})({char: 'o', summary: 'Print the result as data.'}),
-  yes: Flags.boolean({char: 'y', summary: 'Do not ask. This never skips a guard.'}),
+  yes: Flags.boolean({char: 'y', summary: 'Do not ask for confirmation. The safety checks still apply.'}),
 };
 
 export const targetArgs = {

@@ -32,7 +32,7 @@ export default class Diff extends BaseCommand {
   static override summary = 'Show which Machines a change of manifests would delete or replace.';
   static override description = `Lays the manifests over the objects in the cluster, or over a dump, and plans every group that they change. Nothing is written: the server is only asked for a dry run.
 
-Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`;
   static override usage = 'diff -f MANIFESTS [flags]';
   static override examples = [
     {
@@ -71,7 +71,9 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
     'fail-on': Flags.option({options: DIFF_THRESHOLDS})({
       summary: 'Exit 3 if a Machine would or might be deleted, or also replaced, or on a finding this severe.',
     }),
-    'allow-empty': Flags.boolean({summary: 'Let a gate pass although no object concerns Machines.'}),
+    'allow-empty': Flags.boolean({
+      summary: 'Let --fail-on and the other checks pass even if no manifest concerns Machines.',
+    }),
   };
 
   async run(): Promise<void> {

@@ -32,9 +32,9 @@ export default class Explain extends BaseCommand {
 
   static override description = `Ranks a group's Machines as its controller would. Without a target, shows one row for each group. Nothing is written.
 
-Fates: deleting (already), delete (in every possible outcome), maybe (in some), later (a rollout will replace it), keep.
+Each Machine gets a fate. "delete" means that it is sure to go, and "maybe" that it might. "later" means that a rollout will replace it, "deleting" that it is already going, and "keep" that it stays.
 
-Exit codes: 0 done, 1 error, 2 wrong usage, 3 a gate tripped.`;
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`;
 
   static override usage = 'explain [TARGET] [flags]';
 

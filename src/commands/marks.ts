@@ -10,7 +10,7 @@ import {whereRead} from '../plan/targets/resolve.js';
 export default class Marks extends BaseCommand {
   static override summary = 'List every mark and look-alike, and what it will do.';
 
-  static override description = `A look-alike is the key as a label, a legacy or other vendor's key, or a mark in a Machine template. Each comes with the command that fixes it. Nothing is written.`;
+  static override description = `A look-alike seems to be a mark but does not work as one. It can be a label, an annotation with an old or another vendor's key, or a mark in a Machine template. Each comes with the command that fixes it. Nothing is written.`;
 
   static override usage = 'marks [TARGET] [flags]';
 

@@ -11,7 +11,7 @@ export default class Unmark extends MarkingCommand {
 
   static override description = `Removes the annotation cluster.x-k8s.io/delete-machine, then shows what the next scale-down would do.
 
-Where that would redirect a deletion, you are asked first.`;
+Where that would change which Machine is deleted, you are asked first.`;
 
   static override usage = [
     'unmark MACHINE... [flags]',

@@ -3,7 +3,8 @@ import * as v from 'valibot';
 import {ANNOTATION, LABEL, resemblesMark} from '../model/keys.js';
 import {API_VERSIONS} from '../model/kinds.js';
 import {MACHINE, type DeletionClock, type FieldWriter, type Machine} from '../model/objects.js';
-import {valueAt, type JsonObject} from '../util/json.js';
+import {without} from '../util/equality.js';
+import {isJsonObject, type JsonObject, valueAt} from '../util/json.js';
 import {count, list, maybe, read, section, text, time} from '../util/schema.js';
 import {conditions, SharedConditions} from './conditions.js';
 import {decoderOf, type TypeDecoder} from './decoder.js';
@@ -131,4 +132,12 @@ export function markTraces({identity, managedFields}: ParsedMetadata): Pick<Mach
         ),
     );
   return {hasMarkLikeKey: true, markWriters: {annotations: writersIn('annotations'), labels: writersIn('labels')}};
+}
+
+/** A Machine's managedFields are read only to tell who set a mark. Any other object is returned as it is. */
+export function withoutUnreadFields(raw: JsonObject): JsonObject {
+  const hasTrace = (map: string): boolean => Object.keys(without(valueAt(raw, 'metadata', map))).some(resemblesMark);
+  if (raw.kind !== MACHINE.kind || !isJsonObject(raw.metadata) || hasTrace('annotations') || hasTrace('labels'))
+    return raw;
+  return {...raw, metadata: without(raw.metadata, 'managedFields')};
 }

@@ -23,7 +23,7 @@ export function describeForecast(name: string, forecast: Forecast): string {
     blocked: `The deletion of ${name} is blocked ${lasting ? howLong[lasting] : ''}.`,
     uncertain:
       blockedAmong.length > 0
-        ? `At least one of ${listed(blockedAmong)} is blocked, and a race decides which.`
+        ? `At least one of ${listed(blockedAmong)} is blocked, and timing decides which.`
         : `The deletion of ${name} may be blocked.`,
   }[verdict];
   const causes = blockers.toSorted((a, b) => Number(b.sure) - Number(a.sure)).map(({message}) => message);

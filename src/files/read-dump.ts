@@ -61,7 +61,7 @@ export async function readWorkloadDump(
   const description = describePaths(request.paths);
   const {workload, absent} = workloadOf(await fetchObjects(request), description);
   if (absent.length > 0 && !workload.gaps.pods)
-    request.onNotice?.(`${description} has no ${absent.join(', ')}. The forecast takes it that the cluster has none.`);
+    request.onNotice?.(`${description} has no ${absent.join(', ')}. The forecast assumes that the cluster has none.`);
   return workload;
 }
 

@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import type {Readable} from 'node:stream';
 import {describeFileError, UserError} from '../util/errors.js';
 import {compareText} from '../util/order.js';
+import {Compactor} from './compactor.js';
 import {MAX_BYTES, tooLarge} from './limits.js';
 import {rejectArchive, unzipped, type Source} from './packed.js';
 
@@ -23,9 +24,9 @@ export async function* readSources(
         if (file !== '-' && (await stat(file)).size > allowance) throw tooLarge(name);
         return collect(file === '-' ? stdin : createReadStream(file, {highWaterMark: 1 << 20}), allowance, name);
       });
-      const bytes = unzipped({name, bytes: saved}, allowance);
+      const bytes = unzipped({name, bytes: saved.bytes}, allowance);
       rejectArchive({name, bytes});
-      allowance -= bytes.length;
+      allowance -= Math.max(bytes.length, saved.size);
       yield {name, bytes};
     }
   }
@@ -44,15 +45,22 @@ async function filesAt(path: string, isRecursive: boolean): Promise<string[]> {
   );
 }
 
-/** A pipe has no size to check beforehand. */
-async function collect(stream: Readable, allowance: number, name: string): Promise<Buffer> {
+/** Below this, parsing twice would cost more time than the memory is worth. */
+const COMPACT_FROM_BYTES = 40 * 1024 * 1024;
+
+/** `size` is what was read, which can be more than `bytes`. A pipe has no size to check beforehand. */
+async function collect(stream: Readable, allowance: number, name: string): Promise<{bytes: Buffer; size: number}> {
   const chunks: Buffer[] = [];
   let size = 0;
+  let compactor: Compactor | undefined;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     if ((size += chunk.length) > allowance) throw tooLarge(name);
     chunks.push(chunk);
+    if (size > COMPACT_FROM_BYTES && /^\s*\{\s*"/.test(chunks[0]?.toString('latin1', 0, 100) ?? ''))
+      compactor ??= new Compactor();
+    if (compactor) for (const waiting of chunks.splice(0)) compactor.add(waiting);
   }
-  return Buffer.concat(chunks);
+  return {bytes: compactor?.bytes ?? Buffer.concat(chunks), size};
 }
 
 async function readingFile<Result>(name: string, read: () => Promise<Result>): Promise<Result> {

@@ -3,17 +3,13 @@
 import {totalOf} from '../change/gates.js';
 import type {Cause, ChangeList, ChangePlan} from '../change/types.js';
 import {describeEdited} from '../model/edits.js';
-import {withFate, type Reason} from '../model/fates.js';
+import {withFate} from '../model/fates.js';
 import {hasFinding, type Finding, type FindingCode} from '../model/findings.js';
+import {nameWithReason} from '../plan/going.js';
 import {targetNameOf} from '../plan/names.js';
-import type {GroupName, PlannedMachine} from '../plan/types.js';
+import type {GroupName} from '../plan/types.js';
 import {countWhere} from '../util/collections.js';
 import {counted, listed} from '../util/words.js';
-
-const REASON_WORDS: Partial<Record<Reason, string>> = {'name-order': 'first by name', 'age-saturated': 'first by name'};
-
-const withReason = ({name, reason}: PlannedMachine): string =>
-  `${name} (${REASON_WORDS[reason] ?? reason.replaceAll('-', ' ')})`;
 
 function allOfThem(count: number, total: number): string {
   if (count < total) return `${count} of ${total}`;
@@ -33,7 +29,7 @@ export function outcomeOf({machines, change, replicas}: ChangePlan): string {
       : `${deletes > 0 ? 'deletes' : 'may delete'} ${allOfThem(total, total)}: ${because('removal')}`;
   const open = deletes - sure.length;
   const victims = [
-    ...(sure.length > 0 ? [listed(sure.map(withReason))] : []),
+    ...(sure.length > 0 ? [listed(sure.map(nameWithReason))] : []),
     ...(open > 0 ? [maybe.length > 0 ? `${open} of ${listed(maybe)}` : `${open} that the provider picks`] : []),
   ];
   const unknowns = [

@@ -5,7 +5,7 @@ import {alarms, nextToGo, releaseText} from './plan-words.js';
 import {table, type TableOptions} from './table.js';
 
 export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, options: TableOptions): string {
-  const {isWide, colours} = options;
+  const {isWide, hasHeaders, colours} = options;
   const codes = (plan: Plan): string[] =>
     (isWide ? [...new Set(plan.findings.map(({code}) => code))] : alarms(plan)).map((code) =>
       code === 'deletion-held' ? withStuckMachine(plan) : code,
@@ -15,13 +15,15 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
       {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
       {header: 'GROUP', cell: ({target}) => targetNameOf(target)},
       {header: 'CLUSTER', cell: ({cluster}) => cluster || null},
-      {header: 'REPLICAS', cell: ({replicas}) => `${replicas.current}->${replicas.desired}`},
+      // Scripts read the rows without headers by position, so there both counts stay in one column.
+      {header: 'REPLICAS', cell: ({replicas: {current, desired}}) => (hasHeaders ? current : `${current}->${desired}`)},
       {header: 'MACHINES', cell: ({machines}) => machines.length, isShown: isWide},
       {header: 'OWNER', cell: ({replicas}) => targetNameOf(replicas.owner), isShown: isWide},
       {header: 'RELEASE', cell: (plan) => releaseText(plan, '..'), isShown: isWide},
       {header: 'POLICY', cell: ({policy, policyIsWhatIf}) => (policyIsWhatIf ? `${policy ?? ''}(what-if)` : policy)},
       {header: 'CERTAINTY', cell: ({certainty}) => certainty},
       {header: 'MARKS', cell: ({machines}) => countWhere(machines, ({marked}) => marked)},
+      {header: 'IF SCALED TO', cell: ({replicas}) => replicas.desired, isShown: hasHeaders},
       {header: 'NEXT TO GO', cell: nextToGo},
       {
         header: 'FINDINGS',

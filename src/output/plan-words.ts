@@ -2,6 +2,7 @@
 import {withFate} from '../model/fates.js';
 import {hasFinding} from '../model/findings.js';
 import {describeSpread} from '../plan/findings/spread.js';
+import {nameWithReason} from '../plan/going.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
 import {age, counted, listed} from '../util/words.js';
 
@@ -21,7 +22,7 @@ export function headline(plan: Plan): string {
 
 export const CERTAINTY_WORDS: Readonly<Record<Plan['certainty'], string>> = {
   exact: 'The prediction is exact.',
-  tie: "The controller's choice is partly open.",
+  tie: "Part of the controller's choice cannot be predicted.",
   approximate: 'The prediction is approximate.',
   unknown: 'There is no prediction.',
 };
@@ -65,7 +66,7 @@ export function stepsText({steps}: Plan): string {
 
 export function standingText(plan: Plan, machine: PlannedMachine, called: string = machine.name): string {
   const {machines} = plan;
-  const ahead = machines.slice(0, machine.rank - 1).map(({name, reason}) => `${name} (${reason})`);
+  const ahead = machines.slice(0, machine.rank - 1).map(nameWithReason);
   const outlook = {
     deleting: 'is already being deleted',
     delete: 'would be deleted',

@@ -32,7 +32,7 @@ export const controllerReferenceOwner: Owner = {
       owner: {kind, name, writable: false},
       description: `${kind} ${name} controls ${isGroup(holder) ? 'this group' : 'that Cluster'}, and so has the last word on the count.`,
       bypass:
-        'A direct write deletes a Machine at once, and that controller is likely to put the count back at its next pass.',
+        'Scaling the group directly deletes a Machine at once, and that controller is likely to put the count back soon.',
       field,
       holder: inventory.get(reference, holder.namespace, name),
       change: ({from, to}) => `change the count from ${from} to ${to} in ${kind} ${name}.`,

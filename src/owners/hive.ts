@@ -30,7 +30,7 @@ export const hiveOwner: Owner = {
     return {
       owner: {kind: 'Hive', name: pool, writable: false},
       description: `Hive sets the count from its MachinePool "${pool}", on the cluster that manages this one.`,
-      bypass: 'A direct write deletes a Machine at once, and Hive puts the count back at its next sync.',
+      bypass: 'Scaling the group directly deletes a Machine at once, and Hive puts the count back at its next sync.',
       field,
       holder: undefined,
       change: ({from, to}) =>

@@ -66,7 +66,7 @@ function decodeNodePool(raw: JsonObject, apiVersion: string): NodePool {
 
 const HYPERSHIFT: Platform = {
   title: 'HyperShift',
-  bypass: 'A direct write to the group deletes a Machine at once, and HyperShift puts the count back within moments.',
+  bypass: 'Scaling the group directly deletes a Machine at once, and HyperShift puts the count back within moments.',
 };
 
 /** Upstream: `setMachineDeploymentReplicas` and `setMachineSetReplicas` in nodepool/capi.go. */

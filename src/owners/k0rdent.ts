@@ -41,7 +41,7 @@ export const k0rdentOwner: Owner = {
       owner: platformOwner(object, false),
       description: `k0rdent makes that HelmRelease from ${describeObject(object)}.`,
       bypass:
-        'A direct write deletes a Machine at once, and lasts until an upgrade of the release sets the count again.',
+        'Scaling the group directly deletes a Machine at once, and lasts until an upgrade of the release sets the count again.',
       field,
       holder: inventory.get(reference, namespace, reference.name),
       change: ({from, to}) =>

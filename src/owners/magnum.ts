@@ -18,7 +18,8 @@ function topologyDriver({holder, field}: OpenClaim): Claim | undefined {
   return {
     owner: {kind: 'Magnum', name: uuid, writable: false},
     description: `OpenStack Magnum keeps the count in its database, for the cluster ${uuid}.`,
-    bypass: "A direct write deletes a Machine at once, and Magnum puts the count back at the node group's next update.",
+    bypass:
+      "Scaling the group directly deletes a Machine at once, and Magnum puts the count back at the node group's next update.",
     field,
     holder: undefined,
     change: ({from, to, machines}) => {
@@ -39,7 +40,7 @@ function helmDriver({holder, field}: OpenClaim): Claim | undefined {
     owner: {kind: 'Magnum', name: release, writable: false},
     description: `OpenStack Magnum keeps the count in its database, and applies it with the Helm release ${release}.`,
     bypass:
-      "A direct write deletes a Machine at once, and leaves Magnum's count wrong until a later resize sets it again.",
+      "Scaling the group directly deletes a Machine at once, and leaves Magnum's count wrong until a later resize sets it again.",
     field,
     holder: undefined,
     change: ({from, to}) =>

@@ -50,7 +50,7 @@ export const tanzuOwner: Owner = {
     return {
       owner: platformOwner(object, false),
       description: `Tanzu keeps the count in ${describeObject(object)}.`,
-      bypass: 'A direct write deletes a Machine at once, and Tanzu may put the count back at any time.',
+      bypass: 'Scaling the group directly deletes a Machine at once, and Tanzu may put the count back at any time.',
       field,
       holder: inventory.get(reference, namespace, reference.name),
       change: ({from, to}) =>

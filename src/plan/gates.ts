@@ -37,8 +37,8 @@ export function departsFrom(
     [isDoomed ? withFate(named, 'keep') : withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
     [withFate(named, 'maybe'), 'might stay', 'might stay'],
     [isDoomed ? withFate(others, 'later') : [], 'would go with the whole group', 'would go with the whole group'],
-    [withFate(others, 'delete'), 'would go unasked', 'would go unasked'],
-    [withFate(others, 'maybe'), 'might go unasked', 'might go unasked'],
+    [withFate(others, 'delete'), 'would go too', 'would go too'],
+    [withFate(others, 'maybe'), 'might go too', 'might go too'],
   ] as const;
   const problems = cases
     .filter(([machines]) => machines.length > 0)

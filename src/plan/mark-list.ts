@@ -141,8 +141,8 @@ function describeNote(note: ReplaceNote | undefined): string {
   const count =
     note?.raisedTo === undefined ? '' : `, which raises the count from ${note.replicas} to ${note.raisedTo}`;
   return note
-    ? `steers nothing: it lets an unfinished replace carry on${count}`
-    : 'steers nothing: it is a note of replace that this release cannot read';
+    ? `deletes nothing: it lets an unfinished replace carry on${count}`
+    : 'deletes nothing: it is a note of replace that this release cannot read';
 }
 
 function effectIn(
@@ -195,7 +195,7 @@ function marksInTemplate(inventory: Inventory, group: Group, capiVersion: Parsed
     time: null,
     timeSource: null,
     effect: 'marks-all',
-    explanation: 'singles out none: the template puts it on every Machine',
+    explanation: 'nothing: the template puts it on every Machine alike',
     fix,
   }));
 }

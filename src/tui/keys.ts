@@ -40,7 +40,11 @@ const inRanking = (text: string): Binding['hint'] => ({text, screens: ['ranking'
 export const BINDINGS: readonly Binding[] = [
   {keys: {'<up>': 'up', k: 'up', '<down>': 'down', j: 'down'}, label: 'arrows j k', help: 'Move'},
   {keys: {'<page-up>': 'page-up', '<page-down>': 'page-down'}, label: 'PgUp PgDn', help: 'Move by a page'},
-  {keys: {g: 'top', '<home>': 'top', G: 'bottom', '<end>': 'bottom'}, label: 'g G', help: 'Go to the top, the bottom'},
+  {
+    keys: {g: 'top', '<home>': 'top', G: 'bottom', '<end>': 'bottom'},
+    label: 'g G',
+    help: 'Go to the top or the bottom',
+  },
   {keys: {'<enter>': 'open'}, label: 'Enter', help: 'Open the group', hint: {text: 'open', screens: ['groups']}},
   {keys: {'<escape>': 'back'}, label: 'Esc', help: 'Clear the filter, then the selection, then go back'},
   {
@@ -67,7 +71,12 @@ export const BINDINGS: readonly Binding[] = [
     label: 'p',
     help: 'Try another delete policy; never used for a write',
   },
-  {keys: {' ': 'select'}, label: 'Space', help: 'Select, and preview as marked', hint: inRanking('select')},
+  {
+    keys: {' ': 'select'},
+    label: 'Space',
+    help: 'Select a Machine, and rank it as if it were marked',
+    hint: inRanking('select'),
+  },
   {
     keys: {b: 'balance'},
     label: 'b',
@@ -83,7 +92,7 @@ export const BINDINGS: readonly Binding[] = [
   {
     keys: {m: 'mark'},
     label: 'm',
-    help: 'Mark the selected, or else the highlighted',
+    help: 'Mark the selected Machines, or else the highlighted one',
     hint: inRanking('mark'),
     writes: true,
   },
@@ -103,7 +112,7 @@ export const BINDINGS: readonly Binding[] = [
     writes: true,
   },
   {keys: {R: 'replace-in-turn'}, label: 'R', help: 'Replace them without a surge: each is deleted first', writes: true},
-  {keys: {}, label: 'e', help: 'While a write waits for your y: give the reason for it'},
+  {keys: {}, label: 'e', help: 'Give a reason, while you are asked to confirm a write'},
   {keys: {'?': 'help'}, label: '?', help: 'This help', hint: everywhere('help')},
   {keys: {q: 'quit', '<ctrl-c>': 'quit'}, label: 'q', help: 'Quit, as does Ctrl-C', hint: everywhere('quit')},
 ];

@@ -64,7 +64,7 @@ describe('output', () => {
       'RANK  MACHINE  FATE    ZONE  AGE  WHY',
       '1     b        delete  x     49d  marked',
       '2     c        keep    -     48d  unhealthy: has no Node yet',
-      '3     a        keep    -     50d  healthy; Random goes by name',
+      '3     a        keep    -     50d  healthy; the Random policy picks by name',
     ]);
     expect(stdout).toContain('Failure domains: x 1 -> 0, (none) 2 -> 2');
     expect(stderr).toBe('');
@@ -89,7 +89,10 @@ describe('output', () => {
 
   test('the overview has a row for each group', async () => {
     expect((await run('explain -A')).stdout).toMatch(
-      /^NAMESPACE +GROUP .*\nfleet +md\/web +prod +3->2 +Random +exact +1 +b +-\n$/,
+      /^NAMESPACE +GROUP .* IF SCALED TO .*\nfleet +md\/web +prod +3 +Random +exact +1 +2 +b +-\n$/,
+    );
+    expect((await run('explain -A --no-headers')).stdout).toMatch(
+      /^fleet +md\/web +prod +3->2 +Random +exact +1 +b +-\n$/,
     );
   });
 

@@ -194,7 +194,7 @@ describeLive('mark and unmark', () => {
         'a rollout',
         deployment([{template: 'v1', machines: ['a', 'b']}, {machines: [{name: 'z', node: null}]}], {replicas: 2}),
         '',
-        'a (name-order) would go',
+        'a (first by name) would go',
       ],
       ['a mark ahead of it', settled([{name: 'a', marked: true}, 'z']), '', 'a (marked) would go'],
       [
@@ -226,7 +226,7 @@ describeLive('mark and unmark', () => {
   const pending = settled(['a', {name: 'b', marked: true}, 'z'], {replicas: 2});
   test.each([
     ['mark a', pending, 'Without this write, b (marked) would go. With it, a (marked) would go.'],
-    ['unmark ms/web-0 --all', pending, 'With it, a (name-order) would go.'],
+    ['unmark ms/web-0 --all', pending, 'With it, a (first by name) would go.'],
     ['mark z', controlPlane([{name: 'a', outdated: true}, 'b', 'z']), 'rolling out'],
     ['mark z', machinePool(['z']), 'deletes a marked instance of mp/pool at once'],
   ])('%s needs --yes where it causes or redirects a deletion', async (words, build, risk) => {

@@ -137,13 +137,13 @@ describeLive('remove', () => {
   describe('refuses, and writes nothing', () => {
     // The guards themselves are tested without a server. These are the ones that rest on what is read from it.
     test.each([
-      ['in a rollout', rollingOut, 'z', 'wrong-machines', 'a (name-order) would go'],
+      ['in a rollout', rollingOut, 'z', 'wrong-machines', 'a (first by name) would go'],
       [
         'at a count that takes more',
         three,
         'z --replicas 1 --allow below-autoscaler-min,replicas-owned-elsewhere',
         'wrong-machines',
-        'a (name-order) would go',
+        'a (first by name) would go',
       ],
       [
         'tied with an unhealthy Machine before v1.9',

@@ -39,7 +39,7 @@ describe('refuses a Machine', () => {
       'z',
       {},
       ['rollout-in-progress', 'wrong-machines'],
-      'a (name-order) would go',
+      'a (first by name) would go',
     ],
     [
       'in a rollout that would take that very one',
@@ -80,7 +80,7 @@ describe('refuses a Machine', () => {
       'z',
       {},
       ['wrong-machines'],
-      'a (remediation) would go',
+      'a (failed its health check) would go',
     ],
     [
       'at a count that takes more',
@@ -88,7 +88,7 @@ describe('refuses a Machine', () => {
       'z',
       {replicas: 1, ...EVERYTHING},
       ['wrong-machines'],
-      'a (name-order) would go',
+      'a (first by name) would go',
     ],
     ['at a higher count', three, 'z', {replicas: 4}, ['count-would-rise', 'wrong-machines'], 'never raises'],
     [

@@ -127,5 +127,37 @@ test.each([
 test('the workflows pass actionlint', async () => {
   const {actionlint} = findOrInstall('actionlint', {programs: ['actionlint'], packages: ['actionlint']});
   const workflows = readdirSync(join(ROOT, '.github/workflows')).map((name) => join(ROOT, '.github/workflows', name));
-  expect(await newcomer().exec(actionlint, workflows, {cwd: ROOT})).toEqual({code: 0, stdout: '', stderr: ''});
+  expect(await newcomer().exec(actionlint, [...workflows, 'examples/ci/github-workflow.yaml'], {cwd: ROOT})).toEqual({
+    code: 0,
+    stdout: '',
+    stderr: '',
+  });
+});
+
+test("the release's smoke test passes on this platform's archive", async () => {
+  expect(await succeed(newcomer().exec(join(ROOT, 'scripts/smoke-test.sh'), [join(BUILT, archive)]))).toContain(
+    'would be deleted',
+  );
+});
+
+test('a TypeScript project can import the library with its types and schemas, and installs nothing else', async () => {
+  const user = newcomer();
+  const tarball = (
+    await npm(user, ['pack', '--silent', '--ignore-scripts', `--pack-destination=${user.home}`], ROOT)
+  ).trim();
+  user.write('package.json', {type: 'module'});
+  await npm(user, ['install', `./${tarball}`]);
+  expect(readdirSync(join(user.home, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
+    'kubectl-capi-scaledown',
+  ]);
+  expect(existsSync(join(user.home, 'node_modules/kubectl-capi-scaledown/schemas/plan-list.schema.json'))).toBe(true);
+  user.write(
+    'main.ts',
+    `import {explain, type Plan} from 'kubectl-capi-scaledown';
+    const plan: Plan = explain(${JSON.stringify(settled(['a', 'b'])('v1beta2'))}, {target: 'md/web'}).items[0];
+    // @ts-expect-error There is no such fate.
+    console.log(plan.machines[0].name, plan.machines[0].fate === 'perhaps');`,
+  );
+  await succeed(user.exec(join(ROOT, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'main.ts']));
+  expect(await succeed(user.exec(process.execPath, ['main.js']))).toBe('a false\n');
 });

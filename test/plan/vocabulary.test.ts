@@ -16,6 +16,7 @@ import {
   MARK,
   settled,
 } from '../support/builders.js';
+import {changing} from '../support/changes.js';
 import {inventoryOf, marking, plan, removal, replacement} from '../support/planning.js';
 import {onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
@@ -35,6 +36,10 @@ import {BLOCKING, forecasted, podOn, withMember} from '../support/workload.js';
 const planned = (build, request?) => () => plan(build, request).findings;
 const refused = (build, names, request?) => () => removal(build, names, request).refusals;
 const afterMarking = (build, names) => () => marking(build, names).findings;
+const ofChange =
+  (spec, build = three, kind = 'MachineDeployment') =>
+  () =>
+    changing(build, kind, {spec}).items[0].findings;
 const lacking = (build, name) => build('v1beta2').filter(({metadata}) => metadata.name !== name);
 const twins = [
   {name: 'a', age: DAY},
@@ -138,10 +143,15 @@ const FINDINGS = {
   autoscaled: ['info', [], planned(atAutoscalerMinimum)],
   'release-assumed': ['info', [], planned(three, {release: 'v1.99.0'})],
   'not-checked': ['info', [], planned(lacking(three, 'prod'))],
+  'count-dropped': ['warning', [], ofChange({replicas: undefined})],
+  'rollout-starts': ['warning', ['z'], ofChange({template: {spec: {version: 'v1.31.0'}}}, settled(['z']))],
+  'not-modelled': ['warning', ['z'], ofChange({unheardOf: true}, controlPlane(['z']), 'KubeadmControlPlane')],
+  'merged-locally': ['info', [], () => changing(three, 'MachineDeployment', {}).findings],
 };
 
 describe('the finding', () => {
-  test.each(FINDING_CODES)('%s', (code) => {
+  // Only a server can refuse a manifest, so the live tests of diff have that one.
+  test.each(FINDING_CODES.filter((code) => code !== 'apply-refused'))('%s', (code) => {
     const [severity, machines, find] = FINDINGS[code];
     expect(find().find((one) => one.code === code)).toMatchObject({severity, machines});
   });

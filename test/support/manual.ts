@@ -28,7 +28,7 @@ export async function withFreshTranscripts(page) {
     for (const line of commandsIn(transcript)) {
       const {stdout} = await new Sandbox().run(
         line.slice(PROMPT.length) +
-          (marker ? EXAMPLE : ' --now 2026-06-01T12:00:00Z') +
+          (marker ? EXAMPLE.replace('-f', line.includes(' diff ') ? '--base' : '-f') : ' --now 2026-06-01T12:00:00Z') +
           (marker && line.includes('--drain') ? ' --workload-file examples/workload.yaml' : ''),
         {cwd: ROOT},
       );

@@ -49,7 +49,7 @@ const web = settled(['b', 'a', 'c']);
 describe('the list of groups', () => {
   test('filters, opens a group and comes back to it', async () => {
     const {type, sees} = await show(together(controlPlane([...'xyz']), web, machinePool(['p'])));
-    await sees(/> kcp\/cp +3->1 .*\n +md\/web +3->2 +Random +0 +a .*\n +mp\/pool .* unknown/);
+    await sees(/> kcp\/cp +3 .*\n +md\/web +3 +Random +0 +a .*\n +mp\/pool .* unknown/);
     type('/WEB\r');
     expect(await sees('Filter: WEB')).not.toContain('kcp/cp');
     type('\r');
@@ -180,7 +180,7 @@ describe('the writing keys', () => {
     const {type, sees, store} = await show(web, 'machine/c');
     type('px');
     await sees(
-      /from 3 to 2: c \(marked\) would go[^]*what-if policy plays no part[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
+      /from 3 to 2: c \(marked\) would go[^]*real delete policy[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
     );
     expect(store.mayConfirm()).toBe(false);
   });

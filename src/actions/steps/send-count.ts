@@ -25,7 +25,7 @@ export function asRejection<Failure>(error: Failure): Failure | UserError {
   if (!hasStatus(error, 400, 403, 422)) return error;
   return new UserError(
     `The server rejected the new count: ${error.serverMessage}.`,
-    'Settle that with whoever runs the webhook or policy.',
+    'Ask whoever runs the webhook or policy.',
   );
 }
 

@@ -33,12 +33,12 @@ export function stalledFinding(object: Group, problem: string, victims: Victims)
 }
 
 export function absorbedFinding(machines: readonly Machine[], isNews: boolean): Finding {
-  const message = `${listedWith(machines, 'is already deleting and uses', 'are already deleting and use')} up ${isNews ? 'the decrement' : 'the last decrement'}, so fewer others go, marked or not.`;
+  const message = `${listedWith(machines, 'is', 'are')} already being deleted, and the controller counts that towards ${isNews ? 'this' : 'the last'} scale-down. So fewer other Machines go, even if they are marked.`;
   return finding(isNews ? 'warning' : 'info', 'absorbed', message, {machines});
 }
 
 export function pendingFinding(count: number, machines: readonly Machine[]): Finding {
-  const message = `There are already more Machines than the count of ${count} allows for. The controller needs no further change to delete one, so a mark or unmark now picks the victim.`;
+  const message = `There are already more Machines than the count of ${count} allows for. The controller is about to delete one, so setting or removing a mark now decides which.`;
   return finding('warning', 'scale-down-pending', message, {machines});
 }
 

@@ -113,12 +113,12 @@ function timingFindings(deployment: MachineDeployment, isTimed: boolean, mayUpda
     [
       isTimed,
       'timing-matters',
-      'Several MachineSets take part, so timing and Machines that become ready can change which goes first.',
+      'The Machines are spread over several MachineSets. Which goes first can change with timing, and as new Machines become ready.',
     ],
     [
       mayUpdateInPlace,
       'in-place-update',
-      'InPlaceUpdates is on: an extension may update old Machines instead of deleting them.',
+      'The feature gate InPlaceUpdates is on, so an extension may update old Machines instead of deleting them.',
     ],
     [
       deployment.isRolloutPaused,

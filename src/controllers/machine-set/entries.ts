@@ -65,14 +65,15 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
   if (isDeleting(set)) return ['group-deleting', 'its MachineSet is being deleted'];
   if (outcome === 'moved')
     return ['moved', `moves to MachineSet ${moveTarget(set, world.rules) ?? ''} for an in-place update`];
-  if (run.remediation.open.has(machine)) return ['remediation', 'failed its health check, and may be remediated first'];
+  if (run.remediation.open.has(machine))
+    return ['remediation', 'failed its health check, and may be deleted first for that'];
   // Not every release counts every kind of trouble, and such a Machine must not be called healthy.
   const trouble = nodeTrouble(machine, world.inventory.snapshot.now);
   const health = trouble ? `${trouble}, which the controller ignores` : 'healthy';
   const inTies = world.rules.breaksTiesByName ? 'by name' : 'by chance';
   switch (tier) {
     case 'remediation':
-      return ['remediation', 'failed its health check, and is remediated whatever the count'];
+      return ['remediation', 'failed its health check, and is deleted for that whatever the count'];
     case 'marked':
       return ['marked', describeMarkOn(machine, mark, world.inventory.snapshot.now)];
     case 'updating':
@@ -80,13 +81,13 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
     case 'unhealthy':
       return ['unhealthy', `unhealthy: ${SIGN_WORDS[world.traitsOf(machine).unhealthySign ?? 'no-node']}`];
     case 'name':
-      return ['name-order', `${health}; Random goes ${inTies}`];
+      return ['name-order', `${health}; the Random policy picks ${inTies}`];
     case 'age':
       return policy === 'Oldest'
         ? ['oldest', `${health}; the oldest goes first`]
         : ['newest', `${health}; the newest goes first`];
     case 'saturated':
-      return ['age-saturated', `${health}; past 374 days ${policy} goes ${inTies}, not age`];
+      return ['age-saturated', `${health}; over 374 days old, so ${policy} picks ${inTies} and not by age`];
     case 'future':
       return ['future-dated', `${health}; its creation time is in the future, so it has no age`];
   }

@@ -21,7 +21,7 @@ const DOUBT_WORDS: Readonly<Record<NonNullable<Remediation['doubt']>, string>> =
   'deployment-unread': 'That depends on its MachineDeployment, which was not read.',
   'control-plane-unstable':
     'That waits while the control plane is provisioning, upgrading or at another minor version.',
-  'same-age': 'maxInFlight allows only some of them, and which is left to chance.',
+  'same-age': 'The setting maxInFlight lets only some of them go at a time, and chance decides which.',
 };
 
 /** `replicas` is the set's count after the step. */
@@ -56,7 +56,10 @@ function remediation({remediation: {flagged, certain, open, doubt}}: MachineSetR
   const cases = [
     [[...certain], `will be deleted whatever is marked. That counts towards the scale-down.`],
     [[...open], `may be deleted whatever is marked. ${doubt ? DOUBT_WORDS[doubt] : ''}`],
-    [waiting, `will not be remediated yet: the limit is reached, or the MachineSet is an old one.`],
+    [
+      waiting,
+      `will not be deleted for that yet, because the limit on remediations is reached or the MachineSet is an old one.`,
+    ],
   ] as const;
   return cases
     .filter(([machines]) => machines.length > 0)
@@ -73,9 +76,9 @@ function ties({rules}: WorkerWorld, run: MachineSetRun, entries: readonly Entry[
   const isSameSecond = new Set(machines.map(({createdAt}) => createdAt)).size === 1;
   let cause = isSameSecond
     ? 'were created in the same second'
-    : 'are too close in age for scores this old to tell them apart';
+    : 'are so old, and so close in age, that the controller cannot tell them apart';
   if (!rules.breaksTiesByName && tied.some(({tier}) => tier !== 'age'))
-    cause = 'score the same, and this release does not go by name';
+    cause = 'rank the same, and this release does not break ties by name';
   return [
     finding('info', 'tie', `${listed(machines)} ${cause}. Chance decides among them, unless you mark your choice.`, {
       machines,

@@ -116,7 +116,7 @@ function predictRunning(
     return {machine, machineSet: group.name, mark, fate, reason, standing, remark};
   });
   const [tied, deleting] = [machinesWith(entries, 'maybe'), members.filter(isDeleting)];
-  const tie = `${listed(tied)} score the same, and here OpenShift does not go by name. To settle it, mark exactly as many Machines as should go, with no other Machine failed.`;
+  const tie = `${listed(tied)} rank the same, and here OpenShift does not break the tie by name. To settle it, mark exactly as many Machines as should go, and make sure that no other Machine has failed.`;
   const uncounted = `${listedWith(deleting, 'is', 'are')} already being deleted, and no longer counted. A lower count deletes other Machines as well.`;
   return {
     ...PLAIN_PREDICTION,
@@ -136,7 +136,7 @@ function standingOf({machine, tier}: Placed, policy: Policy): [Reason, string] {
   if (tier === 'no-node') return ['unhealthy', 'has no Node yet'];
   if (tier === 'future') return ['future-dated', 'its creation time is in the future, so it has no age'];
   if (tier === 'saturated') return ['age-saturated', `${state}; it is too old for ${policy} to tell its age`];
-  if (tier === 'name') return ['name-order', `${state}; Random starts from the order of names`];
+  if (tier === 'name') return ['name-order', `${state}; the Random policy starts from the order of names`];
   return policy === 'Oldest'
     ? ['oldest', `${state}; the oldest goes first`]
     : ['newest', `${state}; the newest goes first`];

@@ -14,7 +14,7 @@ import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/types.js';
 import {countWhere, groupBy, remember} from '../../util/collections.js';
 import type {ParsedVersion} from '../../util/version.js';
-import {listed, listedWith} from '../../util/words.js';
+import {counted, listed, listedWith} from '../../util/words.js';
 import {edited, editFor, isWrite, markValue, type MarkEdit, type MarkOperation} from './edits.js';
 
 export interface MarkRequest {
@@ -120,7 +120,7 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
   const uids = new Set(named.map(({uid}) => uid));
   const ours = plan.machines.filter(({uid}) => uids.has(uid));
   const others = describeGoing(plan, uids);
-  const atCount = `At ${plan.replicas.desired} replicas`;
+  const atCount = `At ${counted(plan.replicas.desired, 'replica')}`;
   if (plan.certainty === 'unknown') {
     const message = `There is no telling whether the mark on ${listed(named)} will be honoured: any Machine of ${targetNameOf(plan.target)} may go.`;
     return [finding('warning', 'mark-not-honoured', message, {machines: named})];
@@ -134,7 +134,7 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
 }
 
 function autoscalerWarning(plan: Plan, named: readonly Machine[]): Finding[] {
-  const message = `${targetNameOf(plan.target)} is autoscaled. A mark that stays parked can divert the autoscaler's next removal: it drains one Node, and the marked Machine goes instead.`;
+  const message = `${targetNameOf(plan.target)} is autoscaled. If you leave the mark on without scaling down, it can divert the autoscaler's next removal: the autoscaler drains one Node, and the marked Machine is deleted instead.`;
   return hasFinding(plan, 'autoscaled') ? [finding('warning', 'autoscaled', message, {machines: named})] : [];
 }
 
@@ -153,7 +153,7 @@ function risksOf(
     [
       'scale-down-pending',
       hasFinding(was, 'scale-down-pending'),
-      `A scale-down of ${name} is pending, so this picks the victim. ${change}`,
+      `A scale-down of ${name} is pending, so this write decides which Machine is deleted. ${change}`,
     ],
     [
       'rollout-in-progress',
@@ -164,7 +164,7 @@ function risksOf(
     [
       'incomplete',
       hasFinding(was, 'incomplete'),
-      `${name} cannot be ranked, so a deletion that this write redirects would not show.`,
+      `${name} cannot be ranked, so the plugin cannot tell whether this write changes which Machine is deleted.`,
     ],
   ] as const;
   return cases
@@ -181,6 +181,6 @@ function unknownGroupRisk(inventory: Inventory, machines: readonly Machine[]): F
   const gap = kinds.map((type) => inventory.gap(type)).find(Boolean);
   const owned = machines.filter((machine) => controllingReference(machine));
   if (!gap || owned.length === 0) return [];
-  const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so a deletion that this write redirects would not show. ${gap.remedy}`;
+  const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so the plugin cannot tell whether this write changes which Machine is deleted. ${gap.remedy}`;
   return [finding('warning', 'not-checked', message, {machines: owned})];
 }

@@ -36,7 +36,7 @@ export function recheck(inventory: Inventory, approved: Removal): GuardedRemoval
 
   const fresh = planGroupRemoval(inventory, group, present, approved.request, approved.count.to);
   if (fresh.field?.object.uid !== approved.field?.object.uid)
-    return refused('The count has another owner than when it was planned.');
+    return refused('The owner of the count changed after the plan was made.');
   const fallen = lostSurvivors(inventory, approved);
   const refusals = fresh.refusals.filter(
     ({code}) => code !== 'count-falls-further' || fresh.count.from > approved.count.from,

@@ -7,7 +7,7 @@ import type {Inventory} from '../../model/inventory.js';
 import {isDeleting} from '../../model/objects.js';
 import {departsFrom} from '../../plan/gates.js';
 import {describeGoing} from '../../plan/going.js';
-import {listed} from '../../util/words.js';
+import {counted, listed} from '../../util/words.js';
 import type {Removal} from './removal.js';
 
 export function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal): Finding[] {
@@ -47,7 +47,7 @@ export function wrongVictims(inventory: Inventory, {group, named, plan, count}: 
       ? commandsFor(inventory, group).write('unmark', parked)
       : commandsFor(inventory, group).explain(group, count.to);
   return [
-    finding('error', 'wrong-machines', `At ${count.to} replicas, ${outcome}. ${wayForward}`.trim(), {
+    finding('error', 'wrong-machines', `At ${counted(count.to, 'replica')}, ${outcome}. ${wayForward}`.trim(), {
       machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],
       fix,
     }),

@@ -101,7 +101,7 @@ export function surgeRefusals(
           finding(
             'error',
             'above-autoscaler-max',
-            `A surge would raise the count to ${raised}, above the autoscaler's maximum of ${max}.`,
+            `Adding the successors first would raise the count to ${raised}, above the autoscaler's maximum of ${max}.`,
           ),
         ]
       : []),

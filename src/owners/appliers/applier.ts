@@ -15,7 +15,7 @@ export interface Applier {
   readonly manager: RegExp;
   /** The object has its labels or annotations. */
   readonly isTraced: boolean;
-  /** Completes "A direct write deletes a Machine at once, and ...". */
+  /** Completes "Scaling the group directly deletes a Machine at once, and ...". */
   readonly undoing: string;
 }
 
@@ -36,7 +36,7 @@ export function appliedClaim(below: OpenClaim, applier: Applier): Claim | undefi
     description: isInManifest
       ? `${title} applies ${what} with its count, which is kept ${source}.`
       : `${title} applies ${what}, so the count may be kept ${source}.`,
-    bypass: `${isInManifest ? 'A' : 'If it is, a'} direct write deletes a Machine at once, and ${undoing}.`,
+    bypass: `${isInManifest ? 'Scaling' : 'If it is, scaling'} the group directly deletes a Machine at once, and ${undoing}.`,
     isUncertain: !isInManifest,
     field,
     holder: undefined,

@@ -11,7 +11,7 @@ import {eksEffects} from './edits.js';
 const EKS: Platform = {
   title: 'EKS Anywhere',
   bypass:
-    'A direct write to the group seems to hold, but the Machine comes back with the next edit or upgrade, perhaps months later. Put the new count in your cluster file too, because eksctl anywhere upgrade applies that file again.',
+    'Scaling the group directly seems to hold, but the Machine comes back with the next edit or upgrade, perhaps months later. Put the new count in your cluster file too, because eksctl anywhere upgrade applies that file again.',
 };
 
 const NAMESPACE = 'eksa-system';
@@ -35,7 +35,8 @@ export const eksAnywhereOwner: Owner = {
     return {
       owner: {kind: 'Flux', name: holder.gitOpsName, writable: false},
       description: 'That object has a gitOpsRef, so Flux applies it from Git.',
-      bypass: 'A direct write deletes a Machine at once, and Flux puts the count back at its next interval.',
+      bypass:
+        'Scaling the group directly deletes a Machine at once, and Flux puts the count back at its next interval.',
       field,
       holder: undefined,
     };

@@ -17,7 +17,7 @@ import {roleFindings, roleReads} from './roles.js';
 const RANCHER: Platform = {
   title: 'Rancher',
   bypass:
-    "A direct write to the group deletes a Machine at once, and Rancher's next pass brings a new one. Only from Rancher v2.13.2 is kubectl scale copied into the pool.",
+    'Scaling the group directly deletes a Machine at once, and Rancher soon creates a new one. Rancher copies a kubectl scale into its pool only from v2.13.2.',
 };
 
 const MACHINE_CONFIGS = 'rke-machine-config.cattle.io';

@@ -63,7 +63,7 @@ function roomFindings({name, drain: {pods}}: Forecasted): Finding[] {
   const why =
     caveats.length > 0
       ? `The forecast cannot judge ${listed(caveats, 'or')}.`
-      : 'That depends on the order in which Pods are placed, or on preemption.';
+      : 'That depends on the order in which the scheduler places the Pods, or on whether it evicts others for them.';
   const machines = [{name}];
   return [
     ...(homeless.length > 0

@@ -18,7 +18,7 @@ export function healthFindings({inventory, group}: ScaleDown, {entries, isUnknow
   const machines = machinesWith(entries, 'keep').filter(nodeAlarm);
   if (machines.length === 0) return [];
   const troubles = machines.map((machine) => `${machine.name} (${nodeTrouble(machine, inventory.snapshot.now) ?? ''})`);
-  const message = `${listedWith(troubles, 'stays', 'stay')}, while ${describeVictims(victimsIn(working))} although working. ${controllerOf(group).ignoresMarks ?? 'A Machine that should go first has to be marked, or named in remove.'}`;
+  const message = `${listedWith(troubles, 'stays', 'stay')}, while ${describeVictims(victimsIn(working))} despite having a working Node. ${controllerOf(group).ignoresMarks ?? 'A Machine that should go first has to be marked, or named in remove.'}`;
   return [
     finding('warning', 'unhealthy-stays', message, {machines, fix: commandsFor(inventory, group).describe(machines)}),
   ];

@@ -41,7 +41,7 @@ function unused({inventory, group, desired, isCountAskedFor}: OwnedScaleDown, {e
   const left = withFate(entries, 'later', 'keep').filter(({mark, machine}) => mark && !resuming.has(machine));
   if (left.length === 0) return [];
   const machines = left.map(({machine}) => machine);
-  const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will steer the next scale-down or rollout, the autoscaler's too.`;
+  const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will affect the next scale-down or rollout, including one that the autoscaler starts.`;
   // At a count that nobody asked for, a mark that is not known to be old may be meant for a larger scale-down.
   const isUnwanted =
     isCountAskedFor || left.every(({mark}) => (ageOfMark(mark, inventory.snapshot.now) ?? 0) >= MARK_IS_FRESH_FOR);
@@ -75,7 +75,7 @@ function ignored({inventory, group, release}: ScaleDown, {entries}: Prediction):
 
 function inTemplate({inventory, group, release}: ScaleDown): Finding[] {
   return templateMarks(inventory, group, release).map(({key, cost, fix}) => {
-    const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so it singles out none.`;
+    const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so no Machine goes before another because of it.`;
     return finding('warning', 'mark-in-template', cost ? `${message} ${cost}` : message, {fix});
   });
 }

@@ -44,7 +44,7 @@ function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[]
     {
       header: 'COUNT',
       width: Math.max(5, 2 + 2 * widest(groups.map(({replicas}) => `${replicas}`))),
-      cell: (group) => `${group.replicas}->${planOf(group).replicas.desired}`,
+      cell: (group) => group.replicas,
     },
     {header: 'POLICY', width: isRoomy || namespaces.length === 1 ? 6 : 0, cell: (group) => planOf(group).policy},
     {header: 'MARKS', width: 5, cell: (group) => countWhere(planOf(group).machines, ({marked}) => marked)},

@@ -25,7 +25,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
   switch (overlay.kind) {
     case 'help': {
       const legend =
-        'Fates: delete in every outcome; maybe in some; later, by a rollout; keep. > is the cursor, and * a selected Machine.';
+        '"delete" is sure to go, "maybe" might, and "later" goes in a rollout. > is the cursor, and * a selected Machine.';
       return {
         title: 'Keys',
         lines: spaced(
@@ -69,7 +69,9 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
       const {description} = state.fleet.inventory.snapshot.origin;
       const title = `${isRefused ? 'Refused: ' : ''}${operation} ${counted(machines.length, 'Machine')}`;
       const news = overlay.hasChanged ? [area.colours.bold('The plan changed. Read it again.')] : [];
-      const whatIf = state.open?.whatIf.policy ? ['The what-if policy plays no part here.'] : [];
+      const whatIf = state.open?.whatIf.policy
+        ? ["This uses the group's real delete policy, not the one that you are trying."]
+        : [];
       const toWrite =
         writes.length > 0
           ? [

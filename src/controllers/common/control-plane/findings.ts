@@ -27,7 +27,7 @@ function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding
       finding(
         'info',
         'not-checked',
-        'This release probes the workload cluster before each deletion, which may hold it up.',
+        "This release checks the workload cluster's health before each deletion, and may wait because of that.",
       ),
     ];
   }
@@ -43,7 +43,7 @@ function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding
     ? ' Repair it, or if it should go, have it deleted first: the checks allow that once it is marked.'
     : '';
   const fix = machines.length > 0 ? commandsFor(inventory, group).describe(machines) : null;
-  const message = `Preflight checks hold up the first deletion: ${listed(problems)}.${advice}`;
+  const message = `The controller's health checks (its preflight checks) hold up the first deletion: ${listed(problems)}.${advice}`;
   return [finding('error', 'preflight-blocked', message, {machines, fix})];
 }
 
@@ -73,13 +73,13 @@ function ties({sequence, stepCount, possibilities: {always, sometimes}}: Control
   const open = [...sometimes].filter((machine) => !always.has(machine));
   const message =
     open.length > 0
-      ? `Failure domains tie, and chance decides among ${listed(open)}. Mark as many as should go to settle it.`
-      : `Failure domains tie, so chance decides the order in which ${listed([...always])} go.`;
+      ? `The failure domains are equally full, so chance decides among ${listed(open)}. Mark as many as should go to settle it.`
+      : `The failure domains are equally full, so chance decides the order in which ${listed([...always])} go.`;
   return [finding('info', 'tie', message, {machines: open.length > 0 ? open : [...always]})];
 }
 
 const IN_PLACE =
-  'InPlaceUpdates is on: an extension may update an outdated Machine instead, and another then goes. Marked Machines are always deleted.';
+  'The feature gate InPlaceUpdates is on, so an extension may update an outdated Machine instead, and another then goes. Marked Machines are always deleted.';
 
 function doubts({sequence, mayUpdateInPlace, doubts: found}: ControlPlaneStep): Finding[] {
   const unknown = sequence.flatMap(({member: {machine, freshness}}) =>

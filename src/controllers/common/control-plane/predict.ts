@@ -97,7 +97,7 @@ function explainTurn(
   now: number,
 ): Pick<Entry, 'reason' | 'standing' | 'remark'> {
   if (tier === 'remediation') {
-    return {reason: 'remediation', standing: 'failed its health check, and is likely to be remediated first'};
+    return {reason: 'remediation', standing: 'failed its health check, and is likely to be deleted first for that'};
   }
   const {machine, freshness, domain} = member;
   const [reasonOfPlace, place] = placeOf(domain, domains);

@@ -25,7 +25,7 @@ export interface ControlPlaneStep extends Assessment {
 }
 
 const COUNT_MISMATCH =
-  "The controller's count of up-to-date Machines differs from the one worked out here, so both readings were followed.";
+  "The controller's count of up-to-date Machines differs from the plugin's own, so the plan allows for either being right.";
 const SEARCH_LIMIT = 'There are too many possible sequences to follow, so only the marks were taken into account.';
 
 /**

@@ -20,6 +20,6 @@ export function rolloutFindings(deployment: MachineDeployment, oldEntries: reado
   const state = deployment.isRolloutPaused
     ? 'A rollout is paused halfway. When it resumes, every'
     : 'A rollout is under way. Every';
-  const message = `${state} Machine of ${listed(sets)} goes, marked or not. A mark only counts within its own MachineSet.`;
+  const message = `${state} Machine of ${listed(sets)} goes, marked or not. A mark moves a Machine ahead only of the others in its own MachineSet.`;
   return [finding('warning', 'rollout-in-progress', message, {machines: oldEntries.map(({machine}) => machine)})];
 }
