@@ -402,7 +402,7 @@ describeLive('mark and unmark', () => {
     ])('the question is answered with %j', async (keys, code, marks) => {
       const {operator, state} = await given(pending);
       await inTerminal(programs.tmux, operator, 'mark a', {}, async (terminal) => {
-        expect(await terminal.waitFor('[y/N]')).toContain('picks the victim');
+        expect(await terminal.waitFor('[y/N]')).toContain('decides which Machine is deleted');
         terminal.press(...keys);
         await terminal.waitFor(`[exit ${code},`);
       });
