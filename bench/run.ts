@@ -3,7 +3,7 @@ import {execFileSync} from 'node:child_process';
 import {readdirSync} from 'node:fs';
 import {cpus} from 'node:os';
 import {join} from 'node:path';
-import {PLUGIN, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
+import {PLUGIN_ON_NODE, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
 import {drains} from './drain.js';
 import {fleet, leanFleet, oneGroup, sharedNamespace, startServer} from './live.js';
 import {choosing, dumps, keyPresses, largeDump} from './offline.js';
@@ -20,7 +20,7 @@ execFileSync(process.execPath, [
   `--manifest=${join(out, 'krew.yaml')}`,
 ]);
 const platform = readdirSync(out, {withFileTypes: true}).find((entry) => entry.isDirectory()).name;
-const builds = {executable: join(out, platform, 'kubectl-capi_scaledown'), Node: PLUGIN};
+const builds = {executable: join(out, platform, 'kubectl-capi_scaledown'), Node: PLUGIN_ON_NODE};
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}\n`);
 
 let server;

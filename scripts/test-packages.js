@@ -1,13 +1,12 @@
-// Packages this platform's executable, installs every kind of package, and repeats on the executable the suites that depend on the runtime.
+// Packages this platform's executable, installs every kind of package, and repeats on Node.js the suites that depend on the runtime.
 import {spawnSync} from 'node:child_process';
-import {readdirSync, rmSync} from 'node:fs';
+import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {ROOT} from './bundling.js';
 
 const OUT = join(ROOT, '.cache/packages');
-const SUITES = [
-  'packages/',
-  'cli/explain',
+const ON_BOTH_RUNTIMES = [
+  'cli/',
   'live/connection',
   'live/kubeconfig',
   'live/oidc',
@@ -25,7 +24,5 @@ function run(args, env = {}) {
 
 rmSync(OUT, {recursive: true, force: true});
 run(['run', 'package', '--', '--platform=host', `--out=${OUT}`, `--manifest=${join(OUT, 'krew-manifest.yaml')}`]);
-const platform = readdirSync(OUT, {withFileTypes: true}).find((entry) => entry.isDirectory()).name;
-run(['test', '--', ...SUITES.map((suite) => `test/${suite}`)], {
-  TEST_PLUGIN: join(OUT, platform, 'kubectl-capi_scaledown'),
-});
+run(['test', '--', 'test/packages/'], {TEST_PACKAGES: 'true'});
+run(['test', '--', ...ON_BOTH_RUNTIMES.map((suite) => `test/${suite}`)], {TEST_PLUGIN: join(ROOT, 'bin/run.js')});

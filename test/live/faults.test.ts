@@ -20,7 +20,7 @@ const ONE_OF_EACH_CLASS = FAULTS.filter(([code]) => [200, 302, 403, 429, 500].in
 const pool = (isMarked) => settled(['a', 'b', {name: 'z', marked: isMarked}]);
 const isWriteLabel = (label) => /^PATCH \S+ +#/.test(label);
 const cross = (left, right) => left.flatMap((one) => right.map((other) => [one, other]));
-const SIDE_BY_SIDE = {concurrency: 5};
+const SIDE_BY_SIDE = {concurrency: 12};
 const PATIENCE = 900_000;
 
 describeLive('a faulty gateway', () => {

@@ -75,7 +75,7 @@ describeLive('a removal that is cut short', () => {
           marked: ['web-z'],
         });
       };
-      await pMap(labels, check, {concurrency: 3});
+      await pMap(labels, check, {concurrency: 8});
     },
     600_000,
   );

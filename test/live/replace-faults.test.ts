@@ -89,6 +89,6 @@ describeLive.each(Object.keys(WAYS))('replace by %s', (way) => {
             .map((at, index) => ({at, fault: faultFor(index), lands: 'never'}))
         : []),
     ];
-    await pMap(trials, attempt, {concurrency: 5});
+    await pMap(trials, attempt, {concurrency: 12});
   }, 900_000);
 });

@@ -8,7 +8,7 @@ import {controlPlane, MARK, settled, together} from '../support/builders.js';
 import {withKeeper} from '../support/keeper.js';
 import {useApiServer} from '../support/live.js';
 import {describeLiveTerminal, programs} from '../support/programs.js';
-import {eventually, ROOT, Sandbox} from '../support/sandbox.js';
+import {eventually, PLUGIN_ON_NODE, ROOT, Sandbox} from '../support/sandbox.js';
 import {inScene, isMark, isRealWrite, onFirst} from '../support/scene.js';
 import {inTerminal} from '../support/terminal.js';
 
@@ -213,16 +213,22 @@ describeLiveTerminal('the TUI', () => {
     ));
 
   // The fault is planted through Node's own options, which an executable does not take.
-  (process.env.TEST_PLUGIN ? test.skip : test)('and after a bug while it is running', () => {
+  test('and after a bug while it is running', () => {
     const sandbox = new Sandbox();
     const env = {
       NODE_OPTIONS: `--require ${sandbox.write('fault.cjs', "process.on('SIGUSR2', () => { throw new Error('planted'); });")}`,
     };
-    return inTerminal(programs.tmux, sandbox, ['-f', join(ROOT, 'examples/fleet.yaml')], {env}, async (terminal) => {
-      await terminal.waitFor('q quit');
-      process.kill(Number(readFileSync(join(sandbox.home, 'pid'), 'utf8')), 'SIGUSR2');
-      expect(await terminal.waitFor('[exit 1, tty restored]')).toMatch(/^error: Unexpected failure: planted/);
-    });
+    return inTerminal(
+      programs.tmux,
+      sandbox,
+      ['-f', join(ROOT, 'examples/fleet.yaml')],
+      {env, program: PLUGIN_ON_NODE},
+      async (terminal) => {
+        await terminal.waitFor('q quit');
+        process.kill(Number(readFileSync(join(sandbox.home, 'pid'), 'utf8')), 'SIGUSR2');
+        expect(await terminal.waitFor('[exit 1, tty restored]')).toMatch(/^error: Unexpected failure: planted/);
+      },
+    );
   });
 
   test('it follows a resize, needs no colour, and is still when idle', () =>

@@ -9,7 +9,7 @@ import {settled} from '../support/builders.js';
 import {findOrInstall} from '../support/find-programs.js';
 import {useApiServer} from '../support/live.js';
 import {programs} from '../support/programs.js';
-import {eventually, ROOT} from '../support/sandbox.js';
+import {eventually, PLUGIN, ROOT} from '../support/sandbox.js';
 import {inTerminal} from '../support/terminal.js';
 
 const BUILT = join(ROOT, '.cache/packages');
@@ -86,7 +86,7 @@ test('the executable reads and runs nothing from the current folder', async () =
   user.write('project/package.json', {name: 'x', oclif: {hooks: {init: './trap.js'}}});
   user.write('project/tsconfig.json', {});
   const cwd = join(user.home, 'project');
-  expect(await succeed(user.exec(process.env.TEST_PLUGIN, ['explain', 'md/web', '-o', 'name'], {cwd}))).toBe(
+  expect(await succeed(user.exec(PLUGIN, ['explain', 'md/web', '-o', 'name'], {cwd}))).toBe(
     'machine.cluster.x-k8s.io/a\n',
   );
   expect(existsSync(join(cwd, 'sprung'))).toBe(false);

@@ -36,6 +36,9 @@ export class ApiServer {
   serving = certificate('apiserver', {issuer: this.authority, hosts: ['127.0.0.1', '::1', '192.0.2.7', 'api.test']});
   agent = new Agent({ca: this.authority.cert, keepAlive: true});
   processes = [];
+  waiting = new Set();
+  /** Variables for the servers' environment. */
+  tuning = {};
   namespaces = 0;
   programs;
   url;
@@ -88,7 +91,9 @@ export class ApiServer {
   launch(program, flags) {
     const log = openSync(join(this.files.home, `${program}.log`), 'w');
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    this.processes.push(spawn(this.programs[program], args, {stdio: ['ignore', log, log], env: this.files.env}));
+
+    const env = {...this.files.env, ...this.tuning};
+    this.processes.push(spawn(this.programs[program], args, {stdio: ['ignore', log, log], env}));
   }
 
   async stop() {
@@ -108,8 +113,26 @@ export class ApiServer {
     });
     const [response] = await once(outgoing.end(body && JSON.stringify(body)), 'response');
     const answer = await text(response);
+    if (method !== 'GET') this.announceWrite(path);
     if (response.statusCode >= 300) throw new Error(`${method} ${path}: ${response.statusCode} ${answer}`);
     return answer.startsWith('{') ? JSON.parse(answer) : answer;
+  }
+
+  /** A platform's object is in a namespace whose name starts that of its Machines. */
+  announceWrite(path) {
+    const written = /\/namespaces\/([^/]+)/.exec(path)?.[1];
+    for (const {namespace, wake} of this.waiting)
+      if (namespace === written || namespace.startsWith(`${written}-`)) wake();
+  }
+
+  /** Resolves after the next write by a test or through a gateway. Others go unseen, so it also does after half a second. */
+  async nextWrite(namespace) {
+    const waiter = {namespace};
+    await new Promise((resolve) => {
+      this.waiting.add(Object.assign(waiter, {wake: resolve}));
+      setTimeout(resolve, 500);
+    });
+    this.waiting.delete(waiter);
   }
 
   create(object) {

@@ -25,6 +25,10 @@ export class ClusterState {
     return `/apis/${this.api ?? `${group}/${this.version}`}/namespaces/${this.namespace}/${what}`;
   }
 
+  wakeWaiters() {
+    this.server.announceWrite(this.path(''));
+  }
+
   get(what) {
     return this.server.call('GET', this.path(what));
   }

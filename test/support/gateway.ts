@@ -36,7 +36,9 @@ export class Gateway {
     const send = async () => {
       const outgoing = request(url, {method, headers, agent: server.agent, servername: 'api.test'});
       if (url.searchParams.has('watch')) response.on('close', () => outgoing.destroy());
-      return (await once(outgoing.on('error', () => undefined).end(seen.body), 'response'))[0];
+      const [answer] = await once(outgoing.on('error', () => undefined).end(seen.body), 'response');
+      if (method !== 'GET' && !url.searchParams.has('dryRun')) server.announceWrite(url.pathname);
+      return answer;
     };
     // An empty write sends the headers at once, and unlike flushHeaders leaves their bytes as they are.
     const relay = (answer, extraHeaders = {}) => {

@@ -23,16 +23,17 @@ class Keeper {
 
   async run() {
     while (!this.isStopped) {
+      const written = this.state.server.nextWrite(this.state.namespace);
       await this.reconcile();
       this.passes++;
-      await sleep(150);
+      await Promise.all([sleep(150), written]);
     }
   }
 
   /** Waits until it has seen all that was written so far. */
   async settle() {
     const enough = this.passes + 2;
-    while (this.passes < enough) await sleep(25);
+    for (; this.passes < enough; await sleep(25)) this.state.wakeWaiters();
   }
 
   async reconcile() {
@@ -111,6 +112,7 @@ export async function withKeeper(state, options, use) {
     return await use(keeper);
   } finally {
     keeper.isStopped = true;
+    state.wakeWaiters();
     await running;
   }
 }

@@ -1,15 +1,16 @@
 import {spawn} from 'node:child_process';
 import {mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
-import {delimiter, dirname, join} from 'node:path';
+import {delimiter, dirname, join, resolve} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
 import {checkOutput} from './schemas.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** The built plugin. TEST_PLUGIN runs the same tests on another build of it. */
-export const PLUGIN = process.env.TEST_PLUGIN ?? join(ROOT, 'bin/run.js');
+export const PLUGIN_ON_NODE = join(ROOT, 'bin/run.js');
+/** The build that is being tested: see set-up.js. */
+export const PLUGIN = process.env.TEST_PLUGIN ? resolve(process.env.TEST_PLUGIN) : PLUGIN_ON_NODE;
 
 const folders = [];
 
@@ -46,8 +47,8 @@ export class Sandbox {
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
     child.stdin.on('error', () => undefined).end(input);
-    const done = new Promise((resolve, reject) => {
-      child.on('error', reject).on('close', (code, signal) => resolve({code: code ?? signal, ...output}));
+    const done = new Promise((succeed, fail) => {
+      child.on('error', fail).on('close', (code, signal) => succeed({code: code ?? signal, ...output}));
     }).then((result) => {
       checkOutput(result.stdout);
       return result;

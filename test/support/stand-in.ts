@@ -1,5 +1,3 @@
-import {setTimeout as sleep} from 'node:timers/promises';
-
 /**
  * Plays the controller: once a count has fallen, it deletes the Machines that the test names.
  * It knows none of the product's rules, or the tests would only agree with themselves.
@@ -9,8 +7,13 @@ export class StandIn {
   done;
 
   constructor(state, {count = () => state.replicas(), fallsTo, deletes, holds = false, passOn, then}) {
+    this.state = state;
     this.done = (async () => {
-      while (!this.isStopped && (await count()) > fallsTo) await sleep(25);
+      while (!this.isStopped) {
+        const written = state.server.nextWrite(state.namespace);
+        if ((await count()) <= fallsTo) break;
+        await written;
+      }
       if (this.isStopped) return;
       await passOn?.();
       for (const name of typeof deletes === 'function' ? await deletes() : deletes) {
@@ -23,6 +26,7 @@ export class StandIn {
 
   stop() {
     this.isStopped = true;
+    this.state.wakeWaiters();
     return this.done;
   }
 }

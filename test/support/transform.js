@@ -1,5 +1,8 @@
 import {transformSync} from 'esbuild';
 
+// In jest's sandbox each use of a global leaves JavaScript, which makes the rules several times slower than in the plugin.
+const LOCAL_GLOBALS = 'const {Array, Boolean, JSON, Map, Math, Number, Object, Set, String} = globalThis;';
+
 /** Compiles TypeScript for jest as the build does. The type checker is a step of its own. */
 export default {
   process: (source, path) =>
@@ -9,5 +12,6 @@ export default {
       target: 'node20',
       sourcefile: path,
       sourcemap: true,
+      banner: LOCAL_GLOBALS,
     }),
 };

@@ -1,0 +1,88 @@
+// Compiles the bundle into a self-contained executable.
+import {execFileSync} from 'node:child_process';
+import {createHash} from 'node:crypto';
+import {chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {build} from 'esbuild';
+import {extract} from 'tar';
+import {FULL_BUNDLE_OPTIONS, ROOT} from './bundling.js';
+
+export const BUN_VERSION = '1.5.0';
+const WORK = join(ROOT, '.cache/package');
+
+/** By krew's names. */
+export const PLATFORMS = {
+  'linux-amd64': {runtime: 'linux-x64', target: 'linux-x64', isFullyTested: true},
+  'linux-arm64': {runtime: 'linux-aarch64', target: 'linux-arm64'},
+  'darwin-amd64': {runtime: 'darwin-x64', target: 'darwin-x64'},
+  'darwin-arm64': {runtime: 'darwin-aarch64', target: 'darwin-arm64'},
+  'windows-amd64': {runtime: 'windows-x64', target: 'windows-x64', extension: '.exe'},
+};
+export const HOST = `${process.platform.replace('win32', 'windows')}-${process.arch.replace('x64', 'amd64')}`;
+
+const BUNDLE = join(WORK, 'bundle.js');
+
+/** Bun's makers publish each runtime on npm. It is fetched only here, so that npm ci stays light. */
+function runtimeOf(platform) {
+  const {runtime, extension = ''} = PLATFORMS[platform];
+  const folder = join(WORK, `bun-${runtime}-${BUN_VERSION}`);
+  const path = join(folder, 'package/bin', `bun${extension}`);
+  if (existsSync(join(folder, 'complete'))) return path;
+  mkdirSync(folder, {recursive: true});
+  const packed = execFileSync('npm', ['pack', '--silent', `@oven/bun-${runtime}@${BUN_VERSION}`], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  extract({file: join(folder, packed.trim()), cwd: folder, sync: true});
+  rmSync(join(folder, packed.trim()));
+  chmodSync(path, 0o755);
+  writeFileSync(join(folder, 'complete'), '');
+  return path;
+}
+
+/** Compiling leaves Bun's own signature in place, where it no longer matches. Only a Mac has the tool to replace it. */
+function sign(path) {
+  if (process.platform === 'darwin') execFileSync('codesign', ['--force', '--sign', '-', path], {stdio: 'inherit'});
+  else console.warn(`${path} has to be signed on a Mac before it is used: see docs/install.md.`);
+}
+
+/** Bun gets this bundle, never the sources: its own bundler swaps in libraries that ignore proxy-url. */
+export function bundle() {
+  return build({...FULL_BUNDLE_OPTIONS, entryPoints: ['src/executable.ts'], outfile: BUNDLE});
+}
+
+/** Machine code halves the CPU time, but that compiler is experimental and builds only for the system that it runs on. */
+function codeFlags(platform) {
+  if (platform === HOST && PLATFORMS[platform].isFullyTested) return ['--aot'];
+  // Most runs are over before the work of the just-in-time compiler would pay off.
+  return ['--bytecode', '--compile-jit-policy=8', `--compile-executable-path=${runtimeOf(platform)}`];
+}
+
+/** Returns the executable's path. Call `bundle` first. It is compiled again only if something has changed. */
+export function compile(platform) {
+  const {target, extension = ''} = PLATFORMS[platform];
+  const folder = join(WORK, platform);
+  const [path, stamp] = [join(folder, `kubectl-capi_scaledown${extension}`), join(folder, 'compiled-from')];
+  const flags = [
+    '--compile',
+    '--format=esm',
+    `--target=bun-${target}`,
+    ...codeFlags(platform),
+    // Collects garbage sooner: less memory on a large fleet, for little CPU.
+    '--compile-exec-argv=--smol',
+    // Without these, a process that holds cluster credentials would read .env and run scripts from the current folder.
+    '--no-compile-autoload-dotenv',
+    '--no-compile-autoload-bunfig',
+  ];
+  const inputs = createHash('sha256')
+    .update(readFileSync(BUNDLE))
+    .update([BUN_VERSION, ...flags].join())
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === inputs) return path;
+  rmSync(folder, {recursive: true, force: true});
+  mkdirSync(folder);
+  execFileSync(runtimeOf(HOST), ['build', ...flags, 'bundle.js', '--outfile', path], {cwd: WORK, stdio: 'pipe'});
+  if (platform.startsWith('darwin')) sign(path);
+  writeFileSync(stamp, inputs);
+  return path;
+}
