@@ -3,6 +3,7 @@ export default {
   // These need the packages that npm run test:packages builds.
   testPathIgnorePatterns: process.env.TEST_PACKAGES ? [] : ['<rootDir>/test/packages/'],
   globalSetup: '<rootDir>/test/support/set-up.js',
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   setupFilesAfterEnv: ['<rootDir>/test/support/clean-up.ts'],
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
   moduleNameMapper: {'^(\\.{1,2}/.*)\\.js$': '$1'},

@@ -11,9 +11,25 @@ jobs:
   check:
     uses: ./.github/workflows/ci.yaml
 
+  # On Linux, because its executable is compiled to machine code, and only that system can do so.
+  package-linux:
+    needs: check
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci
+      - run: npm run package -- --platform linux-amd64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux
+          path: release/*.tar.gz
+
   # On a Mac, because only there can the macOS executables be signed.
   package:
-    needs: check
+    needs: package-linux
     runs-on: macos-latest
     steps:
       - uses: actions/checkout@v4
@@ -23,7 +39,9 @@ jobs:
       - name: The tag must be the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: npm ci
-      - run: npm run package -- --manifest release/krew-manifest.yaml --base-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+      - uses: actions/download-artifact@v4
+        with: {name: linux, path: release}
+      - run: npm run package -- --prebuilt linux-amd64 --manifest release/krew-manifest.yaml --base-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v4
         with:
           name: release

@@ -6,39 +6,25 @@ import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
 import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
 import {CLUSTER} from '../../src/model/objects.js';
 import {parseVersion} from '../../src/util/version.js';
-import {RECORDING_FILES, recordings} from '../support/data.js';
-import {codes, inventoryOf, named, plan, ranking} from '../support/planning.js';
+import {recordedFates, recordedTarget, RECORDING_FILES, recordings} from '../support/data.js';
+import {codes, inventoryOf, named, ranking} from '../support/planning.js';
+import {explain} from '../../src/plan/explain.js';
+import {parseTarget} from '../../src/plan/targets/parse.js';
+
+const CASES = new Map(RECORDING_FILES.map((file) => [file, recordings(file)]));
 
 const sorted = (items) => [...items].sort();
 const names = (machines) => sorted([...machines].map(({name}) => name));
 
-function planOf({objects, target, replicas, capiVersion, now}, release = capiVersion) {
-  return plan(objects, {
-    target: `${target.kind}.${target.apiVersion?.split('/')[0] ?? ''}/${target.name}`,
-    namespace: target.namespace,
-    replicas,
-    release,
-    now,
-  });
+const inventoryIn = ({objects, now, target}) => inventoryOf(objects, {now, namespace: target.namespace});
+
+function planOf(inventory, recorded, release) {
+  const request = {target: parseTarget([recordedTarget(recorded)]), replicas: recorded.replicas};
+  return explain(inventory, {...request, capiVersion: release && parseVersion(release)}).items[0];
 }
 
-function recordedFates({objects, outcomes, target}) {
-  const isDeleting = (name) =>
-    objects.some(
-      ({kind, metadata}) =>
-        kind === 'Machine' &&
-        metadata.name === name &&
-        metadata.namespace === target.namespace &&
-        metadata.deletionTimestamp,
-    );
-  const seen = sorted(new Set(outcomes.flat())).filter((name) => !isDeleting(name));
-  const always = seen.filter((name) => outcomes.every((outcome) => outcome.includes(name)));
-  return {always, sometimes: seen.filter((name) => !always.includes(name))};
-}
-
-function checkControlPlane(recorded, result) {
-  const {objects, target, now, capiVersion, replicas, outcomes} = recorded;
-  const inventory = inventoryOf(objects, {now});
+function checkControlPlane(recorded, inventory, result) {
+  const {target, capiVersion, replicas, outcomes} = recorded;
   const controlPlane = inventory.get(KUBEADM_CONTROL_PLANE, target.namespace, target.name);
   const cluster = inventory.get(CLUSTER, target.namespace, controlPlane.clusterName);
   const [{rules}] = KUBEADM_RULES.during(parseVersion(capiVersion));
@@ -64,15 +50,28 @@ function checkControlPlane(recorded, result) {
   expect(named(result, 'later')).toEqual(recorded.outdated.filter((name) => !outcomes.flat().includes(name)));
 }
 
+/** Without being told the release, it is never sure and wrong. */
+function checkUnknownRelease(recorded, inventory) {
+  const objects = recorded.objects.filter(({kind}) => kind !== 'ClusterOperator');
+  const result = planOf(
+    objects.length < recorded.objects.length ? inventoryIn({...recorded, objects}) : inventory,
+    recorded,
+  );
+  const {always, sometimes} = recordedFates(recorded);
+  expect(always).toEqual(expect.arrayContaining(named(result, 'delete')));
+  expect([...named(result, 'delete'), ...named(result, 'maybe')]).toEqual(
+    expect.arrayContaining([...always, ...sometimes]),
+  );
+}
+
 test('all 2,448 recordings are here', () => {
-  expect(RECORDING_FILES.flatMap((file) => recordings(file)).length).toBeGreaterThanOrEqual(2448);
+  expect([...CASES.values()].flat().length).toBeGreaterThanOrEqual(2448);
 });
 
 describe.each(RECORDING_FILES)('%s', (file) => {
-  const cases = recordings(file);
-
-  test.each(cases)('$id', (recorded) => {
-    const result = planOf(recorded);
+  test.each(CASES.get(file))('$id', (recorded) => {
+    const inventory = inventoryIn(recorded);
+    const result = planOf(inventory, recorded, recorded.capiVersion);
     const {always, sometimes} = recordedFates(recorded);
     expect(named(result, 'delete')).toEqual(always);
     expect(named(result, 'maybe')).toEqual(sometimes);
@@ -84,19 +83,7 @@ describe.each(RECORDING_FILES)('%s', (file) => {
       const counts = result.machineSets.map(({name, replicas}) => [name ?? '(new)', replicas.desired]);
       expect(Object.fromEntries(counts)).toEqual(recorded.machineSetReplicas);
     }
-    if ('blocked' in recorded) checkControlPlane(recorded, result);
-  });
-
-  test('without being told the release, it is never sure and wrong', () => {
-    for (const recorded of cases) {
-      const result = planOf(
-        {...recorded, objects: recorded.objects.filter(({kind}) => kind !== 'ClusterOperator')},
-        null,
-      );
-      const {always, sometimes} = recordedFates(recorded);
-      const atRisk = [...named(result, 'delete'), ...named(result, 'maybe')];
-      expect([recorded.id, ...always]).toEqual(expect.arrayContaining([recorded.id, ...named(result, 'delete')]));
-      expect([recorded.id, ...atRisk]).toEqual(expect.arrayContaining([recorded.id, ...always, ...sometimes]));
-    }
+    if ('blocked' in recorded) checkControlPlane(recorded, inventory, result);
+    checkUnknownRelease(recorded, inventory);
   });
 });

@@ -6,7 +6,8 @@ import {Agent, request} from 'node:https';
 import {createServer} from 'node:net';
 import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
-import {certificate, newKey} from './certificates.js';
+import {createSecureContext} from 'node:tls';
+import {certificate} from './certificates.js';
 import {clusterApiCrds} from './crds.js';
 import {eventually, PLUGIN, Sandbox, toWords} from './sandbox.js';
 
@@ -34,7 +35,7 @@ export class ApiServer {
   files = new Sandbox();
   authority = certificate('test-ca');
   serving = certificate('apiserver', {issuer: this.authority, hosts: ['127.0.0.1', '::1', '192.0.2.7', 'api.test']});
-  agent = new Agent({ca: this.authority.cert, keepAlive: true});
+  agent = new Agent({secureContext: createSecureContext({ca: this.authority.cert}), keepAlive: true});
   processes = [];
   waiting = new Set();
   /** Variables for the servers' environment. */
@@ -52,7 +53,7 @@ export class ApiServer {
     const [client, peer, port] = await freePorts(3);
     [this.etcd, this.url] = [`http://127.0.0.1:${client}`, `https://127.0.0.1:${port}`];
     const peerUrl = `http://127.0.0.1:${peer}`;
-    const accountKey = this.files.write('sa.key', newKey().privateKey);
+    const accountKey = this.files.write('sa.key', this.serving.key);
     const tokens = USERS.map((user) => `${tokenOf(user)},${user},${user}${user === 'admin' ? ',system:masters' : ''}`);
     this.launch('etcd', {
       'data-dir': join(this.files.home, 'etcd'),

@@ -21,3 +21,20 @@ export function recordings(file, folder = 'recordings') {
     .split('\n');
   return lines.map((line) => JSON.parse(line));
 }
+
+export const recordedTarget = ({target}) => `${target.kind}.${target.apiVersion?.split('/')[0] ?? ''}/${target.name}`;
+
+/** The Machines that went in every recorded outcome, and those that went in only some. */
+export function recordedFates({objects, outcomes, target}) {
+  const isDeleting = (name) =>
+    objects.some(
+      ({kind, metadata}) =>
+        kind === 'Machine' &&
+        metadata.name === name &&
+        metadata.namespace === target.namespace &&
+        metadata.deletionTimestamp,
+    );
+  const seen = [...new Set(outcomes.flat())].sort().filter((name) => !isDeleting(name));
+  const always = seen.filter((name) => outcomes.every((outcome) => outcome.includes(name)));
+  return {always, sometimes: seen.filter((name) => !always.includes(name))};
+}
