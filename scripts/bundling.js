@@ -62,7 +62,12 @@ export const BUNDLE_OPTIONS = {
   target: 'node20',
   minify: !process.env.NO_MINIFY,
   external: ['typescript'],
-  define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"'},
+  define: {
+    'process.env.NODE_ENV': '"production"',
+    'process.env.DEV': '"false"',
+    // oclif's check of the Node.js version loads a library on every start, and in a bundle it cannot find its own package.json.
+    'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
+  },
   plugins: [trimClientNode, oneTextLibrary],
   logLevel: 'warning',
 };
