@@ -24,7 +24,9 @@ import type {Plan} from '../plan/types.js';
 import {UserError} from '../util/errors.js';
 import {listed, listedWith} from '../util/words.js';
 import {type Backend, removalRequest} from './backend.js';
-import type {State} from './state.js';
+
+/** Undefined if forecasts are off. */
+export type Forecasting = Forecaster | 'loading' | undefined;
 
 export interface WriteRequest {
   readonly operation: 'mark' | 'unmark' | 'remove' | 'replace';
@@ -48,7 +50,7 @@ export function propose(
   inventory: Inventory,
   request: WriteRequest,
   given: Backend,
-  forecaster?: State['forecaster'],
+  forecaster?: Forecasting,
 ): Proposal {
   const {operation, namespace, reason, noSurge} = request;
   const backend = {...given, reason};
@@ -130,7 +132,7 @@ function removal(
   inventory: Inventory,
   machines: readonly Machine[],
   backend: Backend,
-  forecaster: State['forecaster'],
+  forecaster: Forecasting,
 ): Planned {
   const guarded = planRemoval(inventory, machines, removalRequest(backend));
   const isForecast = forecaster instanceof Forecaster && guarded.refusals.length === 0;
@@ -159,7 +161,7 @@ function replacement(
   inventory: Inventory,
   machines: readonly Machine[],
   backend: Backend & {readonly noSurge: boolean},
-  forecaster: State['forecaster'],
+  forecaster: Forecasting,
 ): Planned {
   const guarded = planReplacement(inventory, assignmentOfNamed(inventory, machines), {
     ...removalRequest(backend),
@@ -193,7 +195,7 @@ function replacement(
 }
 
 /** A drain that is blocked or was not checked is among the findings. */
-function drainOutcomes(plans: readonly Plan[], forecaster: State['forecaster']): string[] {
+function drainOutcomes(plans: readonly Plan[], forecaster: Forecasting): string[] {
   if (forecaster === 'loading') return ['The drain forecast is still being read.'];
   return plans
     .flatMap(({machines}) => machines)

@@ -1,7 +1,6 @@
-import type {Forecaster} from '../drain/forecaster.js';
 import type {Group} from '../model/objects.js';
 import type {Fleet, WhatIf} from './fleet.js';
-import type {Proposal} from './proposal.js';
+import type {Forecasting, Proposal} from './proposal.js';
 
 /** The cursor follows its item. `index` is where to land if that disappears. */
 export interface Cursor {
@@ -37,8 +36,8 @@ export interface State {
   readonly groups: Cursor;
   /** Undefined on the list of groups. */
   readonly open: {readonly group: Group; readonly cursor: Cursor; readonly whatIf: WhatIf} | undefined;
-  /** For the open group's Cluster. Undefined if forecasts are off. */
-  readonly forecaster?: Forecaster | 'loading' | undefined;
+  /** For the open group's Cluster. */
+  readonly forecaster?: Forecasting;
   readonly isFiltering: boolean;
   readonly prompt: Prompt | undefined;
   /** Those that have groups, or why they are not known. Undefined until they have been read. */

@@ -6,7 +6,6 @@ import {ROOT} from './sandbox.js';
 
 const DATA = join(ROOT, 'test/data');
 
-export const CAPTURES = ['steady-v1beta2', 'steady-v1beta1', 'troubled-v1beta2'];
 export const CAPTURE_TIME = '2026-12-25T12:00:00Z';
 
 export const capturePath = (name) => join(DATA, 'captures', `${name}.yaml`);
