@@ -1,8 +1,8 @@
 /** `npm run bench [-- PART...]` prints the rows of docs/performance.md. */
 import {execFileSync} from 'node:child_process';
-import {readdirSync} from 'node:fs';
 import {cpus} from 'node:os';
 import {join} from 'node:path';
+import {executableName, HOST} from '../scripts/executable.js';
 import {PLUGIN_ON_NODE, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
 import {drains} from './drain.js';
 import {fleet, leanFleet, oneGroup, sharedNamespace, startServer} from './live.js';
@@ -19,8 +19,7 @@ execFileSync(process.execPath, [
   `--out=${out}`,
   `--manifest=${join(out, 'krew.yaml')}`,
 ]);
-const platform = readdirSync(out, {withFileTypes: true}).find((entry) => entry.isDirectory()).name;
-const builds = {executable: join(out, platform, 'kubectl-capi_scaledown'), Node: PLUGIN_ON_NODE};
+const builds = {executable: join(out, HOST, executableName(HOST)), Node: PLUGIN_ON_NODE};
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}\n`);
 
 let server;

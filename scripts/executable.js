@@ -20,6 +20,8 @@ export const PLATFORMS = {
 };
 export const HOST = `${process.platform.replace('win32', 'windows')}-${process.arch.replace('x64', 'amd64')}`;
 
+export const executableName = (platform) => `kubectl-capi_scaledown${PLATFORMS[platform].extension ?? ''}`;
+
 const BUNDLE = join(WORK, 'bundle.js');
 
 /** Bun's makers publish each runtime on npm. It is fetched only here, so that npm ci stays light. */
@@ -60,13 +62,12 @@ function codeFlags(platform) {
 
 /** Returns the executable's path. Call `bundle` first. It is compiled again only if something has changed. */
 export function compile(platform) {
-  const {target, extension = ''} = PLATFORMS[platform];
   const folder = join(WORK, platform);
-  const [path, stamp] = [join(folder, `kubectl-capi_scaledown${extension}`), join(folder, 'compiled-from')];
+  const [path, stamp] = [join(folder, executableName(platform)), join(folder, 'compiled-from')];
   const flags = [
     '--compile',
     '--format=esm',
-    `--target=bun-${target}`,
+    `--target=bun-${PLATFORMS[platform].target}`,
     ...codeFlags(platform),
     // Collects garbage sooner: less memory on a large fleet, for little CPU.
     '--compile-exec-argv=--smol',
@@ -78,11 +79,12 @@ export function compile(platform) {
     .update(readFileSync(BUNDLE))
     .update([BUN_VERSION, ...flags].join())
     .digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === inputs) return path;
-  rmSync(folder, {recursive: true, force: true});
-  mkdirSync(folder);
-  execFileSync(runtimeOf(HOST), ['build', ...flags, 'bundle.js', '--outfile', path], {cwd: WORK, stdio: 'pipe'});
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== inputs) {
+    rmSync(folder, {recursive: true, force: true});
+    mkdirSync(folder);
+    execFileSync(runtimeOf(HOST), ['build', ...flags, 'bundle.js', '--outfile', path], {cwd: WORK, stdio: 'pipe'});
+    writeFileSync(stamp, inputs);
+  }
   if (platform.startsWith('darwin')) sign(path);
-  writeFileSync(stamp, inputs);
   return path;
 }

@@ -6,7 +6,7 @@ import {parseArgs} from 'node:util';
 import {dump} from 'js-yaml';
 import {create} from 'tar';
 import {ROOT} from './bundling.js';
-import {BUN_VERSION, bundle, compile, HOST, PLATFORMS} from './executable.js';
+import {BUN_VERSION, bundle, compile, executableName, HOST, PLATFORMS} from './executable.js';
 import {noticesFor} from './notices.js';
 
 const RUNTIME_NOTICE = `
@@ -54,7 +54,7 @@ async function pack(platform, bin, file, notices) {
 }
 
 async function packageFor(platform, notices) {
-  const bin = `kubectl-capi_scaledown${PLATFORMS[platform].extension ?? ''}`;
+  const bin = executableName(platform);
   const archive = `${name}-v${version}-${platform}.tar.gz`;
   const file = resolve(options.out, archive);
   if (!options.prebuilt.includes(platform)) await pack(platform, bin, file, notices);

@@ -1,6 +1,7 @@
 /** The other tests of the rules run on Node.js. These show that compiling the executable has changed no answer. */
 import {expect, test} from '@jest/globals';
 import pMap from 'p-map';
+import {asList} from '../support/builders.js';
 import {recordedFates, recordedTarget, RECORDING_FILES, recordings} from '../support/data.js';
 import {named, ranking} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
@@ -14,7 +15,7 @@ test.each(RECORDING_FILES)(
       const release = capiVersion ? `--capi-version ${capiVersion}` : '';
       const plan = await sandbox.plan(
         `explain ${recordedTarget(recorded)} -f - -n ${target.namespace} --replicas ${replicas} --now ${now} ${release}`,
-        {input: JSON.stringify({apiVersion: 'v1', kind: 'List', items: objects})},
+        {input: asList(objects)},
       );
       expect({
         id,

@@ -7,9 +7,7 @@ import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
 import {CLUSTER} from '../../src/model/objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {recordedFates, recordedTarget, RECORDING_FILES, recordings} from '../support/data.js';
-import {codes, inventoryOf, named, ranking} from '../support/planning.js';
-import {explain} from '../../src/plan/explain.js';
-import {parseTarget} from '../../src/plan/targets/parse.js';
+import {codes, inventoryOf, named, planIn, ranking} from '../support/planning.js';
 
 const CASES = new Map(RECORDING_FILES.map((file) => [file, recordings(file)]));
 
@@ -18,10 +16,8 @@ const names = (machines) => sorted([...machines].map(({name}) => name));
 
 const inventoryIn = ({objects, now, target}) => inventoryOf(objects, {now, namespace: target.namespace});
 
-function planOf(inventory, recorded, release) {
-  const request = {target: parseTarget([recordedTarget(recorded)]), replicas: recorded.replicas};
-  return explain(inventory, {...request, capiVersion: release && parseVersion(release)}).items[0];
-}
+const planOf = (inventory, recorded, release) =>
+  planIn(inventory, {target: recordedTarget(recorded), replicas: recorded.replicas, release});
 
 function checkControlPlane(recorded, inventory, result) {
   const {target, capiVersion, replicas, outcomes} = recorded;
@@ -51,13 +47,12 @@ function checkControlPlane(recorded, inventory, result) {
 }
 
 /** Without being told the release, it is never sure and wrong. */
-function checkUnknownRelease(recorded, inventory) {
+function checkUnknownRelease(recorded, inventory, {always, sometimes}) {
   const objects = recorded.objects.filter(({kind}) => kind !== 'ClusterOperator');
   const result = planOf(
     objects.length < recorded.objects.length ? inventoryIn({...recorded, objects}) : inventory,
     recorded,
   );
-  const {always, sometimes} = recordedFates(recorded);
   expect(always).toEqual(expect.arrayContaining(named(result, 'delete')));
   expect([...named(result, 'delete'), ...named(result, 'maybe')]).toEqual(
     expect.arrayContaining([...always, ...sometimes]),
@@ -84,6 +79,6 @@ describe.each(RECORDING_FILES)('%s', (file) => {
       expect(Object.fromEntries(counts)).toEqual(recorded.machineSetReplicas);
     }
     if ('blocked' in recorded) checkControlPlane(recorded, inventory, result);
-    checkUnknownRelease(recorded, inventory);
+    checkUnknownRelease(recorded, inventory, {always, sometimes});
   });
 });

@@ -38,8 +38,6 @@ export class ApiServer {
   agent = new Agent({secureContext: createSecureContext({ca: this.authority.cert}), keepAlive: true});
   processes = [];
   waiting = new Set();
-  /** Variables for the servers' environment. */
-  tuning = {};
   namespaces = 0;
   programs;
   url;
@@ -92,9 +90,7 @@ export class ApiServer {
   launch(program, flags) {
     const log = openSync(join(this.files.home, `${program}.log`), 'w');
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-
-    const env = {...this.files.env, ...this.tuning};
-    this.processes.push(spawn(this.programs[program], args, {stdio: ['ignore', log, log], env}));
+    this.processes.push(spawn(this.programs[program], args, {stdio: ['ignore', log, log], env: this.files.env}));
   }
 
   async stop() {

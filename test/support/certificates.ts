@@ -2,7 +2,7 @@ import {generateKeyPairSync, randomBytes} from 'node:crypto';
 import {isIP} from 'node:net';
 import forge from 'node-forge';
 
-export function newKey() {
+function newKey() {
   const encoding = {
     privateKeyEncoding: {type: 'pkcs1', format: 'pem'},
     publicKeyEncoding: {type: 'spki', format: 'pem'},

@@ -6,7 +6,7 @@ import {programs} from './programs.js';
 export function useApiServer(versions?) {
   const server = new ApiServer(programs);
   // Go then collects garbage less often, which saves much of a short-lived server's CPU time.
-  server.tuning = {GOGC: '400'};
+  server.files.env.GOGC = '400';
   beforeAll(() => server.start(versions));
   afterAll(() => server.stop());
   return server;

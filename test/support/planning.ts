@@ -20,9 +20,18 @@ export function inventoryOf(objects, {now = NOW, namespace, flags = {}} = {}) {
 export function plan(build, {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target, ...request} = {}) {
   const objects = typeof build === 'function' ? build(api) : build;
   const group = objects.find(({kind}) => /^(MachineDeployment|MachineSet|MachinePool|KubeadmControlPlane)$/.test(kind));
-  return explain(inventoryOf(objects, request), {
+  return planIn(inventoryOf(objects, request), {
     ...request,
-    target: parseTarget([target ?? `${group.kind}/${group.metadata.name}`]),
+    release,
+    target: target ?? `${group.kind}/${group.metadata.name}`,
+  });
+}
+
+/** For objects that are decoded already. Without a release, it is detected. */
+export function planIn(inventory, {release, target, ...request}) {
+  return explain(inventory, {
+    ...request,
+    target: parseTarget([target]),
     capiVersion: release ? parseVersion(release) : undefined,
   }).items[0];
 }
