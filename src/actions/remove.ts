@@ -218,6 +218,10 @@ async function readAndPlan(
     );
   const emptied = former && planGroupRemoval(inventory, former, [], request);
   const plan = emptied ? {groups: [emptied], refusals: emptied.refusals} : planRemoval(inventory, machines, request);
-  if (plan.groups[0]?.count.from !== request.replicas) throw noSuchMachine(inventory, gone, capiCluster);
+  // Between two batches, it has still to fall for the Machines that are left.
+  const [first] = plan.groups;
+  const toFall = first && request.batch !== undefined ? first.named.length - first.leaving.length : 0;
+  if (first?.count.from !== request.replicas && first?.count.from !== request.replicas + toFall)
+    throw noSuchMachine(inventory, gone, capiCluster);
   return {inventory, plan, gone};
 }

@@ -33,6 +33,8 @@ interface MarkWriting {
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
   /** For a caller that has more to look at before a second attempt than the Machine itself. */
   readonly sendsOnce?: boolean;
+  /** If one of these is gone, that is progress, and it needs no write. */
+  readonly mayGo?: readonly Machine[];
 }
 
 /** Never throws a UserError: each outcome has its own. */
@@ -40,7 +42,7 @@ export function writeMarks(
   session: Session,
   operation: MarkOperation,
   edits: readonly MarkEdit[],
-  {onProgress, sendsOnce = false}: MarkWriting = {},
+  {onProgress, sendsOnce = false, mayGo = []}: MarkWriting = {},
 ): Promise<MarkOutcome[]> {
   let done = 0;
   const write = async (edit: MarkEdit): Promise<MarkOutcome> => {
@@ -48,7 +50,9 @@ export function writeMarks(
       ? unwritten(operation, edit)
       : await writeMark(session, operation, edit, sendsOnce);
     onProgress?.(++done, edits.length);
-    return outcome;
+    const {machine} = edit;
+    const hasGone = outcome.error instanceof ReplacedMachine && mayGo.some(({uid}) => uid === machine.uid);
+    return hasGone ? {edit, machine, result: 'already-deleting', mark: null} : outcome;
   };
   return pMap(edits, write, {concurrency: CONCURRENT_WRITES});
 }

@@ -15,6 +15,7 @@ class Keeper {
   /** While these are false, new Machines get no Node, and deleted ones stay. */
   hasCapacity = true;
   drains = true;
+  isPaused = false;
   isStopped = false;
 
   constructor(state, {group = 'machinedeployments/web', set = 'machinesets/web-0', passOn, ...switches}) {
@@ -24,7 +25,7 @@ class Keeper {
   async run() {
     while (!this.isStopped) {
       const written = this.state.server.nextWrite(this.state.namespace);
-      await this.reconcile();
+      if (!this.isPaused) await this.reconcile();
       this.passes++;
       await Promise.all([sleep(150), written]);
     }
@@ -34,6 +35,12 @@ class Keeper {
   async settle() {
     const enough = this.passes + 2;
     for (; this.passes < enough; await sleep(25)) this.state.wakeWaiters();
+  }
+
+  /** It does nothing more until `isPaused` is cleared. */
+  async pause() {
+    this.isPaused = true;
+    await this.settle();
   }
 
   async reconcile() {

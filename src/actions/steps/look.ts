@@ -10,18 +10,19 @@ const PATIENCE_WITH_DOUBT = 5000;
 const POLL_INTERVAL = 500;
 
 /** The removal's Cluster as it is now. */
-export async function lookAgain(
-  {session, journal}: Run,
-  {group, named}: Pick<Removal, 'group' | 'named'>,
-): Promise<Inventory> {
-  const reading = pRetry(() => session.reader.readAgain(group), {
+export async function lookAgain(run: Run, subject: Pick<Removal, 'group' | 'named'>): Promise<Inventory> {
+  const {session, journal} = run;
+  const reading = pRetry(() => session.reader.readAgain(subject.group), {
     retries: 2,
     minTimeout: 250,
     shouldRetry: ({error}) => isTransient(error),
   });
   const inventory = new Inventory(await untilAborted(reading, session.signal));
-  journal.observe(inventory, named);
-  return inventory;
+  const waiting = subject.named.filter(({uid}) => journal.progress.get(uid)?.state === 'waiting');
+  journal.observe(inventory, subject.named);
+  // The Machines are read last, so the count that took one of them may be newer than the count in this look.
+  const isTorn = waiting.some(({uid}) => journal.progress.get(uid)?.state !== 'waiting');
+  return isTorn ? lookAgain(run, subject) : inventory;
 }
 
 /** Looks until a write that is in doubt has landed, or it is time to give up. Returns the last look. */

@@ -2,6 +2,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {hasStatus} from '../../kube/api-errors.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
+import {isWrite} from '../../operations/marks/edits.js';
 import type {GuardedRemoval, Removal} from '../../operations/removal/removal.js';
 import {countNow, recheck} from '../../operations/removal/second-look.js';
 import {hasMovedOn} from '../../operations/removal/writes.js';
@@ -9,9 +10,9 @@ import type {LowerCountStep} from '../../operations/steps.js';
 import {UserError} from '../../util/errors.js';
 import type {Journal} from '../journal.js';
 import {isInDoubt, isWorthResending, pauseAskedFor} from '../patch.js';
-import {rehearsing, type Run, type StepHandler, Stop} from '../step.js';
+import {type Run, type StepHandler, Stop} from '../step.js';
 import {lookAgain, lookUntil} from './look.js';
-import {asRejection, sendCount} from './send-count.js';
+import {asRejection, rehearseCount, sendCount} from './send-count.js';
 
 /** The controller reads Machines and counts from separate caches. This is a margin, not a guarantee. */
 const CACHE_MARGIN = 1000;
@@ -30,14 +31,7 @@ export const lowerCount: StepHandler<LowerCountStep> = {
   },
 
   rehearse: async ({removal}, run) => {
-    if (!removal.scales) return;
-    await sendCount(rehearsing(run.session), removal).catch(async (error: unknown) => {
-      const hasChanged =
-        hasStatus(error, 422) && countNow(await lookAgain(run, removal), removal) !== removal.count.from;
-      throw hasChanged
-        ? new Stop('refused', 'The count changed while the removal was being planned.')
-        : asRejection(error);
-    });
+    if (removal.scales) await rehearseCount(run, removal, !removal.edits.some(isWrite));
   },
 
   // Every attempt follows a look of its own. The write is conditional and absolute, so it cannot lower the count twice.

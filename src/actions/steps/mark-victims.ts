@@ -21,10 +21,10 @@ export const markVictims: StepHandler<MarkVictimsStep> = {
   },
 
   rehearse: async ({removal}, {session}) =>
-    throwFirstFailure(await writeMarks(rehearsing(session), 'mark', removal.edits)),
+    throwFirstFailure(await writeMarks(rehearsing(session), 'mark', removal.edits, {mayGo: removal.leaving})),
 
   perform: async ({removal}, {session, journal}) => {
-    const outcomes = await writeMarks(session, 'mark', removal.edits.filter(isWrite));
+    const outcomes = await writeMarks(session, 'mark', removal.edits.filter(isWrite), {mayGo: removal.leaving});
     for (const outcome of outcomes) journal.marks.set(outcome.machine.uid, outcome);
     journal.recordOutcomes('mark', outcomes);
     throwFirstFailure(outcomes);

@@ -17,11 +17,12 @@ export const removeBatch: StepHandler<RemoveBatchStep> = {
       journal.recordMark('mark', machine, 'not-done');
     if (batch.count.to < batch.count.from) journal.recordCount(batch, 'not-done');
   },
-  rehearse: async ({batch, request}, {session}) => {
+  rehearse: async ({batch, request}, run) => {
     const {named} = batch;
     const edits = batch.edits.filter(({machine}) => named.includes(machine));
-    throwFirstFailure(await writeMarks(rehearsing(session), 'mark', edits));
-    if (!request.noScale && batch.count.to < batch.count.from) await rehearseCount(session, batch);
+    throwFirstFailure(await writeMarks(rehearsing(run.session), 'mark', edits, {mayGo: batch.leaving}));
+    if (!request.noScale && batch.count.to < batch.count.from)
+      await rehearseCount(run, batch, !batch.edits.every(isWrite));
   },
   perform: ({batch, request, wait, timeout}, run) => removeAtTurn(batch, request, {wait, timeout}, run),
 };

@@ -1,11 +1,13 @@
 import {hasStatus} from '../../kube/api-errors.js';
 import type {CountWrite} from '../../operations/removal/writes.js';
 import {countPatch} from '../../owners/count-field.js';
+import {countFieldOf} from '../../owners/ownership.js';
 import {UserError} from '../../util/errors.js';
 import {valueAt} from '../../util/json.js';
 import {patch} from '../patch.js';
 import type {Session} from '../session.js';
-import {rehearsing} from '../step.js';
+import {rehearsing, type Run, Stop} from '../step.js';
+import {lookAgain} from './look.js';
 
 /** `pinsVersion` makes it fail if the object has changed in any way, so that it cannot land after the count has been there and back. */
 export function sendCount(session: Session, {field, count}: CountWrite, pinsVersion = false): Promise<unknown> {
@@ -29,11 +31,21 @@ export function asRejection<Failure>(error: Failure): Failure | UserError {
   );
 }
 
-/** The test in the patch is of the count as it is now, also for a write whose turn comes later. */
-export async function rehearseCount(session: Session, write: CountWrite): Promise<void> {
+/**
+ * The test in the patch is of the count as it is now, also for a write whose turn comes later.
+ * If the run `isResumed`, a count that has fallen since can be the earlier run's doing, which the next look judges.
+ */
+export async function rehearseCount(run: Run, write: CountWrite, isResumed: boolean): Promise<void> {
   try {
-    await sendCount(rehearsing(session), write);
+    await sendCount(rehearsing(run.session), write);
   } catch (error) {
-    throw asRejection(error);
+    if (!hasStatus(error, 422) || !write.field) throw asRejection(error);
+    const inventory = await lookAgain(run, write);
+    const group = inventory.find(write.group);
+    const field = group && countFieldOf(inventory, group);
+    if (field?.replicas === write.field.replicas) throw asRejection(error);
+    if (isResumed && field && field.replicas < write.field.replicas)
+      return rehearseCount(run, {...write, field}, isResumed);
+    throw new Stop('refused', 'The count changed while the plan was being made.');
   }
 }

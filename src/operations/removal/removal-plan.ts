@@ -82,12 +82,25 @@ function countInRollout(
   inventory: Inventory,
   group: Group,
   named: readonly Machine[],
-  {capiVersion}: RemovalRequest,
+  request: RemovalRequest,
   from: number,
 ): number {
+  return Math.max(from - named.length + leavingAmong(inventory, group, named, request, from).length, 0);
+}
+
+/** The Machines that are being deleted, or that the count takes as it stands. */
+function leavingAmong(
+  inventory: Inventory,
+  group: Group,
+  named: readonly Machine[],
+  {capiVersion}: RemovalRequest,
+  from: number,
+): Machine[] {
+  if (countWhere(machinesOf(inventory, group), (machine) => !isDeleting(machine)) <= from)
+    return named.filter(isDeleting);
   const asItIs = planGroup(inventory, group, {replicas: from, capiVersion});
-  const leaving = new Set(withFate(asItIs.machines, 'deleting', 'delete').map(({uid}) => uid));
-  return Math.max(from - countWhere(named, ({uid}) => !leaving.has(uid)), 0);
+  const uids = new Set(withFate(asItIs.machines, 'delete').map(({uid}) => uid));
+  return named.filter((machine) => isDeleting(machine) || uids.has(machine.uid));
 }
 
 export function limitRefusals(
@@ -187,6 +200,7 @@ export function planGroupRemoval(
     group,
     named,
     survivors,
+    leaving: leavingAmong(inventory, group, named, request, from),
     ownership,
     field,
     count: {from, to},

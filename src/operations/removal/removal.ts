@@ -31,6 +31,8 @@ export interface Removal {
   readonly named: readonly Machine[];
   /** Those that must be left: neither named nor deleting. */
   readonly survivors: readonly Machine[];
+  /** Those of the named that go without any write, as after an earlier run has lowered the count. */
+  readonly leaving: readonly Machine[];
   readonly ownership: Ownership;
   /** Where the count is written. Undefined for a group that is not modelled. */
   readonly field: CountField | undefined;

@@ -30,7 +30,9 @@ export function recheck(inventory: Inventory, approved: Removal): GuardedRemoval
   const lost = approved.named.filter((machine) => !inventory.find(machine));
   // Once the count has fallen, a named Machine that is gone is what was wanted.
   const unexplained =
-    countNow(inventory, approved) === approved.count.to ? [] : lost.filter((machine) => !isDeleting(machine));
+    countNow(inventory, approved) === approved.count.to
+      ? []
+      : lost.filter((machine) => !approved.leaving.includes(machine));
   if (unexplained.length > 0)
     return refused(`${listedWith(unexplained, 'was', 'were')} deleted or recreated meanwhile.`, unexplained);
 

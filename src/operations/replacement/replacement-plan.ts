@@ -13,7 +13,13 @@ import {countWhere, groupBy} from '../../util/collections.js';
 import {inTurns, limitRefusals} from '../removal/removal-plan.js';
 import type {Assignment} from './errand.js';
 import {replacementRefusals} from './guards.js';
-import {batchNoteOn, type Replacement, type ReplacementPlan, type ReplacementRequest} from './replacement.js';
+import {
+  batchNoteOn,
+  begunAmong,
+  type Replacement,
+  type ReplacementPlan,
+  type ReplacementRequest,
+} from './replacement.js';
 
 export function planReplacement(
   inventory: Inventory,
@@ -45,7 +51,7 @@ function replacementOfGroup(
   const {group, named, request} = given;
   const field = countFieldOf(inventory, group);
   const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some((machine) => hasRole(machine, 'etcd'));
-  const noted = named.filter((machine) => batchNoteOn([machine]));
+  const noted = begunAmong(named);
   const note = batchNoteOn(noted);
   // A note that led to no write yet binds nobody.
   const isUnderWay =

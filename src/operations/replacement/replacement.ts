@@ -62,6 +62,11 @@ export function batchNoteOn(machines: readonly Machine[]): ReplaceNote | undefin
   return machines.map(noteOn).find((note) => note?.role === 'batch');
 }
 
+/** The Machines that an earlier run has begun with, and which may go at any moment because of it. */
+export function begunAmong(machines: readonly Machine[]): Machine[] {
+  return machines.filter((machine) => batchNoteOn([machine]));
+}
+
 export function methodFor({method}: Replacement, machines: readonly Machine[]): Replacement['method'] {
   if (batchNoteOn(machines)?.raisedTo !== undefined && (method === 'surge' || machines.some(isDeleting)))
     return 'surge';

@@ -1,10 +1,11 @@
 import type {Machine} from '../../../model/objects.js';
 import type {ReplaceNote} from '../../../model/replace-note.js';
 import {noteEdit} from '../../../operations/marks/edits.js';
+import {begunAmong} from '../../../operations/replacement/replacement.js';
 import type {ClearNotesStep, ReplaceBatchStep} from '../../../operations/steps.js';
 import {uniqueBy} from '../../../util/collections.js';
 import type {Run, StepHandler} from '../../step.js';
-import {ReplacedMachine, writeMarks} from '../../write-mark.js';
+import {writeMarks} from '../../write-mark.js';
 import {throwFirstFailure} from '../mark-victims.js';
 
 export async function writeNotes(
@@ -16,11 +17,11 @@ export async function writeNotes(
     session,
     note ? 'mark' : 'unmark',
     machines.map((machine) => noteEdit(machine, note)),
+    // A note is gone with its Machine.
+    {mayGo: note ? begunAmong(machines) : machines},
   );
-  // A note is gone with its Machine.
-  const relevant = outcomes.filter(({error}) => note || !(error instanceof ReplacedMachine));
-  journal.recordOutcomes(note ? 'note' : 'clear-note', relevant);
-  throwFirstFailure(relevant);
+  journal.recordOutcomes(note ? 'note' : 'clear-note', outcomes);
+  throwFirstFailure(outcomes);
   session.signal?.throwIfAborted();
 }
 

@@ -1,7 +1,8 @@
 import {hasReadyNode} from '../../../controllers/common/readiness.js';
+import {hasStatus} from '../../../kube/api-errors.js';
 import {isDeleting} from '../../../model/objects.js';
 import {noteEdit} from '../../../operations/marks/edits.js';
-import {methodFor, surgeOf} from '../../../operations/replacement/replacement.js';
+import {begunAmong, methodFor, surgeOf} from '../../../operations/replacement/replacement.js';
 import {othersThan} from '../../../operations/replacement/successors.js';
 import type {ReplaceBatchStep} from '../../../operations/steps.js';
 import {namesOf} from '../../../util/collections.js';
@@ -28,19 +29,21 @@ export const replaceBatch: StepHandler<ReplaceBatchStep> = {
     each('mark');
     journal.recordCount(down, 'not-done');
   },
-  rehearse: async ({replacement, machines}, {session}) => {
+  rehearse: async ({replacement, machines}, run) => {
+    const session = rehearsing(run.session);
     const living = machines.filter((machine) => !isDeleting(machine));
-    throwFirstFailure(
-      await writeMarks(
-        rehearsing(session),
-        'mark',
-        living.map((machine) => noteEdit(machine, null)),
-      ),
-    );
+    const mayGo = begunAmong(living);
+    const edits = living.map((machine) => noteEdit(machine, null));
+    throwFirstFailure(await writeMarks(session, 'mark', edits, {mayGo}));
     if (methodFor(replacement, machines) === 'delete')
-      for (const machine of living) await deleteMachine(rehearsing(session), machine);
-    else if (living.length > 0) await rehearseCount(session, surgeOf(replacement, machines).up);
+      for (const machine of living)
+        await deleteMachine(session, machine).catch((error: unknown) => {
+          if (!hasStatus(error, 404, 409) || !mayGo.includes(machine)) throw error;
+        });
+    else if (living.length > 0)
+      await rehearseCount(run, surgeOf(replacement, machines).up, replacement.resumed !== undefined);
   },
+
   perform: async (step, run) => {
     const {replacement, machines, tally, wait} = step;
     const inventory = await lookAgain(run, {...replacement, named: machines});

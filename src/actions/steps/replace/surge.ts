@@ -1,8 +1,10 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {isMarked} from '../../../controllers/common/marks.js';
+import {markKeysOf} from '../../../controllers/groups.js';
 import {hasStatus} from '../../../kube/api-errors.js';
 import type {Inventory} from '../../../model/inventory.js';
 import {targetName} from '../../../model/kinds.js';
-import {isDeleting, type Machine} from '../../../model/objects.js';
+import {type Group, isDeleting, type Machine} from '../../../model/objects.js';
 import type {CountWrite} from '../../../operations/removal/writes.js';
 import {noteConflicts, surgeRefusals} from '../../../operations/replacement/guards.js';
 import {surgeOf} from '../../../operations/replacement/replacement.js';
@@ -48,6 +50,9 @@ export async function surgeBatch(step: ReplaceBatchStep, inventory: Inventory, r
     others = await awaitSuccessors(step, note, run, (seen) => {
       const current = batchNow(seen, step);
       const count = current.now.field?.replicas;
+      // The earlier run's last write can land only now. It was sent after the marks, which were sent after this wait.
+      const isEnding = begun && count === note.replicas && current.present.every((one) => isLeaving(seen, group, one));
+      if (isEnding) return undefined;
       journal.backOut = count === up.count.to ? backOutCommand(seen, current.group, machines, note) : undefined;
       if (count !== up.count.to)
         throw new Stop(
@@ -71,6 +76,10 @@ export async function surgeBatch(step: ReplaceBatchStep, inventory: Inventory, r
     run,
   );
   return others;
+}
+
+function isLeaving(inventory: Inventory, group: Group, machine: Machine): boolean {
+  return isDeleting(machine) || isMarked(machine, markKeysOf(inventory, group, undefined).ofAnyRelease);
 }
 
 /** Every attempt follows a look of its own, and is tied to the version that it saw. */
