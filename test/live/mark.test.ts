@@ -59,7 +59,7 @@ describeLive('mark and unmark', () => {
       metadata: {...before.metadata, annotations: {...before.metadata.annotations, [MARK]: expect.any(String)}},
     });
     const ours = (await state.get('machines/b')).metadata.managedFields.find(
-      ({manager}) => manager === 'kubectl-capi-scaledown',
+      ({manager}) => manager === 'capi-scaledown',
     );
     expect(ours.fieldsV1).toEqual({'f:metadata': {'f:annotations': {[`f:${MARK}`]: {}}}});
 
@@ -184,7 +184,7 @@ describeLive('mark and unmark', () => {
       const {operator} = await given(build);
       const {stdout, stderr} = await operator.run(`mark ${names}`);
       expect(stderr).toMatch(/^Marking .* in namespace test-\d+ of context test\.\n$/);
-      expect(stdout).toMatch(/^1 +\w +delete .*marked \ds ago by kubectl-capi-scaledown/m);
+      expect(stdout).toMatch(/^1 +\w +delete .*marked \ds ago by capi-scaledown/m);
       await operator.paste(/^To scale.*?: (.*)$/m.exec(stdout)[1]);
       expect((await operator.kubectl(query)).stdout).toBe(count);
     });

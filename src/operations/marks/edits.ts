@@ -3,7 +3,8 @@ import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, type ReplaceNote} from '../../model/replace-note.js';
 import {formatTime} from '../../util/time.js';
 
-export const FIELD_MANAGER = 'kubectl-capi-scaledown';
+/** It must not start with `kubectl`: Flux takes over the fields of such managers, and drops those that are not in Git. */
+export const FIELD_MANAGER = 'capi-scaledown';
 
 export type MarkOperation = 'mark' | 'unmark';
 
