@@ -44,9 +44,11 @@ const trimClientNode = stubs('client-node', {
   // HTTP proxies and OIDC are not left to client-node.
   hpagent: 'export const HttpProxyAgent = undefined, HttpsProxyAgent = undefined;',
   './oidc_auth.js': 'export class OpenIDConnectAuth { isAuthProvider() { return false; } }',
-  // Few users need these two, so they are set up on first use.
+  // These would run a command from the kubeconfig in a shell.
+  './azure_auth.js': 'export class AzureAuth { isAuthProvider() { return false; } }',
+  './gcp_auth.js': 'export class GoogleCloudPlatformAuth { isAuthProvider() { return false; } }',
+  // Few users need this, so it is set up on first use.
   'socks-proxy-agent': `export function SocksProxyAgent(...args) { return new (require('socks-proxy-agent').SocksProxyAgent)(...args); }`,
-  'jsonpath-plus': `export const JSONPath = (...args) => require('jsonpath-plus').JSONPath(...args);`,
 });
 
 const trimInk = stubs('ink', {

@@ -1,7 +1,7 @@
 import {once} from 'node:events';
-import {createServer as createHttpsServer} from 'node:https';
 import {existsSync, readFileSync} from 'node:fs';
 import {createServer as createHttpServer} from 'node:http';
+import {createServer as createHttpsServer} from 'node:https';
 import {connect, createServer} from 'node:net';
 import {networkInterfaces} from 'node:os';
 import {join} from 'node:path';
@@ -35,6 +35,18 @@ describeLive('connecting', () => {
   let namespace;
   beforeAll(async () => ({namespace} = await server.seed(settled(['a', 'b'])('v1beta2'))));
   const operator = (options?) => new Operator(server, {namespace, ...options});
+
+  test.each([
+    ['gcp', 'gke-gcloud-auth-plugin'],
+    ['azure', 'kubelogin'],
+  ])('the auth provider %s runs nothing, and is refused as by kubectl', async (name, plugin) => {
+    const config = {'cmd-path': 'touch', 'cmd-args': '"$HOME/ran"', 'token-key': '{.token}', 'expiry-key': '{.expiry}'};
+    const user = operator({credentials: {'auth-provider': {name, config}}});
+    const {code, stderr} = await user.run(WHO_GOES);
+    expect([code, existsSync(join(user.home, 'ran'))]).toEqual([1, false]);
+    expect(stderr).toContain(plugin);
+    expect((await user.start(programs.kubectl, ['get', 'machines']).done).stderr).toContain(plugin);
+  });
 
   /** A credential plugin that logs its runs, and gives these answers in turn. */
   function withPlugin(statuses, settings = {}, preamble = '') {
@@ -140,9 +152,10 @@ describeLive('connecting', () => {
       [true, 'AllowAll', undefined, {}],
       [false, 'DenyAll', undefined, {}],
       [true, 'DenyAll', undefined, {KUBERC: 'off'}],
-      [true, 'Allowlist', [{name: 'other'}, {command: 'login'}], {}],
-      [true, 'Allowlist', [{name: 'HOME/bin/login'}], {}],
-      [false, 'Allowlist', [{name: 'HOME/login'}], {}],
+      [true, 'Allowlist', [{command: 'other'}, {command: 'login'}], {}],
+      [true, 'Allowlist', [{command: 'HOME/bin/login'}], {}],
+      [false, 'Allowlist', [{name: 'login'}], {}],
+      [false, 'Allowlist', [{command: 'HOME/login'}], {}],
       [false, 'Allowlist', undefined, {}],
       [false, 'Nobody', undefined, {}],
     ])(

@@ -2,7 +2,7 @@
 
 import pMap from 'p-map';
 import {finding} from '../../advice/finding.js';
-import {mergedHere, type ChangeInput} from '../../change/over-dump.js';
+import {type ChangeInput, mergedHere} from '../../change/over-dump.js';
 import {dependedOn, planChange} from '../../change/plan-change.js';
 import {kindsToLookUp} from '../../change/proposal.js';
 import {
@@ -10,22 +10,22 @@ import {
   isPlatformKind,
   misplaced,
   namespacesOfGroups,
-  submissionsOf,
   type Submission,
+  submissionsOf,
 } from '../../change/submissions.js';
 import type {ChangeList} from '../../change/types.js';
 import {controllerNamedBy} from '../../controllers/registry.js';
 import type {RawObject} from '../../decode/decoder.js';
 import {describeEdited} from '../../model/edits.js';
 import {Inventory} from '../../model/inventory.js';
-import {isSameKind, type ApiKind} from '../../model/kinds.js';
+import {type ApiKind, isSameKind} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
 import {MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
 import {textAt} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {hasStatus} from '../api-errors.js';
 import {listAll} from '../list.js';
-import {ClusterReader} from '../read/cluster-reader.js';
+import type {ClusterReader} from '../read/cluster-reader.js';
 import {ForbiddenRead} from '../read/collector.js';
 import {readScope} from '../read/groups.js';
 import type {ApiSource} from '../read/source.js';

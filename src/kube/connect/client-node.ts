@@ -1,10 +1,8 @@
-/** The two things taken from client-node: its direct and SOCKS agents, and its gcp and azure auth providers. */
+/** client-node's direct and SOCKS agents. */
 
 import type {Agent, AgentOptions, RequestOptions} from 'node:https';
 import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
 import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
-import {UserError} from '../../util/errors.js';
-import {LOG_IN_AGAIN} from './credential.js';
 import {hostOf} from './proxy.js';
 
 async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name'>): Promise<RequestOptions> {
@@ -31,16 +29,4 @@ export async function agentFor(server: URL, socksProxy: URL | undefined, tls: Ag
   // An agent's options win over a request's, even those that the library left undefined.
   Object.assign((agent as Agent).options, tls);
   return agent as Agent;
-}
-
-export async function legacyProviderHeader(authProvider: {readonly name: string}): Promise<string> {
-  const failure = (problem: string): UserError =>
-    new UserError(`The auth provider "${authProvider.name}" ${problem}.`, LOG_IN_AGAIN);
-  const {headers} = await optionsFor({server: 'https://unused', skipTLSVerify: false}, {authProvider}).catch(() => {
-    // The library's message can hold the provider's reply, tokens included.
-    throw failure('could not refresh its token');
-  });
-  const authorization = (headers as Record<string, unknown> | undefined)?.Authorization;
-  if (typeof authorization !== 'string') throw failure('gave no token');
-  return authorization;
 }

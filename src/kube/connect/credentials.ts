@@ -1,10 +1,9 @@
-import {describeFileError} from '../../util/errors.js';
-import {legacyProviderHeader} from './client-node.js';
+import {describeFileError, UserError} from '../../util/errors.js';
 import type {Connection} from './connection.js';
 import type {Credential} from './credential.js';
-import {runExecPlugin, type PluginTerminal} from './exec-plugin.js';
+import {type PluginTerminal, runExecPlugin} from './exec-plugin.js';
 import type {UserEntry} from './kubeconfig.js';
-import {oidcConfig, withFreshToken, type OidcConfig} from './oidc.js';
+import {type OidcConfig, oidcConfig, withFreshToken} from './oidc.js';
 import {saveTokens} from './save-tokens.js';
 import {pemOf, readSecretFile} from './secret-files.js';
 
@@ -47,6 +46,7 @@ export class Credentials {
 
   private async obtain(): Promise<Credential> {
     const {user, server} = this.connection;
+    refuseRemovedProvider(user['auth-provider']?.name);
     // kubectl never sends credentials over plain HTTP.
     if (server.protocol === 'http:') return {expiresAt: Infinity};
     const certificate = pemOf('client certificate', user['client-certificate-data'], user['client-certificate']);
@@ -64,7 +64,6 @@ export class Credentials {
   }
 
   private async providerHeader(provider: NonNullable<UserEntry['auth-provider']>): Promise<string> {
-    if (provider.name !== 'oidc') return legacyProviderHeader(provider);
     const old = this.oidc ?? oidcConfig(provider.config);
     const fresh = (this.oidc = await withFreshToken(old, this.env));
     const {file} = this.connection.user;
@@ -78,6 +77,21 @@ export class Credentials {
     }
     return `Bearer ${fresh['id-token'] ?? ''}`;
   }
+}
+
+const SUCCESSORS = new Map([
+  ['gcp', 'gke-gcloud-auth-plugin'],
+  ['azure', 'kubelogin'],
+]);
+
+/** kubectl has had no other provider than oidc since 1.26. Those two ran a command from the kubeconfig in a shell. */
+function refuseRemovedProvider(name: string | undefined): void {
+  if (name === undefined || name === 'oidc') return;
+  const successor = SUCCESSORS.get(name);
+  throw new UserError(
+    `The kubeconfig uses the auth provider "${name}", which kubectl ${successor ? 'removed in 1.26' : 'does not have'}.`,
+    `Switch that user to ${successor ? `the credential plugin ${successor}` : 'a credential plugin'}.`,
+  );
 }
 
 function staticAuthorization({token, tokenFile, username, password = ''}: UserEntry): string | undefined {

@@ -11,8 +11,7 @@ import {kubeFolder} from './home.js';
 
 const preferencesSchema = section({
   credentialPluginPolicy: v.pipe(text, v.optional(v.picklist(['AllowAll', 'DenyAll', 'Allowlist'], 'policy'))),
-  // The field was first called `name`.
-  credentialPluginAllowlist: list(v.object({command: text, name: text})),
+  credentialPluginAllowlist: list(v.object({command: text})),
 });
 
 export interface PluginPolicy {
@@ -45,6 +44,8 @@ function policyIn(path: string): PluginPolicy | undefined {
   );
   if ((policy === 'Allowlist') !== entries.length > 0)
     throw new MalformedObject('credentialPluginAllowlist goes with the policy Allowlist, and only with that');
-  if (policy === 'AllowAll') return undefined;
-  return {path, allowed: entries.flatMap(({command, name}) => command ?? name ?? [])};
+  const allowed = entries.flatMap(({command}) => command ?? []);
+  if (allowed.length < entries.length)
+    throw new MalformedObject('each entry of credentialPluginAllowlist needs a command');
+  return policy === 'AllowAll' ? undefined : {path, allowed};
 }

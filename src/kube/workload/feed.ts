@@ -1,5 +1,6 @@
+import {machinesBeside} from '../../controllers/groups.js';
 import {apiOfObject} from '../../controllers/registry.js';
-import {machinesBeside, NAME_THE_WORKLOAD, whyNotTheCluster, wrongCluster} from '../../drain/verify.js';
+import {NAME_THE_WORKLOAD, whyNotTheCluster, wrongCluster} from '../../drain/verify.js';
 import {Inventory} from '../../model/inventory.js';
 import {kindId} from '../../model/kinds.js';
 import type {Read} from '../../model/reads.js';
