@@ -4,20 +4,20 @@ import {defaultedCount, type GroupEdit} from '../controllers/common/edits.js';
 import type {Release} from '../controllers/common/release/detect.js';
 import {isOpaque, machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
 import {apiOfObject, controllerOf} from '../controllers/registry.js';
-import {Decoder, type RawObject} from '../decode/decoder.js';
+import type {Decoder, RawObject} from '../decode/decoder.js';
 import {
+  type Edit,
+  type Effect,
   effectsByRules,
   effectsOfDependency,
   isPauseChange,
   notCompared,
-  removalOf,
-  type Edit,
-  type Effect,
   type Proposal,
+  removalOf,
 } from '../model/edits.js';
-import {Inventory} from '../model/inventory.js';
+import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
-import {CLUSTER, hasLabel, isGroup, type ApiObject, type Group} from '../model/objects.js';
+import {type ApiObject, CLUSTER, type Group, hasLabel, isGroup} from '../model/objects.js';
 import {countEffects, type GroupUnderChange} from '../owners/edits.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {OWNERS} from '../owners/registry.js';

@@ -1,5 +1,5 @@
 import type {Fate} from '../model/fates.js';
-import {Inventory} from '../model/inventory.js';
+import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import {type ForecastJob, forecastJobs} from '../plan/forecast-jobs.js';
 import {plannedAs, withForecasts} from '../plan/with-forecast.js';

@@ -4,7 +4,7 @@ import {finding} from '../advice/finding.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {describeEdited, type Edit} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
+import type {Inventory} from '../model/inventory.js';
 import {isOfClusterApi, isSameKind} from '../model/kinds.js';
 import {groupBy} from '../util/collections.js';
 import {isWithin} from '../util/differences.js';

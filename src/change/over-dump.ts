@@ -3,13 +3,16 @@
 import {finding} from '../advice/finding.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy} from '../controllers/registry.js';
+import {reorderedArguments} from '../decode/conversion.js';
 import {kindOfRaw, type RawObject} from '../decode/decoder.js';
+import {lastAppliedTo} from '../decode/managed-fields.js';
 import type {Edit} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
-import {kindId, type ApiKind} from '../model/kinds.js';
+import type {Inventory} from '../model/inventory.js';
+import {type ApiKind, kindId} from '../model/kinds.js';
 import type {Found} from '../snapshot/from-objects.js';
 import {groupBy} from '../util/collections.js';
+import {type Difference, isWithin} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
 import {textAt} from '../util/json.js';
 import type {ParsedVersion} from '../util/version.js';
@@ -23,9 +26,9 @@ import {
   keyOf,
   misplaced,
   namespacesOfGroups,
-  submissionsOf,
   type Placer,
   type Submission,
+  submissionsOf,
 } from './submissions.js';
 import type {ChangeList} from './types.js';
 
@@ -92,7 +95,13 @@ export function localEdit(
   const standIn = isUnseen && !controllerNamedBy(submission) ? previous : undefined;
   const before = live ?? standIn;
   const after = manifest && before ? applyLocally(before, {manifest, previous}, mode) : manifest;
-  return editOf(submission, {before, after, isUnseen});
+  const edit = editOf(submission, {before, after, isUnseen});
+  const unseen = manifest && before ? reorderedArguments(before, manifest, lastAppliedTo(before) ?? previous) : [];
+  const isNews = ({field}: Difference): boolean => !edit.differences.some((one) => isWithin(one.field, field));
+  return {
+    ...edit,
+    differences: [...edit.differences, ...unseen.filter(isNews).map((one) => ({...one, isHidden: true}))],
+  };
 }
 
 /** A dump has no current namespace. An object is taken to be where the dump has one of that name. */

@@ -1,10 +1,10 @@
 import {kindOfRaw, type RawObject} from '../decode/decoder.js';
 import type {Edit, Proposal} from '../model/edits.js';
-import {Inventory} from '../model/inventory.js';
-import {kindId, type ApiKind} from '../model/kinds.js';
+import type {Inventory} from '../model/inventory.js';
+import {type ApiKind, kindId} from '../model/kinds.js';
 import {OWNERS} from '../owners/registry.js';
 import {remember, uniqueBy} from '../util/collections.js';
-import {textAt, type JsonObject} from '../util/json.js';
+import {type JsonObject, textAt} from '../util/json.js';
 import {keyOf} from './submissions.js';
 
 /** The edits of one change, by object. It notes which ones a module asked for, so that the others can be reported. */

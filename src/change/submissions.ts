@@ -5,15 +5,15 @@ import {withVersionPrefix} from '../decode/conversion.js';
 import {kindOfRaw, type RawObject} from '../decode/decoder.js';
 import type {Edit} from '../model/edits.js';
 import {ANNOTATION} from '../model/keys.js';
-import {isOfClusterApi, kindId, splitApiVersion, type ApiKind} from '../model/kinds.js';
+import {type ApiKind, isOfClusterApi, kindId, splitApiVersion} from '../model/kinds.js';
 import type {Identity} from '../model/objects.js';
 import {OWNERS} from '../owners/registry.js';
 import type {Found} from '../snapshot/from-objects.js';
 import {isUnfilledTemplate} from '../snapshot/templates.js';
-import {differences, type Difference} from '../util/differences.js';
-import {areEquivalent, without} from '../util/equality.js';
+import {type Difference, differences} from '../util/differences.js';
+import {isEqual, without} from '../util/equality.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject, textAt, valueAt, type JsonObject} from '../util/json.js';
+import {isJsonObject, type JsonObject, textAt, valueAt} from '../util/json.js';
 import {inNamespaces, listed} from '../util/words.js';
 
 /** One object that the new manifests have, or that only the previous ones had. */
@@ -69,7 +69,7 @@ function byKey(found: readonly Found[], place: Placer): Map<string, Submission> 
     const manifest = asApplied(raw, namespace);
     const key = keyOf(kind, namespace, name);
     const twin = submissions.get(key);
-    if (twin && concernsMachines(kind) && !areEquivalent(twin.manifest, manifest))
+    if (twin && concernsMachines(kind) && !isEqual(twin.manifest, manifest))
       throw new UserError(
         `The manifests have two differing copies of ${raw.kind} ${namespace}/${name}, in ${listed([...new Set([twin.file, file])])}.`,
         'Pass what would be applied, such as the output of kustomize build or helm template.',
@@ -152,7 +152,8 @@ export function editOf(
   {before, after, isUnseen = false}: Pick<Edit, 'before' | 'after'> & {readonly isUnseen?: boolean},
 ): Edit {
   const {apiGroup, kind, namespace, name, manifest, previous} = submission;
-  const changed = before && after ? differences(contentOf(before), contentOf(after)) : [];
+  const isMap = (field: string): boolean => OWNERS.some(({edits}) => edits?.isMap?.(submission, field));
+  const changed = before && after ? differences(contentOf(before), contentOf(after), isMap) : [];
   return {
     apiGroup,
     kind,

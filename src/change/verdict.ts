@@ -3,7 +3,7 @@ import {controllerOf} from '../controllers/registry.js';
 import type {Edit} from '../model/edits.js';
 import {type Fate, FATES, withFate} from '../model/fates.js';
 import {type Finding, type FindingCode, hasFinding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
+import type {Inventory} from '../model/inventory.js';
 import {countFieldOf} from '../owners/ownership.js';
 import {isPlainTie} from '../plan/gates.js';
 import {planGroup} from '../plan/plan-group.js';
@@ -11,7 +11,7 @@ import type {Plan, PlannedMachine} from '../plan/types.js';
 import type {ParsedVersion} from '../util/version.js';
 import {causeOf, causesOf, findingsOfChange} from './causes.js';
 import {effectsOfType, type OfType, type Touched} from './effects.js';
-import {living, type Impact, impactOf} from './impact.js';
+import {type Impact, impactOf, living} from './impact.js';
 import type {Change, ChangePlan} from './types.js';
 
 /** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */

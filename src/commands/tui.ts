@@ -17,7 +17,7 @@ import {
 import {deferNextInterrupt} from '../cli/interrupts.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {topLevelGroups} from '../controllers/groups.js';
-import type {ClusterReader} from '../kube/index.js';
+import type {ClusterReader} from '../kube/read/cluster-reader.js';
 import type {Inventory} from '../model/inventory.js';
 import {type Group, inCapiCluster} from '../model/objects.js';
 import type {Target} from '../model/target.js';

@@ -7,6 +7,8 @@ import type {ParsedVersion, VersionRange} from '../util/version.js';
 import type {EditRules} from './common/edits.js';
 import type {MarkRules} from './common/marks.js';
 import type {Prediction} from './common/prediction.js';
+import type {Quorum} from './common/quorum.js';
+import type {Release} from './common/release/detect.js';
 import type {Provider} from './common/release/provider.js';
 import type {ScaleDown} from './common/scale-down.js';
 import type {MachineApi} from './machine-api.js';
@@ -46,6 +48,8 @@ export interface Controller<G extends Group = Group> {
   readonly goesOneAtATime?: boolean;
   /** The deletion hook with which it takes a member out of etcd. It is on all of them, and so is no news. */
   readonly ownHook?: string | undefined;
+  /** For a control plane. Without this, none of its Machines is ever deleted directly. */
+  readonly quorum?: (inventory: Inventory, group: G, release: Release) => Quorum;
   /** Where the group cannot be read, its Cluster's reference stands in for it, with no prediction. */
   readonly hasOpaqueStandIn?: boolean;
 

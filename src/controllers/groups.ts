@@ -2,16 +2,16 @@
 import {Commands} from '../advice/commands.js';
 import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
-import {CONTROL_PLANE_GROUP, typeReferredTo, type ObjectType} from '../model/kinds.js';
+import {CONTROL_PLANE_GROUP, type ObjectType, typeReferredTo} from '../model/kinds.js';
 import {
   CLUSTER,
   controllingReference,
+  type Group,
   hasLabel,
   isA,
   isGroup,
-  MACHINE,
-  type Group,
   type Machine,
+  MACHINE,
 } from '../model/objects.js';
 import type {Gap} from '../model/snapshot.js';
 import {groupBy, remember} from '../util/collections.js';
@@ -164,4 +164,9 @@ export function allMachines(inventory: Inventory): Machine[] {
 /** Set if no kind of Machine was read. */
 export function machinesGap(inventory: Inventory): Gap | undefined {
   return machineTypes().every((type) => inventory.gap(type)) ? inventory.gap(MACHINE) : undefined;
+}
+
+/** All the Machines that share a workload cluster with this group or Machine. */
+export function machinesBeside(inventory: Inventory, member: Group | Machine): readonly Machine[] {
+  return inventory.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), familyOf)).get(familyOf(member)) ?? [];
 }

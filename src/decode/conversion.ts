@@ -2,8 +2,9 @@
 
 import parseDuration from 'parse-duration';
 import {isOfClusterApi, splitApiVersion} from '../model/kinds.js';
-import {without} from '../util/equality.js';
-import {isJsonObject, textAt, valueAt} from '../util/json.js';
+import type {Difference} from '../util/differences.js';
+import {isEqual, without} from '../util/equality.js';
+import {isJsonObject, type JsonObject, textAt, valueAt} from '../util/json.js';
 import {kindOfRaw, type RawObject} from './decoder.js';
 
 type Moves = Readonly<Record<string, string>>;
@@ -38,6 +39,8 @@ const MOVES: Readonly<Record<string, Moves>> = {
   Cluster: {'topology.class': 'topology.classRef.name', 'topology.classNamespace': 'topology.classRef.namespace'},
 };
 
+const ARGUMENTS = /^(kubeletE|e)xtraArgs$/;
+
 type Editable = Record<string, unknown>;
 
 /** What the table does not know stays where it is. It then shows as a change, which errs on the safe side. */
@@ -60,10 +63,16 @@ function move(root: unknown, moves: Moves, isUp: boolean): void {
     const [source, target] = [(isUp ? older : newer).split('.'), (isUp ? newer : older).split('.')];
     const value = valueAt(root, ...source);
     if (value === undefined) continue;
-    delete (valueAt(root, ...source.slice(0, -1)) as Editable)[source.at(-1) ?? ''];
+    removeAt(root as Editable, source);
     const parent = target.slice(0, -1).reduce((map, key) => (map[key] = without(map[key])), root as Editable);
     parent[target.at(-1) ?? ''] = newer.endsWith('Seconds') ? inOtherUnit(value) : value;
   }
+}
+
+/** A map that this leaves empty goes too, as the other version does not have it. */
+function removeAt(map: Editable, [key = '', ...rest]: readonly string[]): void {
+  if (rest.length > 0) removeAt(map[key] as Editable, rest);
+  if (rest.length === 0 || Object.keys(map[key] as Editable).length === 0) delete map[key];
 }
 
 function inOtherUnit(timeout: unknown): unknown {
@@ -72,7 +81,7 @@ function inOtherUnit(timeout: unknown): unknown {
 
 /** A copy, with references and kubeadm's arguments in the other version's form. */
 function reshaped(value: unknown, key: string, isUp: boolean): unknown {
-  const areArguments = /^(kubeletE|e)xtraArgs$/.test(key);
+  const areArguments = ARGUMENTS.test(key);
   if (Array.isArray(value)) {
     if (!areArguments || isUp) return value.map((item) => reshaped(item, '', isUp));
     return Object.fromEntries(value.map((item) => [textAt(item, 'name') ?? '', valueAt(item, 'value')]));
@@ -87,6 +96,27 @@ function reshaped(value: unknown, key: string, isUp: boolean): unknown {
     return {...(isUp ? {apiGroup} : {apiVersion: `${apiGroup}/v1beta1`}), kind: value.kind, name: value.name};
   }
   return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, reshaped(child, name, isUp)]));
+}
+
+/**
+ * Before v1beta2, kubeadm's arguments are a map, which the server stores sorted. So an object in such a version cannot
+ * show the order of a v1beta2 manifest. `applied` is the manifest before it. Without one, `from` is undefined.
+ */
+export function reorderedArguments(
+  live: RawObject,
+  manifest: RawObject,
+  applied: JsonObject | undefined,
+): Difference[] {
+  if (splitApiVersion(live.apiVersion).version === 'v1beta2' || !isOfClusterApi(kindOfRaw(live))) return [];
+  const namesIn = (list: unknown): unknown[] =>
+    Array.isArray(list) ? list.map((item) => valueAt(item, 'name')) : Object.keys(without(list)).sort();
+  const search = (value: unknown, path: readonly string[]): Difference[] => {
+    if (isJsonObject(value)) return Object.entries(value).flatMap(([key, child]) => search(child, [...path, key]));
+    if (!Array.isArray(value) || !ARGUMENTS.test(path.at(-1) ?? '')) return [];
+    const [from, to] = [namesIn(valueAt(applied ?? live, ...path)), namesIn(value)];
+    return isEqual(from, to) ? [] : [{field: path.join('.'), from: applied && from, to, isOfForm: true}];
+  };
+  return search(manifest.spec, ['spec']);
 }
 
 /** The webhooks put a missing `v` before a Kubernetes version. */

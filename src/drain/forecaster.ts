@@ -1,4 +1,5 @@
 import type {Victims} from '../advice/victims.js';
+import {machinesBeside} from '../controllers/groups.js';
 import {apiOfObject} from '../controllers/registry.js';
 import {type Group, isDeleting, type Machine} from '../model/objects.js';
 import type {Gap} from '../model/snapshot.js';
@@ -9,7 +10,7 @@ import {deletionContext} from './holds.js';
 import {prospectsOf} from './prospects.js';
 import type {Forecast} from './types.js';
 import {commonGround, type Prospect, toForecast, withoutCompany} from './verdict.js';
-import {machinesBeside, whyNotTheCluster, wrongCluster} from './verify.js';
+import {whyNotTheCluster, wrongCluster} from './verify.js';
 import {WorkloadIndex} from './workload-index.js';
 
 /** Machines that go together. Those that are already being deleted are added to them. */

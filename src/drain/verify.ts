@@ -1,10 +1,7 @@
-import {allMachines, familyOf} from '../controllers/groups.js';
 import {apiOfObject} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
-import type {Group, Machine} from '../model/objects.js';
+import type {Machine} from '../model/objects.js';
 import type {Gap} from '../model/snapshot.js';
 import type {WorkloadNode} from '../model/workload.js';
-import {groupBy} from '../util/collections.js';
 
 /** The wrong cluster would look like an empty drain. Names alone repeat between clusters, so more has to agree. */
 export function whyNotTheCluster(
@@ -33,8 +30,3 @@ export function wrongCluster(source: string, problem: string): Gap {
 
 export const NAME_THE_WORKLOAD =
   'Name the workload cluster with --workload-context, --workload-kubeconfig or --workload-file.';
-
-/** All the Machines that share a workload cluster with this group or Machine. */
-export function machinesBeside(inventory: Inventory, member: Group | Machine): readonly Machine[] {
-  return inventory.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), familyOf)).get(familyOf(member)) ?? [];
-}

@@ -1,10 +1,10 @@
 /** What a proposed change does to single objects, and what the modules of both registries make of that. */
 
 import {groupBy} from '../util/collections.js';
-import {isWithin, type Difference} from '../util/differences.js';
-import {textAt, type JsonObject} from '../util/json.js';
+import {type Difference, isWithin} from '../util/differences.js';
+import {type JsonObject, textAt} from '../util/json.js';
 import {listed} from '../util/words.js';
-import {Inventory} from './inventory.js';
+import type {Inventory} from './inventory.js';
 import type {ApiKind} from './kinds.js';
 import type {Identity, Machine, Policy} from './objects.js';
 
@@ -69,8 +69,10 @@ export function describeEdited({kind, name}: Pick<Edit, 'kind' | 'name'>): strin
 }
 
 export function effectsByRules(edit: Edit, rules: FieldRules): Effect[] {
-  const consequenceOf = ({field}: Difference): Consequence =>
-    rules.find(([, ...fields]) => fields.some((outer) => isWithin(field, outer)))?.[0] ?? 'may-replace';
+  const consequenceOf = ({field, isOfForm}: Difference): Consequence => {
+    const consequence = rules.find(([, ...fields]) => fields.some((outer) => isWithin(field, outer)))?.[0];
+    return consequence === undefined || (consequence === 'replaces' && isOfForm) ? 'may-replace' : consequence;
+  };
   const sorted = groupBy(edit.differences, consequenceOf);
   const unknown = sorted.get('may-replace');
   return [

@@ -2,19 +2,19 @@
 
 import type {Release} from '../controllers/common/release/detect.js';
 import {
-  describeEdited,
-  effectsByRules,
-  effectsOfDependency,
-  notCompared,
-  removalOf,
   type CountEffect,
+  describeEdited,
   type Edit,
   type Effect,
+  effectsByRules,
+  effectsOfDependency,
   type FieldRules,
+  notCompared,
   type Proposal,
+  removalOf,
 } from '../model/edits.js';
 import type {ApiKind} from '../model/kinds.js';
-import {POLICIES, type Group, type Identity} from '../model/objects.js';
+import {type Group, type Identity, POLICIES} from '../model/objects.js';
 import {UserError} from '../util/errors.js';
 import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap} from '../util/json.js';
 
@@ -30,6 +30,8 @@ export interface GroupUnderChange {
 export interface OwnerEdits {
   /** The kinds that exist only to make Machines. Any other counts only where a group's chain of owners leads to it. */
   readonly isOwnKind?: (kind: ApiKind) => boolean;
+  /** Whether a list of its objects is a map by name, so that its order and its emptiness mean nothing. */
+  readonly isMap?: (kind: ApiKind, field: string) => boolean;
   /** The namespaces that hold the groups of such an object, if not its own. Undefined for another owner's kind. */
   readonly groupNamespaces?: (object: ApiKind & Identity, manifest: JsonObject) => readonly string[] | undefined;
   /** Kinds that `effectsOn` looks up whole, once this edit is in the change. Their users may be in any namespace. */

@@ -1,4 +1,5 @@
 import type {Victims} from '../advice/victims.js';
+import type {Quorum} from '../controllers/common/quorum.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import type {TypeDecoder} from '../decode/decoder.js';
 import type {Finding} from '../model/findings.js';
@@ -75,6 +76,8 @@ export interface Owner {
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What it means on this platform to lose these Machines, whoever owns the count. */
   readonly consequences?: (loss: Loss, inventory: Inventory) => readonly Finding[];
+  /** For workers that run etcd on this platform. `named` are some of the group's Machines, or none. */
+  readonly quorum?: (inventory: Inventory, group: Group, named: readonly Machine[]) => Quorum | undefined;
   /** What manifests of its objects do to groups, for `diff`. */
   readonly edits?: OwnerEdits;
   /** As for a controller. */

@@ -1,11 +1,14 @@
 import {commandsFor} from '../advice/commands.js';
+import type {Quorum} from '../controllers/common/quorum.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
-import {parentOf} from '../controllers/groups.js';
+import {machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
+import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
-import type {Group} from '../model/objects.js';
+import type {Group, Machine} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
+import type {ParsedVersion} from '../util/version.js';
 import {type CountField, countPatch, describeField, ownCountField} from './count-field.js';
 import type {Claim, CountChange, Loss, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
@@ -103,4 +106,23 @@ export function droppedByOwner(inventory: Inventory, group: Group): ReturnType<N
 /** Where the count is written, and so what it is now. */
 export function countFieldOf(inventory: Inventory, group: Group): CountField | undefined {
   return ownershipOf(inventory, group).field ?? ownCountField(group);
+}
+
+/** Undefined for workers. A control plane whose module does not say how its quorum is kept gets one that is never safe. */
+export function quorumOf(
+  inventory: Inventory,
+  group: Group,
+  named: readonly Machine[],
+  stated: ParsedVersion | undefined,
+): Quorum | undefined {
+  const {role, quorum} = controllerOf(group);
+  if (role === 'workers') return OWNERS.map((owner) => owner.quorum?.(inventory, group, named)).find(Boolean);
+  return (
+    quorum?.(inventory, group, releaseOf(inventory, group, stated)) ?? {
+      members: machinesOf(inventory, group),
+      problemOf: () => 'is of unknown health',
+      whyUnsafe: () =>
+        `The plugin does not know how ${targetName(group)} keeps its etcd, so it cannot tell whether the quorum would hold. Replace the Machine as its provider's manual says.`,
+    }
+  );
 }

@@ -1,6 +1,6 @@
 import {familyOf} from '../controllers/groups.js';
-import {Forecaster} from '../drain/forecaster.js';
-import {Inventory} from '../model/inventory.js';
+import type {Forecaster} from '../drain/forecaster.js';
+import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import {groupBy, uniqueBy} from '../util/collections.js';
 import type {Plan} from './types.js';

@@ -1,4 +1,4 @@
-import {isJsonObject} from './json.js';
+import {isJsonObject, valueAt} from './json.js';
 import {compareText} from './order.js';
 
 /** Sees each value that is not a list or a map, and each empty list. Undefined drops it. */
@@ -21,6 +21,14 @@ export function areEquivalent(a: unknown, b: unknown, leafRule: LeafRule = dropE
     return entries.length > 0 ? {entries} : undefined;
   };
   return JSON.stringify(canonical(a, '', '')) === JSON.stringify(canonical(b, '', ''));
+}
+
+/** Compares JSON as the API server stores it: the order of keys and a null do not count, but an empty value does. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
+  if (!isJsonObject(a) || !isJsonObject(b)) return (a ?? null) === (b ?? null);
+  return Object.keys({...a, ...b}).every((key) => isEqual(valueAt(a, key), valueAt(b, key)));
 }
 
 export function without(object: unknown, ...keys: readonly string[]): Record<string, unknown> {

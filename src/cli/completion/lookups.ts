@@ -1,6 +1,6 @@
 import {Readable} from 'node:stream';
-import type {Client} from '../../kube/index.js';
 import {readDump} from '../../files/read-dump.js';
+import type {Client} from '../../kube/client.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 

@@ -1,7 +1,7 @@
 /** What a controller makes of an edit of its own group. */
 
-import {effectsByRules, type CountEffect, type Edit, type Effect} from '../../model/edits.js';
-import {Inventory} from '../../model/inventory.js';
+import {type CountEffect, type Edit, type Effect, effectsByRules} from '../../model/edits.js';
+import type {Inventory} from '../../model/inventory.js';
 import {CORE_GROUP} from '../../model/kinds.js';
 import type {Group, Machine, Reference} from '../../model/objects.js';
 import type {StringMap} from '../../util/json.js';

@@ -1,7 +1,7 @@
 /** The control plane on Machines that k0smotron runs, by k0smotron's releases. */
 
 import {ANNOTATION} from '../../model/keys.js';
-import {isDeleting} from '../../model/objects.js';
+import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {releases} from '../../util/version.js';
 import type {Obstacle} from '../common/control-plane/assessment.js';
 import {OUTDATED_TIER} from '../common/control-plane/choice.js';
@@ -13,11 +13,15 @@ import {
 import {providerType} from '../common/control-plane/providers/objects.js';
 import {isSameVersion} from '../common/control-plane/providers/outdated.js';
 import {nodeAlarm} from '../common/node-health.js';
+import {memberProblem, whyStaysInEtcd} from '../common/quorum.js';
 import {FUTURE} from '../common/release/cluster-api.js';
+import type {Release} from '../common/release/detect.js';
 import {lastPatchesIn} from '../common/release/provider.js';
 import {Timeline} from '../common/release/timeline.js';
 
 const TYPE = providerType('K0sControlPlane', ['v1beta1', 'v1beta2']);
+
+const HOOK = `${ANNOTATION.preTerminateHook}/kcp-cleanup`;
 
 /** Upstream: `scaleDown`, and in v1 `reconcileMachines`. */
 const RULES = new Timeline<ProviderRules>(
@@ -57,14 +61,30 @@ export const k0sController = defineProviderControlPlane({
   },
   timeline: RULES,
   countWrite: 'scale-subresource',
-  ownHook: `${ANNOTATION.preTerminateHook}/kcp-cleanup`,
+  ownHook: HOOK,
   ignoresMarks: 'k0s never reads a mark. It deletes the oldest outdated member, or else the oldest.',
   // By default a new version is installed in place, and whether such a member counts as outdated depends on the moment.
   freshness: ({strategy = 'InPlace', version}, machine) =>
     strategy === 'InPlace' && !isSameVersion(machine.version, version) ? {state: 'unknown', gaps: []} : undefined,
   updates: ({strategy = 'InPlace'}) => (strategy === 'InPlace' ? 'version-in-place' : undefined),
   obstacles,
+  quorum: (members, release) => ({
+    problemOf: (member) => memberProblem(member, members, []),
+    whyUnsafe: (member) => whyUnsafe(member, members, release),
+  }),
 });
+
+/** k0smotron takes a member out of etcd while its hook holds the Machine. It reports no health, so Nodes stand in for that. */
+function whyUnsafe(member: Machine, members: readonly Machine[], release: Release): string | undefined {
+  if (!hasAnnotation(member, HOOK))
+    return (
+      whyStaysInEtcd(release, 'v1.5.3') ??
+      `${member.name} lacks the hook with which k0smotron takes a deleted Machine out of etcd, so it could stay a member. Let a rollout replace it.`
+    );
+  return members.every(({node}) => node === undefined)
+    ? 'These members have no Nodes, as k0s runs no kubelet on them, so the health of etcd cannot be seen. Check it with k0s etcd member-list, and delete the Machine yourself.'
+    : undefined;
+}
 
 /** A member that is being deleted only has to leave etcd. One that runs no kubelet has no Node. Upstream: `isLatestMachineReady`. */
 function obstacles({machines}: ProviderWorld<ProviderRules>): Obstacle[] {

@@ -1,16 +1,16 @@
 /** The k3s control plane provider, by its own releases. */
 
-import {conditionOf} from '../../model/conditions.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {releases} from '../../util/version.js';
 import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER} from '../common/control-plane/choice.js';
 import {
   defineProviderControlPlane,
-  unmetPreflight,
   type ProviderRules,
+  unmetPreflight,
 } from '../common/control-plane/providers/define.js';
 import {providerType} from '../common/control-plane/providers/objects.js';
 import {MARK_KEY} from '../common/marks.js';
+import {memberProblem, reportsOnEtcd, whyStaysInEtcd} from '../common/quorum.js';
 import {FUTURE} from '../common/release/cluster-api.js';
 import {lastPatchesIn} from '../common/release/provider.js';
 import {Timeline} from '../common/release/timeline.js';
@@ -36,6 +36,11 @@ const RULES = new Timeline<ProviderRules & {readonly checksEtcd: boolean}>(
   ],
 );
 
+const conditionsOfHealth = (managesEtcd: boolean): string[] => [
+  'AgentHealthy',
+  ...(managesEtcd ? ['EtcdMemberHealthy'] : []),
+];
+
 export const k3sController = defineProviderControlPlane({
   type: TYPE,
   provider: {
@@ -57,8 +62,11 @@ export const k3sController = defineProviderControlPlane({
   ownHook: ANNOTATION.preTerminateHook,
   obstacles: (world) => {
     // Whether it manages etcd depends on a Secret. If it does, it reports on the members.
-    const managesEtcd =
-      world.rules.checksEtcd && world.machines.some((one) => conditionOf(one, 'oldStyle', 'EtcdMemberHealthy'));
-    return unmetPreflight(world, ['AgentHealthy', ...(managesEtcd ? ['EtcdMemberHealthy'] : [])]);
+    return unmetPreflight(world, conditionsOfHealth(world.rules.checksEtcd && reportsOnEtcd(world.machines)));
   },
+  // Upstream: `reconcileEtcdMembers`, and the Machine controller that serves its hook.
+  quorum: (members, release) => ({
+    problemOf: (member) => memberProblem(member, members, conditionsOfHealth(reportsOnEtcd(members))),
+    whyUnsafe: () => (reportsOnEtcd(members) ? undefined : whyStaysInEtcd(release, 'v0.2.0')),
+  }),
 });

@@ -1,7 +1,7 @@
 import {decoderOf} from '../../decode/decoder.js';
 import type {Inventory} from '../../model/inventory.js';
 import {CLUSTER, hasAnnotation, isDeleting, MACHINE, type Machine} from '../../model/objects.js';
-import {releases, type ParsedVersion} from '../../util/version.js';
+import {type ParsedVersion, releases} from '../../util/version.js';
 import {acrossReleases} from '../common/across-releases.js';
 import {reportedFreshness} from '../common/control-plane/freshness.js';
 import {
@@ -12,12 +12,14 @@ import {
 } from '../common/control-plane/members.js';
 import {predictControlPlane} from '../common/control-plane/predict.js';
 import {referredReads} from '../common/control-plane/referred-reads.js';
+import {memberProblem} from '../common/quorum.js';
 import {clusterApiHints, CORE_PROVIDER, FUTURE} from '../common/release/cluster-api.js';
 import type {Provider} from '../common/release/provider.js';
 import {defineController} from '../controller.js';
 import {assessKubeadm} from './assess.js';
 import {nextSmallerCount, whyInvalid} from './counts.js';
 import {KUBEADM_EDITS} from './edits.js';
+import {componentsOf} from './health.js';
 import {isMemberOf, membership} from './membership.js';
 import {
   decodeKubeadmConfig,
@@ -65,6 +67,18 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
   goesOneAtATime: true,
   ownHook: KUBEADM_CLEANUP_HOOK,
   members: (inventory, group) => controlPlaneMachines(inventory, group).filter((machine) => isMemberOf(group, machine)),
+  quorum: (inventory, group, release) => {
+    const members = controlPlaneMachines(inventory, group).filter((machine) => isMemberOf(group, machine));
+    return {
+      members,
+      problemOf: (member) => memberProblem(member, members, componentsOf(group)),
+      // Every release that reports on its members also takes a deleted one out of etcd. Upstream: `reconcileEtcdMembers`.
+      whyUnsafe: () =>
+        KUBEADM_RULES.rulesDuring(release.range).every(({componentChecks}) => componentChecks === 'live-probe')
+          ? 'Before Cluster API v0.3.11, the health of etcd is not reported, so there is no telling whether the quorum would hold.'
+          : undefined,
+    };
+  },
   needs: [MACHINE, CLUSTER],
   whatIsMissing: missingFromControlPlane,
   markRules: (range) => KUBEADM_RULES.rulesDuring(range),

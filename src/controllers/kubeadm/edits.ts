@@ -1,4 +1,4 @@
-import {effectsByRules, notModelled, rollout, type Effect} from '../../model/edits.js';
+import {type Effect, effectsByRules, notModelled, rollout} from '../../model/edits.js';
 import {isWithin} from '../../util/differences.js';
 import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../common/control-plane/edits.js';
 import type {EditRules, GroupEdit} from '../common/edits.js';
@@ -30,8 +30,15 @@ function configEffects({edit, before, after, release}: GroupEdit<KubeadmControlP
   const reaches = KUBEADM_RULES.rulesDuring(release.range).map((rules) =>
     reachOfEdit(before.kubeadmConfig, after.kubeadmConfig, rules),
   );
-  if (reaches.every((reach) => reach === 'none')) return [];
   const changed = edit.differences.filter(({field}) => isWithin(field, CONFIG));
+  if (reaches.every((reach) => reach === 'none'))
+    return changed
+      .filter(({isHidden}) => isHidden)
+      .map((one) =>
+        one.from && isWithin(one.field, `${CONFIG}.clusterConfiguration`)
+          ? rollout(edit, one)
+          : notModelled(edit, [one]),
+      );
   const named = changed.length > 0 ? changed : [{field: CONFIG, from: undefined, to: undefined}];
   return reaches.every((reach) => reach === 'all')
     ? named.map((difference) => rollout(edit, difference))

@@ -1,13 +1,13 @@
 import {conditionOf} from '../../model/conditions.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {hasAnnotation, oldestFirst, type Machine} from '../../model/objects.js';
-import {awaitsRemediation, busyObstacle, unmetCondition, type Obstacle} from '../common/control-plane/assessment.js';
+import {hasAnnotation, type Machine, oldestFirst} from '../../model/objects.js';
+import {awaitsRemediation, busyObstacle, type Obstacle, unmetCondition} from '../common/control-plane/assessment.js';
 import type {KubeadmControlPlane} from './objects.js';
 import type {KubeadmRules} from './rules.js';
 import type {KubeadmWorld} from './world.js';
 
 /** In the order in which remediation weighs them. */
-function componentsOf({hasExternalEtcd}: KubeadmControlPlane): string[] {
+export function componentsOf({hasExternalEtcd}: KubeadmControlPlane): string[] {
   const etcd: string[] = hasExternalEtcd ? [] : ['EtcdMemberHealthy', 'EtcdPodHealthy'];
   return [...etcd, 'APIServerPodHealthy', 'ControllerManagerPodHealthy', 'SchedulerPodHealthy'];
 }

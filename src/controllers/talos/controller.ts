@@ -12,9 +12,10 @@ import {
   type ProviderRules,
   type ProviderWorld,
 } from '../common/control-plane/providers/define.js';
-import {providerType} from '../common/control-plane/providers/objects.js';
+import {type ProviderControlPlane, providerType} from '../common/control-plane/providers/objects.js';
 import {MARK_KEY} from '../common/marks.js';
 import {nodeAlarm} from '../common/node-health.js';
+import {memberProblem} from '../common/quorum.js';
 import {FUTURE} from '../common/release/cluster-api.js';
 import {lastPatchesIn} from '../common/release/provider.js';
 import {Timeline} from '../common/release/timeline.js';
@@ -57,11 +58,23 @@ export const talosController = defineProviderControlPlane({
   freshness: ({strategy}) => (strategy === 'OnDelete' ? UP_TO_DATE : undefined),
   updates: ({strategy}) => (strategy === 'OnDelete' ? 'on-delete' : undefined),
   obstacles,
+  // Every release takes a member without a Machine out of etcd. Upstream: `auditEtcd`.
+  quorum: (members, _, controlPlane) => ({
+    problemOf: (member) => memberProblem(member, members, []),
+    problem: etcdProblem(controlPlane),
+    whyUnsafe: () => undefined,
+  }),
 });
+
+/** Talos reports on etcd as a whole, and never on one member. */
+function etcdProblem(controlPlane: ProviderControlPlane): string | undefined {
+  const isHealthy = conditionOf(controlPlane, 'oldStyle', 'EtcdClusterHealthyCondition')?.status === 'True';
+  return isHealthy ? undefined : 'the control plane does not report a healthy etcd';
+}
 
 /** The chosen member is not spared. Upstream: `scaleDownControlPlane` and `ensureNodesBooted`. */
 function obstacles({controlPlane, machines}: ProviderWorld<ProviderRules>): Obstacle[] {
-  const etcd = conditionOf(controlPlane, 'oldStyle', 'EtcdClusterHealthyCondition')?.status;
+  const etcd = etcdProblem(controlPlane);
   const problemOf = (machine: Machine): string | undefined => {
     if (isDeleting(machine)) return 'is still being deleted';
     if (machine.node === undefined) return 'has no Node';
@@ -74,6 +87,6 @@ function obstacles({controlPlane, machines}: ProviderWorld<ProviderRules>): Obst
       const problem = problemOf(machine);
       return problem ? [{machine, problem, sparesItself: false}] : [];
     }),
-    ...(etcd === 'True' ? [] : [{problem: 'the control plane does not report a healthy etcd', sparesItself: false}]),
+    ...(etcd ? [{problem: etcd, sparesItself: false}] : []),
   ];
 }

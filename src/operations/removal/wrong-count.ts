@@ -1,12 +1,11 @@
 import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {machinesOf} from '../../controllers/groups.js';
-import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting} from '../../model/objects.js';
-import {hasRole} from '../../owners/rancher/roles.js';
+import {quorumOf} from '../../owners/ownership.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import type {Removal} from './removal.js';
 
@@ -24,7 +23,7 @@ export function wrongCount(inventory: Inventory, {group, named, request, count: 
       : 'the group is short of Machines';
   const problem = `The count of ${name} would fall from ${from} to ${to} for ${counted(named.length, 'Machine')} named, because ${cause}.`;
   // Accepting the lower count there could leave one member, and no quorum to spare.
-  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some((machine) => hasRole(machine, 'etcd'));
+  const holdsQuorum = quorumOf(inventory, group, named, request.capiVersion) !== undefined;
   const [advice, fix] = holdsQuorum
     ? [`Wait until it has all ${from} members again.`, null]
     : [
@@ -54,7 +53,7 @@ export function withWayToValidCount(
 
 /** Someone who names a Machine of a group that must not shrink probably wants it replaced. */
 export function withWayToReplace(inventory: Inventory, {group, named}: Removal, cause: Finding): Finding {
-  const isOfEtcd = named.some((machine) => hasRole(machine, 'etcd'));
+  const isOfEtcd = quorumOf(inventory, group, named, undefined) !== undefined;
   if (!['below-autoscaler-min', 'role-emptied'].includes(cause.code) || isOfEtcd || named.length === 0) return cause;
   return {
     ...cause,

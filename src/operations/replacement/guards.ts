@@ -1,17 +1,15 @@
 import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
-import {memberProblem} from '../../controllers/common/readiness.js';
+import type {Quorum} from '../../controllers/common/quorum.js';
 import {machinesOf} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
-import {machinesBeside} from '../../drain/verify.js';
 import type {Finding, FindingCode} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
-import {type Group, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, noteOn} from '../../model/replace-note.js';
-import {consequencesOf} from '../../owners/ownership.js';
-import {hasRole} from '../../owners/rancher/roles.js';
+import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {describeGoing} from '../../plan/going.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {ALLOWABLE} from '../removal/guard-table.js';
@@ -151,7 +149,12 @@ export function deletionRefusals(
   batch: readonly Machine[],
   awaited: readonly Machine[] = [],
 ): Finding[] {
-  const {group, request, holdsQuorum, replicas} = replacement;
+  const {group, named, request, replicas} = replacement;
+  const quorum = quorumOf(inventory, group, batch, request.capiVersion);
+  // All are judged at once, so that the run does not stop half way.
+  const living = named.flatMap((machine) => inventory.find(machine) ?? []).filter((machine) => !isDeleting(machine));
+  const unsafe = living.map((machine) => quorum?.whyUnsafe(machine)).find(Boolean);
+  if (unsafe) return [finding('error', 'quorum-lost', unsafe, {machines: living})];
   const {countWrite, deletesOnMark} = controllerOf(group);
   const standing = planGroupRemoval(inventory, group, [], {...request, noScale: true, replicas, allow: request.allow});
   const name = targetName(group);
@@ -176,19 +179,17 @@ export function deletionRefusals(
             }
           : (refusalFor(one, standing) ?? []),
       ),
-    ...(holdsQuorum && awaited.length === 0 ? quorumRefusals(inventory, replacement, batch) : loss),
+    ...(quorum && awaited.length === 0 ? quorumRefusals(inventory, replacement, quorum, batch) : loss),
   ];
 }
 
-/** All who share a quorum with these Machines: their group, or under Rancher the Cluster's etcd Machines. */
-export function quorumMembers(inventory: Inventory, group: Group): readonly Machine[] {
-  return controllerOf(group).role === 'control-plane'
-    ? machinesOf(inventory, group)
-    : machinesBeside(inventory, group).filter((machine) => hasRole(machine, 'etcd'));
-}
-
-function quorumRefusals(inventory: Inventory, {group, replicas}: Replacement, batch: readonly Machine[]): Finding[] {
-  const members = quorumMembers(inventory, group);
+function quorumRefusals(
+  inventory: Inventory,
+  {group, replicas}: Replacement,
+  quorum: Quorum,
+  batch: readonly Machine[],
+): Finding[] {
+  const {members, problemOf, problem} = quorum;
   const others = members.filter(({uid}) => !batch.some((machine) => machine.uid === uid));
   const refusal = (message: string, machines: readonly Machine[] = batch): Finding[] => [
     finding('error', 'quorum-lost', message, {machines}),
@@ -201,10 +202,11 @@ function quorumRefusals(inventory: Inventory, {group, replicas}: Replacement, ba
     return refusal(
       `Without ${listed(batch)}, ${counted(others.length, 'member')} of ${members.length} would be left, which is no quorum. Scale up to three members first.`,
     );
-  const ailing = others.filter((member) => memberProblem(member, members));
+  if (problem) return refusal(`Every member has to be healthy, but ${problem}. Repair that first.`);
+  const ailing = others.filter(problemOf);
   if (ailing.length > 0)
     return refusal(
-      `Every other member has to be healthy, but ${listed(ailing.map((member) => `${member.name} ${memberProblem(member, members) ?? ''}`))}. Wait for that, or replace that one first.`,
+      `Every other member has to be healthy, but ${listed(ailing.map((member) => `${member.name} ${problemOf(member) ?? ''}`))}. Wait for that, or replace that one first.`,
       ailing,
     );
   const size = machinesOf(inventory, group).length;

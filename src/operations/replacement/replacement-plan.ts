@@ -1,11 +1,9 @@
 import {machinesOf, topLevelGroups} from '../../controllers/groups.js';
-import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
-import {countFieldOf} from '../../owners/ownership.js';
-import {hasRole} from '../../owners/rancher/roles.js';
+import {countFieldOf, quorumOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
 import type {Plan, PlannedMachine} from '../../plan/types.js';
@@ -50,7 +48,7 @@ function replacementOfGroup(
 ): Replacement {
   const {group, named, request} = given;
   const field = countFieldOf(inventory, group);
-  const holdsQuorum = controllerOf(group).role === 'control-plane' || named.some((machine) => hasRole(machine, 'etcd'));
+  const holdsQuorum = quorumOf(inventory, group, named, request.capiVersion) !== undefined;
   const noted = begunAmong(named);
   const note = batchNoteOn(noted);
   // A note that led to no write yet binds nobody.

@@ -1,5 +1,6 @@
 import {commandsFor, inSequence} from '../../advice/commands.js';
-import {hasReadyNode, memberProblem, nodeReport} from '../../controllers/common/readiness.js';
+import type {Quorum} from '../../controllers/common/quorum.js';
+import {hasReadyNode, nodeReport} from '../../controllers/common/readiness.js';
 import {machinesOf} from '../../controllers/groups.js';
 import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
@@ -9,7 +10,6 @@ import {ownershipOf, scaleCommand} from '../../owners/ownership.js';
 import {namesOf} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
 import {counted, listed} from '../../util/words.js';
-import {quorumMembers} from './guards.js';
 import type {Replacement} from './replacement.js';
 
 export function noteFor(
@@ -45,14 +45,14 @@ export function whatIsLacking(
   group: Group,
   batch: readonly Machine[],
   note: ReplaceNote,
-  holdsQuorum: boolean,
+  quorum: Quorum | undefined,
 ): string | undefined {
   const others = othersThan(inventory, group, batch);
   if (others.length < note.replicas)
     return `the controller to make ${counted(note.replicas - others.length, 'new Machine')}`;
-  const peers = holdsQuorum ? quorumMembers(inventory, group) : [];
+
   const problemOf = (machine: Machine): string | undefined => {
-    if (holdsQuorum) return memberProblem(machine, peers);
+    if (quorum) return quorum.problemOf(machine);
     return hasReadyNode(machine) || note.unready.includes(machine.name)
       ? undefined
       : machine.node === undefined
@@ -61,6 +61,7 @@ export function whatIsLacking(
   };
   const pending = others.filter(problemOf).map((machine) => `${machine.name}, which ${problemOf(machine) ?? ''}`);
   if (pending.length > 0) return listed(pending);
+  if (quorum?.problem) return `${targetName(group)}, as ${quorum.problem}`;
   // Where Machines do not report on their Nodes, only their group's status does.
   const wanted = note.readyReplicas + (note.raisedTo ?? note.replicas) - note.replicas;
   const isStatusNeeded =

@@ -2,9 +2,9 @@ import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
 import {controllerOf} from '../../controllers/registry.js';
 import type {Inventory} from '../../model/inventory.js';
 import {qualifiedName} from '../../model/kinds.js';
-import {hasAnnotation, hasLabel, isA, isGroup, type Group} from '../../model/objects.js';
-import {leftAsItIs, type Claim, type Owner} from '../owner.js';
-import {outOfReach, unread, writableClaim, type Platform} from '../platform.js';
+import {type Group, hasAnnotation, hasLabel, isA, isGroup} from '../../model/objects.js';
+import {type Claim, leftAsItIs, type Owner} from '../owner.js';
+import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP} from './cluster.js';
 import {eksEffects} from './edits.js';
 
@@ -43,6 +43,7 @@ export const eksAnywhereOwner: Owner = {
   },
   edits: {
     isOwnKind: ({apiGroup}) => apiGroup === EKS_GROUP,
+    isMap: ({apiGroup}, field) => apiGroup === EKS_GROUP && field === 'spec.workerNodeGroupConfigurations',
     groupNamespaces: ({apiGroup}) => (apiGroup === EKS_GROUP ? [NAMESPACE] : undefined),
     effectsOn: (subject) =>
       subject.group.namespace === NAMESPACE || isAppliedByEks(subject.group)

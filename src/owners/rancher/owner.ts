@@ -1,18 +1,18 @@
 import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
-import {effectsOfDependency, type Effect} from '../../model/edits.js';
+import {type Effect, effectsOfDependency} from '../../model/edits.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {isSameKind} from '../../model/kinds.js';
-import {hasAnnotation, isGroup, type Group, type Identity} from '../../model/objects.js';
+import {type Group, hasAnnotation, type Identity, isGroup} from '../../model/objects.js';
 import {fieldName} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {effectsAt, fieldsOf, type GroupUnderChange} from '../edits.js';
 import type {Loss, Owner} from '../owner.js';
-import {outOfReach, unread, writableClaim, type Platform} from '../platform.js';
+import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {POOL_LABEL, RANCHER_CLUSTER, RANCHER_DECODER} from './cluster.js';
-import {roleFindings, roleReads} from './roles.js';
+import {etcdQuorum, roleFindings, roleReads} from './roles.js';
 
 const RANCHER: Platform = {
   title: 'Rancher',
@@ -47,7 +47,12 @@ export const rancherOwner: Owner = {
     return writableClaim(RANCHER, field, [cluster.isRejected && 'its condition RKECluster is False']);
   },
   consequences: (loss, inventory) => [...roleFindings(loss, inventory), ...undrained(loss, inventory)],
-  edits: {isOwnKind: (kind) => isSameKind(kind, RANCHER_CLUSTER) || kind.apiGroup === MACHINE_CONFIGS, effectsOn},
+  quorum: etcdQuorum,
+  edits: {
+    isOwnKind: (kind) => isSameKind(kind, RANCHER_CLUSTER) || kind.apiGroup === MACHINE_CONFIGS,
+    isMap: (kind, field) => isSameKind(kind, RANCHER_CLUSTER) && field === 'spec.rkeConfig.machinePools',
+    effectsOn,
+  },
   nameOf: poolNameOf,
   ownHook: `${ANNOTATION.preTerminateHook}/rke-bootstrap-cleanup`,
 };

@@ -3,12 +3,12 @@
 import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {nodeTrouble} from '../../controllers/common/node-health.js';
-import {quorumFindings} from '../../controllers/common/quorum.js';
-import {machinesOf} from '../../controllers/groups.js';
+import {memberProblem, type Quorum, quorumFindings} from '../../controllers/common/quorum.js';
+import {machinesBeside, machinesOf} from '../../controllers/groups.js';
 import type {Finding} from '../../model/findings.js';
 import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
-import {isDeleting, MACHINE, type Group, type Machine, type TemplateMetadata} from '../../model/objects.js';
+import {type Group, isDeleting, type Machine, MACHINE, type TemplateMetadata} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
 import {countWhere, sumBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
@@ -18,7 +18,7 @@ import {POOL_LABEL, RANCHER_CLUSTER} from './cluster.js';
 const ROLES = ['etcd', 'control-plane', 'worker'] as const;
 type Role = (typeof ROLES)[number];
 
-export function hasRole({labels}: TemplateMetadata, role: Role): boolean {
+function hasRole({labels}: TemplateMetadata, role: Role): boolean {
   return (labels[`rke.cattle.io/${role}-role`] ?? 'false') !== 'false';
 }
 
@@ -29,6 +29,14 @@ export function roleReads(group: Group, known: Inventory): Read[] {
   const [first] = machinesOf(known, group);
   const isInvolved = hasAnyRole(group.templateMetadata) || (first !== undefined && hasAnyRole(first));
   return isInvolved ? [machinesIn(inCluster(group.namespace, group.clusterName))] : [];
+}
+
+/** Rancher's hook takes every deleted Machine out of etcd. It reports no health of members, so Nodes stand in for that. */
+export function etcdQuorum(inventory: Inventory, group: Group, named: readonly Machine[]): Quorum | undefined {
+  const runsEtcd = (machine: Machine): boolean => hasRole(machine, 'etcd');
+  if (!named.some(runsEtcd) && !machinesOf(inventory, group).some(runsEtcd)) return undefined;
+  const members = machinesBeside(inventory, group).filter(runsEtcd);
+  return {members, problemOf: (member) => memberProblem(member, members, []), whyUnsafe: () => undefined};
 }
 
 export function roleFindings(loss: Loss, inventory: Inventory): Finding[] {

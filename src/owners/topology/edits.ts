@@ -3,16 +3,16 @@
 import {forcedRollout} from '../../controllers/common/edits.js';
 import {isOpaque, topologyEntryName} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
-import {effectsOfDependency, isPauseChange, rollout, type Edit, type Effect} from '../../model/edits.js';
+import {type Edit, type Effect, effectsOfDependency, isPauseChange, rollout} from '../../model/edits.js';
 import {LABEL} from '../../model/keys.js';
-import {CORE_GROUP, isOfClusterApi, isSameKind, splitApiVersion, type ApiKind} from '../../model/kinds.js';
-import {CLUSTER, hasLabel, type Group, type Identity, type Reference} from '../../model/objects.js';
+import {type ApiKind, CORE_GROUP, isOfClusterApi, isSameKind, splitApiVersion} from '../../model/kinds.js';
+import {CLUSTER, type Group, hasLabel, type Identity, type Reference} from '../../model/objects.js';
 import type {Difference} from '../../util/differences.js';
 import {areEquivalent, without} from '../../util/equality.js';
-import {fieldAt, fieldName, textAt, valueAt, type FieldPath, type JsonObject, type StringMap} from '../../util/json.js';
+import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap, textAt, valueAt} from '../../util/json.js';
 import {parseTime} from '../../util/time.js';
 import {releases} from '../../util/version.js';
-import {effectsAt, fieldsOf, policyEffects, type GroupUnderChange, type OwnerEdits, type Place} from '../edits.js';
+import {effectsAt, fieldsOf, type GroupUnderChange, type OwnerEdits, type Place, policyEffects} from '../edits.js';
 
 const CLUSTER_CLASS: ApiKind = {apiGroup: CORE_GROUP, kind: 'ClusterClass'};
 const TOPOLOGY = 'spec.topology';
@@ -24,6 +24,12 @@ const HOLDS =
 const METADATA_IN_PLACE_FROM = releases('v1.4.0').from;
 
 export const TOPOLOGY_EDITS: OwnerEdits = {
+  isMap: (kind, field) =>
+    isSameKind(kind, CLUSTER)
+      ? /^spec\.topology\.(variables|workers\.\w+|(controlPlane|workers\.\w+\[[^\]]+\])\.variables\.overrides)$/.test(
+          field,
+        )
+      : isSameKind(kind, CLUSTER_CLASS) && field === 'spec.variables',
   lookUps: (edit) => (isSameKind(edit, CLUSTER_CLASS) || isTemplate(edit) ? [CLUSTER_CLASS] : []),
   effectsOn: (subject) => {
     const {group, proposal} = subject;

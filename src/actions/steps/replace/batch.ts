@@ -9,7 +9,7 @@ import type {ReplaceNote} from '../../../model/replace-note.js';
 import type {Replacement} from '../../../operations/replacement/replacement.js';
 import {othersThan, whatIsLacking} from '../../../operations/replacement/successors.js';
 import type {ReplaceBatchStep} from '../../../operations/steps.js';
-import {countFieldOf} from '../../../owners/ownership.js';
+import {countFieldOf, quorumOf} from '../../../owners/ownership.js';
 import {type Run, Stop} from '../../step.js';
 import {followUntil, withinTime} from '../follow.js';
 
@@ -43,7 +43,15 @@ export async function awaitSuccessors(
   const isDone = (inventory: Inventory): boolean => {
     const {group} = batchNow(inventory, step);
     run.journal.observe(inventory, machines);
-    const latest = check(inventory) ?? whatIsLacking(inventory, group, machines, note, replacement.holdsQuorum);
+    const latest =
+      check(inventory) ??
+      whatIsLacking(
+        inventory,
+        group,
+        machines,
+        note,
+        quorumOf(inventory, group, machines, replacement.request.capiVersion),
+      );
     if (latest && latest !== lacking) run.hooks.onStatus?.(`Waiting for ${latest}.`);
     [lacking, others] = [latest, othersThan(inventory, group, machines)];
     return latest === undefined;

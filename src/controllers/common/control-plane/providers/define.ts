@@ -5,33 +5,33 @@ import {effectsByRules} from '../../../../model/edits.js';
 import type {Finding} from '../../../../model/findings.js';
 import type {Inventory} from '../../../../model/inventory.js';
 import type {ObjectType} from '../../../../model/kinds.js';
-import {CLUSTER, isDeleting, MACHINE, type Cluster, type Group, type Machine} from '../../../../model/objects.js';
+import {CLUSTER, type Cluster, type Group, isDeleting, type Machine, MACHINE} from '../../../../model/objects.js';
 import {countWhere} from '../../../../util/collections.js';
 import {listed} from '../../../../util/words.js';
-import {defineController, type Controller} from '../../../controller.js';
+import {type Controller, defineController} from '../../../controller.js';
 import {acrossReleases} from '../../across-releases.js';
 import {nodeAlarm} from '../../node-health.js';
 import {pauseOf} from '../../pause.js';
 import {machinesWith, type Prediction} from '../../prediction.js';
-import {quorumFindings} from '../../quorum.js';
+import {type Quorum, quorumFindings} from '../../quorum.js';
 import type {Release} from '../../release/detect.js';
 import type {Timeline} from '../../release/timeline.js';
 import type {ScaleDown} from '../../scale-down.js';
 import {
+  type Assessment,
   awaitsRemediation,
   busyObstacle,
+  type Obstacle,
   unmetCondition,
   whyNotStarted,
-  type Assessment,
-  type Obstacle,
 } from '../assessment.js';
-import {memberOf, type ChoiceRules} from '../choice.js';
+import {type ChoiceRules, memberOf} from '../choice.js';
 import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../edits.js';
-import {reportedFreshness, type Freshness} from '../freshness.js';
+import {type Freshness, reportedFreshness} from '../freshness.js';
 import {atRiskAmong, controlPlaneMachines, controlPlaneReads, isOwnedBy, missingFromControlPlane} from '../members.js';
 import {predictControlPlane} from '../predict.js';
 import {referredReads} from '../referred-reads.js';
-import {providerDecoder, type ProviderControlPlane} from './objects.js';
+import {type ProviderControlPlane, providerDecoder} from './objects.js';
 import {mayHaveOutdated, providerFreshness, reportedOutdatedCount} from './outdated.js';
 
 export interface ProviderRules extends ChoiceRules {
@@ -59,6 +59,11 @@ interface Particulars<Rules extends ProviderRules> extends Pick<
   readonly type: ObjectType<ProviderControlPlane>;
   readonly timeline: Timeline<Rules>;
   readonly obstacles: (world: ProviderWorld<Rules>) => Obstacle[];
+  readonly quorum: (
+    members: readonly Machine[],
+    release: Release,
+    controlPlane: ProviderControlPlane,
+  ) => Omit<Quorum, 'members'>;
   /** Where its strategy changes what counts as outdated. Undefined leaves it to the usual comparison. */
   readonly freshness?: (controlPlane: ProviderControlPlane, machine: Machine) => Freshness | undefined;
   /** Where its strategy leaves outdated members alone, or installs a new version on them. */
@@ -106,6 +111,10 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     // Dumps and Roles that were made before these kinds were modelled leave them out.
     hasOpaqueStandIn: true,
     members,
+    quorum: (inventory, group, release) => {
+      const machines = members(inventory, group);
+      return {members: machines, ...particulars.quorum(machines, release, group)};
+    },
     needs: [MACHINE, CLUSTER],
     whatIsMissing: missingFromControlPlane,
     markRules: (range) => timeline.rulesDuring(range),
