@@ -1,6 +1,6 @@
 import type {Forecast} from '../drain/types.js';
-import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {progressOf} from '../operations/removal/progress.js';
 import type {MachineProgress, Write} from '../operations/removal/removal-result.js';
 import type {Removal} from '../operations/removal/removal.js';
@@ -47,9 +47,9 @@ export class Journal {
     );
   }
 
-  observe(inventory: Inventory, machines: readonly Machine[]): MachineProgress[] {
+  observe(snapshot: Snapshot, machines: readonly Machine[]): MachineProgress[] {
     return machines.map((machine) => {
-      const progress = progressOf(inventory, machine, this.forecasts.get(machine.uid));
+      const progress = progressOf(snapshot, machine, this.forecasts.get(machine.uid));
       this.progress.set(machine.uid, progress);
       return progress;
     });

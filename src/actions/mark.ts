@@ -1,8 +1,8 @@
 import {writeInEach} from '../advice/commands.js';
 import type {Finding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import type {MachineSelection} from '../model/selection.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {isWrite} from '../operations/marks/edits.js';
 import {editsFor, type MarkPlan, type MarkRequest, outlookOf, planMarks} from '../operations/marks/mark-plan.js';
@@ -29,7 +29,7 @@ export interface MarkedMachines {
   readonly olderThan?: number | undefined;
 }
 
-export interface ChangeMarksRequest extends Omit<MarkRequest, 'capiVersion'> {
+export interface ChangeMarksRequest extends MarkRequest {
   readonly selection: MachineSelection | MarkedMachines;
 }
 
@@ -53,14 +53,13 @@ export async function changeMarks(
   {operation, selection, reason}: ChangeMarksRequest,
   hooks: MarkHooks,
 ): Promise<MarkResult> {
-  const {capiVersion, capiCluster} = session;
-  const request = {operation, reason, capiVersion};
+  const request = {operation, reason};
   const {
-    inventory,
+    snapshot,
     machines,
     spared = [],
   } = 'words' in selection ? await readNamed(session, selection) : await readMarked(session, selection);
-  const plan = planMarks(inventory, machines, request);
+  const plan = planMarks(snapshot, machines, request);
   if (session.dryRun !== 'none' && plan.refusals.length === 0) hooks.onDryRun?.(plan);
   const journal = new Journal();
   const {verdict} = await runOperation(markingOperation(plan), {session, journal, hooks}, () => hooks.review(plan));
@@ -73,14 +72,13 @@ export async function changeMarks(
   const isAsPlanned = ['refused', 'declined', 'dry-run'].includes(verdict);
   const outlook = isAsPlanned
     ? plan
-    : outlookOf(inventory.assuming(outcomes.map(({machine}) => machine)), finished, request);
+    : outlookOf(snapshot.assuming(outcomes.map(({machine}) => machine)), finished, request);
   // A group that had no marks to clear still has a ranking to show.
   const untouched =
     'words' in selection || !selection.target || machines.length > 0
       ? []
       : [
-          planGroup(inventory, resolveTarget(inventory, selection.target, capiCluster).group, {
-            capiVersion,
+          planGroup(snapshot, resolveTarget(snapshot, selection.target).group, {
             toleratesIncomplete: true,
           }),
         ];
@@ -89,13 +87,13 @@ export async function changeMarks(
     kind: 'MarkResult',
     operation,
     dryRun: session.dryRun,
-    connection: inventory.snapshot.origin.description,
+    connection: snapshot.origin.description,
     namespace: namespaceOfResult(session, machines),
     verdict: VERDICTS[verdict] ?? 'failed',
     machines: outcomes.map(toMachineResult),
     plans: [...outlook.plans, ...untouched],
     findings: verdict === 'refused' ? plan.refusals : [...plan.risks, ...outlook.findings, ...spared],
-    next: repeatable.length > 0 && verdict !== 'refused' ? writeInEach(inventory, operation, repeatable) : null,
+    next: repeatable.length > 0 && verdict !== 'refused' ? writeInEach(snapshot, operation, repeatable) : null,
   };
 }
 
@@ -111,32 +109,29 @@ function toMachineResult({
 }
 
 interface Chosen {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly machines: readonly Machine[];
   readonly spared?: readonly Finding[];
 }
 
 async function readNamed(session: Session, selection: MachineSelection): Promise<Chosen> {
   // A mark can be set by someone who may only get that Machine. They are then asked, as its group cannot be ranked.
-  const {inventory, machines, unmatched} = await select(session, {...selection, needsNoRanking: true});
-  if (unmatched.length > 0) throw noSuchMachine(inventory, unmatched, session.capiCluster);
-  return {inventory, machines};
+  const {snapshot, machines, unmatched} = await select(session, {...selection, needsNoRanking: true});
+  if (unmatched.length > 0) throw noSuchMachine(snapshot, unmatched);
+  return {snapshot, machines};
 }
 
-async function readMarked(
-  {reader, namespace, capiCluster, capiVersion}: Session,
-  {target, olderThan}: MarkedMachines,
-): Promise<Chosen> {
-  const inventory = new Inventory(await reader.read({namespace, capiCluster, target}));
-  const focus = target && resolveTarget(inventory, target, capiCluster).focus;
+async function readMarked({reader, namespace}: Session, {target, olderThan}: MarkedMachines): Promise<Chosen> {
+  const snapshot = await reader.read({namespace, target});
+  const focus = target && resolveTarget(snapshot, target).focus;
   if (focus)
     throw new UsageError(
       `A group is needed here, and ${target.name} is a Machine.`,
       'Name its group, or leave out --all and --older-than.',
     );
-  const {machines} = machinesInScope(inventory, {target, capiCluster}, 'marks');
-  const edits = editsFor(inventory, machines, {operation: 'unmark', capiVersion}).filter(isWrite);
+  const {machines} = machinesInScope(snapshot, {target}, 'marks');
+  const edits = editsFor(snapshot, machines, {operation: 'unmark'}).filter(isWrite);
   return olderThan === undefined
-    ? {inventory, machines: edits.map(({machine}) => machine)}
-    : {inventory, ...staleAmong(inventory, edits, olderThan)};
+    ? {snapshot, machines: edits.map(({machine}) => machine)}
+    : {snapshot, ...staleAmong(snapshot, edits, olderThan)};
 }

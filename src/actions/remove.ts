@@ -2,10 +2,10 @@ import {commandsFor, inSequence} from '../advice/commands.js';
 import {isMarked} from '../controllers/common/marks.js';
 import {familyOf, machinesOf, markKeysOf, parentOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
-import {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import type {MachineSelection, MachineWord} from '../model/selection.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import type {DrainFeed, DrainWorld} from '../model/workload.js';
 import {
@@ -44,10 +44,10 @@ import type {RunHooks} from './step.js';
 /** The plugin finds the Machines in a group: those that are marked, or its own choice. */
 export interface FromGroup {
   readonly target: Target;
-  readonly choice: 'marked' | Omit<ChoiceRequest, 'capiVersion'>;
+  readonly choice: 'marked' | ChoiceRequest;
 }
 
-export interface RemoveRequest extends Omit<RemovalRequest, 'capiVersion'>, Waiting {
+export interface RemoveRequest extends RemovalRequest, Waiting {
   readonly selection: MachineSelection | FromGroup;
   /** The labels to show beside each Machine. */
   readonly labels?: readonly string[] | undefined;
@@ -68,25 +68,24 @@ export async function removeMachines(
 ): Promise<RemovalResult> {
   const request = {
     ...given,
-    capiVersion: session.capiVersion,
     drain: given.drain && {...given.drain, feed: readingOnce(given.drain.feed)},
   };
   const {selection, labels = []} = request;
   const {
-    inventory,
+    snapshot,
     plan: guarded,
     gone,
     choice,
   } = 'words' in selection
     ? await readAndPlan(session, selection, request)
     : await readAndChoose(session, selection, request);
-  const forecast = await withDrain(guarded, inventory, request, session);
+  const forecast = await withDrain(guarded, snapshot, request);
   const shown = (one: Plan): Plan =>
-    withLabels(choice ? {...withChoice(one, inventory, choice), removeCommand: undefined} : one, inventory, labels);
+    withLabels(choice ? {...withChoice(one, snapshot, choice), removeCommand: undefined} : one, snapshot, labels);
   const plan = {...forecast, groups: forecast.groups.map((removal) => ({...removal, plan: shown(removal.plan)}))};
   const named = plan.groups.flatMap((removal) => removal.named);
   const journal = openJournal(
-    inventory,
+    snapshot,
     named,
     namesOf(gone),
     plan.groups.map((removal) => removal.plan),
@@ -96,7 +95,7 @@ export async function removeMachines(
   const outcome = await runOperation(operation, {session, journal, hooks}, () => hooks.review(plan));
   const isAllGone = outcome.verdict === 'gone' && operation.steps.some(({type}) => type === 'remove-batch');
   return {
-    ...resultOf(session, inventory, named, journal, outcome),
+    ...resultOf(session, snapshot, named, journal, outcome),
     ...(isAllGone ? {message: `${listedWith(named, 'is', 'are')} gone, and no other Machine went.`} : {}),
     // The second look makes no new forecast, and no new choice.
     plans: plan.groups.map(
@@ -104,18 +103,18 @@ export async function removeMachines(
         (removal.plan.workload || choice || labels.length > 0 ? removal : (journal.underWay.get(removal) ?? removal))
           .plan,
     ),
-    next: nextCommand(inventory, plan, outcome.verdict, journal),
+    next: nextCommand(snapshot, plan, outcome.verdict, journal),
   };
 }
 
 /** Choosing and the forecast need the same workload. */
 function readingOnce(feed: DrainFeed): DrainFeed {
   const worlds = new Map<string, Promise<DrainWorld>>();
-  return (inventory, member) => remember(worlds, familyOf(member), () => feed(inventory, member));
+  return (snapshot, member) => remember(worlds, familyOf(member), () => feed(snapshot, member));
 }
 
 interface Planned {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly plan: RemovalPlan;
   readonly gone: readonly MachineWord[];
   readonly choice?: MachineChoice;
@@ -126,57 +125,50 @@ async function readAndChoose(
   {target, choice: wanted}: FromGroup,
   request: RemoveRequest & RemovalRequest,
 ): Promise<Planned> {
-  const {reader, capiCluster, capiVersion} = session;
-  const inventory = new Inventory(
-    await reader.read({namespace: await reader.namespaceOf(target, session.namespace), capiCluster, target}),
-  );
-  const {group: found, focus} = resolveTarget(inventory, target, capiCluster);
+  const {reader} = session;
+  const snapshot = await reader.read({namespace: await reader.namespaceOf(target, session.namespace), target});
+  const {group: found, focus} = resolveTarget(snapshot, target);
   if (focus)
     throw new UsageError(
       `A group is needed here, and ${target.name} is a Machine.`,
       'Name its group, such as md/NAME.',
     );
-  const parent = parentOf(inventory, found);
+  const parent = parentOf(snapshot, found);
   if (parent)
     throw new UserError(
       `${targetName(parent)} owns the count of ${targetName(found)}.`,
       `Name ${targetName(parent)} instead.`,
     );
   const planFor = (named: readonly Machine[]): RemovalPlan =>
-    planRemovalOfGroups(inventory, new Map([[found, named]]), request);
+    planRemovalOfGroups(snapshot, new Map([[found, named]]), request);
   if (wanted === 'marked') {
-    const keys = markKeysOf(inventory, found, capiVersion).ofAnyRelease;
-    const marked = machinesOf(inventory, found).filter((machine) => isMarked(machine, keys));
+    const keys = markKeysOf(snapshot, found).ofAnyRelease;
+    const marked = machinesOf(snapshot, found).filter((machine) => isMarked(machine, keys));
     if (marked.length === 0)
       throw new UserError(
         `No Machine of ${targetName(found)} is marked. Nothing was written.`,
         'Mark some first, or name them.',
       );
-    return {inventory, plan: planFor(marked), gone: []};
+    return {snapshot, plan: planFor(marked), gone: []};
   }
   const feed = hasPreferences(wanted) ? request.drain?.feed : undefined;
   const choice = chooseMachines(
-    inventory,
+    snapshot,
     found,
-    {...wanted, capiVersion},
-    feed && new Forecaster(await feed(inventory, found), found, capiVersion),
+    {...wanted},
+    feed && new Forecaster(await feed(snapshot, found), found),
   );
-  return {inventory, plan: planFor(choice.picks.map(({machine}) => machine)), gone: [], choice};
+  return {snapshot, plan: planFor(choice.picks.map(({machine}) => machine)), gone: [], choice};
 }
 
-async function withDrain(
-  plan: RemovalPlan,
-  inventory: Inventory,
-  {drain}: RemoveRequest,
-  {capiVersion}: Session,
-): Promise<RemovalPlan> {
+async function withDrain(plan: RemovalPlan, snapshot: Snapshot, {drain}: RemoveRequest): Promise<RemovalPlan> {
   if (!drain || plan.refusals.length > 0) return plan;
   const groups = plan.groups.filter(({named}) => named.length > 0).map(({group}) => group);
-  return withDrainCheck(plan, inventory, await forecastersFor(drain.feed, inventory, groups, capiVersion), drain.check);
+  return withDrainCheck(plan, snapshot, await forecastersFor(drain.feed, snapshot, groups), drain.check);
 }
 
-function nextCommand(inventory: Inventory, {groups}: RemovalPlan, verdict: Verdict, journal: Journal): string | null {
-  if (verdict === 'diverged') return groups.map(({group}) => commandsFor(inventory, group).explain(group)).join('; ');
+function nextCommand(snapshot: Snapshot, {groups}: RemovalPlan, verdict: Verdict, journal: Journal): string | null {
+  if (verdict === 'diverged') return groups.map(({group}) => commandsFor(snapshot, group).explain(group)).join('; ');
   const isHalfDone = verdict === 'refused' && journal.counts.size > 0;
   if (!isHalfDone && !['failed', 'timed-out', 'interrupted'].includes(verdict)) return null;
   const rest = groups.flatMap((removal) => {
@@ -185,7 +177,7 @@ function nextCommand(inventory: Inventory, {groups}: RemovalPlan, verdict: Verdi
     const isStale = isHalfDone && !journal.counts.has(removal) && !removal.batches;
     return left.length > 0
       ? [
-          commandsFor(inventory, removal.group).resumeRemoval(
+          commandsFor(snapshot, removal.group).resumeRemoval(
             left,
             isStale ? removal.request.replicas : removal.count.to,
           ),
@@ -200,28 +192,28 @@ async function readAndPlan(
   selection: MachineSelection,
   request: RemoveRequest & RemovalRequest,
 ): Promise<Planned> {
-  const {reader, namespace, capiCluster} = session;
-  const {inventory: found, machines, unmatched: gone} = await select(session, selection);
-  if (gone.length === 0) return {inventory: found, plan: planRemoval(found, machines, request), gone};
-  if (request.replicas === undefined) throw noSuchMachine(found, gone, capiCluster);
+  const {reader, namespace} = session;
+  const {snapshot: found, machines, unmatched: gone} = await select(session, selection);
+  if (gone.length === 0) return {snapshot: found, plan: planRemoval(found, machines, request), gone};
+  if (request.replicas === undefined) throw noSuchMachine(found, gone);
 
   // On a second run, a name that no longer exists counts as gone if the count has already fallen.
-  const inventory = machines.length > 0 ? found : new Inventory(await reader.read({namespace, capiCluster}));
-  const former = machines.length > 0 ? undefined : formerGroup(inventory, gone, capiCluster);
+  const snapshot = machines.length > 0 ? found : await reader.read({namespace});
+  const former = machines.length > 0 ? undefined : formerGroup(snapshot, gone);
   // A bare word that is no Machine's name can be a group's.
   const [word, another] = selection.words;
-  if (word && !word.type && !another && selection.selector === undefined && groupsCalled(inventory, word).length > 0)
+  if (word && !word.type && !another && selection.selector === undefined && groupsCalled(snapshot, word).length > 0)
     return readAndChoose(
       session,
       {target: word, choice: {replicas: request.replicas, balanceBy: [], keep: [], keepSelector: undefined}},
       request,
     );
-  const emptied = former && planGroupRemoval(inventory, former, [], request);
-  const plan = emptied ? {groups: [emptied], refusals: emptied.refusals} : planRemoval(inventory, machines, request);
+  const emptied = former && planGroupRemoval(snapshot, former, [], request);
+  const plan = emptied ? {groups: [emptied], refusals: emptied.refusals} : planRemoval(snapshot, machines, request);
   // Between two batches, it has still to fall for the Machines that are left.
   const [first] = plan.groups;
   const toFall = first && request.batch !== undefined ? first.named.length - first.leaving.length : 0;
   if (first?.count.from !== request.replicas && first?.count.from !== request.replicas + toFall)
-    throw noSuchMachine(inventory, gone, capiCluster);
-  return {inventory, plan, gone};
+    throw noSuchMachine(snapshot, gone);
+  return {snapshot, plan, gone};
 }

@@ -1,7 +1,7 @@
 import {commandsFor} from '../advice/commands.js';
 import {readRecords} from '../kube/read/records.js';
-import type {Inventory} from '../model/inventory.js';
 import type {MachineSelection} from '../model/selection.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {withReplacementDrainCheck} from '../operations/removal/drain-check.js';
 import type {RemovalResult} from '../operations/removal/removal-result.js';
 import {assignmentOf} from '../operations/replacement/errand.js';
@@ -18,7 +18,7 @@ import {runOperation} from './runner.js';
 import {select, type Session} from './session.js';
 import type {RunHooks} from './step.js';
 
-export interface ReplaceRequest extends Omit<ReplacementRequest, 'capiVersion'>, Waiting, Pick<RemoveRequest, 'drain'> {
+export interface ReplaceRequest extends ReplacementRequest, Waiting, Pick<RemoveRequest, 'drain'> {
   readonly selection: MachineSelection;
 }
 
@@ -35,10 +35,10 @@ export async function replaceMachines(
   request: ReplaceRequest,
   hooks: ReplacementHooks,
 ): Promise<RemovalResult> {
-  const {inventory, plan} = await readAndPlan(session, request);
+  const {snapshot, plan} = await readAndPlan(session, request);
   const named = plan.groups.flatMap((replacement) => replacement.named);
   const journal = openJournal(
-    inventory,
+    snapshot,
     named,
     plan.gone,
     plan.groups.map((one) => one.plan),
@@ -57,10 +57,10 @@ export async function replaceMachines(
   const hasWritten = journal.writes.some(({state}) => state === 'done' || state === 'unknown');
   const canResume =
     ['failed', 'timed-out', 'interrupted'].includes(outcome.verdict) || (outcome.verdict === 'refused' && hasWritten);
-  const commands = commandsFor(inventory, session);
-  const overview = plan.groups.map(({group}) => commandsFor(inventory, group).explain(group)).join('; ');
+  const commands = commandsFor(snapshot, session);
+  const overview = plan.groups.map(({group}) => commandsFor(snapshot, group).explain(group)).join('; ');
   return {
-    ...resultOf(session, inventory, named, journal, outcome),
+    ...resultOf(session, snapshot, named, journal, outcome),
     ...(isDone
       ? {
           verdict: request.wait === 'none' ? 'written' : request.wait,
@@ -78,30 +78,26 @@ export async function replaceMachines(
 async function readAndPlan(
   session: Session,
   request: ReplaceRequest,
-): Promise<{inventory: Inventory; plan: ReplacementPlan}> {
-  const {reader, namespace, capiCluster, capiVersion} = session;
+): Promise<{snapshot: Snapshot; plan: ReplacementPlan}> {
+  const {reader, namespace} = session;
   const {selection, drain} = request;
-  const {inventory, ...selected} = await select(session, {...selection, findsNotes: true});
+  const {snapshot, ...selected} = await select(session, {...selection, findsNotes: true});
   const records = selected.unmatched.length > 0 ? await readRecords(reader.client, namespace) : [];
   const replaced = (Array.isArray(records) ? records : [])
     .filter(({operation}) => operation === 'replace')
     .flatMap(({machines}) => machines);
   const assignment = assignmentOf(
-    inventory,
+    snapshot,
     selection,
     selected,
     replaced.flatMap(({name, node}) => [name, node ?? name]),
   );
-  if (assignment.unknown.length > 0) throw noSuchMachine(inventory, assignment.unknown, capiCluster);
-  const plan = planReplacement(inventory, assignment, {...request, capiVersion});
-  if (!drain || plan.refusals.length > 0) return {inventory, plan};
+  if (assignment.unknown.length > 0) throw noSuchMachine(snapshot, assignment.unknown);
+  const plan = planReplacement(snapshot, assignment, {...request});
+  if (!drain || plan.refusals.length > 0) return {snapshot, plan};
   const groups = plan.groups.filter(({named}) => named.length > 0).map(({group}) => group);
   return {
-    inventory,
-    plan: withReplacementDrainCheck(
-      plan,
-      await forecastersFor(drain.feed, inventory, groups, capiVersion),
-      drain.check,
-    ),
+    snapshot,
+    plan: withReplacementDrainCheck(plan, await forecastersFor(drain.feed, snapshot, groups), drain.check),
   };
 }

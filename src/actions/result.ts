@@ -1,7 +1,7 @@
 /** What `remove` and `replace` begin and end with. */
 
-import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {RemovalResult} from '../operations/removal/removal-result.js';
 import {API_VERSION, type Plan} from '../plan/types.js';
 import {Journal} from './journal.js';
@@ -9,7 +9,7 @@ import {namespaceOfResult, type Session} from './session.js';
 import type {Outcome, RunHooks} from './step.js';
 
 export function openJournal(
-  inventory: Inventory,
+  snapshot: Snapshot,
   named: readonly Machine[],
   gone: readonly string[],
   plans: readonly Plan[],
@@ -18,13 +18,13 @@ export function openJournal(
   const journal = new Journal(onWrite);
   for (const {uid, drain} of plans.flatMap(({machines}) => machines)) if (drain) journal.forecasts.set(uid, drain);
   for (const name of gone) journal.progress.set(name, {name, uid: null, state: 'gone', phase: null, heldBy: null});
-  journal.observe(inventory, named);
+  journal.observe(snapshot, named);
   return journal;
 }
 
 export function resultOf(
   session: Session,
-  {snapshot}: Inventory,
+  snapshot: Snapshot,
   named: readonly Machine[],
   journal: Journal,
   {verdict, message, refusals = []}: Outcome,

@@ -1,16 +1,15 @@
 import {commandsFor} from '../advice/commands.js';
 import {allMachines} from '../controllers/groups.js';
 import type {ClusterReader} from '../kube/read/cluster-reader.js';
-import {Inventory} from '../model/inventory.js';
-import {type Identity, inCapiCluster, MACHINE, type Machine} from '../model/objects.js';
+import {type Identity, type Machine, MACHINE} from '../model/objects.js';
 import {noteOn} from '../model/replace-note.js';
 import type {MachineSelection} from '../model/selection.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {DryRun} from '../model/user-flags.js';
 import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import {uniqueBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
-import type {ParsedVersion} from '../util/version.js';
 
 /** Where writes go, and under which terms. */
 export interface Session {
@@ -18,8 +17,6 @@ export interface Session {
   /** Where Machines are looked for. Undefined for all namespaces. */
   readonly namespace: string | undefined;
   readonly dryRun: DryRun;
-  readonly capiCluster?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
   /** The user's Ctrl-C. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -27,30 +24,26 @@ export interface Session {
 export interface SelectedMachines extends Matches {
   /** Those of the Machines that only the selector matched. */
   readonly bySelectorAlone: readonly Machine[];
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
 }
 
-export async function select(
-  {reader, namespace, capiCluster}: Session,
-  selection: MachineSelection,
-): Promise<SelectedMachines> {
-  const {snapshot, selected} = await reader.readMachines({namespace, capiCluster}, selection);
-  const inventory = new Inventory(snapshot);
-  const bySelector = selected.flatMap((machine) => inventory.find(machine) ?? []).filter(inCapiCluster(capiCluster));
+export async function select({reader, namespace}: Session, selection: MachineSelection): Promise<SelectedMachines> {
+  const {snapshot, selected} = await reader.readMachines({namespace}, selection);
+  const bySelector = selected.flatMap((machine) => snapshot.find(machine) ?? []).filter(snapshot.isInScope);
   if (
     selection.selector !== undefined &&
     bySelector.length === 0 &&
-    !allMachines(inventory).some((one) => selection.findsNotes && noteOn(one)?.selector === selection.selector)
+    !allMachines(snapshot).some((one) => selection.findsNotes && noteOn(one)?.selector === selection.selector)
   ) {
-    const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(inventory, capiCluster)}. Nothing was written.`;
+    const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(snapshot)}. Nothing was written.`;
     throw new UserError(
       problem,
-      `See their labels with: ${commandsFor(inventory, {namespace}).get([(await reader.servedMachineTypes())[0] ?? MACHINE], '--show-labels')}`,
+      `See their labels with: ${commandsFor(snapshot, {namespace}).get([(await reader.servedMachineTypes())[0] ?? MACHINE], '--show-labels')}`,
     );
   }
-  const {machines, unmatched} = matchMachines(inventory, selection.words, capiCluster);
+  const {machines, unmatched} = matchMachines(snapshot, selection.words);
   return {
-    inventory,
+    snapshot,
     machines: uniqueBy([...machines, ...bySelector], ({uid}) => uid),
     unmatched,
     bySelectorAlone: bySelector.filter((one) => !machines.includes(one)),

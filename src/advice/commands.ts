@@ -1,9 +1,9 @@
 /** Every command that is offered for pasting is built here, so that each keeps the user's cluster and flags. */
 import {join} from 'shlex';
-import type {Inventory} from '../model/inventory.js';
 import {isOfClusterApi, NODE, type ObjectType, qualifiedName, resourceName, targetName} from '../model/kinds.js';
 import {MACHINE, type Machine} from '../model/objects.js';
 import type {MachineSelection} from '../model/selection.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
 import {groupBy} from '../util/collections.js';
@@ -189,7 +189,7 @@ export class Commands {
   }
 }
 
-export function commandsFor({snapshot}: Inventory, {namespace}: {readonly namespace: string | undefined}): Commands {
+export function commandsFor(snapshot: Snapshot, {namespace}: {readonly namespace: string | undefined}): Commands {
   return new Commands(snapshot.origin.flags, namespace);
 }
 
@@ -205,10 +205,10 @@ export function magnumResize(cluster: string, nodeGroup: string, count: number, 
 }
 
 /** One command for each namespace that the Machines are in. */
-export function writeInEach(inventory: Inventory, command: 'mark' | 'unmark', machines: readonly Machine[]): string {
+export function writeInEach(snapshot: Snapshot, command: 'mark' | 'unmark', machines: readonly Machine[]): string {
   return inSequence(
     [...groupBy(machines, ({namespace}) => namespace)].map(([namespace, those]) =>
-      commandsFor(inventory, {namespace}).write(command, those),
+      commandsFor(snapshot, {namespace}).write(command, those),
     ),
   );
 }

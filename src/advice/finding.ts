@@ -1,6 +1,6 @@
-import {FINDING_CODES, SEVERITIES, type Finding, type FindingCode, type Severity} from '../model/findings.js';
+import {type Finding, FINDING_CODES, type FindingCode, SEVERITIES, type Severity} from '../model/findings.js';
 import type {Machine} from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
 import {namesOf} from '../util/collections.js';
 
 interface Extras {

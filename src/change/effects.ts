@@ -15,16 +15,15 @@ import {
   type Proposal,
   removalOf,
 } from '../model/edits.js';
-import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import {type ApiObject, CLUSTER, type Group, hasLabel, isGroup} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {countEffects, type GroupUnderChange} from '../owners/edits.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {OWNERS} from '../owners/registry.js';
 import {UserError} from '../util/errors.js';
 import {fieldAt, fieldName, type JsonObject} from '../util/json.js';
 import {MalformedObject} from '../util/schema.js';
-import type {ParsedVersion} from '../util/version.js';
 import {unfilledManifest} from './submissions.js';
 
 export interface Touched {
@@ -47,23 +46,18 @@ export function decodeEdited(decoder: Decoder, {after, kind, name}: Edit): ApiOb
   }
 }
 
-export function touch(
-  group: Group,
-  proposal: Proposal,
-  decoder: Decoder,
-  capiVersion: ParsedVersion | undefined,
-): Touched {
-  const {inventory} = proposal;
+export function touch(group: Group, proposal: Proposal, decoder: Decoder): Touched {
+  const {snapshot} = proposal;
   const {edits: rules} = controllerOf(group);
-  const release = releaseOf(inventory, group, capiVersion);
+  const release = releaseOf(snapshot, group);
   const edit = proposal.editOf(group.type, group.namespace, group.name);
   const decoded = edit?.differences.length && !isOpaque(group) ? decodeEdited(decoder, edit) : undefined;
   const edited = isGroup(decoded) ? withSpecOf(decoded, group) : group;
   const defaultCount: GroupUnderChange['defaultCount'] = (annotations) =>
     defaultedCount(group, {...edited.annotations, ...annotations}, rules, release);
   const subject = {group, proposal, release, defaultCount};
-  const own = edit ? ownEffects({edit, before: group, after: edited, inventory, release}, subject) : [];
-  if (parentOf(inventory, group)) return {group, edited, release, effects: own};
+  const own = edit ? ownEffects({edit, before: group, after: edited, snapshot, release}, subject) : [];
+  if (parentOf(snapshot, group)) return {group, edited, release, effects: own};
   const above = [
     ...templateEffects(edited, proposal),
     ...clusterEffects(subject),
@@ -122,7 +116,7 @@ function clusterEffects({group, proposal}: GroupUnderChange): Effect[] {
  * it removes a field that it has set itself.
  */
 function countLeftOut({group, proposal}: GroupUnderChange, effects: readonly Effect[]): Effect[] {
-  const {field, top} = ownershipOf(proposal.inventory, group);
+  const {field, top} = ownershipOf(proposal.snapshot, group);
   const edit = field && proposal.editOf(field.object.type, field.object.namespace, field.object.name);
   if (!field || !edit?.after || effects.some(({type}) => type === 'count' || type === 'removal')) return [];
   const path = field.path.map((key) => (typeof key === 'number' ? {name: field.entryName ?? ''} : key));
@@ -135,7 +129,7 @@ function countLeftOut({group, proposal}: GroupUnderChange, effects: readonly Eff
     group,
     group.annotations,
     controllerOf(group).edits,
-    releaseOf(proposal.inventory, group, undefined),
+    releaseOf(proposal.snapshot, group),
   );
   const manager = field.provenance.managers.find(({applies}) => applies)?.name;
   const doubt = `The count stays under the kind of apply that was tried here, but not if the program that has set it so far applies this manifest. To be sure, pass ${manager ? `--server-side --field-manager=${manager}` : 'the old manifests with --previous'}.`;
@@ -154,8 +148,8 @@ export function effectsOfType<Type extends Effect['type']>(
 }
 
 /** The uids of the Machines that a rollout would replace. */
-export function outdatedBy(touched: Touched, inventory: Inventory): Set<string> {
+export function outdatedBy(touched: Touched, snapshot: Snapshot): Set<string> {
   const rollouts = effectsOfType(touched, 'rollout');
-  const machines = rollouts.length > 0 ? machinesOf(inventory, touched.group) : [];
+  const machines = rollouts.length > 0 ? machinesOf(snapshot, touched.group) : [];
   return new Set(machines.filter((machine) => rollouts.some(({spares}) => !spares?.(machine))).map(({uid}) => uid));
 }

@@ -4,8 +4,8 @@ import {finding} from '../advice/finding.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {describeEdited, type Edit} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {isOfClusterApi, isSameKind} from '../model/kinds.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {groupBy} from '../util/collections.js';
 import {isWithin} from '../util/differences.js';
 import {valueAt} from '../util/json.js';
@@ -17,20 +17,18 @@ interface LooseEnds extends Pick<ChangeList['diff'], 'newGroups' | 'isPartial'> 
   readonly findings: readonly Finding[];
 }
 
-export function looseEnds(inventory: Inventory, strays: readonly Edit[]): LooseEnds {
+export function looseEnds(snapshot: Snapshot, strays: readonly Edit[]): LooseEnds {
   const owners = new Set(
     strays.length === 0
       ? []
-      : inventory.snapshot.objects.flatMap(({namespace, owners}) =>
-          owners.map((owner) => keyOf(owner, namespace, owner.name)),
-        ),
+      : snapshot.objects.flatMap(({namespace, owners}) => owners.map((owner) => keyOf(owner, namespace, owner.name))),
   );
   const isGroupKind = (edit: Edit): boolean => controllerNamedBy(edit) !== undefined;
   const isMissing = (edit: Edit): boolean =>
     isGroupKind(edit) &&
     (edit.before !== undefined ||
       owners.has(keyOf(edit, edit.namespace, edit.name)) ||
-      inventory.gap(edit)?.state === 'unreadable');
+      snapshot.gap(edit)?.state === 'unreadable');
   const isChanged = ({before, after, differences}: Edit): boolean =>
     before !== undefined && (!after || differences.some(({field}) => !isWithin(field, 'metadata')));
   // With no group to show for it, these may still delete Machines that were not read.
@@ -43,7 +41,7 @@ export function looseEnds(inventory: Inventory, strays: readonly Edit[]): LooseE
   });
   const named = (kind: 'missing' | 'untraced' | 'other'): string[] => (sorted.get(kind) ?? []).map(describeEdited);
   const [missing, untraced, other] = [named('missing'), named('untraced'), named('other')];
-  const {description} = inventory.snapshot.origin;
+  const {description} = snapshot.origin;
   const cases = [
     [
       missing,

@@ -8,14 +8,13 @@ import {kindOfRaw, type RawObject} from '../decode/decoder.js';
 import {lastAppliedTo} from '../decode/managed-fields.js';
 import type {Edit} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {type ApiKind, kindId} from '../model/kinds.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Found} from '../snapshot/from-objects.js';
 import {groupBy} from '../util/collections.js';
 import {type Difference, isWithin} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
 import {textAt} from '../util/json.js';
-import type {ParsedVersion} from '../util/version.js';
 import {inNamespaces} from '../util/words.js';
 import {applyLocally, type ApplyMode} from './merge.js';
 import {dependedOn, planChange} from './plan-change.js';
@@ -38,8 +37,6 @@ export interface ChangeInput {
   readonly mode: ApplyMode;
   /** For manifests that name none. */
   readonly namespace?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
-  readonly capiCluster?: string | undefined;
 }
 
 export function mergedHere(why: string): Finding {
@@ -50,14 +47,14 @@ export function mergedHere(why: string): Finding {
   );
 }
 
-export function planOverDump(inventory: Inventory, dump: readonly RawObject[], input: ChangeInput): ChangeList {
+export function planOverDump(snapshot: Snapshot, dump: readonly RawObject[], input: ChangeInput): ChangeList {
   const saved = new Map(dump.map((raw) => [keyOfRaw(raw), raw]));
   const kinds = new Set(dump.map((raw) => kindId(kindOfRaw(raw))));
-  const all = submissionsOf(input.manifests, input.previous, placer(inventory, dump, input.namespace));
+  const all = submissionsOf(input.manifests, input.previous, placer(snapshot, dump, input.namespace));
   const submissions = [
     ...all.filter(concernsMachines),
     ...dependedOn(
-      inventory,
+      snapshot,
       all.filter((one) => !concernsMachines(one)),
     ),
   ];
@@ -66,14 +63,14 @@ export function planOverDump(inventory: Inventory, dump: readonly RawObject[], i
   );
   const wanted = new Set(kindsToLookUp(edits).map(kindId));
   const lookUps = dump.filter((raw) => wanted.has(kindId(kindOfRaw(raw))));
-  const list = planChange(inventory, {
+  const list = planChange(snapshot, {
     ...input,
     edits,
     lookUps,
     method: 'local',
     findings: [mergedHere('No cluster was contacted')],
   });
-  const known = new Set(inventory.snapshot.objects.map(({namespace}) => namespace));
+  const known = new Set(snapshot.objects.map(({namespace}) => namespace));
   const unknown = namespacesOfGroups(submissions.filter(concernsMachines)).filter((namespace) => !known.has(namespace));
   if (unknown.length === 0) return list;
   const message = `The dump has nothing ${inNamespaces(unknown)}, so the objects there may only seem new. If they really are, pass --allow-empty.`;
@@ -105,10 +102,10 @@ export function localEdit(
 }
 
 /** A dump has no current namespace. An object is taken to be where the dump has one of that name. */
-function placer(inventory: Inventory, dump: readonly RawObject[], stated: string | undefined): Placer {
+function placer(snapshot: Snapshot, dump: readonly RawObject[], stated: string | undefined): Placer {
   const idOf = (kind: ApiKind, name: string | undefined): string => `${kindId(kind)} ${name ?? ''}`;
   const namesakes = groupBy(dump, (raw) => idOf(kindOfRaw(raw), textAt(raw, 'metadata', 'name')));
-  const [only, another] = new Set(topLevelGroups(inventory).map(({namespace}) => namespace));
+  const [only, another] = new Set(topLevelGroups(snapshot).map(({namespace}) => namespace));
   return (object) => {
     const found = [
       ...new Set(
@@ -118,11 +115,7 @@ function placer(inventory: Inventory, dump: readonly RawObject[], stated: string
       ),
     ];
     if (stated !== undefined) {
-      if (
-        found.length > 0 &&
-        !found.includes(stated) &&
-        !inventory.snapshot.objects.some(({namespace}) => namespace === stated)
-      )
+      if (found.length > 0 && !found.includes(stated) && !snapshot.objects.some(({namespace}) => namespace === stated))
         throw misplaced({...object, namespace: stated}, found);
       return stated;
     }

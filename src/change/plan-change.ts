@@ -5,13 +5,12 @@ import {allGroups, groupOf, topLevelGroups} from '../controllers/groups.js';
 import type {RawObject} from '../decode/decoder.js';
 import type {Edit} from '../model/edits.js';
 import type {Finding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
-import {CLUSTER, inCapiCluster, isA, isMachine, type ApiObject, type Cluster} from '../model/objects.js';
+import {type ApiObject, CLUSTER, type Cluster, isA, isMachine} from '../model/objects.js';
+import {Snapshot} from '../model/snapshot.js';
 import {checkClusterExists, unlistedGroups} from '../plan/explain.js';
 import {API_VERSION} from '../plan/types.js';
 import {createDecoder} from '../snapshot/decoder.js';
 import {groupBy} from '../util/collections.js';
-import type {ParsedVersion} from '../util/version.js';
 import {decodeEdited, outdatedBy, touch, type Touched} from './effects.js';
 import {looseEnds} from './loose-ends.js';
 import {EditIndex} from './proposal.js';
@@ -26,51 +25,47 @@ export interface ChangeRequest {
   readonly method: ChangeList['diff']['method'];
   /** About how the edits were worked out. */
   readonly findings: readonly Finding[];
-  readonly capiVersion?: ParsedVersion | undefined;
-  readonly capiCluster?: string | undefined;
 }
 
 /** Of objects that need have nothing to do with Machines, such as a HelmRelease, those that some group depends on. */
-export function dependedOn(inventory: Inventory, others: readonly Submission[]): Submission[] {
+export function dependedOn(snapshot: Snapshot, others: readonly Submission[]): Submission[] {
   if (others.length === 0) return [];
-  const [probe, decoder] = [new EditIndex(inventory, [], []), createDecoder()];
-  for (const group of topLevelGroups(inventory)) touch(group, probe, decoder, undefined);
+  const [probe, decoder] = [new EditIndex(snapshot, [], []), createDecoder()];
+  for (const group of topLevelGroups(snapshot)) touch(group, probe, decoder);
   return others.filter((one) => probe.asked.has(keyOf(one, one.namespace, one.name)));
 }
 
-export function planChange(inventory: Inventory, request: ChangeRequest): ChangeList {
-  const {edits, capiVersion, capiCluster} = request;
-  checkClusterExists(inventory, capiCluster);
-  const [proposal, decoder] = [new EditIndex(inventory, edits, request.lookUps), createDecoder()];
+export function planChange(snapshot: Snapshot, request: ChangeRequest): ChangeList {
+  const {edits} = request;
+  checkClusterExists(snapshot);
+  const [proposal, decoder] = [new EditIndex(snapshot, edits, request.lookUps), createDecoder()];
   const decoded = new Map(
     edits
       .filter((edit) => decoder.typeOf(edit) && edit.differences.length > 0)
       .map((edit) => [edit, decodeEdited(decoder, edit)]),
   );
   const marked = [...decoded.values()].filter((object) => object !== undefined && isMachine(object));
-  const touched = allGroups(inventory)
-    .map((group) => touch(group, proposal, decoder, capiVersion))
-    .map((one) => withMachineEdits(one, inventory, decoded))
+  const touched = allGroups(snapshot)
+    .map((group) => touch(group, proposal, decoder))
+    .map((one) => withMachineEdits(one, snapshot, decoded))
     .filter(({effects}) => effects.length > 0)
-    .map((one) => ({...one, edited: {...one.edited, outdatedByChange: outdatedBy(one, inventory)}}));
-  const proposed = withNewSpecs(inventory, touched, [...decoded.values()]).assuming(marked);
+    .map((one) => ({...one, edited: {...one.edited, outdatedByChange: outdatedBy(one, snapshot)}}));
+  const proposed = withNewSpecs(snapshot, touched, [...decoded.values()]).assuming(marked);
   const judged = new Set(touched.flatMap(({effects}) => effects.map(({edit}) => edit)));
   const strays = edits.filter(
     (edit) => !judged.has(edit) && !proposal.asked.has(keyOf(edit, edit.namespace, edit.name)),
   );
-  const loose = looseEnds(inventory, strays);
+  const loose = looseEnds(snapshot, strays);
   return {
     apiVersion: API_VERSION,
     kind: 'PlanList',
-    items: touched
-      .filter(({group}) => inCapiCluster(capiCluster)(group))
-      .map((one) => planTouched(one, proposed, capiVersion)),
-    findings: [...request.findings, ...loose.findings, ...unlistedGroups(inventory)].sort(gravestFirst),
+    items: touched.filter(({group}) => snapshot.isInScope(group)).map((one) => planTouched(one, proposed)),
+    findings: [...request.findings, ...loose.findings, ...unlistedGroups(snapshot)].sort(gravestFirst),
     diff: {
       method: request.method,
       objects: edits.length,
       newGroups: loose.newGroups,
-      isPartial: loose.isPartial || unlistedGroups(inventory).some(({severity}) => severity !== 'info'),
+      isPartial: loose.isPartial || unlistedGroups(snapshot).some(({severity}) => severity !== 'info'),
     },
   };
 }
@@ -78,13 +73,13 @@ export function planChange(inventory: Inventory, request: ChangeRequest): Change
 /** A mark can come through Git too, and decides a scale-down that is waiting. */
 function withMachineEdits(
   touched: Touched,
-  inventory: Inventory,
+  snapshot: Snapshot,
   decoded: ReadonlyMap<Edit, ApiObject | undefined>,
 ): Touched {
-  const byGroup = inventory.memo(decoded, () =>
+  const byGroup = snapshot.memo(decoded, () =>
     groupBy([...decoded.keys()], (edit) => {
       const object = decoded.get(edit);
-      return object && isMachine(object) ? groupOf(inventory, object) : undefined;
+      return object && isMachine(object) ? groupOf(snapshot, object) : undefined;
     }),
   );
   const effects = (byGroup.get(touched.group) ?? []).map((edit) => ({edit, type: 'nothing'}) as const);
@@ -93,13 +88,13 @@ function withMachineEdits(
 
 /** Counts stay as they are, in the topology too: each Plan is given its new one. */
 function withNewSpecs(
-  inventory: Inventory,
+  snapshot: Snapshot,
   touched: readonly Touched[],
   decoded: readonly (ApiObject | undefined)[],
-): Inventory {
+): Snapshot {
   const replacements = new Map<ApiObject | undefined, ApiObject>(touched.map(({group, edited}) => [group, edited]));
   for (const object of decoded) {
-    const live = object && isA(object, CLUSTER) ? inventory.get(CLUSTER, object.namespace, object.name) : undefined;
+    const live = object && isA(object, CLUSTER) ? snapshot.get(CLUSTER, object.namespace, object.name) : undefined;
     if (live && object && isA(object, CLUSTER))
       replacements.set(live, {
         ...live,
@@ -107,6 +102,5 @@ function withNewSpecs(
         annotations: object.annotations,
       } satisfies Cluster as Cluster);
   }
-  const {snapshot} = inventory;
-  return new Inventory({...snapshot, objects: snapshot.objects.map((object) => replacements.get(object) ?? object)});
+  return new Snapshot({...snapshot, objects: snapshot.objects.map((object) => replacements.get(object) ?? object)});
 }

@@ -1,7 +1,7 @@
 import {kindOfRaw, type RawObject} from '../decode/decoder.js';
 import type {Edit, Proposal} from '../model/edits.js';
-import type {Inventory} from '../model/inventory.js';
 import {type ApiKind, kindId} from '../model/kinds.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {OWNERS} from '../owners/registry.js';
 import {remember, uniqueBy} from '../util/collections.js';
 import {type JsonObject, textAt} from '../util/json.js';
@@ -15,7 +15,7 @@ export class EditIndex implements Proposal {
   private readonly matches = new Map<unknown, readonly Edit[]>();
 
   constructor(
-    readonly inventory: Inventory,
+    readonly snapshot: Snapshot,
     private readonly edits: readonly Edit[],
     lookUps: readonly RawObject[],
   ) {

@@ -3,12 +3,11 @@ import {controllerOf} from '../controllers/registry.js';
 import type {Edit} from '../model/edits.js';
 import {type Fate, FATES, withFate} from '../model/fates.js';
 import {type Finding, type FindingCode, hasFinding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {countFieldOf} from '../owners/ownership.js';
 import {isPlainTie} from '../plan/gates.js';
 import {planGroup} from '../plan/plan-group.js';
 import type {Plan, PlannedMachine} from '../plan/types.js';
-import type {ParsedVersion} from '../util/version.js';
 import {causeOf, causesOf, findingsOfChange} from './causes.js';
 import {effectsOfType, type OfType, type Touched} from './effects.js';
 import {type Impact, impactOf, living} from './impact.js';
@@ -16,19 +15,15 @@ import type {Change, ChangePlan} from './types.js';
 
 /** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */
 
-/** `inventory` has the new specs, and the present counts. */
-export function planTouched(
-  touched: Touched,
-  inventory: Inventory,
-  capiVersion: ParsedVersion | undefined,
-): ChangePlan {
+/** `snapshot` has the new specs, and the present counts. */
+export function planTouched(touched: Touched, snapshot: Snapshot): ChangePlan {
   const {edited} = touched;
   const [count] = effectsOfType(touched, 'count').sort((a, b) => a.replicas - b.replicas);
   const [removal] = effectsOfType(touched, 'removal').sort((a, b) => Number(b.isSure) - Number(a.isSure));
-  const inForce = Math.min(countFieldOf(inventory, edited)?.replicas ?? Infinity, edited.replicas);
+  const inForce = Math.min(countFieldOf(snapshot, edited)?.replicas ?? Infinity, edited.replicas);
   const replicas = removal ? inForce : (count?.replicas ?? inForce);
   const policy = controllerOf(edited).hasDeletePolicy ? effectsOfType(touched, 'policy')[0]?.policy : undefined;
-  const plan = planGroup(inventory, edited, {replicas, policy, capiVersion, toleratesIncomplete: true});
+  const plan = planGroup(snapshot, edited, {replicas, policy, toleratesIncomplete: true});
   const base = {
     ...plan,
     policyIsWhatIf: false,

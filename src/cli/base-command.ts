@@ -6,7 +6,7 @@ import type {Client} from '../kube/client.js';
 import type {Connection} from '../kube/connect/connection.js';
 import type {PluginTerminal} from '../kube/connect/exec-plugin.js';
 import type {ClusterReader, ReadOptions} from '../kube/read/cluster-reader.js';
-import {Inventory} from '../model/inventory.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
@@ -16,7 +16,7 @@ import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags} from './flags.js';
-import {userFlags} from './user-flags.js';
+import {termsIn, userFlags} from './user-flags.js';
 
 const REQUEST_LOG_LEVEL = 6;
 /** A dump of this size takes long enough to parse that it deserves a word first. */
@@ -38,15 +38,15 @@ export abstract class BaseCommand extends Command {
     if (this.isReading) this.console.progress.update(`Reading ${plural}: ${count}...`);
   };
 
-  protected async readInventory(
+  protected async readSnapshot(
     flags: CommonFlags & SourceFlags,
     target?: Target,
     withDrain = false,
-  ): Promise<Inventory> {
+  ): Promise<Snapshot> {
     if (flags.filename) return this.readFiles(flags, flags.filename, target);
     const reader = await this.connect(flags, {target: withDrain ? undefined : target, toleratesFailingLists: true});
     const namespace = await this.namespaceToRead(reader, flags, target);
-    return new Inventory(await reader.read({namespace, capiCluster: flags['capi-cluster'], target}));
+    return await reader.read({namespace, target});
   }
 
   protected async namespaceToRead(
@@ -67,7 +67,7 @@ export abstract class BaseCommand extends Command {
     this.reader = new kube.ClusterReader(this.openClient(kube, kube.resolveConnection(flags, process.env), flags), {
       ...options,
       now: flags.now,
-      capiVersion: flags['capi-version'],
+      ...termsIn(flags),
       flags: userFlags(flags),
       onProgress: this.onPage,
     });
@@ -81,10 +81,10 @@ export abstract class BaseCommand extends Command {
     const dump = paths && {source: describePaths(paths), workload: await readWorkloadDump({paths, ...this.fileHooks})};
     if (!reader) {
       if (!dump) throw new Error('a dump is forecast only with a dump of its workload');
-      return (inventory, member) => {
-        if (apiOfObject(member).hasClusters && inventory.gap(DRAIN_RULE))
+      return (snapshot, member) => {
+        if (apiOfObject(member).hasClusters && snapshot.gap(DRAIN_RULE))
           this.noteOnce('The dump has no MachineDrainRules. The forecast assumes that there are none.');
-        return Promise.resolve({inventory, ...dump});
+        return Promise.resolve({snapshot, ...dump});
       };
     }
     const kube = await import('../kube/index.js');
@@ -140,7 +140,7 @@ export abstract class BaseCommand extends Command {
     };
   }
 
-  protected viewOptions({snapshot}: Inventory, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
+  protected viewOptions(snapshot: Snapshot, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
     const {stdout, stderr} = this.console;
     return {
       format: flags.output,
@@ -168,8 +168,9 @@ export abstract class BaseCommand extends Command {
     flags: CommonFlags & SourceFlags,
     paths: readonly string[],
     target?: Target,
-  ): Promise<Inventory> {
-    const snapshot = await readDump({
+  ): Promise<Snapshot> {
+    return readDump({
+      ...termsIn(flags),
       paths,
       target,
       isRecursive: flags.recursive,
@@ -178,6 +179,5 @@ export abstract class BaseCommand extends Command {
       flags: userFlags(flags),
       ...this.fileHooks,
     });
-    return new Inventory(snapshot);
   }
 }

@@ -1,3 +1,4 @@
+import type {Terms} from '../model/reading.js';
 import type {UserFlags} from '../model/user-flags.js';
 import {formatTime} from '../util/time.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags, WritingFlags} from './flags.js';
@@ -34,4 +35,8 @@ export function userFlags(flags: ParsedFlags): UserFlags {
     'workload-kubeconfig': flags['workload-kubeconfig'],
     'workload-file': flags['workload-file'],
   };
+}
+
+export function termsIn(flags: CommonFlags): Pick<Terms, 'releaseFlag' | 'capiCluster'> {
+  return {releaseFlag: flags['capi-version'], capiCluster: flags['capi-cluster']};
 }

@@ -18,8 +18,7 @@ export abstract class WritingCommand extends BaseCommand {
       reader,
       namespace: flags['all-namespaces'] ? undefined : reader.client.connection.namespace,
       dryRun: flags['dry-run'],
-      capiCluster: flags['capi-cluster'],
-      capiVersion: flags['capi-version'],
+
       signal: this.interruption.signal,
     };
   }

@@ -4,21 +4,20 @@ import {BaseCommand} from '../cli/base-command.js';
 import {failOnAny, failOnAnyFlag} from '../cli/fail-on-any.js';
 import {
   ageFlag,
-  commonFlags,
   type CommonFlags,
+  commonFlags,
   drainFlag,
   listingFlags,
-  sourceFlags,
   type SourceFlags,
+  sourceFlags,
   targetArgs,
-  workloadFlags,
   type WorkloadFlags,
+  workloadFlags,
 } from '../cli/flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
-import {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import type {RemovalRecord} from '../model/records.js';
-import type {LiveSnapshot, SnapshotFeed} from '../model/snapshot.js';
+import type {LiveSnapshot, Snapshot, SnapshotFeed} from '../model/snapshot.js';
 import type {DrainFeed} from '../model/workload.js';
 import {deletionChangesView, deletionListView} from '../output/deletion-views.js';
 import type {Format} from '../output/explain-view.js';
@@ -67,7 +66,6 @@ export default class Deletions extends BaseCommand {
     const {argv, flags} = await this.parse(Deletions);
     const request = {
       target: parseTarget(argv as string[]),
-      capiCluster: flags['capi-cluster'],
       olderThan: flags['older-than'],
     };
     const withDrain = flags.drain || namesWorkload(flags);
@@ -79,13 +77,13 @@ export default class Deletions extends BaseCommand {
       );
     if (flags.watch) return this.follow(request, flags, withDrain);
 
-    const inventory = await this.readInventory(flags, request.target, withDrain);
-    const {checked, deleting} = findDeletions(inventory, request);
-    const list = await listWith(withDrain ? await this.openDrainFeed(flags) : undefined, inventory, deleting, flags);
+    const snapshot = await this.readSnapshot(flags, request.target, withDrain);
+    const {checked, deleting} = findDeletions(snapshot, request);
+    const list = await listWith(withDrain ? await this.openDrainFeed(flags) : undefined, snapshot, deleting);
     this.console.show(
-      deletionListView({...list, recent: await this.recent(inventory, request)}, this.viewOptions(inventory, flags)),
+      deletionListView({...list, recent: await this.recent(snapshot, request)}, this.viewOptions(snapshot, flags)),
     );
-    const where = whereRead(inventory, request.capiCluster);
+    const where = whereRead(snapshot);
     if (deleting.length === 0)
       this.console.tell(
         safe(`No Machine ${request.olderThan ? 'has been deleting for that long' : 'is being deleted'} ${where}.`),
@@ -93,11 +91,11 @@ export default class Deletions extends BaseCommand {
     if (flags['fail-on']) failOnAny(checked, deleting.length, 'deletion', where);
   }
 
-  private async recent(inventory: Inventory, request: DeletionsRequest): Promise<RemovalRecord[]> {
+  private async recent(snapshot: Snapshot, request: DeletionsRequest): Promise<RemovalRecord[]> {
     if (!this.reader) return [];
     const {readRecords} = await import('../kube/index.js');
-    const records = await readRecords(this.reader.client, inventory.snapshot.origin.namespace);
-    if (Array.isArray(records)) return recordsInScope(inventory, request, records);
+    const records = await readRecords(this.reader.client, snapshot.origin.namespace);
+    if (Array.isArray(records)) return recordsInScope(snapshot, request, records);
     this.console.tell(
       notice('info', `Recent removals are not listed: ${records.cause}. ${records.remedy}`, this.console.stderr),
     );
@@ -110,28 +108,28 @@ export default class Deletions extends BaseCommand {
     const mirror = await Mirror.open(
       reader,
       await this.namespaceToRead(reader, flags, request.target),
-      request.capiCluster,
+      flags['capi-cluster'],
     );
     try {
       const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
-      let inventory = new Inventory(mirror.current.snapshot);
-      let {deleting} = findDeletions(inventory, request);
-      let list = await listWith(feed, inventory, deleting, flags);
+      let snapshot = mirror.current.snapshot;
+      let {deleting} = findDeletions(snapshot, request);
+      let list = await listWith(feed, snapshot, deleting);
       this.isReading = false;
-      this.console.show(deletionListView(list, this.viewOptions(inventory, flags)));
-      this.console.tell(safe(`Watching for changes ${whereRead(inventory, request.capiCluster)}. Ctrl-C stops.`));
-      for (let seen = {...mirror.current, snapshot: inventory.snapshot}; ;) {
+      this.console.show(deletionListView(list, this.viewOptions(snapshot, flags)));
+      this.console.tell(safe(`Watching for changes ${whereRead(snapshot)}. Ctrl-C stops.`));
+      for (let seen = {...mirror.current, snapshot: snapshot}; ;) {
         const latest = await nextState(mirror, seen);
         if (latest.problem !== seen.problem)
           this.console.tell(safe(latest.problem ? `Reconnecting: ${latest.problem}` : 'Connected again.'));
         seen = latest;
-        inventory = new Inventory(latest.snapshot);
-        deleting = stillDeleting(inventory, request);
+        snapshot = latest.snapshot;
+        deleting = stillDeleting(snapshot, request);
         // A workload is read again only when a deletion has moved on.
-        if (!haveChanged(list, listDeletions(inventory, deleting))) continue;
+        if (!haveChanged(list, listDeletions(snapshot, deleting))) continue;
         const before = list;
-        list = await listWith(feed, inventory, deleting, flags);
-        this.console.show(deletionChangesView(before, list, this.viewOptions(inventory, flags)));
+        list = await listWith(feed, snapshot, deleting);
+        this.console.show(deletionChangesView(before, list, this.viewOptions(snapshot, flags)));
       }
     } finally {
       mirror.close();
@@ -141,21 +139,16 @@ export default class Deletions extends BaseCommand {
 
 async function listWith(
   feed: DrainFeed | undefined,
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
-  flags: CommonFlags,
 ): Promise<DeletionList> {
-  return listDeletions(
-    inventory,
-    machines,
-    feed && (await forecastersFor(feed, inventory, machines, flags['capi-version'])),
-  );
+  return listDeletions(snapshot, machines, feed && (await forecastersFor(feed, snapshot, machines)));
 }
 
 /** The target itself goes in the end. */
-function stillDeleting(inventory: Inventory, request: DeletionsRequest): Machine[] {
+function stillDeleting(snapshot: Snapshot, request: DeletionsRequest): Machine[] {
   try {
-    return findDeletions(inventory, request).deleting;
+    return findDeletions(snapshot, request).deleting;
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;

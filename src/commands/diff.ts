@@ -2,28 +2,28 @@ import {Flags} from '@oclif/core';
 import {runForecasts} from '../actions/forecast.js';
 import {changeJobs} from '../change/forecast.js';
 import {checkGates, DIFF_THRESHOLDS} from '../change/gates.js';
-import {planOverDump, type ChangeInput} from '../change/over-dump.js';
+import {type ChangeInput, planOverDump} from '../change/over-dump.js';
 import type {ChangeList} from '../change/types.js';
 import {BaseCommand} from '../cli/base-command.js';
 import {
   commonFlags,
+  type CommonFlags,
   drainFlag,
   listingFlags,
   sourceFlags,
-  workloadFlags,
-  type CommonFlags,
   type SourceFlags,
+  workloadFlags,
 } from '../cli/flags.js';
 import {gateFlags, parseExpectation} from '../cli/gate-flags.js';
-import {userFlags} from '../cli/user-flags.js';
+import {termsIn, userFlags} from '../cli/user-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {kustomized} from '../files/kustomize.js';
 import {describePaths, fetchObjects} from '../files/read-dump.js';
 import {isKustomization, readManifests} from '../files/read-manifests.js';
 import {hasFinding} from '../model/findings.js';
-import {Inventory} from '../model/inventory.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {DIFF_FORMATS, diffView} from '../output/diff-view.js';
-import {snapshotOf, type Found} from '../snapshot/from-objects.js';
+import {type Found, snapshotOf} from '../snapshot/from-objects.js';
 import {UsageError, UserError} from '../util/errors.js';
 
 const paths = {multiple: true, multipleNonGreedy: true, helpValue: 'FILE|DIR|-'} as const;
@@ -78,7 +78,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Diff);
-    const {filename = [], kustomize, previous = [], base, 'capi-version': capiVersion} = flags;
+    const {filename = [], kustomize, previous = [], base} = flags;
     if ((filename.length === 0) === (kustomize === undefined))
       throw new UsageError(
         'diff needs the manifests of a change, from either -f or -k.',
@@ -104,15 +104,13 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
         fieldManager: flags['field-manager'] || (isServerSide ? 'kubectl' : 'kubectl-client-side-apply'),
       },
       namespace: flags.namespace || undefined,
-      capiVersion,
-      capiCluster: flags['capi-cluster'],
     };
     const planned = base ? await this.overDump(base, source, input) : await this.overCluster(source, input);
     const feed = withDrain ? await this.openDrainFeed(source) : undefined;
     const {items} = planned.list;
     const list = {
       ...planned.list,
-      items: feed ? await runForecasts(feed, planned.inventory, items, changeJobs, capiVersion) : items,
+      items: feed ? await runForecasts(feed, planned.snapshot, items, changeJobs) : items,
     };
 
     const {stdout, stderr} = this.console;
@@ -146,11 +144,11 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
   ): Promise<Planned> {
     const found = await fetchObjects({paths, isRecursive: flags.recursive, ...this.fileHooks});
     const origin = {isLive: false, description: describePaths(paths), namespace: undefined, flags: userFlags(flags)};
-    const inventory = new Inventory(snapshotOf(found, origin, flags.now ?? Date.now()));
+    const snapshot = snapshotOf(found, {...termsIn(flags), origin, now: flags.now ?? Date.now()});
     return {
-      inventory,
+      snapshot,
       list: planOverDump(
-        inventory,
+        snapshot,
         found.map(({raw}) => raw),
         input,
       ),
@@ -164,6 +162,6 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
 }
 
 interface Planned {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly list: ChangeList;
 }

@@ -88,32 +88,32 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     const withDrain = flags.drain || namesWorkload(flags);
     if (withDrain) checkWorkloadFlags(flags);
 
-    const inventory = await this.readInventory(flags, target, withDrain);
-    const {replicas, policy, 'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
-    const plain = explain(inventory, {target, replicas, policy, capiVersion, capiCluster});
+    const snapshot = await this.readSnapshot(flags, target, withDrain);
+    const {replicas, policy,  } = flags;
+    const plain = explain(snapshot, {target, replicas, policy});
     const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
     const [first] = plain.items;
     let plans = plain.items;
     if (target && first && hasPreferences(preferences)) {
-      const {group} = resolveTarget(inventory, target, capiCluster);
-      const forecaster = feed && new Forecaster(await feed(inventory, group), group, capiVersion);
+      const {group} = resolveTarget(snapshot, target);
+      const forecaster = feed && new Forecaster(await feed(snapshot, group), group);
       const choice = chooseMachines(
-        inventory,
+        snapshot,
         group,
-        {...preferences, replicas: first.replicas.desired, capiVersion},
+        {...preferences, replicas: first.replicas.desired},
         forecaster,
       );
       plans = [
-        withChoice(forecaster ? withForecast(choice.plan, inventory, forecaster) : choice.plan, inventory, choice),
+        withChoice(forecaster ? withForecast(choice.plan, snapshot, forecaster) : choice.plan, snapshot, choice),
       ];
     } else if (feed) {
-      plans = await runForecasts(feed, inventory, plans, whatIfJobs, capiVersion);
+      plans = await runForecasts(feed, snapshot, plans, whatIfJobs);
     }
-    const list = {...plain, items: plans.map((one) => withLabels(one, inventory, flags['label-columns'] ?? []))};
-    this.console.show(explainView(list, !target, this.viewOptions(inventory, flags)));
+    const list = {...plain, items: plans.map((one) => withLabels(one, snapshot, flags['label-columns'] ?? []))};
+    this.console.show(explainView(list, !target, this.viewOptions(snapshot, flags)));
 
     const [plan] = list.items;
-    if (!plan) this.console.tell(safe(`No groups found ${whereRead(inventory, capiCluster)}.`));
+    if (!plan) this.console.tell(safe(`No groups found ${whereRead(snapshot)}.`));
     const surprise = plan && expected && departsFrom(plan, expected);
     if (surprise)
       throw new UserError(

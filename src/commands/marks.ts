@@ -33,11 +33,10 @@ export default class Marks extends BaseCommand {
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Marks);
     const target = parseTarget(argv as string[]);
-    const {'capi-version': capiVersion, 'capi-cluster': capiCluster} = flags;
-    const inventory = await this.readInventory(flags, target);
-    const {checked, ...list} = listMarks(inventory, {target, capiCluster, capiVersion, olderThan: flags['older-than']});
-    this.console.show(markListView(list, this.viewOptions(inventory, flags)));
-    if (list.items.length === 0) this.console.tell(safe(`No marks found ${whereRead(inventory, capiCluster)}.`));
-    if (flags['fail-on']) failOnAny(checked, list.items.length, 'mark', whereRead(inventory, capiCluster));
+    const snapshot = await this.readSnapshot(flags, target);
+    const {checked, ...list} = listMarks(snapshot, {target, olderThan: flags['older-than']});
+    this.console.show(markListView(list, this.viewOptions(snapshot, flags)));
+    if (list.items.length === 0) this.console.tell(safe(`No marks found ${whereRead(snapshot)}.`));
+    if (flags['fail-on']) failOnAny(checked, list.items.length, 'mark', whereRead(snapshot));
   }
 }

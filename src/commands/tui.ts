@@ -18,8 +18,8 @@ import {deferNextInterrupt} from '../cli/interrupts.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import type {ClusterReader} from '../kube/read/cluster-reader.js';
-import type {Inventory} from '../model/inventory.js';
-import {type Group, inCapiCluster} from '../model/objects.js';
+import type {Group} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {safe} from '../output/safe-text.js';
 import {parseTarget} from '../plan/targets/parse.js';
@@ -78,7 +78,7 @@ export default class Tui extends BaseCommand {
       reason,
       allow,
       'capi-cluster': capiCluster,
-      'capi-version': capiVersion,
+
       'dry-run': dryRun,
     } = flags;
     if (!target && (replicas !== undefined || policy))
@@ -105,8 +105,7 @@ export default class Tui extends BaseCommand {
         stop.abort();
       });
       // Guards and marks must go by the real time.
-      const session =
-        reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster, capiVersion} : undefined;
+      const session = reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster} : undefined;
       const {farewell, wasCutShort} = await runTui(
         {
           feed,
@@ -119,8 +118,6 @@ export default class Tui extends BaseCommand {
           policy,
           reason,
           allow,
-          capiCluster,
-          capiVersion,
         },
         this.console.stdout,
         stop.signal,
@@ -136,16 +133,16 @@ export default class Tui extends BaseCommand {
   private async openSource(flags: CommonFlags & SourceFlags, target: Target | undefined): Promise<Source> {
     const capiCluster = flags['capi-cluster'];
     const namespacesOf = (groups: readonly Group[]): string[] =>
-      groups.filter(inCapiCluster(capiCluster)).map(({namespace}) => namespace);
+      groups.filter(({clusterName}) => clusterName === (capiCluster ?? clusterName)).map(({namespace}) => namespace);
     if (flags.filename) {
-      const read = (namespace: string | undefined): Promise<Inventory> =>
-        this.readInventory({...flags, namespace, 'all-namespaces': false});
-      const still = ({snapshot}: Inventory): ClosableFeed => ({
+      const read = (namespace: string | undefined): Promise<Snapshot> =>
+        this.readSnapshot({...flags, namespace, 'all-namespaces': false});
+      const still = (snapshot: Snapshot): ClosableFeed => ({
         current: {snapshot, problem: undefined},
         subscribe: () => () => undefined,
       });
       return {
-        feed: still(await this.readInventory(flags, target)),
+        feed: still(await this.readSnapshot(flags, target)),
         namespaces: {
           ofGroups: async () => namespacesOf(topLevelGroups(await read(undefined))),
           open: async (namespace) => still(await read(namespace)),

@@ -1,9 +1,9 @@
 import type {TypeDecoder} from '../decode/decoder.js';
-import type {Inventory} from '../model/inventory.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Read, ReadRound} from '../model/reads.js';
-import type {ParsedVersion, VersionRange} from '../util/version.js';
+import type {Snapshot} from '../model/snapshot.js';
+import type {VersionRange} from '../util/version.js';
 import type {EditRules} from './common/edits.js';
 import type {MarkRules} from './common/marks.js';
 import type {Prediction} from './common/prediction.js';
@@ -22,7 +22,7 @@ export interface Reads<G extends Group> {
   /** What those lists can turn out to have missed. */
   readonly followUps?: readonly ReadRound<G>[];
   /** Whatever else a prediction needs, asked for all groups at once. */
-  readonly inputs?: readonly ReadRound<{readonly groups: readonly G[]; readonly stated: ParsedVersion | undefined}>[];
+  readonly inputs?: readonly ReadRound<{readonly groups: readonly G[]}>[];
 }
 
 /** All that the rest of the plugin knows about one kind of group. docs/architecture.md shows how to add one. */
@@ -49,20 +49,20 @@ export interface Controller<G extends Group = Group> {
   /** The deletion hook with which it takes a member out of etcd. It is on all of them, and so is no news. */
   readonly ownHook?: string | undefined;
   /** For a control plane. Without this, none of its Machines is ever deleted directly. */
-  readonly quorum?: (inventory: Inventory, group: G, release: Release) => Quorum;
+  readonly quorum?: (snapshot: Snapshot, group: G, release: Release) => Quorum;
   /** Where the group cannot be read, its Cluster's reference stands in for it, with no prediction. */
   readonly hasOpaqueStandIn?: boolean;
 
   /** The Machines that it counts in at least one release. */
-  readonly members: (inventory: Inventory, group: G) => readonly Machine[];
+  readonly members: (snapshot: Snapshot, group: G) => readonly Machine[];
   /** Its Nodes, where those need not have Machines. */
   readonly nodes?: (group: G) => readonly string[];
   /** The group that sets this one's count, and whose members include this one's. */
-  readonly parent?: (inventory: Inventory, group: G) => Group | undefined;
+  readonly parent?: (snapshot: Snapshot, group: G) => Group | undefined;
   /** Without all objects of these kinds there is no ranking. */
   readonly needs: readonly ObjectType[];
   /** Which single object is missing, to complete "Cannot rank it: ...". */
-  readonly whatIsMissing?: (inventory: Inventory, group: G) => string | undefined;
+  readonly whatIsMissing?: (snapshot: Snapshot, group: G) => string | undefined;
 
   /** The keys that mark a Machine, for each way that releases in this range behave, newest first. */
   readonly markRules: (range: VersionRange) => readonly MarkRules[];

@@ -1,6 +1,5 @@
-/** The groups of an Inventory, as the registry's modules see them. */
+/** The groups of a Snapshot, as the registry's modules see them. */
 import {Commands} from '../advice/commands.js';
-import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import {CONTROL_PLANE_GROUP, type ObjectType, typeReferredTo} from '../model/kinds.js';
 import {
@@ -13,10 +12,10 @@ import {
   type Machine,
   MACHINE,
 } from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {groupBy, remember} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
-import type {ParsedVersion} from '../util/version.js';
 import {CLUSTER_API} from './common/deletion/api.js';
 import {MarkKeys} from './common/mark-keys.js';
 import {detectRelease, type Release} from './common/release/detect.js';
@@ -33,8 +32,8 @@ import {
 } from './registry.js';
 
 /** Everything that can be a target, the MachineSets of MachineDeployments included. */
-export function allGroups(inventory: Inventory): readonly Group[] {
-  return inventory.memo(allGroups, (asRead) => {
+export function allGroups(snapshot: Snapshot): readonly Group[] {
+  return snapshot.memo(allGroups, (asRead) => {
     const ofRole = (role: Controller['role']): Group[] =>
       CONTROLLERS.filter((one) => one.role === role).flatMap(({type}) => asRead.all(type).sort(byName));
     return [...ofRole('control-plane'), ...opaqueGroups(asRead), ...ofRole('workers')].sort(
@@ -43,38 +42,38 @@ export function allGroups(inventory: Inventory): readonly Group[] {
   });
 }
 
-function opaqueGroups(inventory: Inventory): Group[] {
-  return inventory.all(CLUSTER).flatMap((cluster) => {
+function opaqueGroups(snapshot: Snapshot): Group[] {
+  return snapshot.all(CLUSTER).flatMap((cluster) => {
     const reference = cluster.controlPlaneRef;
     if (!reference) return [];
     const controller = controllerNamedBy(reference);
     const standsIn =
-      !controller || (controller.hasOpaqueStandIn && !inventory.get(reference, cluster.namespace, reference.name));
-    return standsIn ? [opaqueControlPlane(inventory, cluster, reference)] : [];
+      !controller || (controller.hasOpaqueStandIn && !snapshot.get(reference, cluster.namespace, reference.name));
+    return standsIn ? [opaqueControlPlane(snapshot, cluster, reference)] : [];
   });
 }
 
-export function parentOf(inventory: Inventory, group: Group): Group | undefined {
-  return controllerOf(group).parent?.(inventory, group);
+export function parentOf(snapshot: Snapshot, group: Group): Group | undefined {
+  return controllerOf(group).parent?.(snapshot, group);
 }
 
-export function topLevelGroups(inventory: Inventory): readonly Group[] {
-  return inventory.memo(topLevelGroups, (asRead) => allGroups(asRead).filter((group) => !parentOf(asRead, group)));
+export function topLevelGroups(snapshot: Snapshot): readonly Group[] {
+  return snapshot.memo(topLevelGroups, (asRead) => allGroups(asRead).filter((group) => !parentOf(asRead, group)));
 }
 
-export function machinesOf(inventory: Inventory, group: Group): readonly Machine[] {
-  return controllerOf(group).members(inventory, group);
+export function machinesOf(snapshot: Snapshot, group: Group): readonly Machine[] {
+  return controllerOf(group).members(snapshot, group);
 }
 
 /** A Machine's top-level group. */
-export function groupOf(inventory: Inventory, machine: Machine): Group | undefined {
+export function groupOf(snapshot: Snapshot, machine: Machine): Group | undefined {
   // Controllers select by the label, which need not agree with the spec.
   const family = familyOf({
     type: machine.type,
     namespace: machine.namespace,
     clusterName: machine.labels[LABEL.clusterName] ?? machine.clusterName,
   });
-  return inventory.memo(groupOf, indexByCluster)(family).get(machine.name);
+  return snapshot.memo(groupOf, indexByCluster)(family).get(machine.name);
 }
 
 /** A group can only have Machines of its own family. */
@@ -83,10 +82,10 @@ export function familyOf(object: Pick<Group, 'type' | 'namespace' | 'clusterName
   return `${type.apiGroup}/${object.namespace}/${hasClusters ? object.clusterName : ''}`;
 }
 
-function indexByCluster(inventory: Inventory): (cluster: string) => ReadonlyMap<string, Group> {
-  const groups = groupBy(topLevelGroups(inventory), familyOf);
+function indexByCluster(snapshot: Snapshot): (cluster: string) => ReadonlyMap<string, Group> {
+  const groups = groupBy(topLevelGroups(snapshot), familyOf);
   const members = new Map<string, Map<string, Group>>();
-  const entriesOf = (group: Group): [string, Group][] => machinesOf(inventory, group).map(({name}) => [name, group]);
+  const entriesOf = (group: Group): [string, Group][] => machinesOf(snapshot, group).map(({name}) => [name, group]);
   return (cluster) => remember(members, cluster, () => new Map(groups.get(cluster)?.flatMap(entriesOf)));
 }
 
@@ -100,21 +99,21 @@ export function isOpaque(group: {readonly type: ObjectType}): boolean {
   return controllerOf(group) === opaqueController;
 }
 
-export function releaseOf(inventory: Inventory, group: Group, stated: ParsedVersion | undefined): Release {
-  return detectRelease(inventory, controllerOf(group).provider, group, stated);
+export function releaseOf(snapshot: Snapshot, group: Group): Release {
+  return detectRelease(snapshot, controllerOf(group).provider, group);
 }
 
 /** How the group's controller reads marks. A Machine of no group is taken for one that a MachineSet may adopt. */
-export function markKeysOf(inventory: Inventory, holder: Group | Machine, stated: ParsedVersion | undefined): MarkKeys {
+export function markKeysOf(snapshot: Snapshot, holder: Group | Machine): MarkKeys {
   const {provider, markRules} = isGroup(holder)
     ? controllerOf(holder)
     : (CONTROLLERS.find((one) => one.hasDeletePolicy && apiOf(one).type === holder.type) ?? opaqueController);
-  return new MarkKeys(markRules(detectRelease(inventory, provider, holder, stated).range));
+  return new MarkKeys(markRules(detectRelease(snapshot, provider, holder).range));
 }
 
 /** The modules whose groups the objects show to exist, whether those were read or not. */
-export function controllersInUse(inventory: Inventory): ReadonlySet<Controller> {
-  return inventory.memo(controllersInUse, ({snapshot}) => {
+export function controllersInUse(snapshot: Snapshot): ReadonlySet<Controller> {
+  return snapshot.memo(controllersInUse, (snapshot) => {
     const kinds = snapshot.objects.flatMap((object) => [
       object.type,
       controllingReference(object),
@@ -125,7 +124,7 @@ export function controllersInUse(inventory: Inventory): ReadonlySet<Controller> 
 }
 
 /** Makes a complete dump. kubectl fails on a kind that is not installed, so an optional one needs a sign in `known`. */
-export function dumpCommand(namespace: string | undefined, known?: Inventory): string {
+export function dumpCommand(namespace: string | undefined, known?: Snapshot): string {
   const inUse = known && controllersInUse(known);
   const api =
     machineApis().find((one) => [...(inUse ?? [])].some((controller) => apiOf(controller) === one)) ?? CLUSTER_API;
@@ -148,8 +147,8 @@ export function opaqueTypeSpelled({
 }
 
 /** The groups that list this Node themselves, as a pool without Machines does. */
-export function groupsWithNode(inventory: Inventory, node: string): Group[] {
-  return allGroups(inventory).filter((group) => controllerOf(group).nodes?.(group).includes(node));
+export function groupsWithNode(snapshot: Snapshot, node: string): Group[] {
+  return allGroups(snapshot).filter((group) => controllerOf(group).nodes?.(group).includes(node));
 }
 
 /** Also where the group itself could not be read, and only its kind is known. */
@@ -157,16 +156,16 @@ export function whyMarksAreIgnored({type}: Group): string | undefined {
   return controllerNamedBy(type)?.ignoresMarks;
 }
 
-export function allMachines(inventory: Inventory): Machine[] {
-  return machineTypes().flatMap((type) => inventory.all(type));
+export function allMachines(snapshot: Snapshot): Machine[] {
+  return machineTypes().flatMap((type) => snapshot.all(type));
 }
 
 /** Set if no kind of Machine was read. */
-export function machinesGap(inventory: Inventory): Gap | undefined {
-  return machineTypes().every((type) => inventory.gap(type)) ? inventory.gap(MACHINE) : undefined;
+export function machinesGap(snapshot: Snapshot): Gap | undefined {
+  return machineTypes().every((type) => snapshot.gap(type)) ? snapshot.gap(MACHINE) : undefined;
 }
 
 /** All the Machines that share a workload cluster with this group or Machine. */
-export function machinesBeside(inventory: Inventory, member: Group | Machine): readonly Machine[] {
-  return inventory.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), familyOf)).get(familyOf(member)) ?? [];
+export function machinesBeside(snapshot: Snapshot, member: Group | Machine): readonly Machine[] {
+  return snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), familyOf)).get(familyOf(member)) ?? [];
 }

@@ -1,11 +1,10 @@
 import type {Commands} from '../advice/commands.js';
-import type {Inventory} from '../model/inventory.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
+import type {Gap} from '../model/reading.js';
 import type {ReadRound} from '../model/reads.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {StringMap} from '../util/json.js';
-import type {ParsedVersion} from '../util/version.js';
 import {listed} from '../util/words.js';
 
 export interface Hook {
@@ -66,7 +65,7 @@ export interface Course {
 }
 
 export interface DeletionContext {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   /** Controllers put such a hook on every etcd member, and take it off themselves. */
   readonly isEtcdHook: (key: string) => boolean;
 }
@@ -79,11 +78,7 @@ export interface MachineApi {
   /** Undefined if nothing is in the way of a Machine that is not being deleted. */
   readonly holdOf: (machine: Machine, context: DeletionContext) => Hold | undefined;
   /** One function for each way in which the releases that may be running delete a Machine. */
-  readonly courses: (
-    sample: Machine,
-    context: DeletionContext,
-    stated: ParsedVersion | undefined,
-  ) => readonly ((machine: Machine) => Course)[];
+  readonly courses: (sample: Machine, context: DeletionContext) => readonly ((machine: Machine) => Course)[];
   /** What `courses` needs to have been read for the Cluster of this group or Machine. */
   readonly drainReads: ReadRound<Group | Machine>;
   /** The annotations that the Machine's own Node has. */

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import {HOSTED_DEPLOYMENT, LABEL} from '../model/keys.js';
 import {CLUSTER_OPERATOR, kindId} from '../model/kinds.js';
-import type {Installation, ServedApi} from '../model/snapshot.js';
+import type {Installation, ServedApi} from '../model/reading.js';
 import {valueAt} from '../util/json.js';
 import {count, flag, list, section, text} from '../util/schema.js';
 import {kindOfRaw, type RawObject} from './decoder.js';

@@ -2,10 +2,9 @@ import type {Victims} from '../advice/victims.js';
 import {machinesBeside} from '../controllers/groups.js';
 import {apiOfObject} from '../controllers/registry.js';
 import {type Group, isDeleting, type Machine} from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
 import type {DrainWorld} from '../model/workload.js';
 import {append, uniqueBy} from '../util/collections.js';
-import type {ParsedVersion} from '../util/version.js';
 import {deletionContext} from './holds.js';
 import {prospectsOf} from './prospects.js';
 import type {Forecast} from './types.js';
@@ -31,14 +30,13 @@ export class Forecaster {
   constructor(
     readonly world: DrainWorld,
     private readonly member: Group | Machine,
-    private readonly stated: ParsedVersion | undefined,
   ) {
-    const {workload, inventory, source, isSameCluster} = world;
+    const {workload, snapshot, source, isSameCluster} = world;
     const index = 'cause' in workload ? workload : new WorkloadIndex(workload);
     const problem =
       index instanceof WorkloadIndex &&
       !isSameCluster &&
-      whyNotTheCluster(machinesBeside(inventory, member), index.nodes);
+      whyNotTheCluster(machinesBeside(snapshot, member), index.nodes);
     this.index = problem ? wrongCluster(source, problem) : index;
   }
 
@@ -53,8 +51,8 @@ export class Forecaster {
 
   /** By the Machines' uids. Each supposes that its Machine goes, and is sure only of what holds whoever else does. */
   forecast({sure, possible, isOneOfPossible, getsSuccessors}: Departing): Map<string, Forecast> {
-    const {inventory} = this.world;
-    const certain = uniqueBy([...sure, ...machinesBeside(inventory, this.member).filter(isDeleting)], ({uid}) => uid);
+    const {snapshot} = this.world;
+    const certain = uniqueBy([...sure, ...machinesBeside(snapshot, this.member).filter(isDeleting)], ({uid}) => uid);
     const [sample] = [...certain, ...possible];
     if (!sample) return new Map();
     const isTooMany = possible.length > MAX_CASES;
@@ -66,10 +64,10 @@ export class Forecaster {
           ? each
           : [[], ...each, ...(possible.length > 1 ? [possible] : [])];
     const prospects = new Map<Machine, Prospect[]>();
-    for (const courseOf of apiOfObject(sample).courses(sample, deletionContext(inventory), this.stated)) {
+    for (const courseOf of apiOfObject(sample).courses(sample, deletionContext(snapshot))) {
       for (const others of cases) {
         for (const [machine, prospect] of prospectsOf([...certain, ...others], {
-          inventory,
+          snapshot,
           index: this.index,
           courseOf,
           getsSuccessors,

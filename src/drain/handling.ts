@@ -1,28 +1,28 @@
 /** What a drain does with each Pod of a Node. Upstream: `GetPodsForEviction` and its filters. */
 
 import type {DrainRules} from '../controllers/machine-api.js';
-import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import type {Machine} from '../model/objects.js';
 import {isEmptySelector, selects} from '../model/selector.js';
-import {DRAIN_RULE, idOf, isFinished, type DrainRule, type Pod, type WorkloadNode} from '../model/workload.js';
+import type {Snapshot} from '../model/snapshot.js';
+import {DRAIN_RULE, type DrainRule, idOf, isFinished, type Pod, type WorkloadNode} from '../model/workload.js';
 import {byName, compareText} from '../util/order.js';
-import {unreadObstruction, type Departure, type Handling, type Obstruction} from './scenario.js';
+import {type Departure, type Handling, type Obstruction, unreadObstruction} from './scenario.js';
 import type {WorkloadIndex} from './workload-index.js';
 
 const SKIP = {action: 'skip', order: 0} as const;
 const WAIT = {action: 'wait', order: 0} as const;
 const EVICT = {action: 'evict', order: 0} as const;
 
-export function drainRulesFor(inventory: Inventory, machine: Machine, {isOwnDrain}: DrainRules): DrainRule[] {
-  const clusterLabels = inventory.clusterOf(machine)?.labels ?? {};
+export function drainRulesFor(snapshot: Snapshot, machine: Machine, {isOwnDrain}: DrainRules): DrainRule[] {
+  const clusterLabels = snapshot.clusterOf(machine)?.labels ?? {};
   const applies = ({namespace, machines}: DrainRule): boolean =>
     namespace === machine.namespace &&
     (machines.length === 0 ||
       machines.some(
         ({selector, clusterSelector}) => selects(selector, machine.labels) && selects(clusterSelector, clusterLabels),
       ));
-  return isOwnDrain ? inventory.all(DRAIN_RULE).filter(applies).sort(byName) : [];
+  return isOwnDrain ? snapshot.all(DRAIN_RULE).filter(applies).sort(byName) : [];
 }
 
 export function isOfDaemonSet(pod: Pod): boolean {

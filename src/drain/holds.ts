@@ -1,15 +1,15 @@
 import type {DeletionContext, Hold, Stage} from '../controllers/machine-api.js';
 import {apiOfObject, CONTROLLERS} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {OWNERS} from '../owners/registry.js';
 
-export function deletionContext(inventory: Inventory): DeletionContext {
-  return {inventory, isEtcdHook: (key) => [...CONTROLLERS, ...OWNERS].some(({ownHook}) => ownHook === key)};
+export function deletionContext(snapshot: Snapshot): DeletionContext {
+  return {snapshot, isEtcdHook: (key) => [...CONTROLLERS, ...OWNERS].some(({ownHook}) => ownHook === key)};
 }
 
-export function holdOf(inventory: Inventory, machine: Machine): Hold | undefined {
-  return apiOfObject(machine).holdOf(machine, deletionContext(inventory));
+export function holdOf(snapshot: Snapshot, machine: Machine): Hold | undefined {
+  return apiOfObject(machine).holdOf(machine, deletionContext(snapshot));
 }
 
 const MINUTE = 60_000;

@@ -3,9 +3,9 @@
 import {groupOf} from '../controllers/groups.js';
 import type {Course, Hook} from '../controllers/machine-api.js';
 import {controllerOf} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
 import {CLUSTER, isDeleting, type Machine} from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Volume} from '../model/workload.js';
 import {namesOf} from '../util/collections.js';
 import {type BudgetOutlook, budgetOutlooks} from './budgets.js';
@@ -14,13 +14,13 @@ import {holdOf, isOverdue} from './holds.js';
 import {lossesOf, lostVolumes} from './losses.js';
 import {podObstructions} from './pods.js';
 import {roomOutlooks, type RoomOutlooks} from './room/outlook.js';
-import {type Departure, obstruction, type Obstruction, type Scenario, unreadObstruction} from './scenario.js';
+import {type Departure, type Obstruction, obstruction, type Scenario, unreadObstruction} from './scenario.js';
 import type {Prospect} from './verdict.js';
 import {volumeObstructions} from './volumes.js';
 import {WorkloadIndex} from './workload-index.js';
 
 export interface Outset {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   /** Or why the workload could not be read. */
   readonly index: WorkloadIndex | Gap;
   readonly courseOf: (machine: Machine) => Course;
@@ -29,13 +29,13 @@ export interface Outset {
 
 export function prospectsOf(
   machines: readonly Machine[],
-  {inventory, index, courseOf, getsSuccessors}: Outset,
+  {snapshot, index, courseOf, getsSuccessors}: Outset,
 ): Map<Machine, Prospect> {
   if (!(index instanceof WorkloadIndex))
-    return new Map(machines.map((machine) => [machine, unseen(machine, courseOf(machine), index, inventory)]));
-  const {now} = inventory.snapshot;
+    return new Map(machines.map((machine) => [machine, unseen(machine, courseOf(machine), index, snapshot)]));
+  const {now} = snapshot;
   const isQueued = (machine: Machine): boolean => {
-    const group = groupOf(inventory, machine);
+    const group = groupOf(snapshot, machine);
     return (
       !isDeleting(machine) && group !== undefined && controllerOf(group).goesOneAtATime === true && machines.length > 1
     );
@@ -48,7 +48,7 @@ export function prospectsOf(
     // Pods outlast their Node object for a while.
     const place = node ?? (machine.node === undefined ? undefined : {name: machine.node, ready: undefined});
     const handlings = place
-      ? handlingsOn(place, index, course.rules, drainRulesFor(inventory, machine, course.rules), now)
+      ? handlingsOn(place, index, course.rules, drainRulesFor(snapshot, machine, course.rules), now)
       : [];
     const isDrained = node !== undefined && !course.whyNotDrained;
     const lingers = !isDrained || course.pause !== undefined || course.preDrainHooks.length > 0 || isQueued(machine);
@@ -69,27 +69,27 @@ export function prospectsOf(
   return new Map(
     departures.map((one) => [
       one.machine,
-      prospectOf(one, {inventory, scenario, room, budgets: budgets.get(one), lost: lost.get(one) ?? []}),
+      prospectOf(one, {snapshot, scenario, room, budgets: budgets.get(one), lost: lost.get(one) ?? []}),
     ]),
   );
 }
 
 interface Findings {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly scenario: Scenario;
   readonly room: RoomOutlooks;
   readonly budgets: BudgetOutlook | undefined;
   readonly lost: readonly Volume[];
 }
 
-function prospectOf(departure: Departure, {inventory, scenario, room, budgets, lost}: Findings): Prospect {
+function prospectOf(departure: Departure, {snapshot, scenario, room, budgets, lost}: Findings): Prospect {
   const {machine, course, handlings, isDrained} = departure;
   const {index} = scenario;
   const podsGap = index.workload.gaps.pods;
   const inDrain = isDrained
     ? [
         ...(podsGap ? [unreadObstruction("the Node's Pods", podsGap)] : []),
-        ...handlingDoubts(departure, index, drainRulesFor(inventory, machine, course.rules)),
+        ...handlingDoubts(departure, index, drainRulesFor(snapshot, machine, course.rules)),
         ...(budgets?.obstructions ?? []),
         ...podObstructions(departure, scenario, room),
       ]
@@ -103,7 +103,7 @@ function prospectOf(departure: Departure, {inventory, scenario, room, budgets, l
       [...inDrain, ...volumeObstructions(departure, index, budgets, inDrain)],
       machine,
       course,
-      inventory,
+      snapshot,
     ),
     serialised: budgets?.isSerialised ?? false,
     pods: handlings.map(({pod, action, order}) => ({
@@ -120,7 +120,7 @@ function prospectOf(departure: Departure, {inventory, scenario, room, budgets, l
 }
 
 /** What the Machine alone tells. */
-function unseen(machine: Machine, course: Course, gap: Gap, inventory: Inventory): Prospect {
+function unseen(machine: Machine, course: Course, gap: Gap, snapshot: Snapshot): Prospect {
   const needsWorkload = !course.whyNotDrained || course.waitsForVolumes;
   const obstructions = around(
     needsWorkload
@@ -135,7 +135,7 @@ function unseen(machine: Machine, course: Course, gap: Gap, inventory: Inventory
       : [],
     machine,
     course,
-    inventory,
+    snapshot,
   );
   return {course, skippedBecause: course.whyNotDrained, obstructions, serialised: false, pods: [], lostVolumes: []};
 }
@@ -145,7 +145,7 @@ function around(
   atNode: readonly Obstruction[],
   machine: Machine,
   {pause, preDrainHooks, preTerminateHooks, gaps}: Course,
-  inventory: Inventory,
+  snapshot: Snapshot,
 ): Obstruction[] {
   const hooks = (code: 'pre-drain-hook' | 'pre-terminate-hook', all: readonly Hook[]): Obstruction[] =>
     all.map(({name, owner}) =>
@@ -156,11 +156,11 @@ function around(
         {name},
       ),
     );
-  const hold = holdOf(inventory, machine);
+  const hold = holdOf(snapshot, machine);
   const isStuckLater =
     hold &&
     ['etcd', 'infrastructure', 'bootstrap', 'node', 'error'].includes(hold.stage) &&
-    isOverdue(machine, hold, inventory.snapshot.now);
+    isOverdue(machine, hold, snapshot.now);
   // Without these it is not even sure that the Node is drained.
   const doubted =
     gaps.length > 0 ? atNode.map((one): Obstruction => ({...one, strength: 'maybe', among: undefined})) : atNode;

@@ -2,7 +2,7 @@
 
 import type {Course} from '../controllers/machine-api.js';
 import type {Identity, Machine} from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
 import {idOf, type Pod, type WorkloadNode} from '../model/workload.js';
 import {toleratesTaint} from './room/constraints.js';
 import type {Blocker, BlockerCode, PodForecast} from './types.js';

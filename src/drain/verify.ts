@@ -1,6 +1,6 @@
 import {apiOfObject} from '../controllers/registry.js';
 import type {Machine} from '../model/objects.js';
-import type {Gap} from '../model/snapshot.js';
+import type {Gap} from '../model/reading.js';
 import type {WorkloadNode} from '../model/workload.js';
 
 /** The wrong cluster would look like an empty drain. Names alone repeat between clusters, so more has to agree. */

@@ -1,22 +1,23 @@
 import type {Readable} from 'node:stream';
+import type {Terms} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import type {UserFlags} from '../model/user-flags.js';
 import type {Workload} from '../model/workload.js';
-import {snapshotOf, type Found} from '../snapshot/from-objects.js';
+import {type Found, snapshotOf} from '../snapshot/from-objects.js';
 import {workloadOf} from '../snapshot/workload.js';
 import {UserError} from '../util/errors.js';
 import {decodeText} from '../util/yaml.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 
-export interface DumpRequest {
+export interface DumpRequest extends Omit<Terms, 'origin'> {
   readonly paths: readonly string[];
   readonly isRecursive?: boolean;
   /** Undefined for all namespaces in the files. */
   readonly namespace?: string | undefined;
   readonly target?: Target | undefined;
-  readonly now: number;
+
   readonly flags?: UserFlags;
   readonly stdin: Readable;
   readonly onProgress?: (name: string, bytes: number) => void;
@@ -50,9 +51,9 @@ export async function fetchObjects({
 }
 
 export async function readDump(request: DumpRequest): Promise<Snapshot> {
-  const {paths, namespace, now, flags = {}} = request;
-  const description = describePaths(paths);
-  return snapshotOf(await fetchObjects(request), {isLive: false, description, namespace, flags}, now, request.target);
+  const {paths, namespace, now, releaseFlag, capiCluster, flags = {}} = request;
+  const origin = {isLive: false, description: describePaths(paths), namespace, flags};
+  return snapshotOf(await fetchObjects(request), {now, origin, releaseFlag, capiCluster}, request.target);
 }
 
 export async function readWorkloadDump(

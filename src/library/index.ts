@@ -2,9 +2,9 @@ import {changeJobs} from '../change/forecast.js';
 import {planOverDump} from '../change/over-dump.js';
 import type {ChangeList} from '../change/types.js';
 import {Forecaster} from '../drain/forecaster.js';
-import {Inventory} from '../model/inventory.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
-import {explain as explainInventory} from '../plan/explain.js';
+import {explain as explainSnapshot} from '../plan/explain.js';
 import {type ForecastJob, whatIfJobs, withResults} from '../plan/forecast-jobs.js';
 import {toCount, toInstant, toPolicy, toRelease} from '../plan/options.js';
 import {parseTarget} from '../plan/targets/parse.js';
@@ -34,8 +34,8 @@ export function forecast(
   workload: readonly KubernetesObject[],
   options: ExplainOptions = {},
 ): PlanList {
-  const {inventory, list} = planned(objects, options);
-  return asPrinted({...list, items: withDrains(inventory, list.items, whatIfJobs, workload, options)});
+  const {snapshot, list} = planned(objects, options);
+  return asPrinted({...list, items: withDrains(snapshot, list.items, whatIfJobs, workload)});
 }
 
 /** Which Machines the manifests would delete or replace: what `diff --base -o json` prints for a dump of these objects. */
@@ -44,43 +44,35 @@ export function diff(
   manifests: readonly KubernetesObject[],
   options: DiffOptions = {},
 ): ChangeList {
-  const {previous = [], namespace, capiCluster, serverSideManager, workload} = options;
+  const {previous = [], namespace, serverSideManager, workload} = options;
   const found = foundIn(objects, 'objects');
-  const inventory = inventoryOf(found, options);
+  const snapshot = snapshotFrom(found, options);
   const list = planOverDump(
-    inventory,
+    snapshot,
     found.map(({raw}) => raw),
     {
       manifests: foundIn(manifests, 'manifests'),
       previous: foundIn(previous, 'previous manifests'),
       mode: {isServerSide: serverSideManager !== undefined, fieldManager: serverSideManager ?? ''},
       namespace,
-      capiCluster,
-      capiVersion: releaseIn(options),
     },
   );
-  return asPrinted(
-    workload ? {...list, items: withDrains(inventory, list.items, changeJobs, workload, options)} : list,
-  );
+  return asPrinted(workload ? {...list, items: withDrains(snapshot, list.items, changeJobs, workload)} : list);
 }
 
-function planned(
-  objects: readonly KubernetesObject[],
-  options: ExplainOptions,
-): {inventory: Inventory; list: PlanList} {
-  const {replicas, policy, capiCluster, namespace} = options;
+function planned(objects: readonly KubernetesObject[], options: ExplainOptions): {snapshot: Snapshot; list: PlanList} {
+  const {replicas, policy, namespace} = options;
   const target = options.target === undefined ? undefined : parseTarget([options.target]);
   if (replicas !== undefined && !target)
     throw new UsageError('The option replicas applies to one group.', 'Name it with the option target.');
-  const inventory = inventoryOf(foundIn(objects, 'objects'), options, namespace, target);
-  const list = explainInventory(inventory, {
+  const snapshot = snapshotFrom(foundIn(objects, 'objects'), options, namespace, target);
+  const list = explainSnapshot(snapshot, {
     target,
-    capiCluster,
-    capiVersion: releaseIn(options),
+
     replicas: replicas === undefined ? undefined : toCount(String(replicas), 'The option replicas'),
     policy: policy && toPolicy(policy, 'The option policy'),
   });
-  return {inventory, list};
+  return {snapshot, list};
 }
 
 function foundIn(objects: readonly KubernetesObject[], what: string): Found[] {
@@ -89,18 +81,17 @@ function foundIn(objects: readonly KubernetesObject[], what: string): Found[] {
   return unpack(objects, {name, nextStep}).map((raw) => ({raw, file: name}));
 }
 
-function inventoryOf(
+function snapshotFrom(
   found: readonly Found[],
   {now = new Date(), capiVersion, capiCluster}: CommonOptions,
   namespace?: string,
   target?: Target,
-): Inventory {
+): Snapshot {
   // Unlike toISOString, toJSON does not throw for an invalid Date.
   const instant = toInstant(typeof now === 'string' ? now : now.toJSON() || String(now), 'The option now');
   const flags = {'capi-version': capiVersion, 'capi-cluster': capiCluster};
-  return new Inventory(
-    snapshotOf(found, {isLive: false, description: 'the array of objects', namespace, flags}, instant, target),
-  );
+  const origin = {isLive: false, description: 'the array of objects', namespace, flags};
+  return snapshotOf(found, {origin, now: instant, releaseFlag: releaseIn({capiVersion}), capiCluster}, target);
 }
 
 function releaseIn({capiVersion}: CommonOptions): ParsedVersion | undefined {
@@ -108,17 +99,16 @@ function releaseIn({capiVersion}: CommonOptions): ParsedVersion | undefined {
 }
 
 function withDrains<P extends Plan>(
-  inventory: Inventory,
+  snapshot: Snapshot,
   plans: readonly P[],
-  jobsFor: (inventory: Inventory, plans: readonly P[]) => ForecastJob<P>[],
+  jobsFor: (snapshot: Snapshot, plans: readonly P[]) => ForecastJob<P>[],
   objects: readonly KubernetesObject[],
-  options: CommonOptions,
 ): P[] {
   const source = 'the array of workload objects';
-  const world = {inventory, source, workload: workloadOf(foundIn(objects, 'workload objects'), source).workload};
+  const world = {snapshot, source, workload: workloadOf(foundIn(objects, 'workload objects'), source).workload};
   return withResults(
     plans,
-    jobsFor(inventory, plans).flatMap(({member, run}) => run(new Forecaster(world, member, releaseIn(options)))),
+    jobsFor(snapshot, plans).flatMap(({member, run}) => run(new Forecaster(world, member))),
   );
 }
 

@@ -4,9 +4,9 @@ import {groupBy} from '../util/collections.js';
 import {type Difference, isWithin} from '../util/differences.js';
 import {type JsonObject, textAt} from '../util/json.js';
 import {listed} from '../util/words.js';
-import type {Inventory} from './inventory.js';
 import type {ApiKind} from './kinds.js';
 import type {Identity, Machine, Policy} from './objects.js';
+import type {Snapshot} from './snapshot.js';
 
 /** One object, as it is and as it would be. Both are in the same API version. */
 export interface Edit extends ApiKind, Identity {
@@ -27,7 +27,7 @@ export interface Edit extends ApiKind, Identity {
 
 /** The whole change, laid over what exists. */
 export interface Proposal {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   /** Undefined unless the change has that object. */
   editOf(kind: ApiKind, namespace: string, name: string): Edit | undefined;
   /** As it would be after the change, for the kinds that `Owner.edits.lookUps` names. */

@@ -1,8 +1,8 @@
 /** The names that people have for what is under a Machine. Once it is provisioned, nearly all are in its provider ID. */
 
-import type {Inventory} from './inventory.js';
 import {CORE_GROUP, isSameKind, type ObjectType} from './kinds.js';
 import type {ApiObject, Machine, Reference} from './objects.js';
+import type {Snapshot} from './snapshot.js';
 
 export interface BareMetalHost extends ApiObject {
   readonly consumer: Reference | undefined;
@@ -36,20 +36,20 @@ const PROVIDER_IDS: readonly {readonly pattern: RegExp; readonly type?: ObjectTy
 ];
 
 /** `type` is undefined for a word that does not say what it names. */
-export function isOnHost(inventory: Inventory, machine: Machine, type: ObjectType | undefined, name: string): boolean {
+export function isOnHost(snapshot: Snapshot, machine: Machine, type: ObjectType | undefined, name: string): boolean {
   const {namespace, providerID = '', infrastructureRef} = machine;
   const form = PROVIDER_IDS.find(({pattern}) => pattern.test(providerID));
   const fits = (ofType: ObjectType | undefined): boolean => type === undefined || type === ofType;
   if (form && fits(form.type) && form.pattern.exec(providerID)?.[1]?.toLowerCase() === name.toLowerCase()) return true;
   const unnamed = unnamedHostOf(machine);
   if (unnamed === BARE_METAL_HOST && fits(BARE_METAL_HOST)) {
-    const host = inventory.get(BARE_METAL_HOST, namespace, name.toLowerCase());
+    const host = snapshot.get(BARE_METAL_HOST, namespace, name.toLowerCase());
     const isConsumer =
       host?.consumer?.name === infrastructureRef?.name && host?.consumer?.kind === infrastructureRef?.kind;
     return host !== undefined && (providerID === `metal3://${host.uid}` || (host.consumer !== undefined && isConsumer));
   }
   const tinkerbell =
-    unnamed === TINKERBELL_MACHINE && inventory.get(TINKERBELL_MACHINE, namespace, infrastructureRef?.name ?? '');
+    unnamed === TINKERBELL_MACHINE && snapshot.get(TINKERBELL_MACHINE, namespace, infrastructureRef?.name ?? '');
   return fits(HARDWARE) && tinkerbell !== false && tinkerbell?.hardware === name.toLowerCase();
 }
 

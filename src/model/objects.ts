@@ -2,7 +2,7 @@
 import type {StringMap} from '../util/json.js';
 import {byName} from '../util/order.js';
 import type {HasConditions} from './conditions.js';
-import {coreType, type ApiKind, type ObjectType} from './kinds.js';
+import {type ApiKind, coreType, type ObjectType} from './kinds.js';
 
 export const POLICIES = ['Random', 'Newest', 'Oldest'] as const;
 export type Policy = (typeof POLICIES)[number];
@@ -177,9 +177,4 @@ export function hasLabel(object: TemplateMetadata, key: string): boolean {
 
 export function oldestFirst(a: Metadata, b: Metadata): number {
   return (a.createdAt ?? 0) - (b.createdAt ?? 0) || byName(a, b);
-}
-
-/** The test for `--capi-cluster`. Without a name, everything passes. */
-export function inCapiCluster(name: string | undefined): (object: {readonly clusterName: string}) => boolean {
-  return ({clusterName}) => name === undefined || clusterName === name;
 }

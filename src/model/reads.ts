@@ -1,9 +1,9 @@
 /** What a module wants fetched, as data. Only `kube/` turns it into requests. */
 import {containsAll, type StringMap} from '../util/json.js';
-import type {Inventory} from './inventory.js';
 import {LABEL} from './keys.js';
-import {isSameKind, type ApiKind, type ObjectType} from './kinds.js';
-import {MACHINE, type Machine} from './objects.js';
+import {type ApiKind, isSameKind, type ObjectType} from './kinds.js';
+import {type Machine, MACHINE} from './objects.js';
+import type {Snapshot} from './snapshot.js';
 
 export interface Filter {
   /** Undefined for all namespaces. */
@@ -24,7 +24,7 @@ export interface Read<Type extends ApiKind = ApiKind> {
 }
 
 /** Reads that depend on what is known so far. A round that asks for nothing new costs no request. */
-export type ReadRound<About> = (about: About, known: Inventory) => readonly Read[];
+export type ReadRound<About> = (about: About, known: Snapshot) => readonly Read[];
 
 export function inCluster(
   namespace: string | undefined,

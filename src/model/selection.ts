@@ -1,7 +1,7 @@
 import {isOnHost} from './hosts.js';
-import type {Inventory} from './inventory.js';
 import {NODE} from './kinds.js';
-import {MACHINE, type Machine} from './objects.js';
+import {type Machine, MACHINE} from './objects.js';
+import type {Snapshot} from './snapshot.js';
 import {type Target, typesOf} from './target.js';
 
 /** One Machine, by whichever name the operator has. */
@@ -19,11 +19,11 @@ export interface MachineSelection {
   readonly findsNotes?: boolean;
 }
 
-export function isCalled(inventory: Inventory, machine: Machine, target: Target): boolean {
+export function isCalled(snapshot: Snapshot, machine: Machine, target: Target): boolean {
   const {type, name} = target;
   if (type === NODE) return machine.node === name;
   if (type?.kind === MACHINE.kind) return machine.name === name && typesOf(target).includes(machine.type);
   const isOwnName =
     !type && ([machine.name, machine.node, machine.providerID].includes(name) || machine.addresses.includes(name));
-  return isOwnName || isOnHost(inventory, machine, type, name);
+  return isOwnName || isOnHost(snapshot, machine, type, name);
 }

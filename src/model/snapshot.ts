@@ -1,69 +1,166 @@
-import type {ApiObject} from './objects.js';
-import type {UserFlags} from './user-flags.js';
+import {groupBy, remember} from '../util/collections.js';
+import {containsAll, type StringMap} from '../util/json.js';
+import type {ParsedVersion} from '../util/version.js';
+import {type ApiKind, kindId, type ObjectType} from './kinds.js';
+import {
+  type ApiObject,
+  type Cluster,
+  CLUSTER,
+  controllingReference,
+  type Group,
+  hasLabel,
+  type Machine,
+} from './objects.js';
+import type {Coverage, Gap, Installation, Origin, Reading, ServedApi} from './reading.js';
 
-/** Most trusted first. */
-export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles', 'cluster-operator'] as const;
+/** The objects of one kind. Each index is built on first use, so that planning a fleet takes time in line with its size. */
+class Shelf {
+  private byName: Map<string, ApiObject> | undefined;
+  private byController: Map<string, ApiObject[]> | undefined;
+  private readonly byLabel = new Map<string, Map<string, ApiObject[]>>();
 
-/** One object's word on which release of a controller is installed. */
-export interface Installation {
-  /** As in the label `cluster.x-k8s.io/provider`. */
-  readonly provider: string;
-  readonly source: (typeof INSTALLATION_SOURCES)[number];
-  readonly version: string | undefined;
-  /** For a Deployment: the last part of the name of the image whose tag `version` is. */
-  readonly image?: string;
-  readonly watchedNamespace?: string | undefined;
-  readonly watchFilter?: string | undefined;
-  readonly isRolling?: boolean;
-  /** It serves one hosted cluster. */
-  readonly isHosted?: boolean;
-  readonly featureGates?: Readonly<Record<string, boolean>>;
+  constructor(readonly objects: readonly ApiObject[]) {}
+
+  named(namespace: string, name: string): ApiObject | undefined {
+    this.byName ??= new Map(this.objects.map((object) => [within(object.namespace, object.name), object]));
+    return this.byName.get(within(namespace, name));
+  }
+
+  controlledBy({namespace, uid}: ApiObject): readonly ApiObject[] {
+    this.byController ??= groupBy(this.objects, (one) => within(one.namespace, controllingReference(one)?.uid ?? ''));
+    return this.byController.get(within(namespace, uid)) ?? [];
+  }
+
+  withLabel(namespace: string, key: string, value: string): readonly ApiObject[] {
+    const index = (): Map<string, ApiObject[]> =>
+      groupBy(
+        this.objects.filter((object) => hasLabel(object, key)),
+        (object) => within(object.namespace, object.labels[key] ?? ''),
+      );
+    return remember(this.byLabel, key, index).get(within(namespace, value)) ?? [];
+  }
 }
 
-/** What the API server offers for a kind, which bounds the release of its controller. */
-export interface ServedApi {
-  /** Such as `machines.cluster.x-k8s.io`. */
-  readonly resource: string;
-  readonly source: 'crd' | 'discovery';
-  readonly served: readonly string[];
-  /** These two are known from a CRD only. */
-  readonly unserved?: readonly string[];
-  readonly deprecated?: readonly string[];
-  readonly hasDrainRules?: boolean;
+const within = (namespace: string, word: string): string => `${namespace}\0${word}`;
+
+/** What the views of one Snapshot share. */
+interface Shared {
+  readonly shelves: ReadonlyMap<string, Shelf>;
+  readonly memos: Map<unknown, unknown>;
+  readonly asRead: Snapshot;
 }
 
-/** Why objects of a kind are not in the snapshot although they may exist. */
-export interface Gap {
-  readonly cause: string;
-  readonly remedy: string;
-}
-
-/**
- * How far the objects of one kind can be relied on.
- * `complete`: a server listed them, so one that is not there does not exist. `unverified`: some may have been left out.
- * `unreadable`: the server refused or failed. `absent`: the files hold none, which does not show that there are none.
- */
-export type Coverage = {readonly state: 'complete' | 'unverified'} | ({readonly state: 'unreadable' | 'absent'} & Gap);
-
-/** Where a Snapshot came from. This shapes messages and suggested commands, never a verdict. */
-export interface Origin {
-  readonly isLive: boolean;
-  /** The context or the files, for people. */
-  readonly description: string;
-  /** The namespace that was read; undefined for all of them. */
-  readonly namespace: string | undefined;
-  readonly flags: UserFlags;
-}
-
-/** Everything a plan is made from. */
-export interface Snapshot {
+/** Everything a plan is made from: the objects by API group and kind, what was and was not read, and the clock. */
+export class Snapshot implements Reading {
   readonly now: number;
   readonly origin: Origin;
+  readonly releaseFlag: ParsedVersion | undefined;
+  readonly capiCluster: string | undefined;
   readonly objects: readonly ApiObject[];
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
-  /** By `Kind.group`. A kind that nobody asked for has no entry. */
   readonly coverage: ReadonlyMap<string, Coverage>;
+  private readonly shared: Shared;
+  private readonly views = new Map<readonly Machine[], readonly Machine[]>();
+
+  constructor(
+    reading: Reading,
+    shared?: Shared,
+    private readonly replacements: ReadonlyMap<ApiObject | undefined, Machine> = new Map(),
+  ) {
+    this.now = reading.now;
+    this.origin = reading.origin;
+    this.releaseFlag = reading.releaseFlag;
+    this.capiCluster = reading.capiCluster;
+    this.objects = reading.objects;
+    this.installations = reading.installations;
+    this.servedApis = reading.servedApis;
+    this.coverage = reading.coverage;
+    this.shared = shared ?? {shelves: shelve(reading.objects), memos: new Map(), asRead: this};
+  }
+
+  /** The test for `--capi-cluster`. Without that, everything passes. */
+  readonly isInScope = ({clusterName}: {readonly clusterName: string}): boolean =>
+    this.capiCluster === undefined || clusterName === this.capiCluster;
+
+  /** The same snapshot, as it would be if these Machines had other annotations. */
+  assuming(machines: readonly Machine[]): Snapshot {
+    if (machines.length === 0) return this;
+    const changed = machines.map((one) => [this.shelf(one.type)?.named(one.namespace, one.name), one] as const);
+    return new Snapshot(this, this.shared, new Map([...this.replacements, ...changed]));
+  }
+
+  /** Works something out once for the Snapshot as it was read. `key` is any object that stands for the question. */
+  memo<Value>(key: object, compute: (asRead: Snapshot) => Value): Value {
+    return remember(this.shared.memos, key, () => compute(this.shared.asRead)) as Value;
+  }
+
+  /** Keeps a list of Machines that every rule set and every what-if would work out again. It must not depend on annotations. */
+  memoMachines<Holder extends ApiObject>(
+    holder: Holder,
+    find: (asRead: Snapshot, holder: Holder) => readonly Machine[],
+  ): readonly Machine[] {
+    const answers = this.memo(find, () => new Map<Holder, readonly Machine[]>());
+    const machines = remember(answers, holder, () => find(this.shared.asRead, holder));
+    return this.replacements.size > 0 ? remember(this.views, machines, () => this.view<Machine>(machines)) : machines;
+  }
+
+  all<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind): Decoded[] {
+    return this.view(this.shelf(type)?.objects);
+  }
+
+  get<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind, namespace: string, name: string): Decoded | undefined {
+    const object = this.shelf(type)?.named(namespace, name);
+    return (this.replacements.get(object) ?? object) as Decoded | undefined;
+  }
+
+  /** The same object by uid, not one that has taken its name. */
+  find<Decoded extends ApiObject>({type, namespace, name, uid}: Decoded): Decoded | undefined {
+    const object = this.get(type, namespace, name) as Decoded | undefined;
+    return object?.uid === uid ? object : undefined;
+  }
+
+  clusterOf({namespace, clusterName}: Pick<Group, 'namespace' | 'clusterName'>): Cluster | undefined {
+    return this.get(CLUSTER, namespace, clusterName);
+  }
+
+  controlledBy<Decoded>(type: ObjectType<Decoded>, owner: ApiObject): Decoded[] {
+    return this.view(this.shelf(type)?.controlledBy(owner));
+  }
+
+  /** The objects that have all of these labels. No labels select nothing. */
+  labelled<Decoded>(type: ObjectType<Decoded>, namespace: string, labels: StringMap): Decoded[] {
+    const [rarest] = Object.entries(labels)
+      .map(([key, value]) => this.shelf(type)?.withLabel(namespace, key, value) ?? [])
+      .sort((a, b) => a.length - b.length);
+    return this.view(rarest?.filter((object) => containsAll(object.labels, labels)));
+  }
+
+  /** Set when objects of this kind may exist but were not read. */
+  gap(type: ApiKind): Extract<Coverage, Gap> | undefined {
+    const coverage = this.coverage.get(kindId(type));
+    return coverage && 'cause' in coverage ? coverage : undefined;
+  }
+
+  isComplete(type: ApiKind): boolean {
+    return this.coverage.get(kindId(type))?.state === 'complete';
+  }
+
+  isKnownMissing(type: ApiKind, namespace: string, name: string): boolean {
+    return this.isComplete(type) && !this.get(type, namespace, name);
+  }
+
+  private shelf(type: ApiKind): Shelf | undefined {
+    return this.shared.shelves.get(kindId(type));
+  }
+
+  private view<Decoded>(objects: readonly ApiObject[] = []): Decoded[] {
+    return objects.map((object) => this.replacements.get(object) ?? object) as Decoded[];
+  }
+}
+
+function shelve(objects: readonly ApiObject[]): Map<string, Shelf> {
+  return new Map([...groupBy(objects, ({type}) => kindId(type))].map(([id, ofKind]) => [id, new Shelf(ofKind)]));
 }
 
 export interface LiveSnapshot {

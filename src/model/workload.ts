@@ -1,11 +1,11 @@
 /** What runs on a Cluster's Nodes, reduced to what decides a drain. */
 
 import type {StringMap} from '../util/json.js';
-import type {Inventory} from './inventory.js';
 import {coreType, type ObjectType} from './kinds.js';
 import type {ApiObject, Group, Identity, Machine, Reference} from './objects.js';
+import type {Gap} from './reading.js';
 import type {LabelSelector, Requirement} from './selector.js';
-import type {Gap} from './snapshot.js';
+import type {Snapshot} from './snapshot.js';
 
 /** As the scheduler counts: millicores for `cpu`, and whole units for the rest. */
 export type Resources = Readonly<Record<string, number>>;
@@ -171,7 +171,7 @@ export const DRAIN_RULE: ObjectType<DrainRule> = {...coreType<DrainRule>('Machin
 /** All that a forecast for one Cluster is made from. */
 export interface DrainWorld {
   /** With all the Cluster's Machines, its control plane and the drain rules. */
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   /** Where the workload was looked for, for people. */
   readonly source: string;
   readonly workload: Workload | Gap;
@@ -180,4 +180,4 @@ export interface DrainWorld {
 }
 
 /** Reads the world of this group's or Machine's Cluster. A cluster that cannot be reached is a Gap, not an error. */
-export type DrainFeed = (inventory: Inventory, member: Group | Machine) => Promise<DrainWorld>;
+export type DrainFeed = (snapshot: Snapshot, member: Group | Machine) => Promise<DrainWorld>;

@@ -16,7 +16,7 @@ export function referredObjectReads(referrer: ApiObject, reference: Reference | 
 export const controllerReferenceOwner: Owner = {
   edits: {
     effectsOn: ({group, proposal}) =>
-      [group, proposal.inventory.clusterOf(group)].flatMap((holder) => {
+      [group, proposal.snapshot.clusterOf(group)].flatMap((holder) => {
         const reference = holder && strangerControlling(holder);
         const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
         if (!edit || edit.isPlatforms) return [];
@@ -24,7 +24,7 @@ export const controllerReferenceOwner: Owner = {
       }),
   },
   reads: (holder) => referredObjectReads(holder, strangerControlling(holder)),
-  detect: ({holder, field}, inventory) => {
+  detect: ({holder, field}, snapshot) => {
     const reference = strangerControlling(holder);
     if (!reference) return undefined;
     const {kind, name} = reference;
@@ -34,7 +34,7 @@ export const controllerReferenceOwner: Owner = {
       bypass:
         'Scaling the group directly deletes a Machine at once, and that controller is likely to put the count back soon.',
       field,
-      holder: inventory.get(reference, holder.namespace, name),
+      holder: snapshot.get(reference, holder.namespace, name),
       change: ({from, to}) => `change the count from ${from} to ${to} in ${kind} ${name}.`,
     };
   },

@@ -76,16 +76,16 @@ export const hyperShiftOwner: Owner = {
     const place = placeOf(holder);
     return place ? [{type: NODE_POOL, filter: place}] : [];
   },
-  detect: (below, inventory) => {
+  detect: (below, snapshot) => {
     const {holder: group} = below;
     const place = placeOf(group);
     if (!place || !isGroup(group)) return undefined;
-    const pool = inventory.get(NODE_POOL, place.namespace, place.name);
+    const pool = snapshot.get(NODE_POOL, place.namespace, place.name);
     if (pool?.isAutoscaled ?? autoscalerBounds(group)) return {...leftAsItIs(below), holds: clampedToMinimum};
-    if (!pool) return unread(HYPERSHIFT, {type: NODE_POOL, ...place}, inventory);
+    if (!pool) return unread(HYPERSHIFT, {type: NODE_POOL, ...place}, snapshot);
     const {replicas, provenance, failedChecks, pausedUntil = ''} = pool;
     if (replicas === undefined) return outOfReach(HYPERSHIFT, pool, 'It has no spec.replicas, which counts as 0.');
-    const isPaused = /^(true|t|1)$/i.test(pausedUntil) || (parseTime(pausedUntil) ?? 0) > inventory.snapshot.now;
+    const isPaused = /^(true|t|1)$/i.test(pausedUntil) || (parseTime(pausedUntil) ?? 0) > snapshot.now;
     const obstacles = failedChecks.map((type) => `the NodePool's condition ${type} is False`);
     return {
       ...writableClaim(HYPERSHIFT, {object: pool, path: ['spec', 'replicas'], replicas, provenance}, obstacles),
@@ -129,7 +129,7 @@ function effectsOn({group, proposal}: GroupUnderChange): Effect[] {
   if (!place) return [];
   const {namespace, name} = place;
   const hostedCluster =
-    proposal.inventory.get(NODE_POOL, namespace, name)?.hostedCluster ?? group.namespace.slice(namespace.length + 1);
+    proposal.snapshot.get(NODE_POOL, namespace, name)?.hostedCluster ?? group.namespace.slice(namespace.length + 1);
   const [pool, hosted] = [
     proposal.editOf(NODE_POOL, namespace, name),
     proposal.editOf(HOSTED_CLUSTER, namespace, hostedCluster),

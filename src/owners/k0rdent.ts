@@ -16,7 +16,7 @@ export const k0rdentOwner: Owner = {
     isOwnKind: (kind) => isSameKind(kind, CLUSTER_DEPLOYMENT),
     effectsOn: ({group, proposal}) => {
       // The release has the name of its ClusterDeployment.
-      const release = helmReleasePlace(group) ?? helmReleasePlace(proposal.inventory.clusterOf(group) ?? group);
+      const release = helmReleasePlace(group) ?? helmReleasePlace(proposal.snapshot.clusterOf(group) ?? group);
       const edit = release && proposal.editOf(CLUSTER_DEPLOYMENT, release.namespace, release.name);
       const key = controllerOf(group).role === 'workers' ? 'workersNumber' : 'controlPlaneNumber';
       const doubt = `Only in k0rdent's stock charts is ${key} known to be the count of this group.`;
@@ -29,7 +29,7 @@ export const k0rdentOwner: Owner = {
     },
   },
   reads: (holder) => referredObjectReads(holder, deploymentOf(holder)),
-  detect: ({holder, field}, inventory) => {
+  detect: ({holder, field}, snapshot) => {
     const reference = deploymentOf(holder);
     if (!reference) return undefined;
     const {namespace} = holder;
@@ -43,7 +43,7 @@ export const k0rdentOwner: Owner = {
       bypass:
         'Scaling the group directly deletes a Machine at once, and lasts until an upgrade of the release sets the count again.',
       field,
-      holder: inventory.get(reference, namespace, reference.name),
+      holder: snapshot.get(reference, namespace, reference.name),
       change: ({from, to}) =>
         `change the count from ${from} to ${to} under spec.config of ${qualifiedName(object)}. The stock charts call it ${isControlPlane ? 'controlPlaneNumber' : 'workersNumber'}.${to === 0 ? trap : ''}`,
     };

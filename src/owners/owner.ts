@@ -3,10 +3,10 @@ import type {Quorum} from '../controllers/common/quorum.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import type {TypeDecoder} from '../decode/decoder.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {ApiObject, Group, Machine} from '../model/objects.js';
 import type {ReadRound} from '../model/reads.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {CountField} from './count-field.js';
 import type {OwnerEdits} from './edits.js';
 
@@ -64,7 +64,7 @@ export interface Loss extends Victims {
 /** One kind of owner of a count. docs/architecture.md shows how to add one. */
 export interface Owner {
   /** Claims the count if the holder of the claim below shows this owner's trace. */
-  readonly detect: (below: OpenClaim, inventory: Inventory) => Claim | undefined;
+  readonly detect: (below: OpenClaim, snapshot: Snapshot) => Claim | undefined;
   /** What to fetch for that holder, in any namespace. `detect` is asked again once it is there. */
   readonly reads?: ReadRound<ApiObject>;
   /** For the kinds that only this owner reads. */
@@ -72,12 +72,12 @@ export interface Owner {
   /** Set if this owner is about to delete the whole group, to complete "..., so all of its Machines go". */
   readonly drops?: (
     group: Group,
-    inventory: Inventory,
+    snapshot: Snapshot,
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What it means on this platform to lose these Machines, whoever owns the count. */
-  readonly consequences?: (loss: Loss, inventory: Inventory) => readonly Finding[];
+  readonly consequences?: (loss: Loss, snapshot: Snapshot) => readonly Finding[];
   /** For workers that run etcd on this platform. `named` are some of the group's Machines, or none. */
-  readonly quorum?: (inventory: Inventory, group: Group, named: readonly Machine[]) => Quorum | undefined;
+  readonly quorum?: (snapshot: Snapshot, group: Group, named: readonly Machine[]) => Quorum | undefined;
   /** What manifests of its objects do to groups, for `diff`. */
   readonly edits?: OwnerEdits;
   /** As for a controller. */

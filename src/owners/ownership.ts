@@ -4,11 +4,10 @@ import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
-import type {ParsedVersion} from '../util/version.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {type CountField, countPatch, describeField, ownCountField} from './count-field.js';
 import type {Claim, CountChange, Loss, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
@@ -24,10 +23,10 @@ export interface Ownership extends Pick<Claim, 'owner' | 'field'> {
 /** Owners could point at one another. No real chain comes near this. */
 const MAX_LINKS = 10;
 
-export function ownershipOf(inventory: Inventory, group: Group): Ownership {
+export function ownershipOf(snapshot: Snapshot, group: Group): Ownership {
   let top = claimOfGroup(group);
   const chain = [top];
-  for (let next = claimAbove(top, inventory); next && chain.length < MAX_LINKS; next = claimAbove(next, inventory)) {
+  for (let next = claimAbove(top, snapshot); next && chain.length < MAX_LINKS; next = claimAbove(next, snapshot)) {
     // Above a link that is in doubt, all are.
     if (chain.at(-1) === top && !next.isUncertain) top = next;
     chain.push(next);
@@ -46,17 +45,17 @@ function claimOfGroup(group: Group): Claim {
   };
 }
 
-function claimAbove({holder, ...below}: Claim, inventory: Inventory): Claim | undefined {
+function claimAbove({holder, ...below}: Claim, snapshot: Snapshot): Claim | undefined {
   if (!holder) return undefined;
   for (const {detect} of OWNERS) {
-    const claim = detect({...below, holder}, inventory);
+    const claim = detect({...below, holder}, snapshot);
     if (claim) return claim;
   }
   return undefined;
 }
 
 /** What the owners want fetched to follow this group's chain further than it is known. */
-export function ownerReads(group: Group, known: Inventory): Read[] {
+export function ownerReads(group: Group, known: Snapshot): Read[] {
   return ownershipOf(known, group).chain.flatMap(({holder}) =>
     holder ? OWNERS.flatMap(({reads}) => reads?.(holder, known) ?? []) : [],
   );
@@ -85,41 +84,36 @@ export function describeChange({top, field}: Ownership, group: Group, change: Co
   return top.change?.(change) ?? `change ${what} from ${change.from} to ${change.to}${where}.`;
 }
 
-export function consequencesOf(loss: Loss, inventory: Inventory): Finding[] {
-  return OWNERS.flatMap(({consequences}) => consequences?.(loss, inventory) ?? []);
+export function consequencesOf(loss: Loss, snapshot: Snapshot): Finding[] {
+  return OWNERS.flatMap(({consequences}) => consequences?.(loss, snapshot) ?? []);
 }
 
-export function scaleCommand(inventory: Inventory, {owner, field}: Ownership, desired: number): string | null {
+export function scaleCommand(snapshot: Snapshot, {owner, field}: Ownership, desired: number): string | null {
   if (!field || !owner.writable || field.replicas === desired) return null;
   const {object, subresource, replicas} = field;
-  const commands = commandsFor(inventory, object);
+  const commands = commandsFor(snapshot, object);
   return subresource
     ? commands.scale(object, replicas, desired)
     : commands.patch(object, 'json', countPatch(field, desired));
 }
 
-export function droppedByOwner(inventory: Inventory, group: Group): ReturnType<NonNullable<Owner['drops']>> {
-  const top = parentOf(inventory, group) ?? group;
-  return OWNERS.map(({drops}) => drops?.(top, inventory)).find(Boolean);
+export function droppedByOwner(snapshot: Snapshot, group: Group): ReturnType<NonNullable<Owner['drops']>> {
+  const top = parentOf(snapshot, group) ?? group;
+  return OWNERS.map(({drops}) => drops?.(top, snapshot)).find(Boolean);
 }
 
 /** Where the count is written, and so what it is now. */
-export function countFieldOf(inventory: Inventory, group: Group): CountField | undefined {
-  return ownershipOf(inventory, group).field ?? ownCountField(group);
+export function countFieldOf(snapshot: Snapshot, group: Group): CountField | undefined {
+  return ownershipOf(snapshot, group).field ?? ownCountField(group);
 }
 
 /** Undefined for workers. A control plane whose module does not say how its quorum is kept gets one that is never safe. */
-export function quorumOf(
-  inventory: Inventory,
-  group: Group,
-  named: readonly Machine[],
-  stated: ParsedVersion | undefined,
-): Quorum | undefined {
+export function quorumOf(snapshot: Snapshot, group: Group, named: readonly Machine[]): Quorum | undefined {
   const {role, quorum} = controllerOf(group);
-  if (role === 'workers') return OWNERS.map((owner) => owner.quorum?.(inventory, group, named)).find(Boolean);
+  if (role === 'workers') return OWNERS.map((owner) => owner.quorum?.(snapshot, group, named)).find(Boolean);
   return (
-    quorum?.(inventory, group, releaseOf(inventory, group, stated)) ?? {
-      members: machinesOf(inventory, group),
+    quorum?.(snapshot, group, releaseOf(snapshot, group)) ?? {
+      members: machinesOf(snapshot, group),
       problemOf: () => 'is of unknown health',
       whyUnsafe: () =>
         `The plugin does not know how ${targetName(group)} keeps its etcd, so it cannot tell whether the quorum would hold. Replace the Machine as its provider's manual says.`,

@@ -6,9 +6,9 @@ import type {Owner} from './owner.js';
 
 /** A MachineDeployment owns the counts of its MachineSets. */
 export const parentGroupOwner: Owner = {
-  detect: ({holder}, inventory) => {
+  detect: ({holder}, snapshot) => {
     if (!isGroup(holder)) return undefined;
-    const parent = parentOf(inventory, holder);
+    const parent = parentOf(snapshot, holder);
     const reference = controllingReference(holder);
     // One that was not read still owns the count, but nothing above it can be seen.
     const named = parent ? {kind: parent.type.kind, name: parent.name} : controllerNamedBy(reference) && reference;

@@ -3,8 +3,8 @@
 import {finding} from '../advice/finding.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
-import {qualifiedName, resourceName, targetName, type ObjectType} from '../model/kinds.js';
+import {type ObjectType, qualifiedName, resourceName, targetName} from '../model/kinds.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {listed} from '../util/words.js';
 import type {CountField} from './count-field.js';
 import type {Claim, ReplicaOwner} from './owner.js';
@@ -36,11 +36,11 @@ export function outOfReach({title, bypass}: Platform, object: Named, problem: st
   };
 }
 
-export function unread(platform: Platform, object: Named, inventory: Inventory): Claim {
-  const gap = inventory.gap(object.type);
+export function unread(platform: Platform, object: Named, snapshot: Snapshot): Claim {
+  const gap = snapshot.gap(object.type);
   if (gap?.state === 'unreadable')
     return outOfReach(platform, object, `That object was not read: ${gap.cause}. ${gap.remedy}`);
-  const isLive = inventory.isComplete(object.type);
+  const isLive = snapshot.isComplete(object.type);
   return outOfReach(
     platform,
     object,

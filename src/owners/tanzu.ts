@@ -1,9 +1,9 @@
 import {topologyEntryName} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
 import {LABEL} from '../model/keys.js';
 import {qualifiedName, typeReferredTo} from '../model/kinds.js';
-import {CLUSTER, hasLabel, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
+import {type ApiObject, CLUSTER, hasLabel, isA, isGroup, type Reference} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {referredObjectReads} from './controller-reference.js';
 import {effectsOfGuessedCount} from './edits.js';
 import type {Owner} from './owner.js';
@@ -16,7 +16,7 @@ export const tanzuOwner: Owner = {
   edits: {
     isOwnKind: ({kind}) => kind === KIND,
     effectsOn: ({group, proposal}) => {
-      const reference = referenceAbove(group, proposal.inventory);
+      const reference = referenceAbove(group, proposal.snapshot);
       const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
       const name = topologyEntryName(group);
       const path = [
@@ -36,8 +36,8 @@ export const tanzuOwner: Owner = {
     },
   },
   reads: (holder, known) => referredObjectReads(holder, referenceAbove(holder, known)),
-  detect: ({holder, field}, inventory) => {
-    const reference = referenceAbove(holder, inventory);
+  detect: ({holder, field}, snapshot) => {
+    const reference = referenceAbove(holder, snapshot);
     // A topology that leaves this count out leaves it to the autoscaler.
     if (!reference || (isGroup(holder) && hasLabel(holder, LABEL.topologyOwned))) return undefined;
     const {namespace} = holder;
@@ -52,7 +52,7 @@ export const tanzuOwner: Owner = {
       description: `Tanzu keeps the count in ${describeObject(object)}.`,
       bypass: 'Scaling the group directly deletes a Machine at once, and Tanzu may put the count back at any time.',
       field,
-      holder: inventory.get(reference, namespace, reference.name),
+      holder: snapshot.get(reference, namespace, reference.name),
       change: ({from, to}) =>
         isControlPlane
           ? 'leave the count as it is: Tanzu does not support shrinking a control plane.'
@@ -62,7 +62,7 @@ export const tanzuOwner: Owner = {
 };
 
 /** It need not be a controller reference. */
-function referenceAbove(holder: ApiObject, inventory: Inventory): Reference | undefined {
-  const cluster = isGroup(holder) ? inventory.clusterOf(holder) : isA(holder, CLUSTER) ? holder : undefined;
+function referenceAbove(holder: ApiObject, snapshot: Snapshot): Reference | undefined {
+  const cluster = isGroup(holder) ? snapshot.clusterOf(holder) : isA(holder, CLUSTER) ? holder : undefined;
   return cluster?.owners.find(({kind}) => kind === KIND);
 }

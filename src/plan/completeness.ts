@@ -1,10 +1,10 @@
 /** A ranking of some of the Machines would be confidently wrong, so there is none without all of them. */
 import {dumpCommand} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Group} from '../model/objects.js';
-import type {Coverage, Gap} from '../model/snapshot.js';
+import type {Coverage, Gap} from '../model/reading.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {UserError} from '../util/errors.js';
 
 function cannotRank(group: Group, {cause, remedy}: Gap): UserError {
@@ -12,19 +12,19 @@ function cannotRank(group: Group, {cause, remedy}: Gap): UserError {
 }
 
 /** `state` narrows it to the kinds that are unread for that reason. */
-export function missingKind(inventory: Inventory, group: Group, state?: Coverage['state']): UserError | undefined {
+export function missingKind(snapshot: Snapshot, group: Group, state?: Coverage['state']): UserError | undefined {
   if (group.replicas === 0 && group.statusReplicas === 0) return undefined;
   const gap = controllerOf(group)
-    .needs.map((type) => inventory.gap(type))
+    .needs.map((type) => snapshot.gap(type))
     .find((one) => one && one.state === (state ?? one.state));
   return gap && cannotRank(group, gap);
 }
 
-export function missingObjects(inventory: Inventory, group: Group): UserError | undefined {
-  const cause = controllerOf(group).whatIsMissing?.(inventory, group);
+export function missingObjects(snapshot: Snapshot, group: Group): UserError | undefined {
+  const cause = controllerOf(group).whatIsMissing?.(snapshot, group);
   if (cause === undefined) return undefined;
-  const remedy = controllerOf(group).needs.every((type) => inventory.isComplete(type))
+  const remedy = controllerOf(group).needs.every((type) => snapshot.isComplete(type))
     ? 'Check its owner references and labels.'
-    : `Make a complete dump: ${dumpCommand(group.namespace, inventory)}`;
+    : `Make a complete dump: ${dumpCommand(group.namespace, snapshot)}`;
   return cannotRank(group, {cause, remedy});
 }

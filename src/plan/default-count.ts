@@ -27,14 +27,14 @@ export function validCountUpTo(group: Group, count: number): number {
 }
 
 /** One size down, or as far as it takes to remove every Machine that was marked lately. */
-export function defaultCount({inventory, group, release}: ScaleDown): number {
-  const suspects = machinesOf(inventory, group).filter((machine) => machine.hasMarkLikeKey && !isDeleting(machine));
+export function defaultCount({snapshot, group, release}: ScaleDown): number {
+  const suspects = machinesOf(snapshot, group).filter((machine) => machine.hasMarkLikeKey && !isDeleting(machine));
   if (suspects.length < 2) return oneSizeDown(group);
   const rules = new MarkKeys(controllerOf(group).markRules(release.range)).ofAnyRelease;
   // A mark that the template puts on every Machine singles out none.
   const isFresh = (machine: Machine): boolean =>
     !isMarked(group.templateMetadata, rules) &&
-    (ageOfMark(effectiveMark(machine, rules), inventory.snapshot.now) ?? Infinity) < MARK_IS_FRESH_FOR;
+    (ageOfMark(effectiveMark(machine, rules), snapshot.now) ?? Infinity) < MARK_IS_FRESH_FOR;
   const fresh = countWhere(suspects, isFresh);
   return fresh < 2 ? oneSizeDown(group) : Math.min(oneSizeDown(group), validCountUpTo(group, group.replicas - fresh));
 }

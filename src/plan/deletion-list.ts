@@ -3,9 +3,9 @@ import type {Stage} from '../controllers/machine-api.js';
 import type {Forecaster} from '../drain/forecaster.js';
 import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
-import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
 import type {RemovalRecord} from '../model/records.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {idOf} from '../model/workload.js';
 import {groupBy} from '../util/collections.js';
 import {byName} from '../util/order.js';
@@ -49,15 +49,15 @@ export interface DeletionList {
   readonly recent: readonly RemovalRecord[];
 }
 
-export interface DeletionsRequest extends Pick<ExplainRequest, 'target' | 'capiCluster'> {
+export interface DeletionsRequest extends Pick<ExplainRequest, 'target'> {
   /** In milliseconds. */
   readonly olderThan?: number | undefined;
 }
 
 /** The Machines that were looked at, and those of them that are being deleted, longest first. */
-export function findDeletions(inventory: Inventory, request: DeletionsRequest): {checked: number; deleting: Machine[]} {
-  const {machines} = machinesInScope(inventory, request, 'deletions');
-  const cutOff = inventory.snapshot.now - (request.olderThan ?? -Infinity);
+export function findDeletions(snapshot: Snapshot, request: DeletionsRequest): {checked: number; deleting: Machine[]} {
+  const {machines} = machinesInScope(snapshot, request, 'deletions');
+  const cutOff = snapshot.now - (request.olderThan ?? -Infinity);
   const deleting = machines.filter(({deletedAt}) => deletedAt !== undefined && deletedAt <= cutOff);
   return {
     checked: machines.length,
@@ -67,11 +67,11 @@ export function findDeletions(inventory: Inventory, request: DeletionsRequest): 
 
 /** `forecasters` are by the Machines' families. */
 export function listDeletions(
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
   forecasters?: ReadonlyMap<string, Forecaster>,
 ): DeletionList {
-  const {now} = inventory.snapshot;
+  const {now} = snapshot;
   const forecasts = new Map(
     [...groupBy(machines, familyOf)].flatMap(([family, sure]) => [
       ...(forecasters?.get(family)?.forecast({sure, possible: []}) ?? []),
@@ -79,7 +79,7 @@ export function listDeletions(
   );
   const items = machines.flatMap((machine): ListedDeletion[] => {
     const {type, namespace, name, uid, node = null, clusterName, deletedAt = now} = machine;
-    const [hold, group, drain] = [holdOf(inventory, machine), groupOf(inventory, machine), forecasts.get(uid)];
+    const [hold, group, drain] = [holdOf(snapshot, machine), groupOf(snapshot, machine), forecasts.get(uid)];
     const forecaster = forecasters?.get(familyOf(machine));
     if (!hold) return [];
     return [
@@ -98,7 +98,7 @@ export function listDeletions(
         hooks: (hold.hooks ?? []).map(({name, owner = null}) => ({name, owner})),
         report: hold.report ?? null,
         timeoutAt: hold.endsAt === undefined ? null : formatTime(hold.endsAt),
-        waysOut: waysOut(inventory, machine, hold, forecaster?.gap ? undefined : drain),
+        waysOut: waysOut(snapshot, machine, hold, forecaster?.gap ? undefined : drain),
         ...(drain && forecaster ? {drain, workload: {source: forecaster.world.source, wasRead: !forecaster.gap}} : {}),
       },
     ];
@@ -115,16 +115,16 @@ export function haveChanged(before: DeletionList, after: DeletionList): boolean 
 }
 
 export function recordsInScope(
-  inventory: Inventory,
+  snapshot: Snapshot,
   request: DeletionsRequest,
   records: readonly RemovalRecord[],
 ): RemovalRecord[] {
-  const {group, machines} = machinesInScope(inventory, request, 'deletions');
+  const {group, machines} = machinesInScope(snapshot, request, 'deletions');
   const isOfTarget = (record: RemovalRecord): boolean =>
     group
       ? idOf(record.group) === idOf(group) && record.group.kind === group.type.kind
       : record.machines.some(({name}) => name === machines[0]?.name);
   return records.filter((record) =>
-    request.target ? isOfTarget(record) : record.cluster === (request.capiCluster ?? record.cluster),
+    request.target ? isOfTarget(record) : record.cluster === (snapshot.capiCluster ?? record.cluster),
   );
 }

@@ -3,10 +3,10 @@ import type {Controller} from '../controllers/controller.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {isOfClusterApi, resourceName} from '../model/kinds.js';
-import {CLUSTER, controllingReference, inCapiCluster, isA, isGroup, isMachine, type Group} from '../model/objects.js';
-import type {Coverage, Gap} from '../model/snapshot.js';
+import {CLUSTER, controllingReference, type Group, isA, isGroup, isMachine} from '../model/objects.js';
+import type {Coverage, Gap} from '../model/reading.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {UserError} from '../util/errors.js';
 import {missingKind} from './completeness.js';
@@ -14,13 +14,12 @@ import {planGroup, type PlanRequest} from './plan-group.js';
 import {nearest, resolveTarget, whereRead} from './targets/resolve.js';
 import {API_VERSION, type Plan, type PlanList} from './types.js';
 
-export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy' | 'capiVersion'> {
+export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy'> {
   /** Without one, every group is planned. */
   readonly target?: Target | undefined;
-  readonly capiCluster?: string | undefined;
 }
 
-export function explain(inventory: Inventory, request: ExplainRequest): PlanList {
+export function explain(snapshot: Snapshot, request: ExplainRequest): PlanList {
   const listOf = (items: Plan[], findings: Finding[]): PlanList => ({
     apiVersion: API_VERSION,
     kind: 'PlanList',
@@ -28,32 +27,32 @@ export function explain(inventory: Inventory, request: ExplainRequest): PlanList
     findings,
   });
   if (request.target) {
-    const {group, focus} = resolveTarget(inventory, request.target, request.capiCluster);
+    const {group, focus} = resolveTarget(snapshot, request.target);
     return listOf(
-      [planGroup(inventory, group, {...request, focus: focus && {machine: focus, target: request.target}})],
+      [planGroup(snapshot, group, {...request, focus: focus && {machine: focus, target: request.target}})],
       [],
     );
   }
-  const groups = groupsInScope(inventory, request.capiCluster);
+  const groups = groupsInScope(snapshot);
   const plans = groups.map((group) =>
-    planGroup(inventory, group, {
+    planGroup(snapshot, group, {
       ...request,
       policy: controllerOf(group).hasDeletePolicy ? request.policy : undefined,
       toleratesIncomplete: true,
     }),
   );
-  return listOf(plans, unlistedGroups(inventory));
+  return listOf(plans, unlistedGroups(snapshot));
 }
 
-export function groupsInScope(inventory: Inventory, capiCluster: string | undefined): Group[] {
-  const groups = topLevelGroups(inventory).filter(inCapiCluster(capiCluster));
-  checkClusterExists(inventory, capiCluster);
+export function groupsInScope(snapshot: Snapshot): Group[] {
+  const groups = topLevelGroups(snapshot).filter(snapshot.isInScope);
+  checkClusterExists(snapshot);
   // A kind that a dump lacks can be added to it. One that the server withholds leaves only its own groups unranked.
-  const lack = groups.map((group) => missingKind(inventory, group, 'absent')).find(Boolean);
+  const lack = groups.map((group) => missingKind(snapshot, group, 'absent')).find(Boolean);
   if (lack) throw lack;
   const gap =
     groups.length === 0
-      ? unreadControllers(inventory).find(({isInUse, gap}) => isInUse && gap.state === 'absent')?.gap
+      ? unreadControllers(snapshot).find(({isInUse, gap}) => isInUse && gap.state === 'absent')?.gap
       : undefined;
   if (gap)
     throw new UserError(`The dump has Machines, but none of the groups that own them: ${gap.cause}.`, gap.remedy);
@@ -67,21 +66,21 @@ interface UnreadController {
   readonly isInUse: boolean;
 }
 
-function unreadControllers(inventory: Inventory): UnreadController[] {
+function unreadControllers(snapshot: Snapshot): UnreadController[] {
   const unread = CONTROLLERS.flatMap((controller) => {
-    const gap = inventory.gap(controller.type);
+    const gap = snapshot.gap(controller.type);
     return gap ? [{controller, gap}] : [];
   });
   const owners = new Set(
-    unread.length > 0 ? inventory.snapshot.objects.map((one) => controllerNamedBy(controllingReference(one))) : [],
+    unread.length > 0 ? snapshot.objects.map((one) => controllerNamedBy(controllingReference(one))) : [],
   );
   return unread.map((one) => ({...one, isInUse: owners.has(one.controller)}));
 }
 
 /** A list that silently lacks a kind of group would pass for the whole fleet. */
-export function unlistedGroups(inventory: Inventory): Finding[] {
-  return unreadControllers(inventory)
-    .filter(({controller}) => !controller.hasOpaqueStandIn || inventory.gap(CLUSTER))
+export function unlistedGroups(snapshot: Snapshot): Finding[] {
+  return unreadControllers(snapshot)
+    .filter(({controller}) => !controller.hasOpaqueStandIn || snapshot.gap(CLUSTER))
     .filter(({gap, isInUse}) => isInUse || gap.state === 'unreadable')
     .map(({controller, gap, isInUse}) =>
       finding(
@@ -92,9 +91,10 @@ export function unlistedGroups(inventory: Inventory): Finding[] {
     );
 }
 
-export function checkClusterExists(inventory: Inventory, capiCluster: string | undefined): void {
+export function checkClusterExists(snapshot: Snapshot): void {
+  const {capiCluster} = snapshot;
   if (capiCluster === undefined) return;
-  const names = inventory.snapshot.objects.flatMap((object) =>
+  const names = snapshot.objects.flatMap((object) =>
     isGroup(object) || isMachine(object) ? [object.clusterName] : isA(object, CLUSTER) ? [object.name] : [],
   );
   if (names.includes(capiCluster)) return;
@@ -102,5 +102,5 @@ export function checkClusterExists(inventory: Inventory, capiCluster: string | u
     names.length > 0
       ? `Nearest: ${nearest(capiCluster, names).join(', ')}`
       : 'Check --capi-cluster and the namespace (-n).';
-  throw new UserError(`There is no Cluster "${capiCluster}" ${whereRead(inventory)}.`, nextStep);
+  throw new UserError(`There is no Cluster "${capiCluster}" ${whereRead(snapshot)}.`, nextStep);
 }

@@ -1,7 +1,7 @@
 import {familyOf} from '../controllers/groups.js';
 import type {Forecaster} from '../drain/forecaster.js';
-import type {Inventory} from '../model/inventory.js';
 import type {Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {groupBy, uniqueBy} from '../util/collections.js';
 import type {Plan} from './types.js';
 import {firstToForecast, withForecast} from './with-forecast.js';
@@ -36,11 +36,11 @@ export function forecastJobs<P extends Plan>(
 }
 
 /** Each plan is a what-if of its own. */
-export function whatIfJobs(inventory: Inventory, plans: readonly Plan[]): ForecastJob<Plan>[] {
+export function whatIfJobs(snapshot: Snapshot, plans: readonly Plan[]): ForecastJob<Plan>[] {
   return forecastJobs(
     plans,
-    (plan) => firstToForecast(inventory, plan),
-    (_, forecaster) => (plan) => withForecast(plan, inventory, forecaster),
+    (plan) => firstToForecast(snapshot, plan),
+    (_, forecaster) => (plan) => withForecast(plan, snapshot, forecaster),
   );
 }
 

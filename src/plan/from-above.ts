@@ -28,8 +28,8 @@ function predictUnlessOwnerPaused(scaleDown: OwnedScaleDown): Prediction {
   return {...now, stop: {victims, findings: () => [cause]}, findings: [...now.findings, cause]};
 }
 
-function withDrop({inventory, group}: ScaleDown, prediction: Prediction): Prediction {
-  const drop = hasFinding(prediction, 'group-deleting') ? undefined : droppedByOwner(inventory, group);
+function withDrop({snapshot, group}: ScaleDown, prediction: Prediction): Prediction {
+  const drop = hasFinding(prediction, 'group-deleting') ? undefined : droppedByOwner(snapshot, group);
   if (!drop) return prediction;
   const fate = drop.isPaused ? 'later' : 'delete';
   const doomed = (entry: Entry): Entry =>
@@ -49,8 +49,8 @@ function withDrop({inventory, group}: ScaleDown, prediction: Prediction): Predic
 }
 
 /** A Cluster that is being deleted takes its groups one after another. */
-function withClusterDeletion({inventory, group}: ScaleDown, prediction: Prediction): Prediction {
-  const cluster = inventory.clusterOf(group);
+function withClusterDeletion({snapshot, group}: ScaleDown, prediction: Prediction): Prediction {
+  const cluster = snapshot.clusterOf(group);
   if (!cluster || !isDeleting(cluster) || cluster.isPaused) return prediction;
   const doomed = (entry: Entry): Entry =>
     entry.fate === 'keep'

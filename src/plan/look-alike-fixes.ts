@@ -5,19 +5,19 @@ import type {MarkKeys} from '../controllers/common/mark-keys.js';
 import {isMarked} from '../controllers/common/marks.js';
 import type {Release} from '../controllers/common/release/detect.js';
 import {controllerOf} from '../controllers/registry.js';
-import type {Inventory} from '../model/inventory.js';
 import {isKnownMarkKey, isMeantAsMark} from '../model/keys.js';
 import type {Group, Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {releases} from '../util/version.js';
 
 /** Removes the look-alike, and sets a real mark in its place if that is what it asked for. */
 export function lookAlikeFix(
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
   {place, key}: LookAlike,
   keys: MarkKeys,
 ): string {
-  const commands = commandsFor(inventory, {namespace: machines[0]?.namespace});
+  const commands = commandsFor(snapshot, {namespace: machines[0]?.namespace});
   if (!isKnownMarkKey(key)) return commands.describe(machines);
   const removal = commands.removeKey(machines, place, key);
   const unmarked = machines.filter((one) => isMeantAsMark(key, one[place][key]) && !isMarked(one, keys.ofAnyRelease));
@@ -35,8 +35,8 @@ export interface TemplateMark {
 
 const EDITS_IN_PLACE_SINCE = releases('v1.4.0').from;
 
-export function templateMarks(inventory: Inventory, group: Group, {provider, range}: Release): TemplateMark[] {
-  const commands = commandsFor(inventory, group);
+export function templateMarks(snapshot: Snapshot, group: Group, {provider, range}: Release): TemplateMark[] {
+  const commands = commandsFor(snapshot, group);
   const mayRollOut = provider.ownName === undefined && range.from < EDITS_IN_PLACE_SINCE;
   const cost = mayRollOut
     ? 'Before Cluster API v1.4, taking it out of the template replaces every Machine.'

@@ -1,16 +1,15 @@
 import {commandsFor} from '../advice/commands.js';
-import {lookAlikes, markDetails, type MarkDetails} from '../controllers/common/mark-details.js';
+import {lookAlikes, type MarkDetails, markDetails} from '../controllers/common/mark-details.js';
 import {effectiveMarkKeys} from '../controllers/common/marks.js';
 import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {hasFinding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
-import {type Group, hasAnnotation, inCapiCluster, isDeleting, type Machine} from '../model/objects.js';
+import {type Group, hasAnnotation, isDeleting, type Machine} from '../model/objects.js';
 import {NOTE, noteOn, type ReplaceNote} from '../model/replace-note.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
 import {compareText} from '../util/order.js';
 import {formatTime} from '../util/time.js';
-import type {ParsedVersion} from '../util/version.js';
 import {ageOfMark, oneSizeDown} from './default-count.js';
 import type {ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
@@ -48,19 +47,18 @@ export interface MarkList {
 }
 
 export function listMarks(
-  inventory: Inventory,
-  {target, capiCluster, capiVersion, olderThan}: ExplainRequest & {readonly olderThan?: number | undefined},
+  snapshot: Snapshot,
+  {target, olderThan}: ExplainRequest & {readonly olderThan?: number | undefined},
 ): MarkList & {readonly checked: number} {
-  const {machines, group: chosen} = machinesInScope(inventory, {target, capiCluster}, 'marks');
+  const {machines, group: chosen} = machinesInScope(snapshot, {target}, 'marks');
 
   const plans = new Map<Group, {plan: Plan; byUid: Map<string, PlannedMachine>; going: string}>();
   const effectOf = (machine: Machine, group: Group | undefined): Pick<ListedMark, 'effect' | 'explanation'> => {
     if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
     if (!group) return {effect: 'unknown', explanation: 'unknown: no group that was read counts this Machine'};
     const {plan, byUid, going} = remember(plans, group, () => {
-      const plan = planGroup(inventory, group, {
-        capiVersion,
-        unlessPending: Math.min(oneSizeDown(group), ownershipOf(inventory, group).field?.replicas ?? Infinity),
+      const plan = planGroup(snapshot, group, {
+        unlessPending: Math.min(oneSizeDown(group), ownershipOf(snapshot, group).field?.replicas ?? Infinity),
         toleratesIncomplete: true,
       });
       return {plan, byUid: new Map(plan.machines.map((one) => [one.uid, one])), going: describeGoing(plan)};
@@ -71,8 +69,8 @@ export function listMarks(
   const onMachines = machines
     .filter((machine) => machine.hasMarkLikeKey || hasAnnotation(machine, NOTE))
     .flatMap((machine): ListedMark[] => {
-      const group = groupOf(inventory, machine);
-      const keys = markKeysOf(inventory, group ?? machine, capiVersion);
+      const group = groupOf(snapshot, machine);
+      const keys = markKeysOf(snapshot, group ?? machine);
       const {namespace, name, node = null, clusterName: cluster} = machine;
       const place = {
         ...foreignApiGroup(machine.type),
@@ -83,7 +81,7 @@ export function listMarks(
         group: group ? groupName(group) : null,
       };
       const effective = effectiveMarkKeys(machine, keys.ofAnyRelease);
-      const unmark = commandsFor(inventory, machine).write('unmark', [machine]);
+      const unmark = commandsFor(snapshot, machine).write('unmark', [machine]);
       return [
         ...effective.map((key): ListedMark => ({
           type: 'mark',
@@ -112,26 +110,25 @@ export function listMarks(
             ...markDetails(machine, lookAlike.key, lookAlike.place),
             effect: 'ignored',
             explanation: `nothing: it is ${isLabel ? 'a label' : lookAlike.key}, which ${lookAlike.problem}`,
-            fix: lookAlikeFix(inventory, [machine], lookAlike, keys),
+            fix: lookAlikeFix(snapshot, [machine], lookAlike, keys),
           };
         }),
       ];
     });
 
-  const inTemplates = (
-    target ? [chosen ?? []].flat() : topLevelGroups(inventory).filter(inCapiCluster(capiCluster))
-  ).flatMap((group) => marksInTemplate(inventory, group, capiVersion));
+  const inTemplates = (target ? [chosen ?? []].flat() : topLevelGroups(snapshot).filter(snapshot.isInScope)).flatMap(
+    (group) => marksInTemplate(snapshot, group),
+  );
   const sortKey = ({namespace, cluster, group, machine}: ListedMark): string =>
     [namespace, cluster, group?.name, machine].join('\0');
   // One of unknown age may be the oldest of all.
   const isOldEnough = (item: ListedMark): boolean =>
-    olderThan === undefined ||
-    (item.effect !== 'spent' && (ageOfMark(item, inventory.snapshot.now) ?? Infinity) >= olderThan);
+    olderThan === undefined || (item.effect !== 'spent' && (ageOfMark(item, snapshot.now) ?? Infinity) >= olderThan);
   const items = [...onMachines, ...inTemplates].filter(isOldEnough).sort((a, b) => compareText(sortKey(a), sortKey(b)));
   return {
     apiVersion: API_VERSION,
     kind: 'MarkList',
-    evaluatedAt: formatTime(inventory.snapshot.now),
+    evaluatedAt: formatTime(snapshot.now),
     items,
     checked: machines.length,
   };
@@ -181,8 +178,8 @@ function withRelease(
   };
 }
 
-function marksInTemplate(inventory: Inventory, group: Group, capiVersion: ParsedVersion | undefined): ListedMark[] {
-  return templateMarks(inventory, group, releaseOf(inventory, group, capiVersion)).map(({place, key, fix}) => ({
+function marksInTemplate(snapshot: Snapshot, group: Group): ListedMark[] {
+  return templateMarks(snapshot, group, releaseOf(snapshot, group)).map(({place, key, fix}) => ({
     type: 'template',
     namespace: group.namespace,
     machine: null,

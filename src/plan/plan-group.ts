@@ -7,15 +7,15 @@ import {unranked} from '../controllers/common/unranked.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
 import {apiOfObject, controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import {type Group, isDeleting, type Machine, type Policy} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {ownershipOf, possibleOwner} from '../owners/ownership.js';
 import {namesOf, remember} from '../util/collections.js';
 import {UsageError, type UserError} from '../util/errors.js';
 import {formatTime} from '../util/time.js';
-import {formatVersion, type ParsedVersion} from '../util/version.js';
+import {formatVersion} from '../util/version.js';
 import {missingKind, missingObjects} from './completeness.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
 import {commandToScale, countFindings, isRuinous, type OwnedScaleDown, weighed} from './findings/count.js';
@@ -34,27 +34,26 @@ export interface PlanRequest {
   /** Stands in for `replicas`, unless a scale-down is pending: then that one is planned. */
   readonly unlessPending?: number | undefined;
   readonly policy?: Policy | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
   /** The Machine that was asked about, and by which name. */
   readonly focus?: {readonly machine: Machine; readonly target: Target} | undefined;
   /** In a list of groups, one that cannot be ranked gets a finding instead of ending the run. */
   readonly toleratesIncomplete?: boolean;
 }
 
-export function planGroup(inventory: Inventory, group: Group, request: PlanRequest = {}): Plan {
+export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest = {}): Plan {
   const controller = controllerOf(group);
   if (request.policy && !controller.hasDeletePolicy) {
     const problem = `${targetName(group)} has no delete policy.`;
     throw new UsageError(problem, 'Leave out --policy: it is for MachineDeployments and MachineSets.');
   }
-  const incomplete = missingKind(inventory, group) ?? missingObjects(inventory, group);
+  const incomplete = missingKind(snapshot, group) ?? missingObjects(snapshot, group);
   if (incomplete && !request.toleratesIncomplete) throw incomplete;
 
-  const release = releaseOf(inventory, group, request.capiVersion);
-  const ownership = ownershipOf(inventory, group);
+  const release = releaseOf(snapshot, group);
+  const ownership = ownershipOf(snapshot, group);
   // A count that was lowered in the topology may not have reached the group yet.
   const inForce = Math.min(ownership.field?.replicas ?? Infinity, group.replicas);
-  const asIs = {inventory, group, release, desired: inForce, policy: request.policy};
+  const asIs = {snapshot, group, release, desired: inForce, policy: request.policy};
   const atRisk = incomplete ? [] : [...new Set(controller.atRisk(asIs))];
   const scaleDown = {...asIs, ownership, ...countToPlanFor(asIs, atRisk.length > 0, request)};
 
@@ -85,7 +84,7 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
   return {
     target: groupName(group),
     cluster: group.clusterName,
-    evaluatedAt: formatTime(inventory.snapshot.now),
+    evaluatedAt: formatTime(snapshot.now),
     rules: {
       version: from === to ? formatVersion(from) : null,
       range: from === to ? null : {from: formatVersion(from), to: formatVersion(to)},
@@ -104,9 +103,9 @@ export function planGroup(inventory: Inventory, group: Group, request: PlanReque
     certainty,
     focus: focus?.machine.name ?? null,
     ...(focus && !prediction.isUnknown && !controller.ignoresMarks && !isDeleting(focus.machine)
-      ? {removeCommand: commandsFor(inventory, group).removeCalled(focus.machine, focus.target)}
+      ? {removeCommand: commandsFor(snapshot, group).removeCalled(focus.machine, focus.target)}
       : {}),
-    machines: plannedMachines(inventory, prediction.entries),
+    machines: plannedMachines(snapshot, prediction.entries),
     machineSets: prediction.machineSets,
     steps: prediction.steps.map(namesOf),
     failureDomains: domainSpread(prediction),
@@ -128,22 +127,22 @@ function countToPlanFor(
   return {desired: unlessPending, isCountAskedFor: unlessPending !== oneSizeDown(group)};
 }
 
-function predictIncomplete({inventory, group}: ScaleDown, {message, nextStep}: UserError): Prediction {
+function predictIncomplete({snapshot, group}: ScaleDown, {message, nextStep}: UserError): Prediction {
   const cause = finding('error', 'incomplete', `${message} ${nextStep}`);
-  return unranked(machinesOf(inventory, group), {reason: 'not-checked', standing: 'cannot be ranked'}, [cause]);
+  return unranked(machinesOf(snapshot, group), {reason: 'not-checked', standing: 'cannot be ranked'}, [cause]);
 }
 
-function certaintyOf({inventory, group}: ScaleDown, prediction: Prediction, findings: readonly Finding[]): Certainty {
+function certaintyOf({snapshot, group}: ScaleDown, prediction: Prediction, findings: readonly Finding[]): Certainty {
   if (prediction.isUnknown) return 'unknown';
-  const hasCluster = !apiOfObject(group).hasClusters || inventory.clusterOf(group) !== undefined;
+  const hasCluster = !apiOfObject(group).hasClusters || snapshot.clusterOf(group) !== undefined;
   if (prediction.isApproximate || !hasCluster || findings.some(({code}) => code === 'scale-withheld'))
     return 'approximate';
   return prediction.isTie ? 'tie' : 'exact';
 }
 
-function plannedMachines(inventory: Inventory, entries: readonly Entry[]): PlannedMachine[] {
+function plannedMachines(snapshot: Snapshot, entries: readonly Entry[]): PlannedMachine[] {
   // Formatting times would be a sixth of the cost of planning a group again.
-  const times = inventory.memo(plannedMachines, () => new Map<number, string>());
+  const times = snapshot.memo(plannedMachines, () => new Map<number, string>());
   const timeOf = (instant: number): string => times.get(instant) ?? remember(times, instant, () => formatTime(instant));
   return entries.map((entry, index) => {
     const {machine, machineSet, mark, fate, reason} = entry;

@@ -4,9 +4,9 @@ import {commandsFor} from '../advice/commands.js';
 import type {Hold, Stage} from '../controllers/machine-api.js';
 import {apiOfObject} from '../controllers/registry.js';
 import type {Blocker, BlockerCode, Forecast} from '../drain/types.js';
-import type {Inventory} from '../model/inventory.js';
 import {ANNOTATION} from '../model/keys.js';
 import {hasAnnotation, type Machine, type Reference} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {formatTime} from '../util/time.js';
 import {listed} from '../util/words.js';
 
@@ -20,8 +20,8 @@ export interface WayOut {
 const FREE = 'This costs nothing.';
 const way = (action: string, cost: string, command: string | null = null): WayOut => ({action, cost, command});
 
-export function waysOut(inventory: Inventory, machine: Machine, hold: Hold, drain: Forecast | undefined): WayOut[] {
-  const commands = commandsFor(inventory, machine);
+export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain: Forecast | undefined): WayOut[] {
+  const commands = commandsFor(snapshot, machine);
   const api = apiOfObject(machine);
   const {stage, hooks = [], endsAt} = hold;
   const look = commands.describe([machine]);
@@ -30,7 +30,7 @@ export function waysOut(inventory: Inventory, machine: Machine, hold: Hold, drai
       ? commands.describe([{type: {...reference, plural: reference.kind.toLowerCase()}, name: reference.name}])
       : look;
   const diagnosis =
-    drain || !inventory.snapshot.origin.isLive
+    drain || !snapshot.origin.isLive
       ? []
       : [way('Find out which Pods and volumes are in the way.', FREE, commands.deletions(machine, true))];
   const timeout = (cost: string): WayOut[] =>
@@ -87,7 +87,7 @@ export function waysOut(inventory: Inventory, machine: Machine, hold: Hold, drai
       way(
         'Repair etcd or the other members, so that the control plane can remove this one.',
         FREE,
-        describeReferred(inventory.clusterOf(machine)?.controlPlaneRef),
+        describeReferred(snapshot.clusterOf(machine)?.controlPlaneRef),
       ),
       way(
         `Remove the member with etcdctl, and only then the hook ${listed(hooks)}.`,

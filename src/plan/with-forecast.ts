@@ -5,40 +5,40 @@ import {machineTypes} from '../controllers/registry.js';
 import type {Forecaster} from '../drain/forecaster.js';
 import type {Forecast} from '../drain/types.js';
 import {type Fate, FATES, withFate} from '../model/fates.js';
-import type {Inventory} from '../model/inventory.js';
-import {MACHINE, type Machine} from '../model/objects.js';
+import {type Machine, MACHINE} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {drainFindings} from './findings/drain.js';
 import {isPlainTie} from './gates.js';
 import {invitesScaling, type Plan} from './types.js';
 
-/** The Plan's own Machines with these fates, as the Inventory has them. */
-export function plannedAs(inventory: Inventory, plan: Plan, ...fates: readonly Fate[]): Machine[] {
+/** The Plan's own Machines with these fates, as the Snapshot has them. */
+export function plannedAs(snapshot: Snapshot, plan: Plan, ...fates: readonly Fate[]): Machine[] {
   const type = machineTypes().find(({apiGroup}) => apiGroup === (plan.target.apiGroup ?? MACHINE.apiGroup)) ?? MACHINE;
-  return withFate(plan.machines, ...fates).flatMap(({name}) => inventory.get(type, plan.target.namespace, name) ?? []);
+  return withFate(plan.machines, ...fates).flatMap(({name}) => snapshot.get(type, plan.target.namespace, name) ?? []);
 }
 
 /** A Machine that needs a forecast, by which its Cluster can be found. */
-export function firstToForecast(inventory: Inventory, plan: Plan): Machine | undefined {
-  return plannedAs(inventory, plan, 'deleting', 'delete', 'maybe')[0] ?? focusOf(inventory, plan);
+export function firstToForecast(snapshot: Snapshot, plan: Plan): Machine | undefined {
+  return plannedAs(snapshot, plan, 'deleting', 'delete', 'maybe')[0] ?? focusOf(snapshot, plan);
 }
 
-function focusOf(inventory: Inventory, plan: Plan): Machine | undefined {
-  return plan.focus === null ? undefined : plannedAs(inventory, plan, ...FATES).find(({name}) => name === plan.focus);
+function focusOf(snapshot: Snapshot, plan: Plan): Machine | undefined {
+  return plan.focus === null ? undefined : plannedAs(snapshot, plan, ...FATES).find(({name}) => name === plan.focus);
 }
 
 /** `together` are all the plans of this Cluster that are carried out at once, this one included. */
 export function withForecast(
   plan: Plan,
-  inventory: Inventory,
+  snapshot: Snapshot,
   forecaster: Forecaster,
   together: readonly Plan[] = [plan],
 ): Plan {
-  const inAll = (...fates: Fate[]): Machine[] => together.flatMap((one) => plannedAs(inventory, one, ...fates));
+  const inAll = (...fates: Fate[]): Machine[] => together.flatMap((one) => plannedAs(snapshot, one, ...fates));
   const surplus = withFate(plan.machines, 'maybe', 'later', 'keep').length - plan.replicas.desired;
   const isOneOfPossible = together.length === 1 && isPlainTie(plan) && surplus === 1;
   const forecasts = forecaster.forecast({sure: inAll('deleting', 'delete'), possible: inAll('maybe'), isOneOfPossible});
   // One that was asked about but would stay is forecast as if it alone were removed.
-  const focus = focusOf(inventory, plan);
+  const focus = focusOf(snapshot, plan);
   const alone =
     focus && !forecasts.has(focus.uid) ? forecaster.forecast({sure: [focus], possible: []}).get(focus.uid) : undefined;
   return withForecasts(plan, forecaster, focus && alone ? forecasts.set(focus.uid, alone) : forecasts);

@@ -1,6 +1,6 @@
 import {FATES} from '../model/fates.js';
-import type {Inventory} from '../model/inventory.js';
 import {hasLabel, type Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {spreadOver} from './findings/spread.js';
 import type {Plan} from './types.js';
 import {plannedAs} from './with-forecast.js';
@@ -12,9 +12,9 @@ export function labelValue(machine: Machine, label: string): string | undefined 
 }
 
 /** Adds these labels to each Machine, and how its values are spread before and after. */
-export function withLabels(plan: Plan, inventory: Inventory, labels: readonly string[]): Plan {
+export function withLabels(plan: Plan, snapshot: Snapshot, labels: readonly string[]): Plan {
   if (labels.length === 0) return plan;
-  const byUid = new Map(plannedAs(inventory, plan, ...FATES).map((machine) => [machine.uid, machine]));
+  const byUid = new Map(plannedAs(snapshot, plan, ...FATES).map((machine) => [machine.uid, machine]));
   const keys = [...new Set([...(plan.spreads ?? []).map(({label}) => label), ...labels])];
   const machines = plan.machines.map((planned) => {
     const machine = byUid.get(planned.uid);

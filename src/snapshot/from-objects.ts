@@ -1,21 +1,22 @@
 import {Commands} from '../advice/commands.js';
 import {dumpCommand} from '../controllers/groups.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
-import {kindOfRaw, type Decoder, type RawObject} from '../decode/decoder.js';
+import {type Decoder, kindOfRaw, type RawObject} from '../decode/decoder.js';
 import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
 import {carriesStatus, standInUid} from '../decode/metadata.js';
 import {
+  type ApiKind,
   isOfClusterApi,
   isSameKind,
   kindId,
+  type ObjectType,
   splitApiVersion,
   targetName,
   typeReferredTo,
-  type ApiKind,
-  type ObjectType,
 } from '../model/kinds.js';
-import {CLUSTER, controllingReference, isA, isGroup, MACHINE, type ApiObject} from '../model/objects.js';
-import type {Coverage, Origin, Snapshot} from '../model/snapshot.js';
+import {type ApiObject, CLUSTER, controllingReference, isA, isGroup, MACHINE} from '../model/objects.js';
+import type {Coverage, Terms} from '../model/reading.js';
+import {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {ownerTargetOf} from '../owners/names.js';
 import {OWNERS} from '../owners/registry.js';
@@ -37,7 +38,8 @@ const USE_DIFF =
   'To see what a manifest would delete, use: kubectl capi-scaledown diff -f MANIFEST --base DUMP (or without --base, against the cluster).';
 
 /** A Snapshot of objects that may be any part of a cluster's. The Origin's namespace narrows it. */
-export function snapshotOf(found: readonly Found[], asked: Origin, now: number, target?: Target): Snapshot {
+export function snapshotOf(found: readonly Found[], terms: Terms, target?: Target): Snapshot {
+  const asked = terms.origin;
   const decoder = createDecoder();
   const everywhere = decodeAll(
     decoder,
@@ -89,14 +91,14 @@ export function snapshotOf(found: readonly Found[], asked: Origin, now: number, 
           cause: `the dump has no ${type.kind}s`,
           remedy: `Save them too, and pass that file with another -f: ${commands.dump([type])}`,
         };
-  return {
-    now,
+  return new Snapshot({
+    ...terms,
     origin,
     objects: [...objects, ...infrastructure],
     installations: found.flatMap(({raw}) => decodeInstallation(raw) ?? []),
     servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
     coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
-  };
+  });
 }
 
 /** A provider's control plane in an API version that is not known here is left unread, and so gets no prediction. */

@@ -6,7 +6,6 @@ import type {Target} from '../model/target.js';
 import type {DrainFeed} from '../model/workload.js';
 import type {DrainCheck} from '../operations/removal/drain-check.js';
 import type {RemovalRequest} from '../operations/removal/removal.js';
-import type {ParsedVersion} from '../util/version.js';
 
 export interface ClosableFeed extends SnapshotFeed {
   close?(): void;
@@ -32,12 +31,10 @@ export interface Backend {
   readonly target?: Target | undefined;
   readonly replicas?: number | undefined;
   readonly policy?: Policy | undefined;
-  readonly capiCluster?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
   readonly reason?: string | undefined;
   readonly allow?: readonly FindingCode[] | undefined;
 }
 
-export function removalRequest({allow = [], reason, capiVersion}: Backend): RemovalRequest {
-  return {allow, reason, capiVersion, noScale: false};
+export function removalRequest({allow = [], reason}: Backend): RemovalRequest {
+  return {allow, reason, noScale: false};
 }

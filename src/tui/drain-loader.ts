@@ -1,7 +1,7 @@
 import {familyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
-import type {Inventory} from '../model/inventory.js';
 import type {Group} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import type {Backend} from './backend.js';
 
 /** Reading every Pod of a cluster is not cheap, so a workload is kept for a while. */
@@ -24,18 +24,17 @@ export class DrainLoader {
     return this.latest?.family === familyOf(group) ? this.latest.forecaster : undefined;
   }
 
-  want(inventory: Inventory, group: Group, freshFor: number): void {
-    const {drainFeed, capiVersion} = this.backend;
+  want(snapshot: Snapshot, group: Group, freshFor: number): void {
+    const {drainFeed} = this.backend;
     const family = familyOf(group);
     const known = this.latest?.family === family ? this.latest : undefined;
-    const isFresh =
-      known && (known.isLoading || !inventory.snapshot.origin.isLive || Date.now() - known.askedAt < freshFor);
+    const isFresh = known && (known.isLoading || !snapshot.origin.isLive || Date.now() - known.askedAt < freshFor);
     if (!drainFeed || isFresh) return;
     const asked = {family, askedAt: Date.now(), isLoading: true, forecaster: known?.forecaster};
     this.latest = asked;
-    drainFeed(inventory, group)
+    drainFeed(snapshot, group)
       .then((world) => {
-        [asked.forecaster, asked.isLoading] = [new Forecaster(world, group, capiVersion), false];
+        [asked.forecaster, asked.isLoading] = [new Forecaster(world, group), false];
         if (this.latest === asked) this.onLoaded();
       })
       .catch(this.onBug);

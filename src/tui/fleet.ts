@@ -1,7 +1,6 @@
 import {allGroups, allMachines, machinesOf, markKeysOf, topLevelGroups} from '../controllers/groups.js';
-import {Inventory} from '../model/inventory.js';
 import {kindId} from '../model/kinds.js';
-import {type Group, inCapiCluster, type Machine, type Policy} from '../model/objects.js';
+import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {edited, editFor, markValue} from '../operations/marks/edits.js';
 import {countWithout} from '../operations/removal/removal-plan.js';
@@ -23,7 +22,7 @@ export function keyOf(group: Group): string {
 
 /** One Snapshot's plans, made when a screen first needs them. */
 export class Fleet {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly groups: readonly Group[];
   readonly allMachines: readonly Machine[];
   private readonly defaultPlans = new Map<Group, Plan>();
@@ -34,44 +33,39 @@ export class Fleet {
     snapshot: Snapshot,
     private readonly backend: Backend,
   ) {
-    this.inventory = new Inventory(snapshot);
-    this.groups = topLevelGroups(this.inventory).filter(inCapiCluster(backend.capiCluster));
-    this.allMachines = allMachines(this.inventory).filter(inCapiCluster(backend.capiCluster));
+    this.snapshot = snapshot;
+    this.groups = topLevelGroups(this.snapshot).filter(snapshot.isInScope);
+    this.allMachines = allMachines(this.snapshot).filter(snapshot.isInScope);
   }
 
   /** The group as it is now, a MachineDeployment's set included. */
   find(old: Group): Group | undefined {
-    return allGroups(this.inventory).find((group) => keyOf(group) === keyOf(old));
+    return allGroups(this.snapshot).find((group) => keyOf(group) === keyOf(old));
   }
 
   defaultPlan(group: Group): Plan {
-    const {capiVersion} = this.backend;
-    return remember(this.defaultPlans, group, () =>
-      planGroup(this.inventory, group, {capiVersion, toleratesIncomplete: true}),
-    );
+    return remember(this.defaultPlans, group, () => planGroup(this.snapshot, group, {toleratesIncomplete: true}));
   }
 
   machines(group: Group, uids: Iterable<string>): Machine[] {
     const byUid = remember(
       this.members,
       group,
-      () => new Map(machinesOf(this.inventory, group).map((machine) => [machine.uid, machine])),
+      () => new Map(machinesOf(this.snapshot, group).map((machine) => [machine.uid, machine])),
     );
     return [...uids].flatMap((uid) => byUid.get(uid) ?? []);
   }
 
   plan(group: Group, whatIf: WhatIf): Plan {
     if (this.latest?.group === group && this.latest.whatIf === whatIf) return this.latest.plan;
-    const {capiVersion} = this.backend;
     const {replicas, policy, selected} = whatIf;
-    const keys = markKeysOf(this.inventory, group, capiVersion);
-    const value = markValue(this.inventory.snapshot.now, undefined);
+    const keys = markKeysOf(this.snapshot, group);
+    const value = markValue(this.snapshot.now, undefined);
     const edits = this.machines(group, selected).map((machine) => editFor(machine, keys, value));
     const named = edits.map(({machine}) => machine);
-    const plan = planGroup(this.inventory.assuming(edits.map((edit) => edited(edit, 'selected'))), group, {
-      replicas: named.length > 0 ? countWithout(this.inventory, group, named, removalRequest(this.backend)) : replicas,
+    const plan = planGroup(this.snapshot.assuming(edits.map((edit) => edited(edit, 'selected'))), group, {
+      replicas: named.length > 0 ? countWithout(this.snapshot, group, named, removalRequest(this.backend)) : replicas,
       policy,
-      capiVersion,
       toleratesIncomplete: true,
     });
     this.latest = {group, whatIf, plan};

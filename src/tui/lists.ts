@@ -55,7 +55,7 @@ export type FleetRow =
   | {readonly group: Group | undefined; readonly machine: Machine};
 
 export function fleetList({fleet, groups: cursor}: State): List<FleetRow> {
-  const {inventory} = fleet;
+  const {snapshot} = fleet;
   const groups = matching(fleet.groups, cursor, (group) => [
     group.namespace,
     targetName(group),
@@ -66,7 +66,7 @@ export function fleetList({fleet, groups: cursor}: State): List<FleetRow> {
   return listOf<FleetRow>(
     [
       ...inOrder(groups, groupOrders(fleet)[cursor.order]).map((group) => ({group})),
-      ...machines.map((machine) => ({machine, group: groupOf(inventory, machine)})),
+      ...machines.map((machine) => ({machine, group: groupOf(snapshot, machine)})),
     ],
     cursor,
     ({group, machine}) => (machine ? machine.uid : keyOf(group)),

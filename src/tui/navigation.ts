@@ -5,7 +5,6 @@ import {chooseMachines} from '../operations/choice/choose.js';
 import {describeSpread} from '../plan/findings/spread.js';
 import {withLabels} from '../plan/with-labels.js';
 import {UserError} from '../util/errors.js';
-import type {Backend} from './backend.js';
 import type {WhatIf} from './fleet.js';
 import type {Command} from './keys.js';
 import {cursorAt, fleetList, rankingOf} from './lists.js';
@@ -77,19 +76,19 @@ function entered(state: State): State {
 }
 
 /** Selects as many Machines as the count on the screen would delete. `labels` are separated by commas. */
-export function balanced(state: State, labels: string, {capiVersion}: Backend): State {
+export function balanced(state: State, labels: string): State {
   const {fleet, forecaster} = state;
   const ranking = rankingOf(state);
   if (!ranking) return state;
   const balanceBy = (labels.trim() || 'zone').split(/[\s,]+/).filter(Boolean);
   try {
     const {picks, plan} = chooseMachines(
-      fleet.inventory,
+      fleet.snapshot,
       ranking.group,
-      {replicas: ranking.plan.replicas.desired, balanceBy, keep: [], keepSelector: undefined, capiVersion},
+      {replicas: ranking.plan.replicas.desired, balanceBy, keep: [], keepSelector: undefined},
       forecaster === 'loading' ? undefined : forecaster,
     );
-    const spreads = withLabels(plan, fleet.inventory, balanceBy).spreads ?? [];
+    const spreads = withLabels(plan, fleet.snapshot, balanceBy).spreads ?? [];
     const message = spreads.map(({label, values}) => `By ${label}: ${describeSpread(values)}`).join('; ');
     return {
       ...withWhatIf(state, {selected: new Set(picks.map(({machine}) => machine.uid)), policy: undefined}),

@@ -5,9 +5,9 @@ import {familyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
 import type {Finding} from '../model/findings.js';
-import type {Inventory} from '../model/inventory.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
 import {essenceOfMarks, essenceOfRemoval, essenceOfReplacement} from '../operations/consent.js';
 import {isWrite} from '../operations/marks/edits.js';
 import {planMarks} from '../operations/marks/mark-plan.js';
@@ -46,15 +46,10 @@ export interface Proposal extends WriteRequest {
   readonly essence: string;
 }
 
-export function propose(
-  inventory: Inventory,
-  request: WriteRequest,
-  given: Backend,
-  forecaster?: Forecasting,
-): Proposal {
+export function propose(snapshot: Snapshot, request: WriteRequest, given: Backend, forecaster?: Forecasting): Proposal {
   const {operation, namespace, reason, noSurge} = request;
   const backend = {...given, reason};
-  const command = commandsFor(inventory, {namespace})
+  const command = commandsFor(snapshot, {namespace})
     .with({reason, 'no-surge': noSurge})
     .write(operation, request.machines);
   const refusal = (message: string): Proposal => ({
@@ -67,18 +62,18 @@ export function propose(
     essence: message,
   });
 
-  const lost = request.machines.filter((machine) => !inventory.find(machine));
+  const lost = request.machines.filter((machine) => !snapshot.find(machine));
   if (lost.length > 0) return refusal(`${listed(lost)} no longer exists.`);
-  const machines = request.machines.flatMap((machine) => inventory.find(machine) ?? []);
+  const machines = request.machines.flatMap((machine) => snapshot.find(machine) ?? []);
   try {
     return {
       ...request,
       command,
       ...(operation === 'remove'
-        ? removal(inventory, machines, backend, forecaster)
+        ? removal(snapshot, machines, backend, forecaster)
         : operation === 'replace'
-          ? replacement(inventory, machines, {...backend, noSurge}, forecaster)
-          : marking(inventory, machines, operation, backend)),
+          ? replacement(snapshot, machines, {...backend, noSurge}, forecaster)
+          : marking(snapshot, machines, operation, backend)),
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -111,12 +106,12 @@ const alarming = (plans: readonly Plan[]): Finding[] =>
   plans.flatMap(({findings}) => findings).filter(({severity}) => severity !== 'info');
 
 function marking(
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
   operation: 'mark' | 'unmark',
-  {reason, capiVersion}: Backend,
+  {reason}: Backend,
 ): Planned {
-  const plan = planMarks(inventory, machines, {operation, reason, capiVersion});
+  const plan = planMarks(snapshot, machines, {operation, reason});
   if (plan.refusals.length > 0)
     return {writes: [], outcomes: [], findings: plan.refusals, isRefused: true, essence: 'refused'};
   return {
@@ -128,18 +123,13 @@ function marking(
   };
 }
 
-function removal(
-  inventory: Inventory,
-  machines: readonly Machine[],
-  backend: Backend,
-  forecaster: Forecasting,
-): Planned {
-  const guarded = planRemoval(inventory, machines, removalRequest(backend));
+function removal(snapshot: Snapshot, machines: readonly Machine[], backend: Backend, forecaster: Forecasting): Planned {
+  const guarded = planRemoval(snapshot, machines, removalRequest(backend));
   const isForecast = forecaster instanceof Forecaster && guarded.refusals.length === 0;
   const plan = isForecast
     ? withDrainCheck(
         guarded,
-        inventory,
+        snapshot,
         new Map(machines.map((machine) => [familyOf(machine), forecaster])),
         backend.drainCheck ?? 'warn',
       )
@@ -158,12 +148,12 @@ function removal(
 }
 
 function replacement(
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
   backend: Backend & {readonly noSurge: boolean},
   forecaster: Forecasting,
 ): Planned {
-  const guarded = planReplacement(inventory, assignmentOfNamed(inventory, machines), {
+  const guarded = planReplacement(snapshot, assignmentOfNamed(snapshot, machines), {
     ...removalRequest(backend),
     noSurge: backend.noSurge,
   });

@@ -39,7 +39,7 @@ export class Store {
 
   /** Throws if the target cannot be shown, which is before the screen is taken over. */
   constructor(readonly backend: Backend) {
-    const {feed, target, replicas, policy, capiCluster, capiVersion} = backend;
+    const {feed, target, replicas, policy} = backend;
     const fleet = new Fleet(feed.current.snapshot, backend);
     const blank = {
       open: undefined,
@@ -53,8 +53,8 @@ export class Store {
     };
     this.state = {...blank, fleet, staleness: feed.current.problem, groups: AT_TOP};
     if (target) {
-      const {group, focus} = resolveTarget(fleet.inventory, target, capiCluster);
-      planGroup(fleet.inventory, group, {policy, capiVersion});
+      const {group, focus} = resolveTarget(fleet.snapshot, target);
+      planGroup(fleet.snapshot, group, {policy});
       this.state = opened(
         {...this.state, groups: {...AT_TOP, id: keyOf(group)}},
         group,
@@ -62,7 +62,7 @@ export class Store {
         focus?.uid,
       );
     } else {
-      groupsInScope(fleet.inventory, capiCluster);
+      groupsInScope(fleet.snapshot);
       this.state = moved(this.state, 0);
     }
     this.finished = new Promise((resolve, reject) => (this.finish = (error) => (error ? reject(error) : resolve())));
@@ -129,7 +129,7 @@ export class Store {
 
   private forecasterFor({open, fleet}: State, freshFor: number): State['forecaster'] {
     if (!open || !this.backend.drainFeed || this.stopping.signal.aborted) return undefined;
-    this.drains.want(fleet.inventory, open.group, freshFor);
+    this.drains.want(fleet.snapshot, open.group, freshFor);
     return this.drains.forecasterOf(open.group) ?? 'loading';
   }
 
@@ -144,7 +144,7 @@ export class Store {
     if (open && group)
       state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
     if (overlay?.kind === 'confirm') {
-      const proposal = propose(fleet.inventory, overlay.proposal, this.backend, this.forecasterFor(state, Infinity));
+      const proposal = propose(fleet.snapshot, overlay.proposal, this.backend, this.forecasterFor(state, Infinity));
       const isSame = isAgreedTo(proposal, overlay.proposal);
       state = {
         ...state,
@@ -176,7 +176,7 @@ export class Store {
       return this.set({prompt: key === '<escape>' ? undefined : {kind, text: editedText(text, key) ?? text}});
     this.set({prompt: undefined});
     const {overlay} = this.state;
-    if (kind === 'balance') this.set(moved(balanced(this.state, text, this.backend), 0));
+    if (kind === 'balance') this.set(moved(balanced(this.state, text), 0));
     else if (kind === 'namespace') this.switchTo(text.trim() || undefined);
     else if (overlay?.kind === 'confirm')
       this.confirm({...overlay.proposal, reason: text.trim() || undefined}, overlay.hasChanged);
@@ -270,7 +270,7 @@ export class Store {
 
   private confirm(request: WriteRequest, hasChanged: boolean): void {
     const proposal = propose(
-      this.state.fleet.inventory,
+      this.state.fleet.snapshot,
       request,
       this.backend,
       this.forecasterFor(

@@ -1,9 +1,8 @@
 import {expect, test} from '@jest/globals';
 import {load} from 'js-yaml';
 import {listMarks} from '../../src/plan/mark-list.js';
-import {parseVersion} from '../../src/util/version.js';
 import {asList, DAY, LEGACY_MARK, machinePool, MARK, NOW, settled} from '../support/builders.js';
-import {inventoryOf} from '../support/planning.js';
+import {snapshotFrom} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
 import {marked} from '../support/situations.js';
 
@@ -19,7 +18,7 @@ test.each([
   [['unknown'], (api) => settled([marked('a')])(api).filter(({kind}) => kind === 'Machine'), 'v1.13.4'],
   [['next', 'ignored'], settled([{name: 'a', annotations: {[LEGACY_MARK]: 'yes'}}, marked('b')]), 'v0.3.3'],
 ])('what the marks will do: %j', (effects, build, release) => {
-  const {items} = listMarks(inventoryOf(build('v1beta2')), {capiVersion: parseVersion(release)});
+  const {items} = listMarks(snapshotFrom(build('v1beta2'), {release}), {});
   expect(items.map(({effect}) => effect)).toEqual(effects);
 });
 

@@ -5,9 +5,8 @@ import {allMachines} from '../../src/controllers/groups.js';
 import {Forecaster} from '../../src/drain/forecaster.js';
 import {idOf} from '../../src/model/workload.js';
 import {countWhere, groupBy} from '../../src/util/collections.js';
-import {parseVersion} from '../../src/util/version.js';
 import {recordings} from '../support/data.js';
-import {inventoryOf} from '../support/planning.js';
+import {snapshotFrom} from '../support/planning.js';
 import {worldOf} from '../support/workload.js';
 
 const CASES = recordings('drain-1.13.jsonl.gz', 'drains');
@@ -19,9 +18,9 @@ const PHASE_OF = {
 };
 
 function forecastsOf({objects, workload, machines, now, capiVersion}) {
-  const inventory = inventoryOf(objects, {now});
-  const sure = allMachines(inventory).filter(({name}) => name in machines);
-  const byUid = new Forecaster(worldOf(inventory, workload), sure[0], parseVersion(capiVersion)).forecast({
+  const snapshot = snapshotFrom(objects, {now, release: capiVersion});
+  const sure = allMachines(snapshot).filter(({name}) => name in machines);
+  const byUid = new Forecaster(worldOf(snapshot, workload), sure[0]).forecast({
     sure,
     possible: [],
   });

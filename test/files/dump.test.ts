@@ -8,13 +8,12 @@ import {dump} from 'js-yaml';
 import {MACHINE_DEPLOYMENT, MACHINE_SET} from '../../src/controllers/common/workers/objects.js';
 import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
 import {readDump} from '../../src/files/read-dump.js';
-import {Inventory} from '../../src/model/inventory.js';
 import {CLUSTER} from '../../src/model/objects.js';
 import {explain} from '../../src/plan/explain.js';
 import {UserError} from '../../src/util/errors.js';
 import {asList, controlPlane, MARK, NOW, settled, together} from '../support/builders.js';
 import {capture, CAPTURE_TIME} from '../support/data.js';
-import {fates, inventoryOf} from '../support/planning.js';
+import {fates, snapshotFrom} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
 
 const objects = JSON.parse(
@@ -31,7 +30,7 @@ const read = (content, request = {}) =>
   readDump({paths: ['-'], now: Date.parse(NOW), stdin: Readable.from([Buffer.from(content)]), ...request});
 const fatesIn = async (content, request?) =>
   fates(
-    explain(new Inventory(await read(content, request)), {
+    explain(await read(content, request), {
       target: {type: MACHINE_DEPLOYMENT, name: 'web'},
       replicas: 2,
     }).items[0],
@@ -122,7 +121,7 @@ describe('the same objects, however they were saved', () => {
   });
 
   test('the capture read through either API version', () => {
-    const plans = (name) => explain(inventoryOf(capture(name), {now: CAPTURE_TIME}), {});
+    const plans = (name) => explain(snapshotFrom(capture(name), {now: CAPTURE_TIME}), {});
     expect(plans('steady-v1beta1')).toEqual(plans('steady-v1beta2'));
   });
 });
@@ -192,7 +191,7 @@ describe('bad input', () => {
     const advice = async (build) => {
       const present = build('v1beta2').filter(({kind}) => kind !== 'MachineSet' && kind !== 'KubeadmControlPlane');
       return read(asList(present))
-        .then((snapshot) => explain(new Inventory(snapshot), {}))
+        .then((snapshot) => explain(snapshot, {}))
         .then(JSON.stringify, ({nextStep}) => nextStep);
     };
     expect(await advice(settled(['a']))).toMatch(/kubectl get (?!.*controlplane).*machinesets/);
@@ -238,7 +237,7 @@ describe('bad input', () => {
         const holders = fields(damaged).filter(([, name]) => name === key);
         holders[pick % holders.length][0][key] = junk;
         const result = await read(JSON.stringify(damaged))
-          .then((snapshot) => explain(new Inventory(snapshot), {}))
+          .then((snapshot) => explain(snapshot, {}))
           .catch((error) => error);
         if (!(result instanceof UserError)) expect(result).toHaveProperty('items');
       },

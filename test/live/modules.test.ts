@@ -6,7 +6,6 @@ import {decodeMetadata} from '../../src/decode/metadata.js';
 import {Client} from '../../src/kube/client.js';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
 import {ClusterReader} from '../../src/kube/read/cluster-reader.js';
-import {Inventory} from '../../src/model/inventory.js';
 import {NO_PROVENANCE} from '../../src/model/objects.js';
 import {OWNERS} from '../../src/owners/registry.js';
 import {explain} from '../../src/plan/explain.js';
@@ -30,8 +29,8 @@ const fleetOwner = {
   ],
   reads: (holder) =>
     placeOf(holder) ? [{type: FLEET, filter: {namespace: placeOf(holder)[0], name: placeOf(holder)[1]}}] : [],
-  detect: ({holder}, inventory) => {
-    const fleet = placeOf(holder) && inventory.get(FLEET, ...placeOf(holder));
+  detect: ({holder}, snapshot) => {
+    const fleet = placeOf(holder) && snapshot.get(FLEET, ...placeOf(holder));
     const field = fleet && {object: fleet, path: ['spec', 'size'], replicas: fleet.size, provenance: NO_PROVENANCE};
     return (
       fleet && {owner: {kind: 'Fleet', name: fleet.name, writable: true}, description: 'A Fleet.', field, holder: fleet}
@@ -97,6 +96,6 @@ describeLive('modules, against a real API server', () => {
       decode: (raw) => plain.decode(raw.kind === 'MachineDeployment' ? merge(raw, {spec: {replicas: 1}}) : raw),
     };
     const snapshot = await readerFor(operator, {decoder}).read({namespace: operator.namespace});
-    expect(fates(explain(new Inventory(snapshot), {}).items[0])).toEqual({a: 'delete', b: 'delete', z: 'keep'});
+    expect(fates(explain(snapshot, {}).items[0])).toEqual({a: 'delete', b: 'delete', z: 'keep'});
   });
 });

@@ -2,9 +2,8 @@ import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
 import {topLevelGroups} from '../../src/controllers/groups.js';
 import {chooseMachines} from '../../src/operations/choice/choose.js';
-import {parseVersion} from '../../src/util/version.js';
 import {controlPlane, DAY, deployment, FLAGGED, machinePool, settled} from '../support/builders.js';
-import {inventoryOf, named, refusalCodes, removal, replacement} from '../support/planning.js';
+import {named, refusalCodes, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {
   atAutoscalerMinimum,
   etcdMember,
@@ -16,14 +15,13 @@ import {
 } from '../support/situations.js';
 
 function choose(build, replicas, {balanceBy = [], keep = []} = {}) {
-  const inventory = inventoryOf(build('v1beta2'));
+  const snapshot = snapshotFrom(build('v1beta2'), {release: 'v1.13.4'});
   const request = {
     replicas,
     balanceBy,
     keep: keep.map((name) => ({name, typed: name})),
-    capiVersion: parseVersion('v1.13.4'),
   };
-  const {picks, plan} = chooseMachines(inventory, topLevelGroups(inventory)[0], request);
+  const {picks, plan} = chooseMachines(snapshot, topLevelGroups(snapshot)[0], request);
   return {names: picks.map(({machine}) => machine.name).sort(), reasons: picks.map(({reason}) => reason), plan};
 }
 

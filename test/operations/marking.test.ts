@@ -14,7 +14,7 @@ test.each([
   const predict = jest.spyOn(machineDeploymentController, 'predict');
   marking(build, 'b z');
   const marksSeen = predict.mock.calls.map(
-    ([{inventory}]) => inventory.all(MACHINE).filter(({annotations}) => MARK in annotations).length,
+    ([{snapshot}]) => snapshot.all(MACHINE).filter(({annotations}) => MARK in annotations).length,
   );
   expect(marksSeen.sort()).toEqual([0, 2]);
 });

@@ -2,7 +2,7 @@ import {describe, expect, test} from '@jest/globals';
 import {explain} from '../../src/plan/explain.js';
 import {controlPlane, inTopology, machinePool, MARK, merge, ownedBy, settled} from '../support/builders.js';
 import {capture, CAPTURE_TIME} from '../support/data.js';
-import {codes, fates, findingOf, inventoryOf, named, plan} from '../support/planning.js';
+import {codes, fates, findingOf, snapshotFrom, named, plan} from '../support/planning.js';
 import {HOOK, marked, withAutoscaler} from '../support/situations.js';
 
 const managedBy = (manager, fieldsV1) => ({
@@ -59,7 +59,7 @@ test('no Machine of a Cluster that is being deleted is shown as kept', () => {
 
 describe('no noise', () => {
   test.each(['steady-v1beta2', 'steady-v1beta1'])('%s has no warning', (name) => {
-    const {items} = explain(inventoryOf(capture(name), {now: CAPTURE_TIME}), {});
+    const {items} = explain(snapshotFrom(capture(name), {now: CAPTURE_TIME}), {});
     expect(items).toHaveLength(5);
     expect(items.flatMap(({findings}) => findings).filter(({severity}) => severity !== 'info')).toEqual([]);
   });

@@ -4,7 +4,7 @@ import {parseSelection} from '../../src/plan/targets/parse-selection.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {matchMachines} from '../../src/plan/targets/resolve-machines.js';
 import {settled} from '../support/builders.js';
-import {inventoryOf} from '../support/planning.js';
+import {snapshotFrom} from '../support/planning.js';
 import {foreign} from '../support/platforms.js';
 
 const SCALE_SET = 'azure:///subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachineScaleSets/pool';
@@ -24,12 +24,12 @@ const SPECS = {
   openstack: {providerID: 'openstack://region/0f3a'},
   twin: {providerID: 'openstack://other/0F3A'},
 };
-const inventory = inventoryOf([
+const snapshot = snapshotFrom([
   ...settled(Object.entries(SPECS).map(([name, spec]) => ({name, patch: {spec}})))('v1beta2'),
   foreign('metal3.io/v1alpha1', 'BareMetalHost', 'rack7-u13', 'fleet'),
   foreign(`${INFRASTRUCTURE}/v1beta1`, 'TinkerbellMachine', 'tm', 'fleet', {spec: {hardwareName: 'box-5'}}),
 ]);
-const matches = (word) => matchMachines(inventory, parseSelection([word]).words).machines.map(({name}) => name);
+const matches = (word) => matchMachines(snapshot, parseSelection([word]).words).machines.map(({name}) => name);
 
 test.each([
   ['rack7-u12', 'metal3'],
@@ -44,7 +44,7 @@ test.each([
   ['4210ab-77', 'vsphere'],
 ])('%s names a Machine, for writing and for explain', (word, name) => {
   expect(matches(word)).toEqual([name]);
-  const [{focus, removeCommand}] = explain(inventory, {target: parseTarget([word])}).items;
+  const [{focus, removeCommand}] = explain(snapshot, {target: parseTarget([word])}).items;
   expect([focus, removeCommand]).toEqual([name, expect.stringContaining(`remove machine/${name} `)]);
 });
 

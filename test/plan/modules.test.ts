@@ -4,28 +4,28 @@ import {ESLint} from 'eslint';
 import tseslint from 'typescript-eslint';
 import config from '../../eslint.config.js';
 import {MACHINE_SET} from '../../src/controllers/common/workers/objects.js';
-import {Inventory} from '../../src/model/inventory.js';
 import {kindId} from '../../src/model/kinds.js';
 import {CLUSTER, MACHINE} from '../../src/model/objects.js';
+import {Snapshot} from '../../src/model/snapshot.js';
 import {explain} from '../../src/plan/explain.js';
-import {codes, inventoryOf} from '../support/planning.js';
+import {codes, snapshotFrom} from '../support/planning.js';
 import {ROOT} from '../support/sandbox.js';
 import {three} from '../support/situations.js';
 
 test('kinds of one name in two API groups are kept apart', () => {
-  const {snapshot} = inventoryOf(three('v1beta2'));
-  const [ours] = snapshot.objects.filter(({type}) => type === MACHINE_SET);
+  const read = snapshotFrom(three('v1beta2'));
+  const [ours] = read.objects.filter(({type}) => type === MACHINE_SET);
   const theirs = {...ours, type: {...MACHINE_SET, apiGroup: 'example.com'}, replicas: 9};
-  const inventory = new Inventory({...snapshot, objects: [...snapshot.objects, theirs]});
-  expect([ours, theirs].map(({type}) => inventory.get(type, 'fleet', 'web-0').replicas)).toEqual([3, 9]);
-  expect(explain(inventory, {}).items.map(({machineSets}) => machineSets.length)).toEqual([1]);
+  const snapshot = new Snapshot({...read, objects: [...read.objects, theirs]});
+  expect([ours, theirs].map(({type}) => snapshot.get(type, 'fleet', 'web-0').replicas)).toEqual([3, 9]);
+  expect(explain(snapshot, {}).items.map(({machineSets}) => machineSets.length)).toEqual([1]);
 });
 
 describe('completeness is known for each kind, wherever the Snapshot came from', () => {
   const planWith = (lacking, complete) => {
-    const {snapshot} = inventoryOf(three('v1beta2').filter(({metadata}) => metadata.name !== lacking));
+    const snapshot = snapshotFrom(three('v1beta2').filter(({metadata}) => metadata.name !== lacking));
     const coverage = new Map([...snapshot.coverage, [kindId(complete), {state: 'complete'}]]);
-    return codes(explain(new Inventory({...snapshot, coverage}), {}).items[0]);
+    return codes(explain(new Snapshot({...snapshot, coverage}), {}).items[0]);
   };
 
   test('a status that counts more Machines is believed only if they may be incomplete', () => {

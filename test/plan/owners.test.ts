@@ -14,7 +14,7 @@ import {
   settled,
   together,
 } from '../support/builders.js';
-import {codes, findingOf, inventoryOf, marking, plan, refusalCodes, removal} from '../support/planning.js';
+import {codes, findingOf, snapshotFrom, marking, plan, refusalCodes, removal} from '../support/planning.js';
 import {
   also,
   appliedByEks,
@@ -324,7 +324,7 @@ describe("Rancher's roles", () => {
       null,
       null,
     ]);
-    expect(failsOn(explain(inventoryOf(build('v1beta2')), {}), 'warning')).toBeUndefined();
+    expect(failsOn(explain(snapshotFrom(build('v1beta2')), {}), 'warning')).toBeUndefined();
   });
 });
 

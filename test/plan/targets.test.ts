@@ -4,7 +4,7 @@ import {MACHINE} from '../../src/model/objects.js';
 import {explain} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {controlPlane, deployment, machineSet, settled, together} from '../support/builders.js';
-import {codes, inventoryOf, plan} from '../support/planning.js';
+import {codes, snapshotFrom, plan} from '../support/planning.js';
 
 const failure = (run) => {
   try {
@@ -62,13 +62,13 @@ describe('finding the group', () => {
       ...one,
       metadata: {...one.metadata, namespace: 'other'},
     }));
-    const inventory = inventoryOf([...settled(['a', 'b'])('v1beta2'), ...copy]);
+    const snapshot = snapshotFrom([...settled(['a', 'b'])('v1beta2'), ...copy]);
 
-    expect(inventory.all(MACHINE).map((machine) => groupOf(inventory, machine).replicas)).toEqual([2, 2, 3, 3, 3]);
+    expect(snapshot.all(MACHINE).map((machine) => groupOf(snapshot, machine).replicas)).toEqual([2, 2, 3, 3, 3]);
   });
 
   test('the overview lists each top-level group once', () => {
-    expect(explain(inventoryOf(fleet('v1beta2')), {}).items.map(({target}) => target.name)).toEqual(['cp', 'web']);
+    expect(explain(snapshotFrom(fleet('v1beta2')), {}).items.map(({target}) => target.name)).toEqual(['cp', 'web']);
   });
 });
 
@@ -93,7 +93,7 @@ describe('an incomplete dump is an error, not a ranking', () => {
 
   test('in the overview, one such group does not hide the others', () => {
     const {items} = explain(
-      inventoryOf(lacking(together(controlPlane(['cp-a']), rollout), (id) => id === 'Machine/b')),
+      snapshotFrom(lacking(together(controlPlane(['cp-a']), rollout), (id) => id === 'Machine/b')),
       {},
     );
     expect(items.map((one) => [one.certainty, codes(one)])).toEqual([

@@ -17,7 +17,7 @@ import {
   settled,
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
-import {inventoryOf, marking, plan, removal, replacement} from '../support/planning.js';
+import {snapshotFrom, marking, plan, removal, replacement} from '../support/planning.js';
 import {onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
 import {
@@ -76,7 +76,7 @@ const FINDINGS = {
   'not-counted': ['info', ['b'], planned(onOpenShift(['a', {name: 'b', deleting: true}]))],
   changed: ['error', ['z'], () => removal(three, 'z').secondLookAt(settled(['a', 'b', 'c'])).refusals],
   'too-many': ['error', ['b', 'z'], refused(three, 'b z', {maxDeletions: 1})],
-  incomplete: ['error', [], () => explain(inventoryOf(lacking(three, 'b')), {}).items[0].findings],
+  incomplete: ['error', [], () => explain(snapshotFrom(lacking(three, 'b')), {}).items[0].findings],
   stalled: ['error', ['a'], planned(machineSet(['a', 'b'], {policy: 'Largest'}))],
   'invalid-replicas': ['error', [], planned(controlPlane([...'abc']), {replicas: 2})],
   'preflight-blocked': ['error', ['c'], planned(controlPlane(['a', 'b', {name: 'c', node: null}]))],
@@ -223,7 +223,7 @@ describe('the reason', () => {
   });
 
   test('not-checked', () => {
-    const {machines} = explain(inventoryOf(lacking(three, 'b')), {}).items[0];
+    const {machines} = explain(snapshotFrom(lacking(three, 'b')), {}).items[0];
     expect(machines.map(({fate, reason}) => `${fate} ${reason}`)).toEqual(['maybe not-checked', 'maybe not-checked']);
   });
 });

@@ -7,24 +7,24 @@ import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
 import {CLUSTER} from '../../src/model/objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {recordedFates, recordedTarget, RECORDING_FILES, recordings} from '../support/data.js';
-import {codes, inventoryOf, named, planIn, ranking} from '../support/planning.js';
+import {codes, snapshotFrom, named, planIn, ranking} from '../support/planning.js';
 
 const CASES = new Map(RECORDING_FILES.map((file) => [file, recordings(file)]));
 
 const sorted = (items) => [...items].sort();
 const names = (machines) => sorted([...machines].map(({name}) => name));
 
-const inventoryIn = ({objects, now, target}) => inventoryOf(objects, {now, namespace: target.namespace});
+const inventoryIn = ({objects, now, target}) => snapshotFrom(objects, {now, namespace: target.namespace});
 
-const planOf = (inventory, recorded, release) =>
-  planIn(inventory, {target: recordedTarget(recorded), replicas: recorded.replicas, release});
+const planOf = (snapshot, recorded, release) =>
+  planIn(snapshot, {target: recordedTarget(recorded), replicas: recorded.replicas, release});
 
-function checkControlPlane(recorded, inventory, result) {
+function checkControlPlane(recorded, snapshot, result) {
   const {target, capiVersion, replicas, outcomes} = recorded;
-  const controlPlane = inventory.get(KUBEADM_CONTROL_PLANE, target.namespace, target.name);
-  const cluster = inventory.get(CLUSTER, target.namespace, controlPlane.clusterName);
+  const controlPlane = snapshot.get(KUBEADM_CONTROL_PLANE, target.namespace, target.name);
+  const cluster = snapshot.get(CLUSTER, target.namespace, controlPlane.clusterName);
   const [{rules}] = KUBEADM_RULES.during(parseVersion(capiVersion));
-  const step = runControlPlane(assessKubeadm({inventory, controlPlane, cluster, rules}, {featureGates: {}}), replicas);
+  const step = runControlPlane(assessKubeadm({snapshot, controlPlane, cluster, rules}, {featureGates: {}}), replicas);
   const members = step.sequence
     .map(({member}) => member)
     .sort((a, b) => a.machine.createdAt - b.machine.createdAt || (a.machine.name < b.machine.name ? -1 : 1));
@@ -47,10 +47,10 @@ function checkControlPlane(recorded, inventory, result) {
 }
 
 /** Without being told the release, it is never sure and wrong. */
-function checkUnknownRelease(recorded, inventory, {always, sometimes}) {
+function checkUnknownRelease(recorded, snapshot, {always, sometimes}) {
   const objects = recorded.objects.filter(({kind}) => kind !== 'ClusterOperator');
   const result = planOf(
-    objects.length < recorded.objects.length ? inventoryIn({...recorded, objects}) : inventory,
+    objects.length < recorded.objects.length ? inventoryIn({...recorded, objects}) : snapshot,
     recorded,
   );
   expect(always).toEqual(expect.arrayContaining(named(result, 'delete')));
@@ -65,8 +65,8 @@ test('all 2,448 recordings are here', () => {
 
 describe.each(RECORDING_FILES)('%s', (file) => {
   test.each(CASES.get(file))('$id', (recorded) => {
-    const inventory = inventoryIn(recorded);
-    const result = planOf(inventory, recorded, recorded.capiVersion);
+    const snapshot = inventoryIn(recorded);
+    const result = planOf(snapshot, recorded, recorded.capiVersion);
     const {always, sometimes} = recordedFates(recorded);
     expect(named(result, 'delete')).toEqual(always);
     expect(named(result, 'maybe')).toEqual(sometimes);
@@ -78,7 +78,7 @@ describe.each(RECORDING_FILES)('%s', (file) => {
       const counts = result.machineSets.map(({name, replicas}) => [name ?? '(new)', replicas.desired]);
       expect(Object.fromEntries(counts)).toEqual(recorded.machineSetReplicas);
     }
-    if ('blocked' in recorded) checkControlPlane(recorded, inventory, result);
-    checkUnknownRelease(recorded, inventory, {always, sometimes});
+    if ('blocked' in recorded) checkControlPlane(recorded, snapshot, result);
+    checkUnknownRelease(recorded, snapshot, {always, sometimes});
   });
 });

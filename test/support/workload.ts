@@ -7,9 +7,8 @@ import {parseTarget} from '../../src/plan/targets/parse.js';
 import {withForecast} from '../../src/plan/with-forecast.js';
 import {workloadOf} from '../../src/snapshot/workload.js';
 import {uniqueBy} from '../../src/util/collections.js';
-import {parseVersion} from '../../src/util/version.js';
 import {apiOf, controlPlane, merge, together} from './builders.js';
-import {inventoryOf} from './planning.js';
+import {snapshotFrom} from './planning.js';
 
 const meta = (name, namespace?) => ({name, namespace});
 
@@ -102,13 +101,13 @@ export function workloadWith(machines, objects) {
 /** Workers drain only in a Cluster that has a control plane. */
 export const withMember = (build, name = 'cp-a') => together(controlPlane([name]), build);
 
-export function worldOf(inventory, objects, gaps = {}) {
+export function worldOf(snapshot, objects, gaps = {}) {
   const {workload} = workloadOf(
     JSON.parse(JSON.stringify(objects)).map((raw) => ({raw, file: 'workload'})),
     'workload',
   );
   const emptied = Object.fromEntries(Object.keys(gaps).map((kind) => [kind, []]));
-  return {inventory, source: 'workload', workload: {...workload, ...emptied, gaps: {...workload.gaps, ...gaps}}};
+  return {snapshot, source: 'workload', workload: {...workload, ...emptied, gaps: {...workload.gaps, ...gaps}}};
 }
 
 /** The plan of `explain web --drain`, with no server. */
@@ -117,19 +116,18 @@ export function forecasted(
   objects,
   {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target = 'web', replicas, gaps} = {},
 ) {
-  const inventory = inventoryOf(build(api));
-  const capiVersion = release ? parseVersion(release) : undefined;
-  const [result] = explain(inventory, {target: parseTarget([target]), replicas, capiVersion}).items;
-  const machines = allMachines(inventory);
+  const snapshot = snapshotFrom(build(api), {release});
+  const [result] = explain(snapshot, {target: parseTarget([target]), replicas}).items;
+  const machines = allMachines(snapshot);
   const world = worldOf(
-    inventory,
+    snapshot,
     workloadWith(
       machines.filter(({node}) => node).map(({name}) => name),
       objects,
     ),
     gaps,
   );
-  return withForecast(result, inventory, new Forecaster(world, machines[0], capiVersion));
+  return withForecast(result, snapshot, new Forecaster(world, machines[0]));
 }
 
 export const drainOf = ({machines}, name = 'a') => machines.find((machine) => machine.name === name).drain;

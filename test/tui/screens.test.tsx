@@ -7,15 +7,14 @@ import {parseTarget} from '../../src/plan/targets/parse.js';
 import {Store} from '../../src/tui/store.js';
 import {shortener} from '../../src/tui/text.js';
 import {App} from '../../src/tui/views/app.js';
-import {parseVersion} from '../../src/util/version.js';
 import {controlPlane, deployment, machinePool, settled, together} from '../support/builders.js';
-import {inventoryOf} from '../support/planning.js';
+import {snapshotFrom} from '../support/planning.js';
 import {eventually} from '../support/sandbox.js';
 import {BLOCKING, withMember, workloadWith, worldOf} from '../support/workload.js';
 
 afterEach(cleanup);
 
-const snapshotOf = (build) => inventoryOf(build('v1beta2')).snapshot;
+const snapshotOf = (build) => snapshotFrom(build('v1beta2'), {release: 'v1.13.4'});
 
 async function show(build, target?, session?, drainFeed?) {
   const listeners = [];
@@ -28,7 +27,6 @@ async function show(build, target?, session?, drainFeed?) {
     session,
     drainFeed,
     target: parseTarget(target ? [target] : []),
-    capiVersion: parseVersion('v1.13.4'),
   });
   const {stdin, lastFrame, frames} = render(<App store={store} colours={picocolors.createColors(false)} />);
   await eventually(() => expect(stdin.listenerCount('readable')).toBeGreaterThan(0));
@@ -264,8 +262,8 @@ test.each([
 test('a blocked drain that is found while the user is being asked puts the question again', async () => {
   const build = withMember(settled(['a', 'b']));
   let arrive;
-  const drainFeed = (inventory) =>
-    new Promise((resolve) => (arrive = () => resolve(worldOf(inventory, workloadWith(['a', 'b'], BLOCKING)))));
+  const drainFeed = (snapshot) =>
+    new Promise((resolve) => (arrive = () => resolve(worldOf(snapshot, workloadWith(['a', 'b'], BLOCKING)))));
   const {type, sees, store} = await show(build, 'md/web', {dryRun: 'none'}, drainFeed);
   await sees(/Drain: reading/);
   type('x');

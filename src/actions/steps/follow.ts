@@ -2,8 +2,8 @@ import pRetry from 'p-retry';
 import {apiOfObject} from '../../controllers/registry.js';
 import {isTransient} from '../../kube/api-errors.js';
 import {Mirror} from '../../kube/watch/mirror.js';
-import {Inventory} from '../../model/inventory.js';
 import type {Group} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import type {Session} from '../session.js';
 import {untilAborted} from '../step.js';
 
@@ -12,7 +12,7 @@ export async function followUntil(
   {reader}: Session,
   group: Group,
   signal: AbortSignal,
-  isDone: (inventory: Inventory, problem: string | undefined) => boolean,
+  isDone: (snapshot: Snapshot, problem: string | undefined) => boolean,
 ): Promise<void> {
   const opening = pRetry(() => Mirror.open(reader, group.namespace, group.clusterName, [apiOfObject(group)]), {
     retries: Infinity,
@@ -26,7 +26,7 @@ export async function followUntil(
       const check = (): void => {
         const {snapshot, problem} = mirror.current;
         try {
-          if (isDone(new Inventory(snapshot), problem) && !problem) resolve();
+          if (isDone(snapshot, problem) && !problem) resolve();
         } catch (error) {
           reject(error instanceof Error ? error : new Error(String(error)));
         }

@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {hasStatus} from '../../kube/api-errors.js';
-import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {isWrite} from '../../operations/marks/edits.js';
 import type {GuardedRemoval, Removal} from '../../operations/removal/removal.js';
 import {countNow, recheck} from '../../operations/removal/second-look.js';
@@ -37,19 +37,19 @@ export const lowerCount: StepHandler<LowerCountStep> = {
   // Every attempt follows a look of its own. The write is conditional and absolute, so it cannot lower the count twice.
   perform: async ({removal: approved}, run) => {
     const {session, journal} = run;
-    const hasLanded = (inventory: Inventory): boolean =>
-      journal.counts.has(approved) && countNow(inventory, approved) === approved.count.to;
+    const hasLanded = (snapshot: Snapshot): boolean =>
+      journal.counts.has(approved) && countNow(snapshot, approved) === approved.count.to;
     let last: FailedAttempt | undefined;
     for (let attempt = 1; ; attempt++) {
       await sleep(last ? Math.max(pauseAskedFor(last.error), LEAST_PAUSE) : CACHE_MARGIN, undefined, {
         signal: session.signal,
       });
-      const inventory = await lookAgain(run, approved);
-      if (hasLanded(inventory)) return landedLate(inventory, approved, journal);
-      const fresh = recheck(inventory, approved);
+      const snapshot = await lookAgain(run, approved);
+      if (hasLanded(snapshot)) return landedLate(snapshot, approved, journal);
+      const fresh = recheck(snapshot, approved);
       const obstacle = whyNotSend(fresh, last, attempt);
       if (obstacle) {
-        const latest = journal.counts.has(approved) ? await lookUntil(run, approved, hasLanded) : inventory;
+        const latest = journal.counts.has(approved) ? await lookUntil(run, approved, hasLanded) : snapshot;
         if (hasLanded(latest)) return landedLate(latest, approved, journal);
         throw obstacle;
       }
@@ -103,12 +103,12 @@ function notNeeded(approved: Removal, fresh: Removal, journal: Journal): void {
 }
 
 /** The look before that write may have been long out of date when it landed. */
-function landedLate(inventory: Inventory, approved: Removal, journal: Journal): void {
+function landedLate(snapshot: Snapshot, approved: Removal, journal: Journal): void {
   journal.counts.set(approved, 'fallen');
   journal.underWay.set(approved, approved);
   journal.recordCount(approved, 'done');
-  if (!inventory.find(approved.group)) return;
-  const surprises = recheck(inventory, approved).refusals.filter(
+  if (!snapshot.find(approved.group)) return;
+  const surprises = recheck(snapshot, approved).refusals.filter(
     ({code}) => code === 'wrong-machines' || code === 'changed',
   );
   if (surprises.length === 0) return;

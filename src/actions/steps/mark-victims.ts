@@ -1,5 +1,5 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {Inventory} from '../../model/inventory.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {isWrite, type MarkEdit} from '../../operations/marks/edits.js';
 import type {Write} from '../../operations/removal/removal-result.js';
 import type {Removal} from '../../operations/removal/removal.js';
@@ -57,35 +57,35 @@ async function takeBack(removal: Removal, run: Run): Promise<void> {
   if (left.length === 0) return;
 
   // A mark is conditional on the Machine's version, so once that has changed it has landed or never will.
-  const isSettled = (inventory: Inventory, {machine}: MarkEdit): boolean =>
-    inventory.find(machine)?.resourceVersion !== machine.resourceVersion;
-  let inventory = await lookUntil(run, removal, (seen) => inDoubt.every((edit) => isSettled(seen, edit)));
-  for (const edit of inDoubt.filter((one) => isSettled(inventory, one))) {
-    journal.recordMark('mark', edit.machine, undoing(inventory, edit) ? 'done' : 'not-done');
+  const isSettled = (snapshot: Snapshot, {machine}: MarkEdit): boolean =>
+    snapshot.find(machine)?.resourceVersion !== machine.resourceVersion;
+  let snapshot = await lookUntil(run, removal, (seen) => inDoubt.every((edit) => isSettled(seen, edit)));
+  for (const edit of inDoubt.filter((one) => isSettled(snapshot, one))) {
+    journal.recordMark('mark', edit.machine, undoing(snapshot, edit) ? 'done' : 'not-done');
   }
-  left = left.filter((edit) => !inDoubt.includes(edit) || undoing(inventory, edit));
+  left = left.filter((edit) => !inDoubt.includes(edit) || undoing(snapshot, edit));
 
   for (let attempt = 1; ; attempt++) {
     for (const edit of left) {
-      const isOff = !undoing(inventory, edit);
+      const isOff = !undoing(snapshot, edit);
       if (isOff || attempt === 1)
         journal.recordMark('unmark', edit.machine, isOff ? (attempt === 1 ? 'not-needed' : 'done') : 'not-done');
     }
-    const unmarks = left.flatMap((edit) => undoing(inventory, edit) ?? []);
-    if (attempt > MAX_TAKE_BACKS || unmarks.length === 0 || !mayTakeBack(inventory, removal, unmarks)) return;
+    const unmarks = left.flatMap((edit) => undoing(snapshot, edit) ?? []);
+    if (attempt > MAX_TAKE_BACKS || unmarks.length === 0 || !mayTakeBack(snapshot, removal, unmarks)) return;
     const outcomes = await writeMarks(session, 'unmark', unmarks, {sendsOnce: true});
     journal.recordOutcomes('unmark', outcomes);
     const failed = outcomes.filter(isUnfinished);
     left = left.filter(({machine}) => failed.some((outcome) => outcome.machine.uid === machine.uid));
     if (left.length === 0) return;
     await sleep(Math.max(...failed.map(({error}) => pauseAskedFor(error))));
-    inventory = await lookAgain(run, removal);
+    snapshot = await lookAgain(run, removal);
   }
 }
 
 /** The edit that takes our mark off again, if that is still on the Machine. */
-function undoing(inventory: Inventory, {machine: old, keys, annotations}: MarkEdit): MarkEdit | undefined {
-  const machine = inventory.find(old);
+function undoing(snapshot: Snapshot, {machine: old, keys, annotations}: MarkEdit): MarkEdit | undefined {
+  const machine = snapshot.find(old);
   const ours = Object.keys(annotations).filter((key) => machine?.annotations[key] === annotations[key]);
   return machine && ours.length > 0
     ? {machine, keys, annotations: Object.fromEntries(ours.map((key) => [key, null]))}

@@ -34,11 +34,11 @@ export async function removeAtTurn(
   waiting: Waiting,
   run: Run,
 ): Promise<Outcome> {
-  const inventory = await lookAgain(run, batch);
-  const group = inventory.find(batch.group);
+  const snapshot = await lookAgain(run, batch);
+  const group = snapshot.find(batch.group);
   if (!group) throw new Stop('refused', `${targetName(batch.group)} was deleted or recreated meanwhile.`);
-  const named = batch.named.flatMap((machine) => inventory.find(machine) ?? []);
-  const removal = planGroupRemoval(inventory, group, named, {...request, replicas: batch.count.to});
+  const named = batch.named.flatMap((machine) => snapshot.find(machine) ?? []);
+  const removal = planGroupRemoval(snapshot, group, named, {...request, replicas: batch.count.to});
   if (removal.refusals.length > 0)
     throw new Stop('refused', `${targetName(group)} changed after the plan was made.`, removal.refusals);
   for (const {machine} of removal.edits.filter((edit) => !isWrite(edit)))

@@ -40,9 +40,9 @@ export async function rehearseCount(run: Run, write: CountWrite, isResumed: bool
     await sendCount(rehearsing(run.session), write);
   } catch (error) {
     if (!hasStatus(error, 422) || !write.field) throw asRejection(error);
-    const inventory = await lookAgain(run, write);
-    const group = inventory.find(write.group);
-    const field = group && countFieldOf(inventory, group);
+    const snapshot = await lookAgain(run, write);
+    const group = snapshot.find(write.group);
+    const field = group && countFieldOf(snapshot, group);
     if (field?.replicas === write.field.replicas) throw asRejection(error);
     if (isResumed && field && field.replicas < write.field.replicas)
       return rehearseCount(run, {...write, field}, isResumed);

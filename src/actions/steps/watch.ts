@@ -65,13 +65,13 @@ async function follow(
   const [first] = removals;
   if (!first) return;
   const verifiers = removals.map((removal) => new Verifier(removal));
-  await followUntil(session, first.group, signal, (inventory, problem) => {
+  await followUntil(session, first.group, signal, (snapshot, problem) => {
     const machines = journal.observe(
-      inventory,
+      snapshot,
       removals.flatMap(({named}) => named),
     );
     hooks.onProgress?.(all(), problem);
-    const divergence = verifiers.map((verifier) => verifier.divergence(inventory)).find(Boolean);
+    const divergence = verifiers.map((verifier) => verifier.divergence(snapshot)).find(Boolean);
     if (divergence) throw new Stop('diverged', divergence);
     return (
       machines.every(({state}) => state === 'gone' || state === wait) &&

@@ -1,7 +1,7 @@
 /** Signs that a dump was filtered, cut or stripped. A server's list is complete, whatever a status says. */
-import type {Inventory} from '../../model/inventory.js';
-import {targetName, type ObjectType} from '../../model/kinds.js';
-import {MACHINE, type Group, type Machine} from '../../model/objects.js';
+import {type ObjectType, targetName} from '../../model/kinds.js';
+import {type Group, type Machine, MACHINE} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {countWhere} from '../../util/collections.js';
 import {counted, listed} from '../../util/words.js';
 import {pauseOf} from './pause.js';
@@ -10,18 +10,18 @@ import {pauseOf} from './pause.js';
 const NEWBORN_FOR = 10 * 60_000;
 
 export function missingMachines(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   present: () => readonly Machine[],
   type: ObjectType = MACHINE,
 ): string | undefined {
-  if (inventory.isComplete(type)) return undefined;
+  if (snapshot.isComplete(type)) return undefined;
   const machines = present();
   // A paused controller leaves its status as it was.
-  const isShort = machines.length < group.statusReplicas && (machines.length === 0 || !pauseOf(inventory, group));
+  const isShort = machines.length < group.statusReplicas && (machines.length === 0 || !pauseOf(snapshot, group));
   if (isShort)
     return `${targetName(group)} reports ${counted(group.statusReplicas, 'Machine')}, but the dump has ${machines.length}`;
-  const stripped = withoutTheirStatus(machines, group, inventory.snapshot.now);
+  const stripped = withoutTheirStatus(machines, group, snapshot.now);
   return stripped.length > 0
     ? `the dump lacks the status of ${listed(stripped)}, which tells the controller who is healthy`
     : undefined;

@@ -1,9 +1,9 @@
 /** What a controller makes of an edit of its own group. */
 
 import {type CountEffect, type Edit, type Effect, effectsByRules} from '../../model/edits.js';
-import type {Inventory} from '../../model/inventory.js';
 import {CORE_GROUP} from '../../model/kinds.js';
 import type {Group, Machine, Reference} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import type {StringMap} from '../../util/json.js';
 import {formatTime} from '../../util/time.js';
 import {releases} from '../../util/version.js';
@@ -13,7 +13,7 @@ export interface GroupEdit<G extends Group = Group> {
   readonly edit: Edit;
   readonly before: G;
   readonly after: G;
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly release: Release;
 }
 

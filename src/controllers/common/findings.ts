@@ -2,10 +2,10 @@
 import {finding} from '../../advice/finding.js';
 import {allOf, describeVictims, type Victims} from '../../advice/victims.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {listedWith} from '../../util/words.js';
 import {pauseOf} from './pause.js';
 
@@ -15,9 +15,9 @@ export function thenGoing(victims: Victims): string {
 }
 
 /** No command is offered. Someone paused it for a reason, and resuming sets off more than this scale-down. */
-export function pausedFinding(inventory: Inventory, group: Group, victims: Victims): Finding {
+export function pausedFinding(snapshot: Snapshot, group: Group, victims: Victims): Finding {
   const [cause, cost] =
-    pauseOf(inventory, group) === 'cluster'
+    pauseOf(snapshot, group) === 'cluster'
       ? [`Cluster ${group.clusterName} is paused (spec.paused)`, 'Resuming restarts all of its groups']
       : [
           `${targetName(group)} has the annotation ${ANNOTATION.paused}`,

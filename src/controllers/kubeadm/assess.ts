@@ -13,8 +13,8 @@ import type {KubeadmWorld} from './world.js';
 const UNRECORDED = 'Before v1.4, which Machines are outdated can only be approximated.';
 
 export function assessKubeadm(world: KubeadmWorld, {featureGates}: Pick<Release, 'featureGates'>): Assessment {
-  const {inventory, controlPlane, cluster, rules} = world;
-  const {members: machines, strangers} = membership(inventory, controlPlane, rules);
+  const {snapshot, controlPlane, cluster, rules} = world;
+  const {members: machines, strangers} = membership(snapshot, controlPlane, rules);
   const living = machines.filter((machine) => !isDeleting(machine));
   const members = living.map((machine) =>
     memberOf(machine, cluster, rules, freshnessOf(world, machine), failedComponent(world, machine) !== undefined),
@@ -38,14 +38,14 @@ export function assessKubeadm(world: KubeadmWorld, {featureGates}: Pick<Release,
 
 /** From the count in the status, if that describes these very Machines and there is a recomputation to check. */
 function trustedOutdatedCount(
-  {inventory, controlPlane, rules}: KubeadmWorld,
+  {snapshot, controlPlane, rules}: KubeadmWorld,
   members: readonly Member[],
   machineCount: number,
 ): Assessment['outdatedCount'] {
   const {hasObservedSpec, statusReplicas, upToDateReplicas} = controlPlane;
   const isCurrent =
     hasObservedSpec &&
-    !pauseOf(inventory, controlPlane) &&
+    !pauseOf(snapshot, controlPlane) &&
     statusReplicas === machineCount &&
     members.length === machineCount &&
     !members.some(({freshness}) => freshness.state === 'outdated' && freshness.followsClock);

@@ -1,7 +1,7 @@
 import {decoderOf} from '../../decode/decoder.js';
-import type {Inventory} from '../../model/inventory.js';
 import {CLUSTER, hasAnnotation, isDeleting, MACHINE, type Machine} from '../../model/objects.js';
-import {type ParsedVersion, releases} from '../../util/version.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {releases} from '../../util/version.js';
 import {acrossReleases} from '../common/across-releases.js';
 import {reportedFreshness} from '../common/control-plane/freshness.js';
 import {
@@ -40,9 +40,9 @@ const KUBEADM_PROVIDER: Provider = {
     namespaces: ['capi-kubeadm-control-plane-system'],
   },
   type: KUBEADM_CONTROL_PLANE,
-  hints: (inventory, apis) => {
-    const hasHook = inventory.all(MACHINE).some((machine) => hasAnnotation(machine, KUBEADM_CLEANUP_HOOK));
-    return clusterApiHints(inventory, apis, hasHook ? [releases('v1.8.2', FUTURE)] : []);
+  hints: (snapshot, apis) => {
+    const hasHook = snapshot.all(MACHINE).some((machine) => hasAnnotation(machine, KUBEADM_CLEANUP_HOOK));
+    return clusterApiHints(snapshot, apis, hasHook ? [releases('v1.8.2', FUTURE)] : []);
   },
 };
 
@@ -57,7 +57,7 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
     isRequired: false,
     members: controlPlaneReads,
     inputs: referredReads(
-      ({groups, stated}, known) => groups.flatMap((group) => withoutReport(known, group, stated)),
+      ({groups}, known) => groups.flatMap((group) => withoutReport(known, group)),
       ({configRef, infrastructureRef}) => [configRef, infrastructureRef],
     ),
   },
@@ -66,9 +66,9 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
   templateField: 'machineTemplate',
   goesOneAtATime: true,
   ownHook: KUBEADM_CLEANUP_HOOK,
-  members: (inventory, group) => controlPlaneMachines(inventory, group).filter((machine) => isMemberOf(group, machine)),
-  quorum: (inventory, group, release) => {
-    const members = controlPlaneMachines(inventory, group).filter((machine) => isMemberOf(group, machine));
+  members: (snapshot, group) => controlPlaneMachines(snapshot, group).filter((machine) => isMemberOf(group, machine)),
+  quorum: (snapshot, group, release) => {
+    const members = controlPlaneMachines(snapshot, group).filter((machine) => isMemberOf(group, machine));
     return {
       members,
       problemOf: (member) => memberProblem(member, members, componentsOf(group)),
@@ -87,23 +87,20 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
   edits: KUBEADM_EDITS,
   atRisk: (scaleDown) =>
     KUBEADM_RULES.rulesDuring(scaleDown.release.range).flatMap((rules) =>
-      atRiskAmong(membership(scaleDown.inventory, scaleDown.group, rules).members, scaleDown),
+      atRiskAmong(membership(scaleDown.snapshot, scaleDown.group, rules).members, scaleDown),
     ),
   predict: (scaleDown) => {
-    const {inventory, group: controlPlane, release} = scaleDown;
+    const {snapshot, group: controlPlane, release} = scaleDown;
     return acrossReleases(KUBEADM_RULES, release, (rules) =>
-      predictControlPlane(scaleDown, (cluster) => assessKubeadm({inventory, controlPlane, cluster, rules}, release)),
+      predictControlPlane(scaleDown, (cluster) => assessKubeadm({snapshot, controlPlane, cluster, rules}, release)),
     );
   },
 });
 
 /** The members whose freshness has to be worked out here. A stated release may be one that reads no reports. */
-function withoutReport(
-  known: Inventory,
-  controlPlane: KubeadmControlPlane,
-  stated: ParsedVersion | undefined,
-): Machine[] {
-  const ignoresReports = stated && KUBEADM_RULES.rulesDuring(stated).some(({reportsUpToDate}) => !reportsUpToDate);
+function withoutReport(known: Snapshot, controlPlane: KubeadmControlPlane): Machine[] {
+  const ignoresReports =
+    known.releaseFlag && KUBEADM_RULES.rulesDuring(known.releaseFlag).some(({reportsUpToDate}) => !reportsUpToDate);
   return controlPlaneMachines(known, controlPlane).filter(
     (machine) => !isDeleting(machine) && (ignoresReports || !reportedFreshness(controlPlane, machine)),
   );

@@ -1,6 +1,6 @@
-import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {controllingReference, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {controlPlaneMachines, isOwnedBy} from '../common/control-plane/members.js';
 import type {KubeadmControlPlane} from './objects.js';
 import type {KubeadmRules} from './rules.js';
@@ -12,11 +12,11 @@ export function isMemberOf(controlPlane: KubeadmControlPlane, machine: Machine):
 
 /** Upstream: `initControlPlaneScope`. */
 export function membership(
-  inventory: Inventory,
+  snapshot: Snapshot,
   controlPlane: KubeadmControlPlane,
   rules: KubeadmRules,
 ): {members: Machine[]; strangers: Machine[]} {
-  const machines = controlPlaneMachines(inventory, controlPlane).filter(
+  const machines = controlPlaneMachines(snapshot, controlPlane).filter(
     ({labels}) => !rules.roleLabelMustBeEmpty || labels[LABEL.controlPlane] === '',
   );
   return {

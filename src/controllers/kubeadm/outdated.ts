@@ -30,8 +30,8 @@ const byClock = (why: string): Freshness => ({state: 'outdated', why, followsClo
 
 /** Upstream: `UpToDate` in filters.go. */
 export function freshnessOf(world: KubeadmWorld, machine: Machine): Freshness {
-  const {inventory, controlPlane, rules} = world;
-  const {now} = inventory.snapshot;
+  const {snapshot, controlPlane, rules} = world;
+  const {now} = snapshot;
   const {rolloutAfter = Infinity, certificateWindowDays} = controlPlane;
 
   // These two follow the clock, so the controller's report can lag behind them.
@@ -43,13 +43,13 @@ export function freshnessOf(world: KubeadmWorld, machine: Machine): Freshness {
 }
 
 /** Upstream: `matchesMachineSpec`. */
-function recompute({inventory, controlPlane, rules}: KubeadmWorld, machine: Machine): Freshness {
+function recompute({snapshot, controlPlane, rules}: KubeadmWorld, machine: Machine): Freshness {
   if (machine.version !== controlPlane.version) return runsOtherVersion(controlPlane, machine);
   if (rules.comparison === 'hash') return {state: 'unknown', gaps: []};
 
   const {namespace, infrastructureRef, configRef} = machine;
-  const infrastructure = infrastructureRef && inventory.get(infrastructureRef, namespace, infrastructureRef.name);
-  const config = configRef && inventory.get(KUBEADM_CONFIG, namespace, configRef.name);
+  const infrastructure = infrastructureRef && snapshot.get(infrastructureRef, namespace, infrastructureRef.name);
+  const config = configRef && snapshot.get(KUBEADM_CONFIG, namespace, configRef.name);
   const byTemplate = madeFromOtherTemplate(infrastructure, controlPlane.infrastructureTemplate);
   if (byTemplate) return byTemplate;
 
@@ -75,6 +75,6 @@ function recompute({inventory, controlPlane, rules}: KubeadmWorld, machine: Mach
   if (matches.includes('differs')) return CONFIG_DIFFERS;
 
   // An object that does not exist matches. One that was not read may well differ.
-  const gaps = [infrastructureRef, configRef].flatMap((ref) => (ref && inventory.gap(ref)) ?? []);
+  const gaps = [infrastructureRef, configRef].flatMap((ref) => (ref && snapshot.gap(ref)) ?? []);
   return gaps.length > 0 || matches.includes('unclear') ? {state: 'unknown', gaps} : UP_TO_DATE;
 }

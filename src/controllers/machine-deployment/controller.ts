@@ -1,8 +1,8 @@
 import {decoderOf} from '../../decode/decoder.js';
-import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {MACHINE} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {sumBy} from '../../util/collections.js';
 import {CORE_PROVIDER} from '../common/release/cluster-api.js';
 import {machinesOfSet, setsOfDeployment} from '../common/workers/membership.js';
@@ -32,8 +32,8 @@ export const machineDeploymentController = defineController<MachineDeployment>({
   templateField: 'template',
   topology: {list: 'machineDeployments', entryLabel: LABEL.topologyDeployment},
   hasDeletePolicy: true,
-  members: (inventory, deployment) =>
-    setsOfDeployment(inventory, deployment).flatMap((set) => machinesOfSet(inventory, set)),
+  members: (snapshot, deployment) =>
+    setsOfDeployment(snapshot, deployment).flatMap((set) => machinesOfSet(snapshot, set)),
   needs: [MACHINE, MACHINE_SET],
   whatIsMissing: missingFromDeployment,
   markRules: (range) => WORKER_RULES.rulesDuring(range),
@@ -43,14 +43,14 @@ export const machineDeploymentController = defineController<MachineDeployment>({
 });
 
 /** A MachineDeployment keeps the sets it owns even if their labels no longer match. Its status gives them away. */
-function relabelledSets(deployment: MachineDeployment, known: Inventory): Read[] {
+function relabelledSets(deployment: MachineDeployment, known: Snapshot): Read[] {
   const owned = known.controlledBy(MACHINE_SET, deployment);
   const addsUp = owned.length > 0 && sumBy(owned, (set) => set.statusReplicas) === deployment.statusReplicas;
   return deployment.hasObservedSpec && addsUp ? [] : [{type: MACHINE_SET, filter: {namespace: deployment.namespace}}];
 }
 
 /** These are new only for a set whose selector is not a narrowing of the MachineDeployment's. */
-function machinesOfEachSet(deployment: MachineDeployment, known: Inventory): Read[] {
+function machinesOfEachSet(deployment: MachineDeployment, known: Snapshot): Read[] {
   return setsOfDeployment(known, deployment).map(({namespace, clusterName, selector}) =>
     machinesIn(inCluster(namespace, clusterName, selector.labels)),
   );

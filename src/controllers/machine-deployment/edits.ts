@@ -12,9 +12,9 @@ import {WORKER_RULES} from '../common/workers/rules.js';
 
 export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
   effects: (change) => {
-    const {edit, before, after, inventory} = change;
+    const {edit, before, after, snapshot} = change;
     const setOf = (machine: Machine): MachineSet | undefined =>
-      setsOfDeployment(inventory, before).find(({uid}) => uid === controllingReference(machine)?.uid);
+      setsOfDeployment(snapshot, before).find(({uid}) => uid === controllingReference(machine)?.uid);
     return [
       ...NO_ROLLOUTS.effects(change),
       ...templateEffects(change, setOf),

@@ -44,8 +44,8 @@ export function atRiskInDeployment(scaleDown: ScaleDown<MachineDeployment>): Mac
 function isPlainlySettled(world: WorkerWorld, deployment: MachineDeployment, count: number): boolean {
   const current = currentSetOf(world, deployment);
   const hasNoSurplus = (set: MachineSet): boolean =>
-    set.replicas === (set === current ? count : 0) && machinesOfSet(world.inventory, set).length <= set.replicas;
-  return setsOfDeployment(world.inventory, deployment).every(hasNoSurplus);
+    set.replicas === (set === current ? count : 0) && machinesOfSet(world.snapshot, set).length <= set.replicas;
+  return setsOfDeployment(world.snapshot, deployment).every(hasNoSurplus);
 }
 
 function stepOfDeployment(

@@ -49,9 +49,9 @@ export function runDeployment(
   desired: number,
   policy?: Policy,
 ): DeploymentStep {
-  const {inventory, rules} = world;
-  const isPaused = !world.isResumed && pauseOf(inventory, deployment) !== undefined;
-  const states = setsOfDeployment(inventory, deployment).map((set) => stateOf(world, deployment, set, desired));
+  const {snapshot, rules} = world;
+  const isPaused = !world.isResumed && pauseOf(snapshot, deployment) !== undefined;
+  const states = setsOfDeployment(snapshot, deployment).map((set) => stateOf(world, deployment, set, desired));
   if (policy && (rules.orderReaches === 'no-set' || isPaused)) for (const state of states) state.order = policy;
   const edited = {...deployment, order: policy ?? deployment.order};
   const isMoving = states.some(({run}) => run && moveTarget(run.set, rules));
@@ -73,7 +73,7 @@ export function runDeployment(
 function stateOf(world: WorkerWorld, deployment: MachineDeployment, set: MachineSet, desired: number): SetState {
   const countIn = (annotation: string): number | undefined =>
     /^\d+$/.test(set.annotations[annotation] ?? '') ? Number(set.annotations[annotation]) : undefined;
-  const live = countWhere(machinesMatching(world.inventory, set), (machine) => !isDeleting(machine));
+  const live = countWhere(machinesMatching(world.snapshot, set), (machine) => !isDeleting(machine));
   return {
     run: new MachineSetRun(world, set, desired),
     qualifies: qualifiesAsCurrent(world, deployment, set),

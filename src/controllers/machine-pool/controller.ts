@@ -1,9 +1,9 @@
 import {decoderOf} from '../../decode/decoder.js';
-import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
-import {MACHINE, type Machine} from '../../model/objects.js';
+import {type Machine, MACHINE} from '../../model/objects.js';
 import {inCluster, machinesIn} from '../../model/reads.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import type {StringMap} from '../../util/json.js';
 import {byName} from '../../util/order.js';
 import {rollsByItsOwnRules} from '../common/edits.js';
@@ -44,8 +44,8 @@ export const machinePoolController = defineController<MachinePool>({
     clampsDroppedCountFrom: 'v1.8.0',
   },
   atRisk: () => [],
-  predict: ({inventory, group}) =>
-    leftToProvider(machinesOfPool(inventory, group), group.infrastructureKind ?? 'The provider', POOL_NOTES),
+  predict: ({snapshot, group}) =>
+    leftToProvider(machinesOfPool(snapshot, group), group.infrastructureKind ?? 'The provider', POOL_NOTES),
 });
 
 /** Upstream: `SelectMachinesToDelete` of the Azure provider. */
@@ -59,7 +59,7 @@ function deletesOnMark(pool: MachinePool): string | undefined {
     : `Azure's provider deletes a marked instance at once, whether or not there is a surplus. Only the annotation ${ANNOTATION.replicasManagedBy} on ${targetName(pool)} keeps it from doing so.`;
 }
 
-function machinesOfPool(inventory: Inventory, pool: MachinePool): Machine[] {
-  const labelled = inventory.labelled(MACHINE, pool.namespace, {[LABEL.poolName]: pool.name});
-  return [...new Set([...inventory.controlledBy(MACHINE, pool), ...labelled])].sort(byName);
+function machinesOfPool(snapshot: Snapshot, pool: MachinePool): Machine[] {
+  const labelled = snapshot.labelled(MACHINE, pool.namespace, {[LABEL.poolName]: pool.name});
+  return [...new Set([...snapshot.controlledBy(MACHINE, pool), ...labelled])].sort(byName);
 }

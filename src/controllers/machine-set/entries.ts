@@ -68,14 +68,14 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
   if (run.remediation.open.has(machine))
     return ['remediation', 'failed its health check, and may be deleted first for that'];
   // Not every release counts every kind of trouble, and such a Machine must not be called healthy.
-  const trouble = nodeTrouble(machine, world.inventory.snapshot.now);
+  const trouble = nodeTrouble(machine, world.snapshot.now);
   const health = trouble ? `${trouble}, which the controller ignores` : 'healthy';
   const inTies = world.rules.breaksTiesByName ? 'by name' : 'by chance';
   switch (tier) {
     case 'remediation':
       return ['remediation', 'failed its health check, and is deleted for that whatever the count'];
     case 'marked':
-      return ['marked', describeMarkOn(machine, mark, world.inventory.snapshot.now)];
+      return ['marked', describeMarkOn(machine, mark, world.snapshot.now)];
     case 'updating':
       return ['updating', 'being updated in place'];
     case 'unhealthy':

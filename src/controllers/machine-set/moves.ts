@@ -14,10 +14,10 @@ export function moveTarget(set: MachineSet, rules: WorkerRules): string | undefi
 }
 
 /** Upstream: the checks at the start of `startMoveMachines`. */
-export function isMoveRefused({inventory, rules}: WorkerWorld, set: MachineSet): boolean {
+export function isMoveRefused({snapshot, rules}: WorkerWorld, set: MachineSet): boolean {
   const name = moveTarget(set, rules);
   if (name === undefined) return false;
-  const target = inventory.get(MACHINE_SET, set.namespace, name);
+  const target = snapshot.get(MACHINE_SET, set.namespace, name);
   return !target || !listedIn(target, ANNOTATION.receiveFrom).includes(set.name);
 }
 

@@ -37,16 +37,16 @@ function runSet(world: WorkerWorld, set: MachineSet, replicas: number, order: st
 
 function stepOfSet({group: set, desired, policy}: ScaleDown<MachineSet>, world: WorkerWorld): WorkerStep {
   const run = runSet(world, set, desired, policy ?? set.order);
-  const deployment = deploymentOfSet(world.inventory, set);
+  const deployment = deploymentOfSet(world.snapshot, set);
   const isOld = deployment !== undefined && currentSetOf(world, deployment) !== set;
   const entries = entriesOf(world, run, {isBeingReplaced: isOld && isRollingOut(world, deployment)});
   const findings = setFindings(world, run, entries, desired);
   if (isOld) findings.push(...rolloutFindings(deployment, entries));
 
   const ownerName = deployment ? undefined : set.owners.find((owner) => isSameKind(owner, MACHINE_DEPLOYMENT))?.name;
-  const isOwnerUnread = ownerName !== undefined && !world.inventory.get(MACHINE_DEPLOYMENT, set.namespace, ownerName);
+  const isOwnerUnread = ownerName !== undefined && !world.snapshot.get(MACHINE_DEPLOYMENT, set.namespace, ownerName);
   if (isOwnerUnread) {
-    const gap = world.inventory.gap(MACHINE_DEPLOYMENT);
+    const gap = world.snapshot.gap(MACHINE_DEPLOYMENT);
     const message = `MachineDeployment ${ownerName} was not read, so a rollout that replaces these Machines would not show.`;
     findings.push(finding('info', 'not-checked', gap ? `${message} ${gap.remedy}` : message));
   }

@@ -31,12 +31,12 @@ export function remediationOf(
   machines: readonly Machine[],
   deploymentReplicas?: number,
 ): Remediation {
-  const {rules, inventory} = world;
+  const {rules, snapshot} = world;
   const flagged = machines.filter((machine) => world.traitsOf(machine).isFlagged);
   if (flagged.length === 0) return NO_REMEDIATION;
 
   const deploymentName = rules.remediationFollowsDeployment ? set.labels[LABEL.deploymentName] : undefined;
-  const deployment = deploymentName ? inventory.get(MACHINE_DEPLOYMENT, set.namespace, deploymentName) : undefined;
+  const deployment = deploymentName ? snapshot.get(MACHINE_DEPLOYMENT, set.namespace, deploymentName) : undefined;
   const inDoubt = (doubt: Remediation['doubt'], openCount: number): Remediation => ({
     ...NO_REMEDIATION,
     flagged,
@@ -82,12 +82,12 @@ function firstOf(flagged: readonly Machine[], limit: number, {remediationHasTota
  * The preflight checks hold remediation, never a scale-down, while the control plane provisions, upgrades or is skewed.
  * Upstream: `runPreflightChecks`.
  */
-function mayWaitForControlPlane({rules, inventory, featureGates}: WorkerWorld, set: MachineSet): boolean {
+function mayWaitForControlPlane({rules, snapshot, featureGates}: WorkerWorld, set: MachineSet): boolean {
   if (rules.remediationPreflight === 'none') return false;
   if (!(featureGates.MachineSetPreflightChecks ?? rules.remediationPreflight === 'on-by-default')) return false;
-  const cluster = inventory.clusterOf(set);
+  const cluster = snapshot.clusterOf(set);
   const reference = cluster?.controlPlaneRef;
-  const controlPlane = reference && inventory.get(reference, set.namespace, reference.name);
+  const controlPlane = reference && snapshot.get(reference, set.namespace, reference.name);
   if (!isGroup(controlPlane)) return false;
   const {version, runningVersion} = controlPlane;
   const series = (name: string | undefined): number => seriesOf(parseVersion(name ?? '')?.from ?? 0);

@@ -62,10 +62,10 @@ export class MachineSetRun {
     readonly set: MachineSet,
     deploymentReplicas?: number,
   ) {
-    const machines = machinesOfSet(world.inventory, set);
+    const machines = machinesOfSet(world.snapshot, set);
     this.order = set.order;
     this.counted = world.rules.countsDeleting ? machines : machines.filter((machine) => !isDeleting(machine));
-    this.isPaused = !world.isResumed && pauseOf(world.inventory, set) !== undefined;
+    this.isPaused = !world.isResumed && pauseOf(world.snapshot, set) !== undefined;
     const remediates = !this.isPaused && !this.failsEarly() && !isDeleting(set);
     this.remediation = remediates ? remediationOf(world, set, machines, deploymentReplicas) : NO_REMEDIATION;
     this.gone = new Set(this.remediation.certain);
@@ -177,15 +177,15 @@ export class MachineSetRun {
   }
 
   private scoring(): Scoring {
-    const {rules, traitsOf, inventory} = this.world;
-    return {rules, traitsOf, policy: this.policy, now: inventory.snapshot.now};
+    const {rules, traitsOf, snapshot} = this.world;
+    return {rules, traitsOf, policy: this.policy, now: snapshot.now};
   }
 
   /** Upstream: `Reconcile` fails to get the Cluster, or `getAndAdoptMachinesForMachineSet` to convert the selector. */
   private failsEarly(): Stall | undefined {
-    const {inventory, isResumed} = this.world;
+    const {snapshot, isResumed} = this.world;
     if (isResumed) return undefined;
-    if (inventory.isKnownMissing(CLUSTER, this.set.namespace, this.set.clusterName)) return 'cluster-missing';
+    if (snapshot.isKnownMissing(CLUSTER, this.set.namespace, this.set.clusterName)) return 'cluster-missing';
     return this.set.selector.hasUnsupportedExpression ? 'unsupported-selector' : undefined;
   }
 }

@@ -27,20 +27,20 @@ export function predictionOf(entries: readonly Entry[], runs: readonly MachineSe
 
 /** Adds what stops the controllers, if anything does, and who goes once they run again. */
 export function withStops(
-  {inventory, group}: ScaleDown,
+  {snapshot, group}: ScaleDown,
   {prediction, runs, hold}: WorkerStep,
   resume: () => WorkerStep,
 ): Prediction {
-  const isGroupPaused = pauseOf(inventory, group) !== undefined;
+  const isGroupPaused = pauseOf(snapshot, group) !== undefined;
   const stopped = runs.filter((run) => run.counted.length > 0 && (run.isPaused || run.stall));
   if (!isGroupPaused && !hold && stopped.length === 0) return prediction;
 
   const findings = (victims: Victims): Finding[] => [
-    ...(isGroupPaused ? [pausedFinding(inventory, group, victims)] : []),
+    ...(isGroupPaused ? [pausedFinding(snapshot, group, victims)] : []),
     ...(hold ? [hold(victims)] : []),
     ...stopped.flatMap(({set, stall, isPaused}) => {
       if (!isPaused && stall) return [stalledFinding(set, STALL_WORDS[stall], victims)];
-      return isGroupPaused ? [] : [pausedFinding(inventory, set, victims)];
+      return isGroupPaused ? [] : [pausedFinding(snapshot, set, victims)];
     }),
   ];
   return {...prediction, stop: {victims: victimsIn(resume().prediction.entries), findings}};

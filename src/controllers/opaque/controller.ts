@@ -1,15 +1,15 @@
 /** A control plane that is not modelled, or could not be read. All that is known of it is its Cluster's reference. */
 import {finding, notChecked} from '../../advice/finding.js';
-import type {Inventory} from '../../model/inventory.js';
 import {CONTROL_PLANE_GROUP, isSameKind, targetName, typeReferredTo} from '../../model/kinds.js';
 import {
-  controllingReference,
-  NO_PROVENANCE,
   type Cluster,
+  controllingReference,
   type Group,
   type Machine,
+  NO_PROVENANCE,
   type Reference,
 } from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {controlPlaneMachines, controlPlaneReads} from '../common/control-plane/members.js';
 import {rollsByItsOwnRules} from '../common/edits.js';
 import {PLAIN_MARK_RULES} from '../common/marks.js';
@@ -22,8 +22,8 @@ import {defineController} from '../controller.js';
 const HOSTED = /^(Kamaji|K0smotron|Hosted|\w+Managed|ROSA|ARO)ControlPlane$/;
 
 /** Rancher labels the Machines of some pools as control plane, but their MachineSets delete them. */
-function membersOf(inventory: Inventory, group: Pick<Group, 'namespace' | 'clusterName'>): Machine[] {
-  return controlPlaneMachines(inventory, group).filter(
+function membersOf(snapshot: Snapshot, group: Pick<Group, 'namespace' | 'clusterName'>): Machine[] {
+  return controlPlaneMachines(snapshot, group).filter(
     (machine) => !isSameKind(controllingReference(machine), MACHINE_SET),
   );
 }
@@ -49,9 +49,9 @@ export const opaqueController = defineController<Group>({
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   atRisk: () => [],
-  predict: ({inventory, group}) => {
-    const machines = membersOf(inventory, group);
-    if (machines.length === 0 && !inventory.gap(group.type))
+  predict: ({snapshot, group}) => {
+    const machines = membersOf(snapshot, group);
+    if (machines.length === 0 && !snapshot.gap(group.type))
       return {
         ...PLAIN_PREDICTION,
         entries: [],
@@ -60,18 +60,18 @@ export const opaqueController = defineController<Group>({
       };
     const prediction = leftToProvider(machines, group.type.kind, {});
     // Only a kind that has a module is ever asked for, and so can have a gap.
-    const gap = inventory.gap(group.type);
+    const gap = snapshot.gap(group.type);
     const unread = gap ? [notChecked(`${targetName(group)} itself, which a prediction needs`, gap)] : [];
     return {...prediction, findings: [...prediction.findings, ...unread]};
   },
 });
 
 export function opaqueControlPlane(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {namespace, name: clusterName}: Cluster,
   reference: Reference,
 ): Group {
-  const replicas = membersOf(inventory, {namespace, clusterName}).length;
+  const replicas = membersOf(snapshot, {namespace, clusterName}).length;
   return {
     type: typeReferredTo(reference),
     apiVersion: '',

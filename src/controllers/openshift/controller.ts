@@ -1,8 +1,8 @@
 import {finding} from '../../advice/finding.js';
 import {decoderOf} from '../../decode/decoder.js';
-import type {Inventory} from '../../model/inventory.js';
-import {controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {machinesIn} from '../../model/reads.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {byName} from '../../util/order.js';
 import {missingMachines} from '../common/completeness.js';
 import {NO_ROLLOUTS, rollsByItsOwnRules} from '../common/edits.js';
@@ -37,13 +37,11 @@ export const openShiftSetController = defineController<OpenShiftSet>({
   hasDeletePolicy: true,
   members: machinesOfOpenShiftSet,
   needs: [OPENSHIFT_MACHINE],
-  whatIsMissing: (inventory, set) =>
+  whatIsMissing: (snapshot, set) =>
     missingMachines(
-      inventory,
+      snapshot,
       set,
-      () => [
-        ...new Set([...machinesOfOpenShiftSet(inventory, set), ...inventory.controlledBy(OPENSHIFT_MACHINE, set)]),
-      ],
+      () => [...new Set([...machinesOfOpenShiftSet(snapshot, set), ...snapshot.controlledBy(OPENSHIFT_MACHINE, set)])],
       OPENSHIFT_MACHINE,
     ),
   markRules: (range) => openShiftRules(range).map(({rules}) => rules),
@@ -70,9 +68,9 @@ export const openShiftControlPlaneController = defineController<Group>({
   nextSmallerCount: ({replicas}) => replicas,
   whyInvalid: ({replicas}, count) => (count === replicas ? undefined : 'its count cannot be changed'),
   atRisk: () => [],
-  predict: ({inventory, group}) => ({
+  predict: ({snapshot, group}) => ({
     ...PLAIN_PREDICTION,
-    entries: mastersOf(inventory, group).map((machine) => ({
+    entries: mastersOf(snapshot, group).map((machine) => ({
       machine,
       mark: null,
       ...(isDeleting(machine)
@@ -85,9 +83,9 @@ export const openShiftControlPlaneController = defineController<Group>({
 
 const MASTER = {[`${OPENSHIFT_GROUP}/cluster-api-machine-role`]: 'master'};
 
-function mastersOf(inventory: Inventory, group: Group): Machine[] {
-  const unowned = inventory
+function mastersOf(snapshot: Snapshot, group: Group): Machine[] {
+  const unowned = snapshot
     .labelled(OPENSHIFT_MACHINE, group.namespace, MASTER)
     .filter((machine) => !controllingReference(machine));
-  return [...inventory.controlledBy(OPENSHIFT_MACHINE, group), ...unowned].sort(byName);
+  return [...snapshot.controlledBy(OPENSHIFT_MACHINE, group), ...unowned].sort(byName);
 }

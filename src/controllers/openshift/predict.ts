@@ -1,34 +1,34 @@
 import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import type {Reason} from '../../model/fates.js';
-import type {Inventory} from '../../model/inventory.js';
 import {CORE_GROUP} from '../../model/kinds.js';
 import {controllingReference, isDeleting, type Machine, type Policy} from '../../model/objects.js';
 import {isEmptySelector, isValidSelector, selects} from '../../model/selector.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {countWhere} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {acrossReleases} from '../common/across-releases.js';
 import {groupDeletingFinding, stalledFinding} from '../common/findings.js';
 import {describeMarkOn, effectiveMark} from '../common/mark-details.js';
-import {machinesWith, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../common/prediction.js';
+import {type Entry, machinesWith, PLAIN_PREDICTION, type Prediction, victimsIn} from '../common/prediction.js';
 import type {ScaleDown} from '../common/scale-down.js';
 import {STALL_WORDS} from '../machine-set/findings.js';
 import {toPolicy} from '../machine-set/run.js';
 import {OPENSHIFT_MACHINE, type OpenShiftSet} from './objects.js';
-import {rankOnOpenShift, type Placed} from './ranking.js';
-import {openShiftRules, type OpenShiftRules} from './rules.js';
+import {type Placed, rankOnOpenShift} from './ranking.js';
+import {type OpenShiftRules, openShiftRules} from './rules.js';
 
 /** The Machines that are its own or that it adopts, those being deleted included. Upstream: `shouldExcludeMachine`. */
-export function machinesOfOpenShiftSet(inventory: Inventory, set: OpenShiftSet): readonly Machine[] {
-  return inventory.memoMachines(set, findMembers);
+export function machinesOfOpenShiftSet(snapshot: Snapshot, set: OpenShiftSet): readonly Machine[] {
+  return snapshot.memoMachines(set, findMembers);
 }
 
-function findMembers(inventory: Inventory, set: OpenShiftSet): Machine[] {
+function findMembers(snapshot: Snapshot, set: OpenShiftSet): Machine[] {
   const {namespace, selector, uid} = set;
-  if (isEmptySelector(selector) || !isValidSelector(selector)) return inventory.controlledBy(OPENSHIFT_MACHINE, set);
+  if (isEmptySelector(selector) || !isValidSelector(selector)) return snapshot.controlledBy(OPENSHIFT_MACHINE, set);
   const hasLabels = Object.keys(selector.labels).length > 0;
   return (
-    hasLabels ? inventory.labelled(OPENSHIFT_MACHINE, namespace, selector.labels) : inventory.all(OPENSHIFT_MACHINE)
+    hasLabels ? snapshot.labelled(OPENSHIFT_MACHINE, namespace, selector.labels) : snapshot.all(OPENSHIFT_MACHINE)
   ).filter(
     (machine) =>
       machine.namespace === namespace &&
@@ -85,19 +85,19 @@ export function predictOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Predict
 }
 
 export function atRiskInOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Machine[] {
-  const {inventory, group, desired, release} = scaleDown;
-  if (isDeleting(group) || countWhere(machinesOfOpenShiftSet(inventory, group), (one) => !isDeleting(one)) <= desired)
+  const {snapshot, group, desired, release} = scaleDown;
+  if (isDeleting(group) || countWhere(machinesOfOpenShiftSet(snapshot, group), (one) => !isDeleting(one)) <= desired)
     return [];
   return openShiftRules(release.range).flatMap(({rules}) => allOf(victimsIn(predictRunning(scaleDown, rules).entries)));
 }
 
 /** The whole surplus goes at once. Upstream: `syncReplicas`. */
 function predictRunning(
-  {inventory, group, desired, policy: whatIf}: ScaleDown<OpenShiftSet>,
+  {snapshot, group, desired, policy: whatIf}: ScaleDown<OpenShiftSet>,
   rules: OpenShiftRules,
 ): Prediction {
-  const {now} = inventory.snapshot;
-  const members = machinesOfOpenShiftSet(inventory, group);
+  const {now} = snapshot;
+  const members = machinesOfOpenShiftSet(snapshot, group);
   const policy = whatIf ?? toPolicy(group.deletePolicy) ?? 'Random';
   const ranking = rankOnOpenShift(
     members.filter((machine) => !isDeleting(machine)),

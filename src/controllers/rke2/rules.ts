@@ -63,9 +63,9 @@ export const RKE2_PROVIDER: Provider = {
   lastPatches: lastPatchesIn(`
     v0.1.1 v0.2.8 v0.3.0 v0.4.1 v0.5.0 v0.6.2 v0.7.1 v0.8.0 v0.9.0 v0.10.0 v0.11.0 v0.12.0 v0.13.1 v0.14.1
     v0.15.1 v0.16.3 v0.17.1 v0.18.1 v0.19.0 v0.20.1 v0.21.1 v0.22.1 v0.23.2 v0.24.4 v0.25.0`),
-  hints: (inventory) => {
-    const controlPlanes = inventory.all(RKE2_CONTROL_PLANE);
-    const members = controlPlanes.flatMap((controlPlane) => controlPlaneMachines(inventory, controlPlane));
+  hints: (snapshot) => {
+    const controlPlanes = snapshot.all(RKE2_CONTROL_PLANE);
+    const members = controlPlanes.flatMap((controlPlane) => controlPlaneMachines(snapshot, controlPlane));
     const reportsIn = (style: ConditionStyle): boolean =>
       members.some((machine) => conditionOf(machine, style, 'AgentHealthy'));
     return [

@@ -17,10 +17,10 @@ import type {ChangeList} from '../../change/types.js';
 import {controllerNamedBy} from '../../controllers/registry.js';
 import type {RawObject} from '../../decode/decoder.js';
 import {describeEdited} from '../../model/edits.js';
-import {Inventory} from '../../model/inventory.js';
 import {type ApiKind, isSameKind} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
 import {MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {textAt} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {hasStatus} from '../api-errors.js';
@@ -36,7 +36,7 @@ const AT_ONCE = 8;
 export async function planOverCluster(
   reader: ClusterReader,
   input: ChangeInput,
-): Promise<{inventory: Inventory; list: ChangeList}> {
+): Promise<{snapshot: Snapshot; list: ChangeList}> {
   const source = await reader.source;
   const rehearseAll = (submissions: readonly Submission[]): Promise<Rehearsed[]> =>
     pMap(submissions, (one) => rehearse(source, one, input.mode), {concurrency: AT_ONCE});
@@ -55,7 +55,7 @@ export async function planOverCluster(
   const kinds = kindsToLookUp(changed);
   const wanted = kindsToLookUp(first.map(({edit}) => edit));
   const required = namespacesOfGroups(own);
-  const {inventory, isEverywhere} = await readAround(reader, required, namespacesOfGroups(all), kinds.length > 0);
+  const {snapshot, isEverywhere} = await readAround(reader, required, namespacesOfGroups(all), kinds.length > 0);
   const lookUps = (
     await Promise.all(wanted.map((kind) => rawObjects(source, kind, isEverywhere ? [undefined] : required)))
   ).flat();
@@ -63,7 +63,7 @@ export async function planOverCluster(
     ...first,
     ...(await rehearseAll(
       dependedOn(
-        inventory,
+        snapshot,
         all.filter((one) => !concernsMachines(one)),
       ),
     )),
@@ -96,8 +96,8 @@ export async function planOverCluster(
   ];
   const method = obstacles.length + refusals.length > 0 ? 'local' : 'server';
   return {
-    inventory,
-    list: planChange(inventory, {...input, edits: results.map(({edit}) => edit), lookUps, method, findings}),
+    snapshot,
+    list: planChange(snapshot, {...input, edits: results.map(({edit}) => edit), lookUps, method, findings}),
   };
 }
 
@@ -107,27 +107,31 @@ async function readAround(
   required: readonly string[],
   wanted: readonly string[],
   needsAll: boolean,
-): Promise<{inventory: Inventory; isEverywhere: boolean}> {
+): Promise<{snapshot: Snapshot; isEverywhere: boolean}> {
   const unlessForbidden = (error: unknown): undefined => {
     if (!(error instanceof ForbiddenRead)) throw error;
   };
   const everything =
     needsAll || wanted.length > MAX_SINGLE_LOOKUPS
-      ? await reader.read({namespace: undefined}).catch(unlessForbidden)
+      ? await reader.read({namespace: undefined, capiCluster: undefined}).catch(unlessForbidden)
       : undefined;
-  if (everything) return {inventory: new Inventory(everything), isEverywhere: true};
+  if (everything) return {snapshot: everything, isEverywhere: true};
   const extras = [
     ...new Set([...wanted, ...(required.length === 0 ? [reader.client.connection.namespace] : [])]),
   ].filter((one) => !required.includes(one));
   // A refusal there would mark whole kinds as unread, so each is tried apart first.
-  const open = await pMap(extras, (namespace) => reader.read({namespace}).then(() => [namespace], unlessForbidden), {
-    concurrency: AT_ONCE,
-  });
+  const open = await pMap(
+    extras,
+    (namespace) => reader.read({namespace, capiCluster: undefined}).then(() => [namespace], unlessForbidden),
+    {
+      concurrency: AT_ONCE,
+    },
+  );
   const namespaces = [...required, ...open.flatMap((one) => one ?? [])];
   const snapshot = await reader.collect(namespaces.length === 1 ? namespaces[0] : undefined, async (collector) => {
     await pMap(namespaces, (namespace) => readScope(collector, {namespace}), {concurrency: AT_ONCE});
   });
-  return {inventory: new Inventory(snapshot), isEverywhere: false};
+  return {snapshot: snapshot, isEverywhere: false};
 }
 
 /** Those that may be read. Whoever uses them copes with their absence. */

@@ -1,11 +1,10 @@
 import {topLevelGroups} from '../../controllers/groups.js';
 import {apiOfObject, groupTypes, machineTypes, providersFor} from '../../controllers/registry.js';
-import {Inventory} from '../../model/inventory.js';
 import {type ObjectType, resourceName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
 import type {MachineSelection} from '../../model/selection.js';
-import type {Snapshot} from '../../model/snapshot.js';
+import {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
 import type {UserFlags} from '../../model/user-flags.js';
 import {ownerTargetOf} from '../../owners/names.js';
@@ -28,7 +27,8 @@ import {type ApiSource, fetchList} from './source.js';
 
 export interface ReadOptions {
   readonly now?: number | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
+  readonly releaseFlag?: ParsedVersion | undefined;
+  readonly capiCluster?: string | undefined;
   /** Only its controller's release is looked for. */
   readonly target?: Target | undefined;
   readonly flags?: UserFlags;
@@ -86,18 +86,16 @@ export class ClusterReader {
   }
 
   read(scope: Scope): Promise<Snapshot> {
-    return this.collect(scope.namespace, (collector) => readScope(collector, scope));
+    return this.collect(scope.namespace, (collector) => readScope(collector, this.narrowed(scope)));
   }
 
   /** In every namespace, and without their Machines. */
   async readAllGroups(): Promise<readonly Group[]> {
     const reads = groupTypes().map((type) => ({type, filter: {namespace: undefined}}));
-    const inventory = new Inventory(
-      await this.collect(undefined, async (collector) => void (await collector.read(reads))),
-    );
-    const groups = topLevelGroups(inventory);
+    const snapshot = await this.collect(undefined, async (collector) => void (await collector.read(reads)));
+    const groups = topLevelGroups(snapshot);
     const gap = groupTypes()
-      .map((type) => inventory.gap(type))
+      .map((type) => snapshot.gap(type))
       .findLast(Boolean);
     if (groups.length === 0 && gap) throw new UserError(`Cannot list the groups: ${gap.cause}.`, gap.remedy);
     return groups;
@@ -110,7 +108,7 @@ export class ClusterReader {
   async readMachines(scope: Scope, selection: MachineSelection): Promise<{snapshot: Snapshot; selected: Machine[]}> {
     let selected: Machine[] = [];
     const snapshot = await this.collect(scope.namespace, async (collector) => {
-      selected = await readSelected(collector, scope, selection);
+      selected = await readSelected(collector, this.narrowed(scope), selection);
     });
     return {snapshot, selected};
   }
@@ -119,13 +117,13 @@ export class ClusterReader {
   async extend(snapshot: Snapshot, reads: readonly Read[]): Promise<Snapshot> {
     const collector = new Collector(await this.source, snapshot);
     await collector.read(reads);
-    const [known, {objects, coverage}] = [new Inventory(snapshot), collector.known.snapshot];
-    const added = objects.filter(({type, namespace, name}) => !known.get(type, namespace, name));
-    return {
+    const {objects, coverage} = collector.known;
+    const added = objects.filter(({type, namespace, name}) => !snapshot.get(type, namespace, name));
+    return new Snapshot({
       ...snapshot,
       objects: [...snapshot.objects, ...added],
       coverage: new Map([...snapshot.coverage, ...coverage]),
-    };
+    });
   }
 
   /** Makes a Snapshot of whatever `gather` lists. */
@@ -136,24 +134,39 @@ export class ClusterReader {
   ): Promise<Snapshot> {
     const evidence = this.releaseEvidence();
     const origin = {isLive: true, description: this.client.connection.description, namespace, flags: this.flags};
-    const blank = {now: this.now(), origin, objects: [], installations: [], servedApis: [], coverage: new Map()};
+    const {releaseFlag, capiCluster} = this.options;
+    const blank = {
+      now: this.now(),
+      origin,
+      releaseFlag,
+      capiCluster,
+      objects: [],
+      installations: [],
+      servedApis: [],
+      coverage: new Map(),
+    };
     const collector = new Collector(await this.source, blank);
     await gather(collector);
     const [hosted, {installations, servedApis, coverage: ofEvidence}] = await Promise.all([
       readHostedControllers(this.client, topLevelGroups(collector.known)),
       evidence,
-      readInputs(collector, this.options.capiVersion),
+      readInputs(collector),
     ]);
     if (freshest) await collector.readAgain(freshest);
-    const {objects, coverage} = collector.known.snapshot;
-    return {
+    const {objects, coverage} = collector.known;
+    return new Snapshot({
+      ...blank,
       now: this.now(),
-      origin,
       objects,
       installations: [...installations, ...hosted],
       servedApis,
       coverage: new Map([...coverage, ...ofEvidence]),
-    };
+    });
+  }
+
+  /** To the Cluster that the user named, unless the scope says otherwise. */
+  private narrowed(scope: Scope): Scope {
+    return {capiCluster: this.options.capiCluster, ...scope};
   }
 
   private releaseEvidence(): Promise<ReleaseEvidence> {

@@ -1,13 +1,13 @@
 import type {MachineApi} from '../../controllers/machine-api.js';
 import {machineApis} from '../../controllers/registry.js';
-import {Inventory} from '../../model/inventory.js';
 import {isSameKind, kindId, type ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
+import type {Coverage, Reading} from '../../model/reading.js';
 import {covers, type Read} from '../../model/reads.js';
-import type {Coverage, Snapshot} from '../../model/snapshot.js';
+import {Snapshot} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
 import {servedAmong} from '../discovery.js';
-import {fetchList, type ApiSource, type Fetched} from './source.js';
+import {type ApiSource, type Fetched, fetchList} from './source.js';
 
 export class ForbiddenRead extends UserError {}
 
@@ -15,17 +15,17 @@ export class ForbiddenRead extends UserError {}
 export class Collector {
   private readonly objects = new Map<string, ApiObject>();
   private readonly coverage = new Map<string, Coverage>();
-  private inventory: Inventory | undefined;
+  private snapshot: Snapshot | undefined;
   readonly asked: {readonly read: Read; readonly answer: Promise<Fetched>}[] = [];
 
   constructor(
     private readonly source: ApiSource,
-    private readonly blank: Snapshot,
+    private readonly blank: Reading,
   ) {}
 
   /** Everything read so far, with no evidence of the release. */
-  get known(): Inventory {
-    return (this.inventory ??= new Inventory({
+  get known(): Snapshot {
+    return (this.snapshot ??= new Snapshot({
       ...this.blank,
       objects: [...this.objects.values()],
       coverage: new Map(this.coverage),
@@ -109,6 +109,6 @@ export class Collector {
     for (const object of objects) this.objects.set(`${id}/${object.namespace}/${object.name}`, object);
     // One list that was refused leaves the kind incomplete, whatever the others bring.
     if (this.coverage.get(id)?.state !== 'unreadable') this.coverage.set(id, coverage);
-    this.inventory = undefined;
+    this.snapshot = undefined;
   }
 }

@@ -11,16 +11,15 @@ import {
   machineTypes,
 } from '../../controllers/registry.js';
 import {HOST_TYPES, unnamedHostOf} from '../../model/hosts.js';
-import type {Inventory} from '../../model/inventory.js';
 import {kindId, NODE} from '../../model/kinds.js';
-import {CLUSTER, inCapiCluster, isGroup, MACHINE, type Group, type Machine} from '../../model/objects.js';
-import {inCluster, machinesIn, MAX_SINGLE_LOOKUPS, type Filter, type Read} from '../../model/reads.js';
+import {CLUSTER, type Group, isGroup, type Machine, MACHINE} from '../../model/objects.js';
+import {type Filter, inCluster, machinesIn, MAX_SINGLE_LOOKUPS, type Read} from '../../model/reads.js';
 import {isCalled} from '../../model/selection.js';
-import {isMachineTarget, typesOf, type Target} from '../../model/target.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {isMachineTarget, type Target, typesOf} from '../../model/target.js';
 import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
 import {ownerReads} from '../../owners/ownership.js';
 import {groupBy, uniqueBy} from '../../util/collections.js';
-import type {ParsedVersion} from '../../util/version.js';
 import type {Collector} from './collector.js';
 
 export interface Scope {
@@ -67,11 +66,11 @@ export async function readScope(collector: Collector, scope: Scope): Promise<voi
   }
   const matchesSoFar = (): (Group | Machine)[] => {
     const {known} = collector;
-    const groups = isMachineTarget(target) ? [] : groupsCalled(known, target).filter(inCapiCluster(capiCluster));
+    const groups = isMachineTarget(target) ? [] : groupsCalled(known, target).filter(known.isInScope);
     if (groups.length > 0 || (target.type && !isMachineTarget(target))) return groups;
     return allMachines(known)
       .filter((machine) => isCalled(known, machine, target))
-      .filter(inCapiCluster(capiCluster));
+      .filter(known.isInScope);
   };
   await findByName(collector, scope, target);
   if (matchesSoFar().length === 0) await searchFurther(collector, scope, target);
@@ -169,16 +168,14 @@ function followUp(collector: Collector, groups: readonly Group[]): Promise<void>
 }
 
 /** What the groups that were read need beyond their members: the inputs of their rules, and the owners of their counts. */
-export async function readInputs(collector: Collector, stated: ParsedVersion | undefined): Promise<void> {
+export async function readInputs(collector: Collector): Promise<void> {
   const byController = [...groupBy(allGroups(collector.known), controllerOf)];
 
   await Promise.all([
     readOwners(collector),
     inRounds(
       collector,
-      byController.map(([{reads}, groups]) =>
-        (reads.inputs ?? []).map((round) => (known) => round({groups, stated}, known)),
-      ),
+      byController.map(([{reads}, groups]) => (reads.inputs ?? []).map((round) => (known) => round({groups}, known))),
     ),
   ]);
 }
@@ -212,7 +209,7 @@ function wholeLists(reads: readonly Read[]): Read[] {
 /** The first round of each sequence side by side, then the second, and so on. */
 async function inRounds(
   collector: Collector,
-  sequences: readonly (readonly ((known: Inventory) => readonly Read[])[])[],
+  sequences: readonly (readonly ((known: Snapshot) => readonly Read[])[])[],
 ): Promise<void> {
   for (let index = 0; sequences.some((rounds) => index < rounds.length); index++) {
     await collector.read(sequences.flatMap((rounds) => rounds[index]?.(collector.known) ?? []));

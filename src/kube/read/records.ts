@@ -1,5 +1,5 @@
+import type {Gap} from '../../model/reading.js';
 import {RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
-import type {Gap} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
 import {compareText} from '../../util/order.js';
 import {hasStatus} from '../api-errors.js';

@@ -5,15 +5,15 @@ import {controllerOf, providersFor} from '../../controllers/registry.js';
 import {decodeInstallation, decodeServedApi} from '../../decode/evidence.js';
 import {LABEL} from '../../model/keys.js';
 import {CLUSTER_OPERATOR, CORE_GROUP, DEPLOYMENT, kindId, resourceName} from '../../model/kinds.js';
-import {hasAnnotation, type Group} from '../../model/objects.js';
-import {MAX_SINGLE_LOOKUPS, type Filter} from '../../model/reads.js';
-import type {Coverage, Installation, ServedApi} from '../../model/snapshot.js';
+import {type Group, hasAnnotation} from '../../model/objects.js';
+import type {Coverage, Installation, ServedApi} from '../../model/reading.js';
+import {type Filter, MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
 import {uniqueBy} from '../../util/collections.js';
 import {ApiError} from '../api-errors.js';
 import type {Client} from '../client.js';
 import type {Discovery, Resource} from '../discovery.js';
 import {getOne, listAll} from '../list.js';
-import {permissionGap, type ApiSource} from './source.js';
+import {type ApiSource, permissionGap} from './source.js';
 
 export interface ReleaseEvidence {
   readonly installations: readonly Installation[];
@@ -79,7 +79,7 @@ export async function readReleaseEvidence(
   const places = providers.flatMap(
     ({deployment}) => deployment?.namespaces.map((namespace) => ({namespace, name: deployment.name})) ?? [],
   );
-  const readInventory = async (kind: (typeof INVENTORIES)[number]): Promise<Installation[]> => {
+  const readSnapshot = async (kind: (typeof INVENTORIES)[number]): Promise<Installation[]> => {
     const resource = await unlessRefused(discovery.resourceOf(kind));
     if (!resource) return [];
     const inUsualPlaces = async (): Promise<Installation[]> =>
@@ -95,7 +95,7 @@ export async function readReleaseEvidence(
       ...(deployments
         ? []
         : places.map(({namespace, name}) => getIfAllowed(client, DEPLOYMENTS_V1, namespace, name, decodeInstallation))),
-      ...INVENTORIES.map(readInventory),
+      ...INVENTORIES.map(readSnapshot),
     ]),
     Promise.all(unnamed.map(({type}) => getIfAllowed(client, CRD, undefined, resourceName(type), decodeServedApi))),
     Promise.all(

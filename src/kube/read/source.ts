@@ -2,11 +2,11 @@ import {machineTypes} from '../../controllers/registry.js';
 import type {Decoder} from '../../decode/decoder.js';
 import {CORE_GROUP, resourceName} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
+import type {Coverage, Gap} from '../../model/reading.js';
 import type {Read} from '../../model/reads.js';
-import type {Coverage, Gap} from '../../model/snapshot.js';
 import {hasStatus} from '../api-errors.js';
 import type {Client} from '../client.js';
-import {UnknownVersion, type Discovery, type Resource} from '../discovery.js';
+import {type Discovery, type Resource, UnknownVersion} from '../discovery.js';
 import {listAll, type Listing} from '../list.js';
 
 /** What reads are carried out with. Fetching knows nothing of how raw objects become the model. */

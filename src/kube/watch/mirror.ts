@@ -1,9 +1,10 @@
 import type {MachineApi} from '../../controllers/machine-api.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {LABEL} from '../../model/keys.js';
-import {hasLabel, isGroup, isMachine, type ApiObject} from '../../model/objects.js';
+import {type ApiObject, hasLabel, isGroup, isMachine} from '../../model/objects.js';
+import type {Coverage} from '../../model/reading.js';
 import type {Read} from '../../model/reads.js';
-import type {Coverage, LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
+import {type LiveSnapshot, Snapshot, type SnapshotFeed} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
 import type {ClusterReader} from '../read/cluster-reader.js';
 import {readOwners, readsOfEverything} from '../read/groups.js';
@@ -114,7 +115,8 @@ export class Mirror implements SnapshotFeed {
     const objects = this.lists.flatMap(objectsOf);
     const known = this.unwatched;
     if (known && (isOffline || (known.key === inputsKey(objects) && Date.now() - known.readAt < REFRESH))) {
-      return {...known.snapshot, now: this.reader.now(), objects: [...objects, ...known.snapshot.objects]};
+      const {snapshot} = known;
+      return new Snapshot({...snapshot, now: this.reader.now(), objects: [...objects, ...snapshot.objects]});
     }
     const snapshot = await this.reader.collect(this.namespace, (collector) => {
       for (const list of this.lists) collector.adopt(list.read, list.coverage, objectsOf(list));
@@ -127,7 +129,7 @@ export class Mirror implements SnapshotFeed {
   private keepUnwatched(snapshot: Snapshot, watched: readonly ApiObject[] = this.lists.flatMap(objectsOf)): void {
     const isWatched = new Set(watched);
     const objects = snapshot.objects.filter((object) => !isWatched.has(object));
-    this.unwatched = {key: inputsKey(watched), readAt: Date.now(), snapshot: {...snapshot, objects}};
+    this.unwatched = {key: inputsKey(watched), readAt: Date.now(), snapshot: new Snapshot({...snapshot, objects})};
   }
 }
 

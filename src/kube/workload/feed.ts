@@ -1,10 +1,10 @@
 import {machinesBeside} from '../../controllers/groups.js';
 import {apiOfObject} from '../../controllers/registry.js';
 import {NAME_THE_WORKLOAD, whyNotTheCluster, wrongCluster} from '../../drain/verify.js';
-import {Inventory} from '../../model/inventory.js';
 import {kindId} from '../../model/kinds.js';
+import type {Gap} from '../../model/reading.js';
 import type {Read} from '../../model/reads.js';
-import type {Gap} from '../../model/snapshot.js';
+import {Snapshot} from '../../model/snapshot.js';
 import type {DrainFeed, Workload, WorkloadNode} from '../../model/workload.js';
 import {UserError} from '../../util/errors.js';
 import {ApiError, NetworkError} from '../api-errors.js';
@@ -31,26 +31,26 @@ export function liveFeed({reader, dump, connection, open, onProgress}: LiveFeedO
       dump?.source ??
       (connection ?? (isSameCluster ? reader.client.connection : undefined))?.description ??
       describeSecret(member);
-    const inventory = await withReads(reader, known, api.drainReads(member, known));
+    const snapshot = await withReads(reader, known, api.drainReads(member, known));
     let client: Client | undefined;
     try {
-      if (dump) return {inventory, ...dump};
+      if (dump) return {snapshot, ...dump};
       client = isSameCluster ? undefined : open(connection ?? (await connectionInSecret(reader.client, member)));
       const checkNodes = (nodes: readonly WorkloadNode[]): void => {
         const problem =
           !isSameCluster &&
-          whyNotTheCluster(machinesBeside(inventory, member), new Map(nodes.map((node) => [node.name, node])));
+          whyNotTheCluster(machinesBeside(snapshot, member), new Map(nodes.map((node) => [node.name, node])));
         if (problem) throw new UserError(wrongCluster(source, problem).cause, NAME_THE_WORKLOAD);
       };
       return {
-        inventory,
+        snapshot,
         source,
         isSameCluster,
         workload: await readWorkload(client ?? reader.client, {checkNodes, onProgress}),
       };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return {inventory, source, workload: asGap(error, source)};
+      return {snapshot, source, workload: asGap(error, source)};
     } finally {
       client?.close();
     }
@@ -58,9 +58,9 @@ export function liveFeed({reader, dump, connection, open, onProgress}: LiveFeedO
 }
 
 /** A forecast is never worth an error, so a read that fails leaves a gap. */
-async function withReads(reader: ClusterReader, {snapshot}: Inventory, reads: readonly Read[]): Promise<Inventory> {
+async function withReads(reader: ClusterReader, snapshot: Snapshot, reads: readonly Read[]): Promise<Snapshot> {
   try {
-    return new Inventory(await reader.extend(snapshot, reads));
+    return await reader.extend(snapshot, reads);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const gap = {
@@ -68,7 +68,7 @@ async function withReads(reader: ClusterReader, {snapshot}: Inventory, reads: re
       cause: 'a request to the management cluster failed',
       remedy: error.message,
     } as const;
-    return new Inventory({
+    return new Snapshot({
       ...snapshot,
       coverage: new Map([...snapshot.coverage, ...reads.map(({type}) => [kindId(type), gap] as const)]),
     });

@@ -1,5 +1,5 @@
-import {assembleWorkload, workloadTypes, type WorkloadType} from '../../decode/workload/kinds.js';
-import type {Gap} from '../../model/snapshot.js';
+import {assembleWorkload, type WorkloadType, workloadTypes} from '../../decode/workload/kinds.js';
+import type {Gap} from '../../model/reading.js';
 import type {Workload, WorkloadKind, WorkloadNode} from '../../model/workload.js';
 import {UserError} from '../../util/errors.js';
 import {hasStatus} from '../api-errors.js';

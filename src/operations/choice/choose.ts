@@ -2,11 +2,11 @@ import {commandsFor, machineArguments} from '../../advice/commands.js';
 import {whyMarksAreIgnored} from '../../controllers/groups.js';
 import type {Forecaster} from '../../drain/forecaster.js';
 import {hasFinding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import {isCalled, type MachineWord} from '../../model/selection.js';
 import {type LabelSelector, selects} from '../../model/selector.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {isRuinous} from '../../plan/findings/count.js';
 import {mostDeletions} from '../../plan/gates.js';
 import {planGroup} from '../../plan/plan-group.js';
@@ -15,7 +15,6 @@ import type {Plan} from '../../plan/types.js';
 import {plannedAs} from '../../plan/with-forecast.js';
 import {withLabels} from '../../plan/with-labels.js';
 import {EXIT, UserError} from '../../util/errors.js';
-import type {ParsedVersion} from '../../util/version.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {edited} from '../marks/edits.js';
 import {editsFor} from '../marks/mark-plan.js';
@@ -26,7 +25,6 @@ export interface ChoiceRequest {
   readonly balanceBy: readonly string[];
   readonly keep: readonly MachineWord[];
   readonly keepSelector: LabelSelector | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
 }
 
 export interface MachineChoice {
@@ -47,24 +45,24 @@ export function hasPreferences({balanceBy, keep, keepSelector}: Omit<ChoiceReque
 
 /** Without preferences, this is the controller's own choice with any tie closed. */
 export function chooseMachines(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   request: ChoiceRequest,
   forecaster?: Forecaster,
 ): MachineChoice {
-  const {replicas, capiVersion, balanceBy} = request;
-  const asItIs = planGroup(inventory, group, {replicas, capiVersion});
+  const {replicas, balanceBy} = request;
+  const asItIs = planGroup(snapshot, group, {replicas});
   if (asItIs.certainty === 'unknown')
     throw refusal(
       `The provider of ${targetName(group)} picks what goes, so the plugin cannot choose for it.`,
       "See the provider's manual.",
     );
-  const ranking = plannedAs(inventory, asItIs, 'delete', 'maybe', 'later', 'keep');
+  const ranking = plannedAs(snapshot, asItIs, 'delete', 'maybe', 'later', 'keep');
   // A rollout's surge makes the Machines more than the count.
   const count = hasFinding(asItIs, 'rollout-in-progress')
     ? mostDeletions(asItIs)
     : Math.max(ranking.length - replicas, 0);
-  const kept = keptAmong(inventory, group, ranking, request);
+  const kept = keptAmong(snapshot, group, ranking, request);
   if (kept.size > ranking.length - count)
     throw refusal(
       `${counted(kept.size, 'Machine')} are to be kept (${listed([...kept])}), but only ${ranking.length - count} stay.`,
@@ -73,14 +71,14 @@ export function chooseMachines(
 
   const planWith = (picks: readonly ChosenMachine[]): Plan => {
     const edits = editsFor(
-      inventory,
+      snapshot,
       picks.map(({machine}) => machine),
-      {operation: 'mark', capiVersion},
+      {operation: 'mark'},
     );
     return planGroup(
-      inventory.assuming(whyMarksAreIgnored(group) ? [] : edits.map((edit) => edited(edit, 'selected'))),
+      snapshot.assuming(whyMarksAreIgnored(group) ? [] : edits.map((edit) => edited(edit, 'selected'))),
       group,
-      {replicas, capiVersion},
+      {replicas},
     );
   };
   if (!hasPreferences(request)) {
@@ -111,7 +109,7 @@ export function chooseMachines(
     const picks = chooser.pick(count, forced, kept);
     const plan = planWith(picks);
     const picked = new Set(picks.map(({machine}) => machine));
-    const intruders = plannedAs(inventory, plan, 'delete', 'maybe').filter((machine) => !picked.has(machine));
+    const intruders = plannedAs(snapshot, plan, 'delete', 'maybe').filter((machine) => !picked.has(machine));
     const doomed = intruders.filter((machine) => kept.has(machine));
     if (doomed.length > 0) {
       const why = doomed.map(({name, uid}) => `${name} (${chooser.planned.get(uid)?.reason ?? ''})`);
@@ -131,13 +129,13 @@ function refusal(problem: string, nextStep: string): UserError {
 
 /** A name that matches nothing would protect nothing. */
 function keptAmong(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   machines: readonly Machine[],
   {keep, keepSelector}: ChoiceRequest,
 ): Set<Machine> {
   const named = keep.flatMap((word) => {
-    const matches = machines.filter((machine) => isCalled(inventory, machine, word));
+    const matches = machines.filter((machine) => isCalled(snapshot, machine, word));
     if (matches.length > 0) return matches;
     throw new UserError(
       `--keep names "${word.typed}", which is not a Machine of ${targetName(group)}, or is being deleted.`,
@@ -154,14 +152,14 @@ function keptAmong(
 }
 
 /** Says in each row why it was chosen. Scaling alone would take other Machines, so no command for that is left in it. */
-export function withChoice(plan: Plan, inventory: Inventory, {picks, balanceBy}: MachineChoice): Plan {
+export function withChoice(plan: Plan, snapshot: Snapshot, {picks, balanceBy}: MachineChoice): Plan {
   const byUid = new Map(picks.map((pick) => [pick.machine.uid, pick]));
   const machines = plan.machines.map((machine) => {
     const pick = byUid.get(machine.uid);
     return pick ? {...machine, chosenFor: pick.reason, explanation: `chosen: ${pick.explanation}`} : machine;
   });
   const findings = plan.findings.map((one) => (one.fix === plan.replicas.command ? {...one, fix: null} : one));
-  const command = commandsFor(inventory, plan.target).write(
+  const command = commandsFor(snapshot, plan.target).write(
     'remove',
     picks.map(({machine}) => machine),
     plan.replicas.desired,
@@ -175,7 +173,7 @@ export function withChoice(plan: Plan, inventory: Inventory, {picks, balanceBy}:
       replicas: {...plan.replicas, command: null},
       ...(isRemovable ? {removeCommand: command} : {}),
     },
-    inventory,
+    snapshot,
     balanceBy,
   );
 }

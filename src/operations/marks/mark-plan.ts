@@ -3,24 +3,22 @@ import type {MarkKeys} from '../../controllers/common/mark-keys.js';
 import {groupOf, markKeysOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
-import {hasFinding, type Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
+import {type Finding, hasFinding} from '../../model/findings.js';
 import {isOfClusterApi, targetName} from '../../model/kinds.js';
-import {CLUSTER, controllingReference, isDeleting, type Group, type Machine} from '../../model/objects.js';
+import {CLUSTER, controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {validCountUpTo} from '../../plan/default-count.js';
 import {describeGoing} from '../../plan/going.js';
 import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/types.js';
 import {countWhere, groupBy, remember} from '../../util/collections.js';
-import type {ParsedVersion} from '../../util/version.js';
 import {counted, listed, listedWith} from '../../util/words.js';
-import {edited, editFor, isWrite, markValue, type MarkEdit, type MarkOperation} from './edits.js';
+import {edited, editFor, isWrite, type MarkEdit, type MarkOperation, markValue} from './edits.js';
 
 export interface MarkRequest {
   readonly operation: MarkOperation;
   readonly reason?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
 }
 
 export interface Outlook {
@@ -39,31 +37,31 @@ export interface MarkPlan extends Outlook {
 }
 
 export function editsFor(
-  inventory: Inventory,
+  snapshot: Snapshot,
   machines: readonly Machine[],
-  {operation, reason, capiVersion}: MarkRequest,
+  {operation, reason}: MarkRequest,
 ): MarkEdit[] {
   const keys = new Map<Group | Machine, MarkKeys>();
-  const value = operation === 'mark' ? markValue(inventory.snapshot.now, reason) : null;
+  const value = operation === 'mark' ? markValue(snapshot.now, reason) : null;
   return machines.map((machine) => {
-    const owner = groupOf(inventory, machine) ?? machine;
+    const owner = groupOf(snapshot, machine) ?? machine;
     return editFor(
       machine,
-      remember(keys, owner, () => markKeysOf(inventory, owner, capiVersion)),
+      remember(keys, owner, () => markKeysOf(snapshot, owner)),
       value,
     );
   });
 }
 
 /** Each group is planned once as it is, and once as it would be. */
-export function planMarks(inventory: Inventory, machines: readonly Machine[], request: MarkRequest): MarkPlan {
-  const edits = editsFor(inventory, machines, request);
-  const after = plansAfter(inventory.assuming(edits.map((edit) => edited(edit))), machines, request);
+export function planMarks(snapshot: Snapshot, machines: readonly Machine[], request: MarkRequest): MarkPlan {
+  const edits = editsFor(snapshot, machines, request);
+  const after = plansAfter(snapshot.assuming(edits.map((edit) => edited(edit))), machines, request);
   const written = new Set(edits.filter(isWrite).map(({machine}) => machine));
   const risks = after.flatMap(({named, group, plan}) => {
     const changing = named.filter((machine) => written.has(machine));
     if (changing.length === 0) return [];
-    return group && plan ? risksOf(inventory, group, plan, changing, request) : unknownGroupRisk(inventory, changing);
+    return group && plan ? risksOf(snapshot, group, plan, changing, request) : unknownGroupRisk(snapshot, changing);
   });
   const refusals = after.flatMap(({named, group}) => {
     const why = request.operation === 'mark' && group && whyMarksAreIgnored(group);
@@ -81,23 +79,19 @@ interface GroupAfter {
   readonly plan: Plan | undefined;
 }
 
-function plansAfter(
-  after: Inventory,
-  machines: readonly Machine[],
-  {operation, capiVersion}: MarkRequest,
-): GroupAfter[] {
+function plansAfter(after: Snapshot, machines: readonly Machine[], {operation}: MarkRequest): GroupAfter[] {
   return [...groupBy(machines, (machine) => groupOf(after, machine))].map(([group, named]) => {
     const unlessPending = group && operation === 'mark' ? countWithout(group, named) : undefined;
     return {
       named,
       group,
-      plan: group && planGroup(after, group, {unlessPending, capiVersion, toleratesIncomplete: true}),
+      plan: group && planGroup(after, group, {unlessPending, toleratesIncomplete: true}),
     };
   });
 }
 
-/** What the next scale-down would do, given an inventory in which the marks are set or removed. */
-export function outlookOf(after: Inventory, machines: readonly Machine[], request: MarkRequest): Outlook {
+/** What the next scale-down would do, given a Snapshot in which the marks are set or removed. */
+export function outlookOf(after: Snapshot, machines: readonly Machine[], request: MarkRequest): Outlook {
   return outlookIn(plansAfter(after, machines, request), request);
 }
 
@@ -139,13 +133,13 @@ function autoscalerWarning(plan: Plan, named: readonly Machine[]): Finding[] {
 }
 
 function risksOf(
-  before: Inventory,
+  before: Snapshot,
   group: Group,
   willBe: Plan,
   machines: readonly Machine[],
-  {operation, capiVersion}: MarkRequest,
+  {operation}: MarkRequest,
 ): Finding[] {
-  const was = planGroup(before, group, {capiVersion, toleratesIncomplete: true});
+  const was = planGroup(before, group, {toleratesIncomplete: true});
   const name = targetName(group);
   const change = `Without this write, ${describeGoing(was) || 'nothing goes yet'}. With it, ${describeGoing(willBe) || 'nothing goes yet'}.`;
   const eagerness = controllerOf(group).deletesOnMark?.(group);
@@ -172,13 +166,13 @@ function risksOf(
     .map(([code, , message]) => finding('warning', code, message, {machines}));
 }
 
-function unknownGroupRisk(inventory: Inventory, machines: readonly Machine[]): Finding[] {
+function unknownGroupRisk(snapshot: Snapshot, machines: readonly Machine[]): Finding[] {
   const kinds = [
     ...machines.flatMap((machine) => [controllingReference(machine) ?? [], machine.type].flat()),
     ...groupTypes().filter(isOfClusterApi),
     CLUSTER,
   ];
-  const gap = kinds.map((type) => inventory.gap(type)).find(Boolean);
+  const gap = kinds.map((type) => snapshot.gap(type)).find(Boolean);
   const owned = machines.filter((machine) => controllingReference(machine));
   if (!gap || owned.length === 0) return [];
   const message = `${listedWith(owned, 'belongs', 'belong')} to a group that was not read (${gap.cause}), so the plugin cannot tell whether this write changes which Machine is deleted. ${gap.remedy}`;

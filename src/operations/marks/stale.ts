@@ -2,19 +2,19 @@ import {writeInEach} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {markDetails} from '../../controllers/common/mark-details.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {ageOfMark} from '../../plan/default-count.js';
 import {listed} from '../../util/words.js';
 import type {MarkEdit} from './edits.js';
 
 /** The Machines on which everything that these edits would remove is known to be at least that old. */
 export function staleAmong(
-  inventory: Inventory,
+  snapshot: Snapshot,
   unmarks: readonly MarkEdit[],
   olderThan: number,
 ): {machines: Machine[]; spared: Finding[]} {
-  const {now} = inventory.snapshot;
+  const {now} = snapshot;
   const aged = unmarks
     .filter(({machine}) => !isDeleting(machine))
     .map(({machine, annotations}) => ({
@@ -32,7 +32,7 @@ export function staleAmong(
         ? [
             finding('warning', 'unused-mark', message, {
               machines: undated,
-              fix: writeInEach(inventory, 'unmark', undated),
+              fix: writeInEach(snapshot, 'unmark', undated),
             }),
           ]
         : [],

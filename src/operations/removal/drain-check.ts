@@ -3,8 +3,8 @@ import {familyOf} from '../../controllers/groups.js';
 import type {Forecaster} from '../../drain/forecaster.js';
 import {describeForecast} from '../../drain/words.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {isDeleting} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {withForecast, withForecasts} from '../../plan/with-forecast.js';
 import type {ReplacementPlan} from '../replacement/replacement.js';
 import type {RemovalPlan} from './removal-plan.js';
@@ -16,14 +16,14 @@ export type DrainCheck = (typeof DRAIN_CHECKS)[number];
 /** Adds the forecast to every group's plan. `forecasters` are by the groups' families. */
 export function withDrainCheck(
   {groups, refusals}: RemovalPlan,
-  inventory: Inventory,
+  snapshot: Snapshot,
   forecasters: ReadonlyMap<string, Forecaster>,
   check: DrainCheck,
 ): RemovalPlan {
   const forecasted = groups.map((removal) => {
     const forecaster = forecasters.get(familyOf(removal.group));
     const together = groups.filter(({group}) => familyOf(group) === familyOf(removal.group)).map(({plan}) => plan);
-    return forecaster ? {...removal, plan: withForecast(removal.plan, inventory, forecaster, together)} : removal;
+    return forecaster ? {...removal, plan: withForecast(removal.plan, snapshot, forecaster, together)} : removal;
   });
   // With nothing left to write, there is nothing left to refuse.
   const toJudge = check === 'refuse' ? forecasted.filter((removal) => writeCount(removal) > 0) : [];

@@ -1,18 +1,18 @@
 import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
 import type {Forecast} from '../../drain/types.js';
 import {conditionOf} from '../../model/conditions.js';
-import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import type {MachineProgress} from './removal-result.js';
 
 /** `drain` names what is in the way where the controller does not. */
-export function progressOf(inventory: Inventory, old: Machine, drain?: Forecast): MachineProgress {
+export function progressOf(snapshot: Snapshot, old: Machine, drain?: Forecast): MachineProgress {
   const {name, uid} = old;
-  const machine = inventory.find(old);
+  const machine = snapshot.find(old);
   if (!machine) return {name, uid, state: 'gone', phase: null, heldBy: null};
   const phase = machine.phase ?? null;
   if (!isDeleting(machine)) return {name, uid, state: 'waiting', phase, heldBy: null};
-  const hold = holdOf(inventory, machine);
+  const hold = holdOf(snapshot, machine);
   if (!hold) return {name, uid, state: 'deleting', phase, heldBy: null};
   const isAtNode = hold.stage === 'drain' || hold.stage === 'volumes';
   const foreseen =
@@ -28,7 +28,7 @@ export function progressOf(inventory: Inventory, old: Machine, drain?: Forecast)
         ? `The forecast was: ${foreseen.join(' ')}`
         : reportOf(hold)
       : undefined);
-  const overdue = isOverdue(machine, hold, inventory.snapshot.now);
+  const overdue = isOverdue(machine, hold, snapshot.now);
   return {
     name,
     uid,

@@ -3,8 +3,8 @@ import {familyOf, machinesOf, whyMarksAreIgnored} from '../../controllers/groups
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {ownCountField} from '../../owners/count-field.js';
 import {consequencesOf, countFieldOf, ownershipOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
@@ -12,7 +12,6 @@ import {groupOfMachine} from '../../plan/targets/resolve.js';
 import type {Plan} from '../../plan/types.js';
 import {countWhere, groupBy, uniqueBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
-import type {ParsedVersion} from '../../util/version.js';
 import {counted} from '../../util/words.js';
 import {edited} from '../marks/edits.js';
 import {editsFor} from '../marks/mark-plan.js';
@@ -24,16 +23,16 @@ export interface RemovalPlan {
   readonly refusals: readonly Finding[];
 }
 
-export function planRemoval(inventory: Inventory, machines: readonly Machine[], request: RemovalRequest): RemovalPlan {
+export function planRemoval(snapshot: Snapshot, machines: readonly Machine[], request: RemovalRequest): RemovalPlan {
   return planRemovalOfGroups(
-    inventory,
-    groupBy(machines, (machine) => groupOfMachine(inventory, machine)),
+    snapshot,
+    groupBy(machines, (machine) => groupOfMachine(snapshot, machine)),
     request,
   );
 }
 
 export function planRemovalOfGroups(
-  inventory: Inventory,
+  snapshot: Snapshot,
   byGroup: ReadonlyMap<Group, readonly Machine[]>,
   request: RemovalRequest,
 ): RemovalPlan {
@@ -44,10 +43,10 @@ export function planRemovalOfGroups(
     );
   }
   const groups = [...byGroup].map(([group, named]) =>
-    inBatches(inventory, planGroupRemoval(inventory, group, named, request)),
+    inBatches(snapshot, planGroupRemoval(snapshot, group, named, request)),
   );
   const own = groups.flatMap(({refusals}) => refusals);
-  const joint = jointRefusals(inventory, groups).filter(({code}) => !own.some((one) => one.code === code));
+  const joint = jointRefusals(snapshot, groups).filter(({code}) => !own.some((one) => one.code === code));
   return {
     groups,
     refusals: [
@@ -58,47 +57,41 @@ export function planRemovalOfGroups(
   };
 }
 
-function survivorsOf(inventory: Inventory, group: Group, named: readonly Machine[]): Machine[] {
+function survivorsOf(snapshot: Snapshot, group: Group, named: readonly Machine[]): Machine[] {
   const uids = new Set(named.map(({uid}) => uid));
-  return machinesOf(inventory, group).filter((machine) => !uids.has(machine.uid) && !isDeleting(machine));
+  return machinesOf(snapshot, group).filter((machine) => !uids.has(machine.uid) && !isDeleting(machine));
 }
 
 /** The count that removes these Machines. */
 export function countWithout(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   named: readonly Machine[],
   request: RemovalRequest,
 ): number {
-  const from = countFieldOf(inventory, group)?.replicas ?? group.replicas;
-  const survivors = survivorsOf(inventory, group, named).length;
+  const from = countFieldOf(snapshot, group)?.replicas ?? group.replicas;
+  const survivors = survivorsOf(snapshot, group, named).length;
   // A rollout's surge makes up for a Machine, so there the survivors say nothing about the count.
   const isInRollout = request.allow.includes('rollout-in-progress') && survivors + named.length > from;
-  return isInRollout ? countInRollout(inventory, group, named, request, from) : Math.min(survivors, from);
+  return isInRollout ? countInRollout(snapshot, group, named, from) : Math.min(survivors, from);
 }
 
 /** One fewer for each named Machine that is not on its way out yet, so that a second run lowers it no further. */
-function countInRollout(
-  inventory: Inventory,
-  group: Group,
-  named: readonly Machine[],
-  request: RemovalRequest,
-  from: number,
-): number {
-  return Math.max(from - named.length + leavingAmong(inventory, group, named, request, from).length, 0);
+function countInRollout(snapshot: Snapshot, group: Group, named: readonly Machine[], from: number): number {
+  return Math.max(from - named.length + leavingAmong(snapshot, group, named, from).length, 0);
 }
 
 /** The Machines that are being deleted, or that the count takes as it stands. */
 function leavingAmong(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   named: readonly Machine[],
-  {capiVersion}: RemovalRequest,
+
   from: number,
 ): Machine[] {
-  if (countWhere(machinesOf(inventory, group), (machine) => !isDeleting(machine)) <= from)
+  if (countWhere(machinesOf(snapshot, group), (machine) => !isDeleting(machine)) <= from)
     return named.filter(isDeleting);
-  const asItIs = planGroup(inventory, group, {replicas: from, capiVersion});
+  const asItIs = planGroup(snapshot, group, {replicas: from});
   const uids = new Set(withFate(asItIs.machines, 'delete').map(({uid}) => uid));
   return named.filter((machine) => isDeleting(machine) || uids.has(machine.uid));
 }
@@ -113,21 +106,21 @@ export function limitRefusals(
 }
 
 /** A loss that each group could bear alone can be too much for their Cluster together. */
-function jointRefusals(inventory: Inventory, removals: readonly Removal[]): Finding[] {
+function jointRefusals(snapshot: Snapshot, removals: readonly Removal[]): Finding[] {
   return [...groupBy(removals, ({group}) => familyOf(group)).values()].flatMap(([first, ...others]) => {
     if (!first || others.length === 0) return [];
     const sure = [first, ...others].flatMap(({named}) => named.filter((machine) => !isDeleting(machine)));
-    return consequencesOf({sure, possible: [], openCount: 0}, inventory).flatMap((one) => refusalFor(one, first) ?? []);
+    return consequencesOf({sure, possible: [], openCount: 0}, snapshot).flatMap((one) => refusalFor(one, first) ?? []);
   });
 }
 
 /** The whole has to pass the guards, and so has the first batch. The others meet them at their turn. */
-function inBatches(inventory: Inventory, whole: GuardedRemoval): GuardedRemoval {
+function inBatches(snapshot: Snapshot, whole: GuardedRemoval): GuardedRemoval {
   const {group, named, request, count} = whole;
   if (request.batch === undefined) return whole;
   // A control plane paces itself, and may not take the counts in between.
   const size = controllerOf(group).goesOneAtATime ? Infinity : request.batch;
-  const turns = inTurns(inventory, group, named, size, request.capiVersion);
+  const turns = inTurns(snapshot, group, named, size);
   let [from, left] = [count.from, named.length];
   const batches = turns.map((machines) => {
     left -= machines.length;
@@ -137,7 +130,7 @@ function inBatches(inventory: Inventory, whole: GuardedRemoval): GuardedRemoval 
   });
   const [first] = batches;
   if (!first || batches.length === 1) return {...whole, batches};
-  const ofFirst = planGroupRemoval(inventory, group, first.named, {...request, replicas: first.count.to}).refusals;
+  const ofFirst = planGroupRemoval(snapshot, group, first.named, {...request, replicas: first.count.to}).refusals;
   return {
     ...whole,
     batches,
@@ -146,14 +139,8 @@ function inBatches(inventory: Inventory, whole: GuardedRemoval): GuardedRemoval 
 }
 
 /** In the controller's own order, so that no batch is overtaken by a Machine of a later one. */
-export function inTurns(
-  inventory: Inventory,
-  group: Group,
-  machines: readonly Machine[],
-  size: number,
-  capiVersion: ParsedVersion | undefined,
-): Machine[][] {
-  const ranks = new Map(planGroup(inventory, group, {capiVersion}).machines.map(({uid, rank}) => [uid, rank]));
+export function inTurns(snapshot: Snapshot, group: Group, machines: readonly Machine[], size: number): Machine[][] {
+  const ranks = new Map(planGroup(snapshot, group).machines.map(({uid, rank}) => [uid, rank]));
   const living = machines
     .filter((machine) => !isDeleting(machine))
     .sort((a, b) => (ranks.get(a.uid) ?? 0) - (ranks.get(b.uid) ?? 0));
@@ -177,30 +164,30 @@ function withOwnerWarning(plan: Plan): Plan {
  * `approvedCount` is for the second look after marking: the count stays, and no mark is assumed.
  */
 export function planGroupRemoval(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   named: readonly Machine[],
   request: RemovalRequest,
   approvedCount?: number,
 ): GuardedRemoval {
-  const {reason, capiVersion} = request;
-  const survivors = survivorsOf(inventory, group, named);
-  const ownership = ownershipOf(inventory, group);
+  const {reason} = request;
+  const survivors = survivorsOf(snapshot, group, named);
+  const ownership = ownershipOf(snapshot, group);
   const field = ownership.field ?? ownCountField(group);
   const from = field?.replicas ?? group.replicas;
-  const to = approvedCount ?? request.replicas ?? countWithout(inventory, group, named, request);
+  const to = approvedCount ?? request.replicas ?? countWithout(snapshot, group, named, request);
   const edits =
     approvedCount === undefined && !whyMarksAreIgnored(group)
-      ? editsFor(inventory, named, {operation: 'mark', reason, capiVersion})
+      ? editsFor(snapshot, named, {operation: 'mark', reason})
       : [];
-  const plan = planGroup(inventory.assuming(edits.map((edit) => edited(edit))), group, {replicas: to, capiVersion});
+  const plan = planGroup(snapshot.assuming(edits.map((edit) => edited(edit))), group, {replicas: to});
   const scales = to < from && !request.noScale;
   const removal = {
     request,
     group,
     named,
     survivors,
-    leaving: leavingAmong(inventory, group, named, request, from),
+    leaving: leavingAmong(snapshot, group, named, from),
     ownership,
     field,
     count: {from, to},
@@ -208,5 +195,5 @@ export function planGroupRemoval(
     scales,
     plan: scales ? withOwnerWarning(plan) : plan,
   };
-  return {...removal, refusals: refusalsOf(inventory, removal)};
+  return {...removal, refusals: refusalsOf(snapshot, removal)};
 }

@@ -4,7 +4,6 @@ import type {CountField} from '../../owners/count-field.js';
 import type {Ownership} from '../../owners/ownership.js';
 import type {Plan} from '../../plan/types.js';
 import {countWhere} from '../../util/collections.js';
-import type {ParsedVersion} from '../../util/version.js';
 import {isWrite, type MarkEdit} from '../marks/edits.js';
 
 export interface RemovalRequest {
@@ -21,7 +20,6 @@ export interface RemovalRequest {
   /** It ends a surge. The count goes up and down again, so each write is tied to the very version that was read. */
   readonly replacing?: boolean;
   readonly reason?: string | undefined;
-  readonly capiVersion?: ParsedVersion | undefined;
 }
 
 /** What it takes to remove the named Machines of one group. */

@@ -1,4 +1,4 @@
-import type {Inventory} from '../../model/inventory.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {isCopiedToGroup} from '../../owners/ownership.js';
 import {targetNameOf} from '../../plan/names.js';
 import {listedWith} from '../../util/words.js';
@@ -20,13 +20,13 @@ export class Verifier {
     return this.hasFallen && (this.hasGroupFollowed || !isCopiedToGroup(this.removal.ownership));
   }
 
-  divergence(inventory: Inventory): string | undefined {
+  divergence(snapshot: Snapshot): string | undefined {
     const {removal} = this;
     const {to} = removal.count;
     const name = targetNameOf(removal.plan.target);
-    const lost = lostSurvivors(inventory, removal);
+    const lost = lostSurvivors(snapshot, removal);
     if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
-    const [group, count] = [inventory.find(removal.group), countNow(inventory, removal)];
+    const [group, count] = [snapshot.find(removal.group), countNow(snapshot, removal)];
     if (count === undefined) return `${name} was deleted.`;
     const replicas = group?.replicas ?? count;
 
@@ -36,7 +36,7 @@ export class Verifier {
     this.hasFallen ||= count <= to;
     this.hasGroupFollowed ||= replicas <= to;
     if (count < to) return `The count of ${name} fell to ${count}, not ${to}, so more Machines will go.`;
-    const refusals = this.hasFallen ? [] : recheck(inventory, removal).refusals;
+    const refusals = this.hasFallen ? [] : recheck(snapshot, removal).refusals;
     return refusals.length > 0
       ? `Do not lower the count now. ${refusals.map(({message}) => message).join(' ')}`
       : undefined;

@@ -2,15 +2,15 @@ import {commandsFor} from '../../advice/commands.js';
 import {finding} from '../../advice/finding.js';
 import {whyMarksAreIgnored} from '../../controllers/groups.js';
 import {withFate} from '../../model/fates.js';
-import {hasFinding, type Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
+import {type Finding, hasFinding} from '../../model/findings.js';
 import {isDeleting} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {departsFrom} from '../../plan/gates.js';
 import {describeGoing} from '../../plan/going.js';
 import {counted, listed} from '../../util/words.js';
 import type {Removal} from './removal.js';
 
-export function wrongVictims(inventory: Inventory, {group, named, plan, count}: Removal): Finding[] {
+export function wrongVictims(snapshot: Snapshot, {group, named, plan, count}: Removal): Finding[] {
   const uids = new Set(named.map(({uid}) => uid));
   // In v0.3 a deleting Machine is not counted, and so is in no plan.
   const expected = named.filter((machine) => !isDeleting(machine)).map(({name}) => name);
@@ -44,8 +44,8 @@ export function wrongVictims(inventory: Inventory, {group, named, plan, count}: 
       : ' It depends on the release, which --capi-version would state.';
   const fix =
     parked.length > 0
-      ? commandsFor(inventory, group).write('unmark', parked)
-      : commandsFor(inventory, group).explain(group, count.to);
+      ? commandsFor(snapshot, group).write('unmark', parked)
+      : commandsFor(snapshot, group).explain(group, count.to);
   return [
     finding('error', 'wrong-machines', `At ${counted(count.to, 'replica')}, ${outcome}. ${wayForward}`.trim(), {
       machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],

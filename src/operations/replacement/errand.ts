@@ -2,10 +2,10 @@
 
 import {machineArguments} from '../../advice/commands.js';
 import {allMachines} from '../../controllers/groups.js';
-import type {Inventory} from '../../model/inventory.js';
 import type {Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
 import type {MachineSelection, MachineWord} from '../../model/selection.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {parseSelection} from '../../plan/targets/parse-selection.js';
 import {formatTime, parseTime} from '../../util/time.js';
 import type {Errand} from './replacement.js';
@@ -27,7 +27,7 @@ export interface Assignment {
 
 /** `recorded` are the names and Nodes of the Machines that Events show to have been replaced. */
 export function assignmentOf(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {words, selector}: MachineSelection,
   selected: Selected,
   recorded: readonly string[],
@@ -35,7 +35,7 @@ export function assignmentOf(
   const names = words.map(({name}) => name);
   const isOurs = (note: ReplaceNote): boolean =>
     (selector !== undefined && note.selector === selector) || note.names.some((name) => names.includes(name));
-  const earlier = allMachines(inventory).flatMap((machine) => {
+  const earlier = allMachines(snapshot).flatMap((machine) => {
     const note = noteOn(machine);
     return note && (isOurs(note) || selected.machines.includes(machine)) ? [{machine, note}] : [];
   });
@@ -56,9 +56,9 @@ export function assignmentOf(
 }
 
 /** For Machines that are already known, as in the TUI. */
-export function assignmentOfNamed(inventory: Inventory, machines: readonly Machine[]): Assignment {
+export function assignmentOfNamed(snapshot: Snapshot, machines: readonly Machine[]): Assignment {
   return assignmentOf(
-    inventory,
+    snapshot,
     parseSelection(machineArguments(machines)),
     {machines, bySelectorAlone: [], unmatched: []},
     [],

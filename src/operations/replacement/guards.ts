@@ -5,10 +5,10 @@ import type {Quorum} from '../../controllers/common/quorum.js';
 import {machinesOf} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
 import type {Finding, FindingCode} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, noteOn} from '../../model/replace-note.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {describeGoing} from '../../plan/going.js';
 import {counted, listed, listedWith} from '../../util/words.js';
@@ -30,28 +30,26 @@ const OF_THE_COUNT: readonly FindingCode[] = [
 
 export const REPLACE_ALLOWABLE: readonly FindingCode[] = [...ALLOWABLE, 'provider-decides'];
 
-export function replacementRefusals(inventory: Inventory, replacement: Replacement): Finding[] {
+export function replacementRefusals(snapshot: Snapshot, replacement: Replacement): Finding[] {
   const {resumed, batches, method} = replacement;
-  const conflicts = noteConflicts(inventory, replacement);
+  const conflicts = noteConflicts(snapshot, replacement);
   // What an earlier run has begun is finished first. Every batch meets the guards again at its turn.
   if (conflicts.length > 0 || resumed) return conflicts;
   const living = batches.find((machines) => !machines.every(isDeleting));
   if (!living) return [];
   return method === 'surge'
-    ? surgeRefusals(inventory, replacement, living)
-    : deletionRefusals(inventory, replacement, living, batches[0] === living ? [] : (batches[0] ?? []));
+    ? surgeRefusals(snapshot, replacement, living)
+    : deletionRefusals(snapshot, replacement, living, batches[0] === living ? [] : (batches[0] ?? []));
 }
 
 export function noteConflicts(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {group, named, resumed, field}: Pick<Replacement, 'group' | 'named' | 'resumed' | 'field'>,
 ): Finding[] {
-  const members = machinesOf(inventory, group).filter(
-    (machine) => hasAnnotation(machine, NOTE) && !isDeleting(machine),
-  );
+  const members = machinesOf(snapshot, group).filter((machine) => hasAnnotation(machine, NOTE) && !isDeleting(machine));
   const seeMarks = (machines: readonly Machine[]): Parameters<typeof finding>[3] => ({
     machines,
-    fix: commandsFor(inventory, group).marks(),
+    fix: commandsFor(snapshot, group).marks(),
   });
   const unreadable = members.filter((machine) => !noteOn(machine));
   if (unreadable.length > 0)
@@ -80,11 +78,11 @@ export function noteConflicts(
 
 /** Taking the batch out of the group as it is meets the same ranking as taking it out after the surge. */
 export function surgeRefusals(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {group, named, request, replicas}: Replacement,
   batch: readonly Machine[],
 ): Finding[] {
-  const removal = planGroupRemoval(inventory, group, batch, {
+  const removal = planGroupRemoval(snapshot, group, batch, {
     ...request,
     noScale: false,
     allow: request.allow.filter((code) => code !== 'rollout-in-progress'),
@@ -113,11 +111,11 @@ export function surgeRefusals(
           ),
         ]),
   ];
-  const fix = commandsFor(inventory, group)
+  const fix = commandsFor(snapshot, group)
     .with({'no-surge': true})
     .write(
       'replace',
-      named.filter((machine) => inventory.find(machine)),
+      named.filter((machine) => snapshot.find(machine)),
     );
   const offer =
     ' With --no-surge the count stays as it is: each Machine is deleted first, and its capacity is missing until the successor is Ready.';
@@ -144,24 +142,24 @@ function inOwnWords(refusal: Finding, {group, ownership, plan}: Removal): Findin
 
 /** `awaited` are named Machines that are being deleted already, and will be gone before this batch. */
 export function deletionRefusals(
-  inventory: Inventory,
+  snapshot: Snapshot,
   replacement: Replacement,
   batch: readonly Machine[],
   awaited: readonly Machine[] = [],
 ): Finding[] {
   const {group, named, request, replicas} = replacement;
-  const quorum = quorumOf(inventory, group, batch, request.capiVersion);
+  const quorum = quorumOf(snapshot, group, batch);
   // All are judged at once, so that the run does not stop half way.
-  const living = named.flatMap((machine) => inventory.find(machine) ?? []).filter((machine) => !isDeleting(machine));
+  const living = named.flatMap((machine) => snapshot.find(machine) ?? []).filter((machine) => !isDeleting(machine));
   const unsafe = living.map((machine) => quorum?.whyUnsafe(machine)).find(Boolean);
   if (unsafe) return [finding('error', 'quorum-lost', unsafe, {machines: living})];
   const {countWrite, deletesOnMark} = controllerOf(group);
-  const standing = planGroupRemoval(inventory, group, [], {...request, noScale: true, replicas, allow: request.allow});
+  const standing = planGroupRemoval(snapshot, group, [], {...request, noScale: true, replicas, allow: request.allow});
   const name = targetName(group);
   const isModelled = countWrite !== 'none' && !deletesOnMark;
   const unmodelled = `The controller of ${name} is not modelled, so there is no telling that it replaces a Machine safely. If its manual says so, pass --allow provider-decides.`;
   const isBusy = ({code}: Finding): boolean => code === 'rollout-in-progress' || code === 'scale-down-pending';
-  const loss = consequencesOf({sure: batch, possible: [], openCount: 0}, inventory).filter(
+  const loss = consequencesOf({sure: batch, possible: [], openCount: 0}, snapshot).filter(
     ({code}) => code === 'role-emptied',
   );
   return [
@@ -179,12 +177,12 @@ export function deletionRefusals(
             }
           : (refusalFor(one, standing) ?? []),
       ),
-    ...(quorum && awaited.length === 0 ? quorumRefusals(inventory, replacement, quorum, batch) : loss),
+    ...(quorum && awaited.length === 0 ? quorumRefusals(snapshot, replacement, quorum, batch) : loss),
   ];
 }
 
 function quorumRefusals(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {group, replicas}: Replacement,
   quorum: Quorum,
   batch: readonly Machine[],
@@ -209,7 +207,7 @@ function quorumRefusals(
       `Every other member has to be healthy, but ${listed(ailing.map((member) => `${member.name} ${problemOf(member) ?? ''}`))}. Wait for that, or replace that one first.`,
       ailing,
     );
-  const size = machinesOf(inventory, group).length;
+  const size = machinesOf(snapshot, group).length;
   return size === replicas
     ? []
     : refusal(`${targetName(group)} has ${size} of its ${replicas} members. Wait until it has settled.`);

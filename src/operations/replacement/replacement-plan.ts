@@ -1,8 +1,8 @@
 import {machinesOf, topLevelGroups} from '../../controllers/groups.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {countFieldOf, quorumOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
@@ -20,45 +20,44 @@ import {
 } from './replacement.js';
 
 export function planReplacement(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {errand, machines, gone, bookmarks}: Omit<Assignment, 'unknown'>,
   request: ReplacementRequest,
 ): ReplacementPlan {
-  const byGroup = groupBy(machines, (machine) => groupOfMachine(inventory, machine));
+  const byGroup = groupBy(machines, (machine) => groupOfMachine(snapshot, machine));
   const marked = new Map(bookmarks.flatMap((machine) => noteOn(machine) ?? []).map((note) => [note.group, note]));
   // Its last batch is gone, but the successors may not be Ready yet.
-  for (const group of topLevelGroups(inventory))
+  for (const group of topLevelGroups(snapshot))
     if (marked.has(group.uid) && !byGroup.has(group)) byGroup.set(group, []);
   const groups = [...byGroup]
-    .map(([group, named]) => replacementOfGroup(inventory, {group, named, errand, request}, marked.get(group.uid)))
+    .map(([group, named]) => replacementOfGroup(snapshot, {group, named, errand, request}, marked.get(group.uid)))
     // What is under way is finished first.
     .sort((a, b) => Number(!a.resumed) - Number(!b.resumed) || Number(a.holdsQuorum) - Number(b.holdsQuorum));
   return {
     groups,
     gone,
     bookmarks,
-    refusals: [...groups.flatMap((one) => replacementRefusals(inventory, one)), ...limitRefusals(machines, request)],
+    refusals: [...groups.flatMap((one) => replacementRefusals(snapshot, one)), ...limitRefusals(machines, request)],
   };
 }
 
 function replacementOfGroup(
-  inventory: Inventory,
+  snapshot: Snapshot,
   given: Pick<Replacement, 'group' | 'named' | 'errand' | 'request'>,
   bookmark: ReplaceNote | undefined,
 ): Replacement {
   const {group, named, request} = given;
-  const field = countFieldOf(inventory, group);
-  const holdsQuorum = quorumOf(inventory, group, named, request.capiVersion) !== undefined;
+  const field = countFieldOf(snapshot, group);
+  const holdsQuorum = quorumOf(snapshot, group, named) !== undefined;
   const noted = begunAmong(named);
   const note = batchNoteOn(noted);
   // A note that led to no write yet binds nobody.
   const isUnderWay =
-    note !== undefined &&
-    (noted.some(isDeleting) || (note.raisedTo !== undefined && hasSurged(inventory, group, note)));
+    note !== undefined && (noted.some(isDeleting) || (note.raisedTo !== undefined && hasSurged(snapshot, group, note)));
   const begun = isUnderWay ? noted : [];
   const rest = named.filter((machine) => !begun.includes(machine));
   const replicas = isUnderWay ? note.replicas : (field?.replicas ?? Math.max(group.replicas, bookmark?.replicas ?? 0));
-  const turns = inTurns(inventory, group, rest, holdsQuorum ? 1 : (request.batch ?? 1), request.capiVersion);
+  const turns = inTurns(snapshot, group, rest, holdsQuorum ? 1 : (request.batch ?? 1));
   const isSurging = isUnderWay && note.raisedTo !== undefined && !noted.every(isDeleting);
   return {
     ...given,
@@ -68,28 +67,21 @@ function replacementOfGroup(
     replicas,
     batches: [...(isUnderWay || bookmark ? [begun] : []), ...turns],
     resumed: isUnderWay ? note : bookmark,
-    plan: planShowing(inventory, group, named, replicas, request),
+    plan: planShowing(snapshot, group, named, replicas),
   };
 }
 
-function hasSurged(inventory: Inventory, group: Group, {replicas}: ReplaceNote): boolean {
+function hasSurged(snapshot: Snapshot, group: Group, {replicas}: ReplaceNote): boolean {
   return (
-    countFieldOf(inventory, group)?.replicas !== replicas ||
-    countWhere(machinesOf(inventory, group), (one) => !isDeleting(one)) > replicas
+    countFieldOf(snapshot, group)?.replicas !== replicas ||
+    countWhere(machinesOf(snapshot, group), (one) => !isDeleting(one)) > replicas
   );
 }
 
 /** The group as it is, with the named Machines going and the count staying. */
-function planShowing(
-  inventory: Inventory,
-  group: Group,
-  named: readonly Machine[],
-  replicas: number,
-  {capiVersion}: ReplacementRequest,
-): Plan {
-  const plan = planGroup(inventory, group, {
-    replicas: countFieldOf(inventory, group)?.replicas ?? group.replicas,
-    capiVersion,
+function planShowing(snapshot: Snapshot, group: Group, named: readonly Machine[], replicas: number): Plan {
+  const plan = planGroup(snapshot, group, {
+    replicas: countFieldOf(snapshot, group)?.replicas ?? group.replicas,
   });
   const uids = new Set(named.filter((machine) => !isDeleting(machine)).map(({uid}) => uid));
   const shown = (machine: PlannedMachine): PlannedMachine => {

@@ -9,7 +9,7 @@ import {type CountWrite, markWrite, scaleWrite} from '../removal/writes.js';
 
 export interface ReplacementRequest extends Pick<
   RemovalRequest,
-  'allow' | 'reason' | 'capiVersion' | 'maxDeletions' | 'batch'
+  'allow' | 'reason' | 'maxDeletions' | 'batch'
 > {
   readonly noSurge: boolean;
 }

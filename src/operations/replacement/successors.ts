@@ -2,10 +2,10 @@ import {commandsFor, inSequence} from '../../advice/commands.js';
 import type {Quorum} from '../../controllers/common/quorum.js';
 import {hasReadyNode, nodeReport} from '../../controllers/common/readiness.js';
 import {machinesOf} from '../../controllers/groups.js';
-import type {Inventory} from '../../model/inventory.js';
 import {targetName} from '../../model/kinds.js';
 import {type Group, isDeleting, type Machine, oldestFirst} from '../../model/objects.js';
 import type {ReplaceNote} from '../../model/replace-note.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {ownershipOf, scaleCommand} from '../../owners/ownership.js';
 import {namesOf} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
@@ -13,41 +13,41 @@ import {counted, listed} from '../../util/words.js';
 import type {Replacement} from './replacement.js';
 
 export function noteFor(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {group: old, errand, replicas}: Replacement,
   batch: readonly Machine[],
   raisedTo: number | undefined,
 ): ReplaceNote {
-  const group = inventory.find(old) ?? old;
+  const group = snapshot.find(old) ?? old;
   return {
     version: 1,
     role: 'batch',
-    time: formatTime(inventory.snapshot.now),
+    time: formatTime(snapshot.now),
     group: group.uid,
     replicas,
     raisedTo,
-    unready: namesOf(othersThan(inventory, group, batch).filter((machine) => !hasReadyNode(machine))),
+    unready: namesOf(othersThan(snapshot, group, batch).filter((machine) => !hasReadyNode(machine))),
     readyReplicas: group.readyReplicas,
     ...errand,
   };
 }
 
 /** The group's Machines that are to stay, oldest first. */
-export function othersThan(inventory: Inventory, group: Group, batch: readonly Machine[]): Machine[] {
-  return machinesOf(inventory, group)
+export function othersThan(snapshot: Snapshot, group: Group, batch: readonly Machine[]): Machine[] {
+  return machinesOf(snapshot, group)
     .filter((machine) => !isDeleting(machine) && !batch.some(({uid}) => uid === machine.uid))
     .sort(oldestFirst);
 }
 
 /** What the group still lacks before it can do without the batch, to complete "Waiting for ...". */
 export function whatIsLacking(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   batch: readonly Machine[],
   note: ReplaceNote,
   quorum: Quorum | undefined,
 ): string | undefined {
-  const others = othersThan(inventory, group, batch);
+  const others = othersThan(snapshot, group, batch);
   if (others.length < note.replicas)
     return `the controller to make ${counted(note.replicas - others.length, 'new Machine')}`;
 
@@ -73,17 +73,17 @@ export function whatIsLacking(
 
 /** Takes the newest Machines away again, or only the count if there are none, and then clears the notes. */
 export function backOutCommand(
-  inventory: Inventory,
+  snapshot: Snapshot,
   group: Group,
   batch: readonly Machine[],
   {replicas}: ReplaceNote,
 ): string {
-  const commands = commandsFor(inventory, group).with({allow: [], batch: undefined, 'max-deletions': undefined});
-  const others = othersThan(inventory, group, batch);
+  const commands = commandsFor(snapshot, group).with({allow: [], batch: undefined, 'max-deletions': undefined});
+  const others = othersThan(snapshot, group, batch);
   const added = others.slice(Math.max(replicas - batch.length, 0));
   const lower =
     added.length > 0
       ? commands.write('remove', added, replicas)
-      : scaleCommand(inventory, ownershipOf(inventory, group), replicas);
+      : scaleCommand(snapshot, ownershipOf(snapshot, group), replicas);
   return inSequence([...(lower ? [lower] : []), commands.write('unmark', batch)]);
 }

@@ -31,7 +31,7 @@ export const fluxHelmReleaseOwner: Owner = {
     groupNamespaces: (object, manifest) =>
       isSameKind(object, HELM_RELEASE) ? [textAt(manifest, 'spec', 'targetNamespace') ?? object.namespace] : undefined,
     effectsOn: ({group, proposal}) => {
-      const place = helmReleasePlace(group) ?? helmReleasePlace(proposal.inventory.clusterOf(group) ?? group);
+      const place = helmReleasePlace(group) ?? helmReleasePlace(proposal.snapshot.clusterOf(group) ?? group);
       const edit = place && proposal.editOf(HELM_RELEASE, place.namespace, place.name);
       return edit && !edit.after ? [removalOf(edit)] : effectsOfDependency(edit);
     },
@@ -40,9 +40,9 @@ export const fluxHelmReleaseOwner: Owner = {
     const place = helmReleasePlace(holder);
     return place ? [{type: HELM_RELEASE, filter: place}] : [];
   },
-  detect: (below, inventory) => {
+  detect: (below, snapshot) => {
     const place = helmReleasePlace(below.holder);
-    const release = place && inventory.get(HELM_RELEASE, place.namespace, place.name);
+    const release = place && snapshot.get(HELM_RELEASE, place.namespace, place.name);
     const unknown = `${AT_INTERVAL} if the HelmRelease detects drift. Otherwise the write ${AT_UPGRADE}`;
     const claim = appliedClaim(below, {
       kind: 'Flux',

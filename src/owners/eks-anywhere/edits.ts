@@ -12,7 +12,7 @@ export function eksEffects(
   {group, proposal}: GroupUnderChange,
   place: {readonly namespace: string | undefined; readonly name: string},
 ): Effect[] {
-  const cluster = proposal.inventory
+  const cluster = proposal.snapshot
     .all(EKS_CLUSTER)
     .find(({namespace, name}) => name === place.name && namespace === (place.namespace ?? namespace));
   const namespace = cluster?.namespace ?? place.namespace ?? 'default';

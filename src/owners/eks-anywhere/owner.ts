@@ -1,8 +1,8 @@
 import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
 import {controllerOf} from '../../controllers/registry.js';
-import type {Inventory} from '../../model/inventory.js';
 import {qualifiedName} from '../../model/kinds.js';
 import {type Group, hasAnnotation, hasLabel, isA, isGroup} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {type Claim, leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP} from './cluster.js';
@@ -28,9 +28,9 @@ export const eksAnywhereOwner: Owner = {
     const places = namespace === undefined && known.gap(EKS_CLUSTER) ? [undefined, 'default'] : [namespace];
     return places.map((place) => ({type: EKS_CLUSTER, filter: {namespace: place, name}}));
   },
-  detect: (below, inventory) => {
+  detect: (below, snapshot) => {
     const {holder, field} = below;
-    if (isGroup(holder)) return claimOnGroup(below, holder, inventory);
+    if (isGroup(holder)) return claimOnGroup(below, holder, snapshot);
     if (!isA(holder, EKS_CLUSTER) || holder.gitOpsName === undefined) return undefined;
     return {
       owner: {kind: 'Flux', name: holder.gitOpsName, writable: false},
@@ -62,11 +62,11 @@ function placeOf({labels, clusterName}: Group): {namespace: string | undefined; 
   return {namespace: labels[NAMESPACE_LABEL], name: labels[NAME_LABEL] ?? clusterName};
 }
 
-function claimOnGroup(below: Claim, group: Group, inventory: Inventory): Claim | undefined {
+function claimOnGroup(below: Claim, group: Group, snapshot: Snapshot): Claim | undefined {
   const isApplied = isAppliedByEks(group);
   if (!isApplied && group.namespace !== NAMESPACE) return undefined;
   const place = placeOf(group);
-  const [cluster, another] = inventory
+  const [cluster, another] = snapshot
     .all(EKS_CLUSTER)
     .filter(({namespace, name}) => name === place.name && namespace === (place.namespace ?? namespace));
   // Up to v0.18, and always on Snow, the count is applied to an autoscaled group too.
@@ -77,8 +77,8 @@ function claimOnGroup(below: Claim, group: Group, inventory: Inventory): Claim |
   const wanted = {type: EKS_CLUSTER, ...place};
   if (another) return outOfReach(EKS, wanted, 'Several namespaces have one of that name.');
   if (!cluster) {
-    if (!isApplied && inventory.isComplete(EKS_CLUSTER)) return undefined;
-    return autoscalerBounds(group) && !appliesCount ? leftAsItIs(below) : unread(EKS, wanted, inventory);
+    if (!isApplied && snapshot.isComplete(EKS_CLUSTER)) return undefined;
+    return autoscalerBounds(group) && !appliesCount ? leftAsItIs(below) : unread(EKS, wanted, snapshot);
   }
   const isControlPlane = controllerOf(group).role === 'control-plane';
   // Upstream: `MachineDeploymentName`.

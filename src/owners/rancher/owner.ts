@@ -2,10 +2,10 @@ import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {type Effect, effectsOfDependency} from '../../model/edits.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {isSameKind} from '../../model/kinds.js';
 import {type Group, hasAnnotation, type Identity, isGroup} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {fieldName} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {effectsAt, fieldsOf, type GroupUnderChange} from '../edits.js';
@@ -31,11 +31,11 @@ export const rancherOwner: Owner = {
     const place = placeOf(holder, known);
     return [...(place ? [{type: RANCHER_CLUSTER, filter: place}] : []), ...roleReads(holder, known)];
   },
-  detect: ({holder: group}, inventory) => {
-    const place = isGroup(group) ? placeOf(group, inventory) : undefined;
+  detect: ({holder: group}, snapshot) => {
+    const place = isGroup(group) ? placeOf(group, snapshot) : undefined;
     if (!place || !isGroup(group)) return undefined;
-    const cluster = inventory.get(RANCHER_CLUSTER, place.namespace, place.name);
-    if (!cluster) return unread(RANCHER, {type: RANCHER_CLUSTER, ...place}, inventory);
+    const cluster = snapshot.get(RANCHER_CLUSTER, place.namespace, place.name);
+    if (!cluster) return unread(RANCHER, {type: RANCHER_CLUSTER, ...place}, snapshot);
     const entryName = poolNameOf(group);
     const index = cluster.pools.findIndex(({name}) => name === entryName);
     const pool = cluster.pools[index];
@@ -46,7 +46,7 @@ export const rancherOwner: Owner = {
     const field = {object: cluster, path, entryName, replicas: pool.quantity, provenance: pool.provenance};
     return writableClaim(RANCHER, field, [cluster.isRejected && 'its condition RKECluster is False']);
   },
-  consequences: (loss, inventory) => [...roleFindings(loss, inventory), ...undrained(loss, inventory)],
+  consequences: (loss, snapshot) => [...roleFindings(loss, snapshot), ...undrained(loss, snapshot)],
   quorum: etcdQuorum,
   edits: {
     isOwnKind: (kind) => isSameKind(kind, RANCHER_CLUSTER) || kind.apiGroup === MACHINE_CONFIGS,
@@ -62,7 +62,7 @@ function poolNameOf({templateMetadata, labels}: Group): string | undefined {
   return templateMetadata.labels[POOL_LABEL] ?? labels[POOL_LABEL];
 }
 
-function placeOf(group: Group, inventory: Inventory): Identity | undefined {
+function placeOf(group: Group, snapshot: Snapshot): Identity | undefined {
   const {annotations, namespace, clusterName} = group;
   if (annotations[`${OBJECT_SET}/owner-gvk`] === `${RANCHER_CLUSTER.apiGroup}/v1, Kind=Cluster`) {
     return {
@@ -70,16 +70,16 @@ function placeOf(group: Group, inventory: Inventory): Identity | undefined {
       name: annotations[`${OBJECT_SET}/owner-name`] ?? clusterName,
     };
   }
-  const cluster = poolNameOf(group) === undefined ? undefined : inventory.clusterOf(group);
+  const cluster = poolNameOf(group) === undefined ? undefined : snapshot.clusterOf(group);
   const reference = cluster?.owners.find((owner) => isSameKind(owner, RANCHER_CLUSTER));
   return reference && {namespace, name: reference.name};
 }
 
-function undrained(loss: Loss, inventory: Inventory): Finding[] {
+function undrained(loss: Loss, snapshot: Snapshot): Finding[] {
   const machines = allOf(loss).filter((machine) => {
     const poolName = machine.labels[POOL_LABEL];
     if (poolName === undefined) return false;
-    const {pools = []} = inventory.get(RANCHER_CLUSTER, machine.namespace, machine.clusterName) ?? {};
+    const {pools = []} = snapshot.get(RANCHER_CLUSTER, machine.namespace, machine.clusterName) ?? {};
     return (
       hasAnnotation(machine, ANNOTATION.excludeDrain) || pools.some(({name, drains}) => name === poolName && !drains)
     );
@@ -89,10 +89,10 @@ function undrained(loss: Loss, inventory: Inventory): Finding[] {
 }
 
 function effectsOn({group, proposal}: GroupUnderChange): Effect[] {
-  const [place, name] = [placeOf(group, proposal.inventory), poolNameOf(group)];
+  const [place, name] = [placeOf(group, proposal.snapshot), poolNameOf(group)];
   if (!place || name === undefined) return [];
   const edit = proposal.editOf(RANCHER_CLUSTER, place.namespace, place.name);
-  const config = proposal.inventory
+  const config = proposal.snapshot
     .get(RANCHER_CLUSTER, place.namespace, place.name)
     ?.pools.find((pool) => pool.name === name)?.machineConfig;
   const path = ['spec', 'rkeConfig', 'machinePools', {name}];

@@ -6,10 +6,10 @@ import {nodeTrouble} from '../../controllers/common/node-health.js';
 import {memberProblem, type Quorum, quorumFindings} from '../../controllers/common/quorum.js';
 import {machinesBeside, machinesOf} from '../../controllers/groups.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {type Group, isDeleting, type Machine, MACHINE, type TemplateMetadata} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {countWhere, sumBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
 import type {Loss} from '../owner.js';
@@ -25,29 +25,29 @@ function hasRole({labels}: TemplateMetadata, role: Role): boolean {
 const hasAnyRole = (object: TemplateMetadata): boolean => ROLES.some((role) => hasRole(object, role));
 
 /** All the Cluster's Machines, for a group that has a role. */
-export function roleReads(group: Group, known: Inventory): Read[] {
+export function roleReads(group: Group, known: Snapshot): Read[] {
   const [first] = machinesOf(known, group);
   const isInvolved = hasAnyRole(group.templateMetadata) || (first !== undefined && hasAnyRole(first));
   return isInvolved ? [machinesIn(inCluster(group.namespace, group.clusterName))] : [];
 }
 
 /** Rancher's hook takes every deleted Machine out of etcd. It reports no health of members, so Nodes stand in for that. */
-export function etcdQuorum(inventory: Inventory, group: Group, named: readonly Machine[]): Quorum | undefined {
+export function etcdQuorum(snapshot: Snapshot, group: Group, named: readonly Machine[]): Quorum | undefined {
   const runsEtcd = (machine: Machine): boolean => hasRole(machine, 'etcd');
-  if (!named.some(runsEtcd) && !machinesOf(inventory, group).some(runsEtcd)) return undefined;
-  const members = machinesBeside(inventory, group).filter(runsEtcd);
+  if (!named.some(runsEtcd) && !machinesOf(snapshot, group).some(runsEtcd)) return undefined;
+  const members = machinesBeside(snapshot, group).filter(runsEtcd);
   return {members, problemOf: (member) => memberProblem(member, members, []), whyUnsafe: () => undefined};
 }
 
-export function roleFindings(loss: Loss, inventory: Inventory): Finding[] {
+export function roleFindings(loss: Loss, snapshot: Snapshot): Finding[] {
   const sample = allOf(loss).find(hasAnyRole);
   if (!sample) return [];
-  const machines = inventory.labelled(MACHINE, sample.namespace, {[LABEL.clusterName]: sample.clusterName});
-  const basis = inventory.isComplete(MACHINE) ? '' : ' Only the Machines in the dump were counted.';
+  const machines = snapshot.labelled(MACHINE, sample.namespace, {[LABEL.clusterName]: sample.clusterName});
+  const basis = snapshot.isComplete(MACHINE) ? '' : ' Only the Machines in the dump were counted.';
   return ROLES.flatMap((role) => {
-    const tally = tallyOf(role, machines, loss, inventory);
+    const tally = tallyOf(role, machines, loss, snapshot);
     if (tally.losing === 0) return [];
-    const ofEtcd = role === 'etcd' ? etcdFindings(tally, inventory) : [];
+    const ofEtcd = role === 'etcd' ? etcdFindings(tally, snapshot) : [];
     if (tally.left > 0) return ofEtcd;
     const message = `Cluster ${sample.clusterName} would have no Machine with the ${role} role left, in any pool. Rancher then stops managing it${role === 'etcd' ? ', and its data is lost with etcd' : ''}. Add another Machine with that role first.${basis}`;
     return [finding('error', 'role-emptied', message, {machines: tally.candidates}), ...ofEtcd];
@@ -65,14 +65,14 @@ interface Tally {
   readonly left: number;
 }
 
-function tallyOf(role: Role, all: readonly Machine[], loss: Loss, inventory: Inventory): Tally {
+function tallyOf(role: Role, all: readonly Machine[], loss: Loss, snapshot: Snapshot): Tally {
   const inRole = (machines: readonly Machine[]): Machine[] => machines.filter((machine) => hasRole(machine, role));
   const living = inRole(all).filter((machine) => !isDeleting(machine));
   const [sure, possible] = [inRole(loss.sure), inRole(loss.possible)];
   const candidates = [...sure, ...possible];
   const losing = sure.length + Math.min(possible.length, loss.openCount);
   const affected = new Set(candidates.map(({labels}) => labels[POOL_LABEL]));
-  const cluster = living[0] && inventory.get(RANCHER_CLUSTER, living[0].namespace, living[0].clusterName);
+  const cluster = living[0] && snapshot.get(RANCHER_CLUSTER, living[0].namespace, living[0].clusterName);
   const pending = sumBy(cluster?.pools ?? [], ({name, quantity = Infinity}) =>
     affected.has(name) ? 0 : Math.max(countWhere(living, ({labels}) => labels[POOL_LABEL] === name) - quantity, 0),
   );
@@ -80,7 +80,7 @@ function tallyOf(role: Role, all: readonly Machine[], loss: Loss, inventory: Inv
   return {living, deleting, candidates, losing, pending, left: living.length - losing - pending};
 }
 
-function etcdFindings({living, deleting, candidates, losing, pending, left}: Tally, inventory: Inventory): Finding[] {
+function etcdFindings({living, deleting, candidates, losing, pending, left}: Tally, snapshot: Snapshot): Finding[] {
   const atOnce = losing + deleting.length + pending;
   if (atOnce > 1) {
     const machines = [...candidates, ...deleting];
@@ -89,6 +89,6 @@ function etcdFindings({living, deleting, candidates, losing, pending, left}: Tal
     return [finding('error', 'etcd-members', message, {machines})];
   }
   const isSureToGo = ({uid}: Machine): boolean => candidates.length === 1 && candidates[0]?.uid === uid;
-  const ailing = living.filter((one) => !isSureToGo(one) && nodeTrouble(one, inventory.snapshot.now));
+  const ailing = living.filter((one) => !isSureToGo(one) && nodeTrouble(one, snapshot.now));
   return quorumFindings(living.length, left, ailing);
 }

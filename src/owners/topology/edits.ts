@@ -34,7 +34,7 @@ export const TOPOLOGY_EDITS: OwnerEdits = {
   effectsOn: (subject) => {
     const {group, proposal} = subject;
     // A control plane that is not modelled is known only from its Cluster, without its labels.
-    const cluster = proposal.inventory.clusterOf(group);
+    const cluster = proposal.snapshot.clusterOf(group);
     if (!hasLabel(group, LABEL.topologyOwned) && !(isOpaque(group) && cluster?.topology)) return [];
     const edit = proposal.editOf(CLUSTER, group.namespace, group.clusterName);
     const place = cluster?.topology?.clusterClass;

@@ -24,10 +24,10 @@ import {TOPOLOGY_EDITS} from './edits.js';
 export const topologyOwner: Owner = {
   reads: (holder) =>
     isInTopology(holder) ? [{type: CLUSTER, filter: {namespace: holder.namespace, name: holder.clusterName}}] : [],
-  detect: ({holder: group}, inventory) => {
+  detect: ({holder: group}, snapshot) => {
     if (!isInTopology(group)) return undefined;
     const name = group.clusterName;
-    const cluster = inventory.clusterOf(group);
+    const cluster = snapshot.clusterOf(group);
     if (!cluster) {
       const description = `The topology of Cluster ${name}, which was not read, may own the count.`;
       return {owner: {kind: CLUSTER.kind, name, writable: false}, description, field: undefined, holder: undefined};
@@ -48,8 +48,8 @@ export const topologyOwner: Owner = {
     );
   },
   edits: TOPOLOGY_EDITS,
-  drops: (group, inventory) => {
-    const [cluster, entryName] = [inventory.clusterOf(group), topologyEntryName(group)];
+  drops: (group, snapshot) => {
+    const [cluster, entryName] = [snapshot.clusterOf(group), topologyEntryName(group)];
     const list = controllerOf(group).topology?.list;
     if (!cluster?.topology || !list || !entryName || cluster.topology[list].some(({name}) => name === entryName))
       return undefined;

@@ -30,16 +30,16 @@ export function countFindings(scaleDown: OwnedScaleDown, prediction: Prediction)
 }
 
 /** Null under a what-if policy, where it would not do what the plan shows. */
-export function commandToScale({inventory, ownership, desired, policy}: OwnedScaleDown): string | null {
-  return policy ? null : scaleCommand(inventory, ownership, desired);
+export function commandToScale({snapshot, ownership, desired, policy}: OwnedScaleDown): string | null {
+  return policy ? null : scaleCommand(snapshot, ownership, desired);
 }
 
 function ownedElsewhere(scaleDown: OwnedScaleDown, mayAdviseScaling: boolean): Finding[] {
-  const {inventory, group, ownership, desired} = scaleDown;
+  const {snapshot, group, ownership, desired} = scaleDown;
   const {chain, top, field, owner} = ownership;
   const descriptions = chain.flatMap(({description}) => description ?? []);
   if (descriptions.length === 0) return [];
-  const parent = parentOf(inventory, group);
+  const parent = parentOf(snapshot, group);
   const certain = chain.slice(0, chain.indexOf(top) + 1);
   const isOwned = certain.some(({description}) => description);
   const usual = `Scaling ${targetName(group)} directly would be undone, perhaps after Machines are lost.`;
@@ -50,13 +50,13 @@ function ownedElsewhere(scaleDown: OwnedScaleDown, mayAdviseScaling: boolean): F
     mayAdviseScaling && !owner.writable && !parent && desired < from
       ? [`To scale it, ${describeChange(ownership, group, {from, to: desired, machines: []})}`]
       : [];
-  const fix = parent ? commandsFor(inventory, group).explain(parent) : isOwned ? commandToScale(scaleDown) : null;
+  const fix = parent ? commandsFor(snapshot, group).explain(parent) : isOwned ? commandToScale(scaleDown) : null;
   return [finding('info', 'replicas-owned-elsewhere', [...descriptions, bypass, ...change].join(' '), {fix})];
 }
 
-function autoscaled({inventory, group, desired}: OwnedScaleDown): Finding[] {
+function autoscaled({snapshot, group, desired}: OwnedScaleDown): Finding[] {
   // A MachineDeployment copies its annotations to its sets, but the bounds are its own.
-  const top = parentOf(inventory, group) ?? group;
+  const top = parentOf(snapshot, group) ?? group;
   const bounds = controllerOf(group).role === 'workers' ? autoscalerBounds(top) : undefined;
   if (!bounds) return [];
   const {min, max} = bounds;
@@ -80,14 +80,14 @@ function invalidCount({group, desired}: OwnedScaleDown): Finding[] {
 }
 
 /** What else follows from losing the Machines that would go, with this controller and on this platform. */
-function lossFindings({inventory, group, desired}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
+function lossFindings({snapshot, group, desired}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
   if (isUnknown) return [];
   const victims = victimsIn(entries);
   const surplus = countWhere(entries, ({fate}) => fate !== 'deleting') - desired - victims.sure.length;
   const [{undrained}, machines] = [controllerOf(group), allOf(victims)];
   const message = `${undrained ?? ''}. If ${listed(machines, 'or')} runs Pods that matter, drain it yourself first.`;
   return [
-    ...consequencesOf({...victims, openCount: Math.max(surplus, 1)}, inventory),
+    ...consequencesOf({...victims, openCount: Math.max(surplus, 1)}, snapshot),
     ...(undrained && machines.length > 0 ? [finding('warning', 'not-drained', message, {machines})] : []),
   ];
 }

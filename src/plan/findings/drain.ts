@@ -3,7 +3,7 @@ import type {Blocker, Forecast, LostThing, PodForecast} from '../../drain/types.
 import {describeForecast} from '../../drain/words.js';
 import type {Finding} from '../../model/findings.js';
 import {CLUSTER} from '../../model/objects.js';
-import type {Gap} from '../../model/snapshot.js';
+import type {Gap} from '../../model/reading.js';
 import {idOf} from '../../model/workload.js';
 import {listed} from '../../util/words.js';
 

@@ -10,16 +10,16 @@ import type {Finding} from '../../model/findings.js';
 import {listedWith} from '../../util/words.js';
 
 /** The controller's idea of health is narrower than an operator's, so a broken Node can outlive a working one. */
-export function healthFindings({inventory, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
+export function healthFindings({snapshot, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
   const working = withFate(entries, 'delete', 'maybe').filter(
     ({machine, mark}) => !mark && machine.node !== undefined && !nodeAlarm(machine),
   );
   if (isUnknown || working.length === 0) return [];
   const machines = machinesWith(entries, 'keep').filter(nodeAlarm);
   if (machines.length === 0) return [];
-  const troubles = machines.map((machine) => `${machine.name} (${nodeTrouble(machine, inventory.snapshot.now) ?? ''})`);
+  const troubles = machines.map((machine) => `${machine.name} (${nodeTrouble(machine, snapshot.now) ?? ''})`);
   const message = `${listedWith(troubles, 'stays', 'stay')}, while ${describeVictims(victimsIn(working))} despite having a working Node. ${controllerOf(group).ignoresMarks ?? 'A Machine that should go first has to be marked, or named in remove.'}`;
   return [
-    finding('warning', 'unhealthy-stays', message, {machines, fix: commandsFor(inventory, group).describe(machines)}),
+    finding('warning', 'unhealthy-stays', message, {machines, fix: commandsFor(snapshot, group).describe(machines)}),
   ];
 }

@@ -6,29 +6,29 @@ import {machinesOf} from '../../controllers/groups.js';
 import type {Stage} from '../../controllers/machine-api.js';
 import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
 import type {Finding} from '../../model/findings.js';
-import type {Inventory} from '../../model/inventory.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {groupBy} from '../../util/collections.js';
 import {age, listedWith} from '../../util/words.js';
 
 /** A deletion that has reached one of these is only worth a word once it takes longer than usual. */
 const ROUTINE: readonly Stage[] = ['etcd', 'infrastructure', 'bootstrap', 'node', 'error', 'unknown'];
 
-export function holdFindings({inventory, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
+export function holdFindings({snapshot, group}: ScaleDown, {entries, isUnknown}: Prediction): Finding[] {
   // Not every controller counts those that are being deleted.
-  const deleting = machinesOf(inventory, group).filter(isDeleting);
+  const deleting = machinesOf(snapshot, group).filter(isDeleting);
   const picked = isUnknown ? [] : machinesWith(entries, 'delete', 'maybe');
-  return [...deleting.flatMap((machine) => heldNow(inventory, machine)), ...heldOncePicked(inventory, picked)];
+  return [...deleting.flatMap((machine) => heldNow(snapshot, machine)), ...heldOncePicked(snapshot, picked)];
 }
 
-function heldNow(inventory: Inventory, machine: Machine): Finding[] {
-  const {now} = inventory.snapshot;
-  const hold = holdOf(inventory, machine);
+function heldNow(snapshot: Snapshot, machine: Machine): Finding[] {
+  const {now} = snapshot;
+  const hold = holdOf(snapshot, machine);
   const isLate = hold !== undefined && isOverdue(machine, hold, now);
   if (!hold || (!isLate && ROUTINE.includes(hold.stage))) return [];
   const report = reportOf(hold);
   const state = `${machine.name} has been deleting for ${age(now - (machine.deletedAt ?? now))}, and is ${isLate ? 'held up by' : 'waiting for'} ${hold.description}.`;
-  const fix = commandsFor(inventory, machine).deletions(machine);
+  const fix = commandsFor(snapshot, machine).deletions(machine);
   return [
     finding('warning', 'deletion-held', report ? `${state} Its controller says: ${report}` : state, {
       machines: [machine],
@@ -37,9 +37,9 @@ function heldNow(inventory: Inventory, machine: Machine): Finding[] {
   ];
 }
 
-function heldOncePicked(inventory: Inventory, picked: readonly Machine[]): Finding[] {
+function heldOncePicked(snapshot: Snapshot, picked: readonly Machine[]): Finding[] {
   const held = picked.flatMap((machine) => {
-    const hold = holdOf(inventory, machine);
+    const hold = holdOf(snapshot, machine);
     return hold ? [{machine, ...hold}] : [];
   });
   return [...groupBy(held, ({description}) => description)].map(([description, cases]) => {
@@ -48,7 +48,7 @@ function heldOncePicked(inventory: Inventory, picked: readonly Machine[]): Findi
     // Some set-ups keep a hook on every Machine, which is no cause for alarm.
     const fix =
       cases[0]?.stage === 'pause'
-        ? commandsFor(inventory, {namespace: machines[0]?.namespace}).describe(machines)
+        ? commandsFor(snapshot, {namespace: machines[0]?.namespace}).describe(machines)
         : null;
     return finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix});
   });

@@ -6,9 +6,9 @@ import type {Finding} from '../../model/findings.js';
 import {CLUSTER_OPERATOR, DEPLOYMENT} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
 
-export function knowledgeFindings({inventory, group, release}: ScaleDown): Finding[] {
+export function knowledgeFindings({snapshot, group, release}: ScaleDown): Finding[] {
   const findings = release.caveats.map((caveat) => finding('info', 'release-assumed', caveat));
-  const deploymentGap = inventory.gap(release.provider.deployment ? DEPLOYMENT : CLUSTER_OPERATOR);
+  const deploymentGap = snapshot.gap(release.provider.deployment ? DEPLOYMENT : CLUSTER_OPERATOR);
   if (deploymentGap && release.range.from !== release.range.to) {
     const {ownName} = release.provider;
     const what = ownName
@@ -18,12 +18,12 @@ export function knowledgeFindings({inventory, group, release}: ScaleDown): Findi
   }
   const isClusterUnread =
     apiOfObject(group).hasClusters &&
-    !inventory.clusterOf(group) &&
-    !inventory.isKnownMissing(CLUSTER, group.namespace, group.clusterName);
+    !snapshot.clusterOf(group) &&
+    !snapshot.isKnownMissing(CLUSTER, group.namespace, group.clusterName);
   if (isClusterUnread) {
     const absent = {cause: 'the dump does not have it', remedy: 'Add it to the dump.'};
     findings.push(
-      notChecked(`whether Cluster ${group.clusterName} is paused or owns the count`, inventory.gap(CLUSTER) ?? absent),
+      notChecked(`whether Cluster ${group.clusterName} is paused or owns the count`, snapshot.gap(CLUSTER) ?? absent),
     );
   }
   return findings;

@@ -36,7 +36,7 @@ function bypassed({entries}: Prediction): Finding[] {
   return [finding('warning', 'mark-bypassed', message, {machines: [...passedOver, ...victims]})];
 }
 
-function unused({inventory, group, desired, isCountAskedFor}: OwnedScaleDown, {entries, stop}: Prediction): Finding[] {
+function unused({snapshot, group, desired, isCountAskedFor}: OwnedScaleDown, {entries, stop}: Prediction): Finding[] {
   const resuming = new Set(stop && allOf(stop.victims));
   const left = withFate(entries, 'later', 'keep').filter(({mark, machine}) => mark && !resuming.has(machine));
   if (left.length === 0) return [];
@@ -44,15 +44,15 @@ function unused({inventory, group, desired, isCountAskedFor}: OwnedScaleDown, {e
   const message = `${listedWith(machines, 'keeps its mark, which', 'keep their marks, which')} will affect the next scale-down or rollout, including one that the autoscaler starts.`;
   // At a count that nobody asked for, a mark that is not known to be old may be meant for a larger scale-down.
   const isUnwanted =
-    isCountAskedFor || left.every(({mark}) => (ageOfMark(mark, inventory.snapshot.now) ?? 0) >= MARK_IS_FRESH_FOR);
-  const commands = commandsFor(inventory, group);
+    isCountAskedFor || left.every(({mark}) => (ageOfMark(mark, snapshot.now) ?? 0) >= MARK_IS_FRESH_FOR);
+  const commands = commandsFor(snapshot, group);
   const fix = isUnwanted
     ? commands.write('unmark', machines)
     : commands.explain(group, validCountUpTo(group, desired - machines.length));
   return [finding('warning', 'unused-mark', message, {machines, fix})];
 }
 
-function ignored({inventory, group, release}: ScaleDown, {entries}: Prediction): Finding[] {
+function ignored({snapshot, group, release}: ScaleDown, {entries}: Prediction): Finding[] {
   const suspects = entries.filter(({machine}) => machine.hasMarkLikeKey);
   if (suspects.length === 0) return [];
   const keys = new MarkKeys(controllerOf(group).markRules(release.range));
@@ -68,13 +68,13 @@ function ignored({inventory, group, release}: ScaleDown, {entries}: Prediction):
       ? ''
       : ' It neither protects a Machine from a scale-down nor selects it for one.';
     const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.${effect}`;
-    const fix = isKnownMarkKey(key) ? lookAlikeFix(inventory, machines, first.lookAlike, keys) : null;
+    const fix = isKnownMarkKey(key) ? lookAlikeFix(snapshot, machines, first.lookAlike, keys) : null;
     return [finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, fix})];
   });
 }
 
-function inTemplate({inventory, group, release}: ScaleDown): Finding[] {
-  return templateMarks(inventory, group, release).map(({key, cost, fix}) => {
+function inTemplate({snapshot, group, release}: ScaleDown): Finding[] {
+  return templateMarks(snapshot, group, release).map(({key, cost, fix}) => {
     const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so no Machine goes before another because of it.`;
     return finding('warning', 'mark-in-template', cost ? `${message} ${cost}` : message, {fix});
   });

@@ -13,15 +13,15 @@ import {age, listed} from '../../util/words.js';
 const NORMALLY_READY_AFTER = 20 * 60_000;
 
 /** A rollout goes on only as new Machines become available and old ones go. */
-export function stuckRollout({inventory, group}: ScaleDown, prediction: Prediction): Finding[] {
+export function stuckRollout({snapshot, group}: ScaleDown, prediction: Prediction): Finding[] {
   if (!hasFinding(prediction, 'rollout-in-progress')) return [];
-  const {now} = inventory.snapshot;
+  const {now} = snapshot;
   const outdated = new Set(
     prediction.findings.filter(({code}) => code === 'rollout-in-progress').flatMap(({machines}) => machines),
   );
-  const causes = machinesOf(inventory, group).flatMap((machine) => {
+  const causes = machinesOf(snapshot, group).flatMap((machine) => {
     const {name, createdAt = now, deletedAt = now, node, phase} = machine;
-    const hold = isDeleting(machine) ? holdOf(inventory, machine) : undefined;
+    const hold = isDeleting(machine) ? holdOf(snapshot, machine) : undefined;
     if (hold)
       return isOverdue(machine, hold, now)
         ? [{machine, cause: `${name} has been deleting for ${age(now - deletedAt)}, held up by ${hold.description}`}]
@@ -34,6 +34,6 @@ export function stuckRollout({inventory, group}: ScaleDown, prediction: Predicti
   const machines = causes.map(({machine}) => machine);
   const message = `The rollout seems to be stuck: ${listed(causes.map(({cause}) => cause))}.`;
   return causes.length > 0
-    ? [finding('warning', 'rollout-stuck', message, {machines, fix: commandsFor(inventory, group).describe(machines)})]
+    ? [finding('warning', 'rollout-stuck', message, {machines, fix: commandsFor(snapshot, group).describe(machines)})]
     : [];
 }

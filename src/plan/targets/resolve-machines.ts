@@ -1,9 +1,9 @@
 import {allMachines} from '../../controllers/groups.js';
 import {machineTypes} from '../../controllers/registry.js';
 import {BARE_METAL_HOST, TINKERBELL_MACHINE} from '../../model/hosts.js';
-import type {Inventory} from '../../model/inventory.js';
-import {inCapiCluster, type Machine} from '../../model/objects.js';
+import type {Machine} from '../../model/objects.js';
 import {isCalled, type MachineWord} from '../../model/selection.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
 import {listed} from '../../util/words.js';
@@ -15,11 +15,11 @@ export interface Matches {
 }
 
 /** A word that fits several Machines is an error: none of them is guessed. */
-export function matchMachines(inventory: Inventory, words: readonly MachineWord[], capiCluster?: string): Matches {
-  const candidates = allMachines(inventory).filter(inCapiCluster(capiCluster));
+export function matchMachines(snapshot: Snapshot, words: readonly MachineWord[]): Matches {
+  const candidates = allMachines(snapshot).filter(snapshot.isInScope);
   const found = words.map((word) => ({
     word,
-    matches: candidates.filter((machine) => isCalled(inventory, machine, word)),
+    matches: candidates.filter((machine) => isCalled(snapshot, machine, word)),
   }));
   const unclear = found.find(({matches}) => matches.length > 1);
   if (unclear) throw ambiguous(unclear.word.typed, unclear.matches);
@@ -32,16 +32,12 @@ export function matchMachines(inventory: Inventory, words: readonly MachineWord[
   };
 }
 
-export function noSuchMachine(
-  inventory: Inventory,
-  unmatched: readonly MachineWord[],
-  capiCluster?: string,
-): UserError {
+export function noSuchMachine(snapshot: Snapshot, unmatched: readonly MachineWord[]): UserError {
   const [first] = unmatched;
   const gap = [...machineTypes(), BARE_METAL_HOST, TINKERBELL_MACHINE]
-    .map((type) => inventory.gap(type))
+    .map((type) => snapshot.gap(type))
     .find((one) => one?.state === 'unreadable');
-  const known = allMachines(inventory).flatMap(({name, node}) => [
+  const known = allMachines(snapshot).flatMap(({name, node}) => [
     `machine/${name}`,
     ...(node && node !== name ? [`node/${node}`] : []),
   ]);
@@ -49,7 +45,7 @@ export function noSuchMachine(
     `No Machine matches ${listed(
       unmatched.map(({typed}) => `"${typed}"`),
       'or',
-    )} ${whereRead(inventory, capiCluster)}. Nothing was written.`,
+    )} ${whereRead(snapshot)}. Nothing was written.`,
     gap
       ? `Not every name could be looked for: ${gap.cause}. ${gap.remedy}`
       : first && known.length > 0

@@ -2,25 +2,17 @@ import {distance} from 'fastest-levenshtein';
 import {commandsFor, machineArguments} from '../../advice/commands.js';
 import {allGroups, allMachines, dumpCommand, groupOf, groupsWithNode, isOpaque} from '../../controllers/groups.js';
 import {apiOfObject, controllerNamedBy, machineTypes} from '../../controllers/registry.js';
-import type {Inventory} from '../../model/inventory.js';
 import {LABEL} from '../../model/keys.js';
 import {isSameKind, NODE, qualifiedName, targetName} from '../../model/kinds.js';
-import {
-  CLUSTER,
-  controllingReference,
-  hasLabel,
-  inCapiCluster,
-  isGroup,
-  MACHINE,
-  type Group,
-  type Machine,
-} from '../../model/objects.js';
+import {CLUSTER, controllingReference, type Group, hasLabel, isGroup, type Machine, MACHINE} from '../../model/objects.js';
 import {isCalled} from '../../model/selection.js';
-import {isMachineTarget, typesOf, type Target} from '../../model/target.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {isMachineTarget, type Target, typesOf} from '../../model/target.js';
 import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
 import {UserError} from '../../util/errors.js';
 import {compareText} from '../../util/order.js';
 import {listed} from '../../util/words.js';
+
 
 export interface Resolved {
   readonly group: Group;
@@ -28,45 +20,45 @@ export interface Resolved {
 }
 
 /** `capiCluster` narrows the search to one Cluster. */
-export function resolveTarget(inventory: Inventory, target: Target, capiCluster?: string): Resolved {
-  const inScope = inCapiCluster(capiCluster);
+export function resolveTarget(snapshot: Snapshot, target: Target,): Resolved {
+  const inScope = snapshot.isInScope;
   const theOne = <Match extends Group | Machine>(matches: readonly Match[], known: () => string[]): Match => {
     const [match, another] = matches;
-    if (!match) throw notFound(inventory, target, known(), capiCluster);
+    if (!match) throw notFound(snapshot, target, known());
     if (another) throw ambiguous(target.name, matches);
     return match;
   };
-  const groups = isMachineTarget(target) ? [] : groupsCalled(inventory, target).filter(inScope);
-  const machines = groups.length > 0 ? [] : allMachines(inventory).filter(inScope);
+  const groups = isMachineTarget(target) ? [] : groupsCalled(snapshot, target).filter(inScope);
+  const machines = groups.length > 0 ? [] : allMachines(snapshot).filter(inScope);
   const mayBeMachine = isMachineTarget(target) || !target.type;
-  const matches = mayBeMachine ? machines.filter((machine) => isCalled(inventory, machine, target)) : [];
+  const matches = mayBeMachine ? machines.filter((machine) => isCalled(snapshot, machine, target)) : [];
   if (isMachineTarget(target) || matches.length > 0) {
     const known = (): string[] =>
       target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machineArguments(machines);
     const pools =
-      matches.length === 0 && target.type === NODE ? groupsWithNode(inventory, target.name).filter(inScope) : [];
+      matches.length === 0 && target.type === NODE ? groupsWithNode(snapshot, target.name).filter(inScope) : [];
     if (pools.length > 0) return {group: theOne(pools, known)};
     const focus = theOne(matches, known);
-    return {group: groupOfMachine(inventory, focus), focus};
+    return {group: groupOfMachine(snapshot, focus), focus};
   }
   const known = (): string[] => [
-    ...allGroups(inventory).filter(inScope).map(targetName),
-    ...machineArguments(allMachines(inventory).filter(({name}) => name === target.name)),
+    ...allGroups(snapshot).filter(inScope).map(targetName),
+    ...machineArguments(allMachines(snapshot).filter(({name}) => name === target.name)),
   ];
   return {group: theOne(groups, known)};
 }
 
-export function groupOfMachine(inventory: Inventory, machine: Machine): Group {
-  const group = groupOf(inventory, machine);
+export function groupOfMachine(snapshot: Snapshot, machine: Machine): Group {
+  const group = groupOf(snapshot, machine);
   if (group) return group;
   const owner = controllingReference(machine);
-  const gap = owner && !isSameKind(owner, CLUSTER) && inventory.gap(controllerNamedBy(owner)?.type ?? CLUSTER);
+  const gap = owner && !isSameKind(owner, CLUSTER) && snapshot.gap(controllerNamedBy(owner)?.type ?? CLUSTER);
   if (gap)
     throw new UserError(
       `Machine ${machine.name} belongs to ${owner.kind} ${owner.name}, but ${gap.cause}.`,
       gap.remedy,
     );
-  if (isStandAlone(machine)) throw standAlone(inventory, machine);
+  if (isStandAlone(machine)) throw standAlone(snapshot, machine);
   const why = owner ? `its owner, ${owner.kind} ${owner.name}, is not there or does not select it` : 'it has no owner';
   throw new UserError(
     `No group counts Machine ${machine.name}: ${why}.`,
@@ -78,11 +70,11 @@ function isStandAlone({owners}: Machine): boolean {
   return owners.length > 0 && owners.every((owner) => isSameKind(owner, CLUSTER));
 }
 
-function standAlone(inventory: Inventory, machine: Machine): UserError {
+function standAlone(snapshot: Snapshot, machine: Machine): UserError {
   const problem = `Machine ${machine.name} belongs to no group: only Cluster ${machine.clusterName} owns it, so no count covers it and no scale-down will pick it.`;
   const way = hasLabel(machine, LABEL.controlPlane)
     ? 'The way to remove it is to delete it. It is a control plane Machine, so first make sure that the others hold quorum without it.'
-    : `To remove it, delete it. Nothing will replace it: ${commandsFor(inventory, machine).delete(machine)}`;
+    : `To remove it, delete it. Nothing will replace it: ${commandsFor(snapshot, machine).delete(machine)}`;
   return new UserError(problem, way);
 }
 
@@ -97,32 +89,31 @@ export function ambiguous(word: string, matches: readonly (Group | Machine)[]): 
 }
 
 function notFound(
-  inventory: Inventory,
+  snapshot: Snapshot,
   target: Target,
   known: readonly string[],
-  capiCluster: string | undefined,
 ): UserError {
   const {type} = target;
   const noun = type?.kind ?? 'group';
-  const problem = `There is no ${noun} "${target.name}" ${whereRead(inventory, capiCluster)}.`;
+  const problem = `There is no ${noun} "${target.name}" ${whereRead(snapshot)}.`;
   const sources = typesOf(target).flatMap((one) => {
     if (one.kind === MACHINE.kind || ownerTargetOf(target)) return one;
     return isMachineTarget(target) ? machineTypes() : isOpaque({type: one}) ? CLUSTER : one;
   });
-  const gaps = sources.map((one) => inventory.gap(one));
+  const gaps = sources.map((one) => snapshot.gap(one));
   const gap = gaps.every(Boolean) ? gaps[0] : gaps.find((one) => one?.state === 'unreadable');
   if (gap) return new UserError(`Cannot look for ${noun} "${target.name}": ${gap.cause}.`, gap.remedy);
   if (known.length > 0) return new UserError(problem, `Nearest: ${nearest(target.name, known).join(', ')}`);
-  const {origin} = inventory.snapshot;
+  const {origin} = snapshot;
   return new UserError(
     problem,
     origin.isLive
-      ? `Check the namespace (-n), or list the groups of all namespaces: ${commandsFor(inventory, {namespace: undefined}).explain()}`
-      : `Check -n, or make a fuller dump: ${dumpCommand(origin.namespace, inventory)}`,
+      ? `Check the namespace (-n), or list the groups of all namespaces: ${commandsFor(snapshot, {namespace: undefined}).explain()}`
+      : `Check -n, or make a fuller dump: ${dumpCommand(origin.namespace, snapshot)}`,
   );
 }
 
-export function whereRead({snapshot: {origin}}: Inventory, capiCluster?: string): string {
+export function whereRead({origin, capiCluster}: Snapshot): string {
   const cluster = capiCluster === undefined ? [] : [`Cluster ${capiCluster}`];
   const namespace = origin.namespace === undefined ? [] : [`namespace ${origin.namespace}`];
   return `in ${[...cluster, ...namespace, origin.description].join(' of ')}`;

@@ -13,7 +13,7 @@ import type {Area} from './lines.js';
 
 export function headerLine({state, backend: {session}}: Store, {width, colours}: Area): string {
   const {fleet, open, staleness} = state;
-  const {description, namespace, isLive} = fleet.inventory.snapshot.origin;
+  const {description, namespace, isLive} = fleet.snapshot.origin;
   const rows = open ? undefined : fleetList(state);
   const group = rows && (rows.items[rows.index]?.group ?? fleet.groups[0]);
   const plan = rankingOf(state)?.plan ?? (group && fleet.defaultPlan(group));

@@ -72,8 +72,8 @@ function foundLine({name, node, namespace}: Machine, group: Group | undefined): 
 }
 
 function whyEmpty({fleet, groups, namespaces}: State): string[] {
-  const where = whereRead(fleet.inventory);
-  const isNarrowed = fleet.inventory.snapshot.origin.namespace !== undefined;
+  const where = whereRead(fleet.snapshot);
+  const isNarrowed = fleet.snapshot.origin.namespace !== undefined;
   if (groups.filter)
     return [
       `No group, Machine or Node matches ${where}.`,
@@ -93,7 +93,7 @@ export function GroupsScreen({state, area}: {readonly state: State; readonly are
   const {fleet} = state;
   const {items, index} = fleetList(state);
   const columns = useMemo(() => columnsFor(state, area), [fleet, width]);
-  const unlisted = useMemo(() => unlistedGroups(fleet.inventory), [fleet]);
+  const unlisted = useMemo(() => unlistedGroups(fleet.snapshot), [fleet]);
   const findingsHeight = Math.max(Math.floor(height / 5), 2);
   const rowsHeight = Math.max(height - findingsHeight - 4, 1);
   const top = useScroll(index, rowsHeight, items.length);

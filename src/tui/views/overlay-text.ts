@@ -66,7 +66,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
     }
     case 'confirm': {
       const {operation, machines, namespace, writes, outcomes, findings, isRefused, command, reason} = overlay.proposal;
-      const {description} = state.fleet.inventory.snapshot.origin;
+      const {description} = state.fleet.snapshot.origin;
       const title = `${isRefused ? 'Refused: ' : ''}${operation} ${counted(machines.length, 'Machine')}`;
       const news = overlay.hasChanged ? [area.colours.bold('The plan changed. Read it again.')] : [];
       const whatIf = state.open?.whatIf.policy

@@ -2,10 +2,10 @@
 
 import {isOpaque} from '../../../controllers/groups.js';
 import type {Finding} from '../../../model/findings.js';
-import type {Inventory} from '../../../model/inventory.js';
 import {targetName} from '../../../model/kinds.js';
 import type {Group, Machine} from '../../../model/objects.js';
 import type {ReplaceNote} from '../../../model/replace-note.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import type {Replacement} from '../../../operations/replacement/replacement.js';
 import {othersThan, whatIsLacking} from '../../../operations/replacement/successors.js';
 import type {ReplaceBatchStep} from '../../../operations/steps.js';
@@ -15,15 +15,15 @@ import {followUntil, withinTime} from '../follow.js';
 
 /** The batch and its group as they are now. */
 export function batchNow(
-  inventory: Inventory,
+  snapshot: Snapshot,
   {replacement, machines}: ReplaceBatchStep,
 ): {group: Group; present: Machine[]; now: Replacement} {
-  const group = isOpaque(replacement.group) ? replacement.group : inventory.find(replacement.group);
+  const group = isOpaque(replacement.group) ? replacement.group : snapshot.find(replacement.group);
   if (!group) throw new Stop('refused', `${targetName(replacement.group)} was deleted or recreated meanwhile.`);
   return {
     group,
-    present: machines.flatMap((machine) => inventory.find(machine) ?? []),
-    now: {...replacement, group, field: countFieldOf(inventory, group)},
+    present: machines.flatMap((machine) => snapshot.find(machine) ?? []),
+    now: {...replacement, group, field: countFieldOf(snapshot, group)},
   };
 }
 
@@ -36,24 +36,17 @@ export async function awaitSuccessors(
   step: ReplaceBatchStep,
   note: ReplaceNote,
   run: Run,
-  check: (inventory: Inventory) => string | undefined,
+  check: (snapshot: Snapshot) => string | undefined,
 ): Promise<Machine[]> {
   const {replacement, machines, timeout} = step;
   let [lacking, others]: [string | undefined, Machine[]] = ['a first look at the group', []];
-  const isDone = (inventory: Inventory): boolean => {
-    const {group} = batchNow(inventory, step);
-    run.journal.observe(inventory, machines);
+  const isDone = (snapshot: Snapshot): boolean => {
+    const {group} = batchNow(snapshot, step);
+    run.journal.observe(snapshot, machines);
     const latest =
-      check(inventory) ??
-      whatIsLacking(
-        inventory,
-        group,
-        machines,
-        note,
-        quorumOf(inventory, group, machines, replacement.request.capiVersion),
-      );
+      check(snapshot) ?? whatIsLacking(snapshot, group, machines, note, quorumOf(snapshot, group, machines));
     if (latest && latest !== lacking) run.hooks.onStatus?.(`Waiting for ${latest}.`);
-    [lacking, others] = [latest, othersThan(inventory, group, machines)];
+    [lacking, others] = [latest, othersThan(snapshot, group, machines)];
     return latest === undefined;
   };
   if (await withinTime(run.session, timeout, (signal) => followUntil(run.session, replacement.group, signal, isDone)))

@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import type {Inventory} from '../../../model/inventory.js';
 import {targetName} from '../../../model/kinds.js';
 import {isDeleting, type Machine} from '../../../model/objects.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {progressOf} from '../../../operations/removal/progress.js';
 import {deletionRefusals} from '../../../operations/replacement/guards.js';
 import {noteFor, othersThan} from '../../../operations/replacement/successors.js';
@@ -16,17 +16,17 @@ import {awaitSuccessors, batchNow, refuseIfAny} from './batch.js';
 import {leaveBookmark, writeNotes} from './notes.js';
 
 /** Deletes the batch, and waits until it is gone and its successors are Ready. The count is never touched. */
-export async function deleteBatch(step: ReplaceBatchStep, inventory: Inventory, run: Run): Promise<Machine[]> {
+export async function deleteBatch(step: ReplaceBatchStep, snapshot: Snapshot, run: Run): Promise<Machine[]> {
   const {replacement, machines, wait} = step;
-  const {group, present, now} = batchNow(inventory, step);
+  const {group, present, now} = batchNow(snapshot, step);
   const living = present.filter((machine) => !isDeleting(machine));
   const earlier = machines === replacement.batches[0] ? replacement.resumed : undefined;
-  const note = earlier ? {...earlier, raisedTo: undefined} : noteFor(inventory, replacement, machines, undefined);
-  const others = othersThan(inventory, group, machines);
+  const note = earlier ? {...earlier, raisedTo: undefined} : noteFor(snapshot, replacement, machines, undefined);
+  const others = othersThan(snapshot, group, machines);
   if (living.length > 0) {
     if ((now.field?.replicas ?? note.replicas) !== note.replicas)
       throw new Stop('refused', `The count of ${targetName(group)} changed after the plan was made.`);
-    refuseIfAny(deletionRefusals(inventory, now, living), now);
+    refuseIfAny(deletionRefusals(snapshot, now, living), now);
     await writeNotes(living, note, run);
     await leaveBookmark(step, others, note, run);
     for (const machine of living) await deleteGuarded(step, machine, run);
@@ -56,16 +56,16 @@ async function deleteGuarded(step: ReplaceBatchStep, old: Machine, run: Run): Pr
   const {session, journal} = run;
   let failure: UserError | undefined;
   for (let attempt = 0; ; attempt++) {
-    const inventory = await lookAgain(run, {group: step.replacement.group, named: [old]});
-    const machine = inventory.find(old);
+    const snapshot = await lookAgain(run, {group: step.replacement.group, named: [old]});
+    const machine = snapshot.find(old);
     if (!machine || isDeleting(machine)) return journal.recordMark('delete', old, attempt > 0 ? 'done' : 'not-needed');
     if (attempt >= MAX_ATTEMPTS || (failure && !isWorthResending(failure)))
       throw (
         failure ??
         new UserError(`The deletion of ${old.name} was accepted, but does not show.`, 'Check any gateway in between.')
       );
-    const {now} = batchNow(inventory, step);
-    refuseIfAny(deletionRefusals(inventory, now, [machine]), now);
+    const {now} = batchNow(snapshot, step);
+    refuseIfAny(deletionRefusals(snapshot, now, [machine]), now);
     session.signal?.throwIfAborted();
     journal.recordMark('delete', old, 'unknown');
     failure = await deleteMachine(session, machine).then(

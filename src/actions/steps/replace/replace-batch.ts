@@ -46,15 +46,15 @@ export const replaceBatch: StepHandler<ReplaceBatchStep> = {
 
   perform: async (step, run) => {
     const {replacement, machines, tally, wait} = step;
-    const inventory = await lookAgain(run, {...replacement, named: machines});
+    const snapshot = await lookAgain(run, {...replacement, named: machines});
     const before = new Set(
-      othersThan(inventory, replacement.group, [])
+      othersThan(snapshot, replacement.group, [])
         .filter(hasReadyNode)
         .map(({uid}) => uid),
     );
     const others = await (methodFor(replacement, machines) === 'surge' ? surgeBatch : deleteBatch)(
       step,
-      inventory,
+      snapshot,
       run,
     );
     const successors = namesOf(others.filter(({uid}) => !before.has(uid)).slice(-Math.max(machines.length, 1)));

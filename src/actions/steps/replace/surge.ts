@@ -2,9 +2,9 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {isMarked} from '../../../controllers/common/marks.js';
 import {markKeysOf} from '../../../controllers/groups.js';
 import {hasStatus} from '../../../kube/api-errors.js';
-import type {Inventory} from '../../../model/inventory.js';
 import {targetName} from '../../../model/kinds.js';
 import {type Group, isDeleting, type Machine} from '../../../model/objects.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import type {CountWrite} from '../../../operations/removal/writes.js';
 import {noteConflicts, surgeRefusals} from '../../../operations/replacement/guards.js';
 import {surgeOf} from '../../../operations/replacement/replacement.js';
@@ -23,13 +23,13 @@ import {awaitSuccessors, batchNow, refuseIfAny} from './batch.js';
 import {leaveBookmark, writeNotes} from './notes.js';
 
 /** Notes the count, raises it, waits for the successors, and removes the batch. A second run joins in wherever that stands. */
-export async function surgeBatch(step: ReplaceBatchStep, inventory: Inventory, run: Run): Promise<Machine[]> {
+export async function surgeBatch(step: ReplaceBatchStep, snapshot: Snapshot, run: Run): Promise<Machine[]> {
   const {replacement, machines, wait, timeout} = step;
   const {journal} = run;
-  const {group, present, now} = batchNow(inventory, step);
+  const {group, present, now} = batchNow(snapshot, step);
   const begun =
     machines === replacement.batches[0] && replacement.resumed?.role === 'batch' ? replacement.resumed : undefined;
-  const note = begun ?? noteFor(inventory, replacement, machines, replacement.replicas + machines.length);
+  const note = begun ?? noteFor(snapshot, replacement, machines, replacement.replicas + machines.length);
   const {up, down} = surgeOf(now, machines, note.raisedTo);
   if (begun) {
     for (const machine of machines) journal.recordMark('note', machine, 'not-needed');
@@ -37,16 +37,16 @@ export async function surgeBatch(step: ReplaceBatchStep, inventory: Inventory, r
   } else {
     if (present.length < machines.length || present.some(isDeleting) || now.field?.replicas !== replacement.replicas)
       throw new Stop('refused', `The Machines or the count of ${targetName(group)} changed after the plan was made.`);
-    refuseIfAny(surgeRefusals(inventory, now, present), now);
+    refuseIfAny(surgeRefusals(snapshot, now, present), now);
     await writeNotes(present, note, run);
     await raiseCount(step, up, run);
   }
 
   // An earlier run may have lowered the count again already.
   const isLowered = begun !== undefined && now.field?.replicas === note.replicas;
-  let others = othersThan(inventory, group, machines);
+  let others = othersThan(snapshot, group, machines);
   if (!isLowered) {
-    journal.backOut = backOutCommand(inventory, group, machines, note);
+    journal.backOut = backOutCommand(snapshot, group, machines, note);
     others = await awaitSuccessors(step, note, run, (seen) => {
       const current = batchNow(seen, step);
       const count = current.now.field?.replicas;
@@ -78,8 +78,8 @@ export async function surgeBatch(step: ReplaceBatchStep, inventory: Inventory, r
   return others;
 }
 
-function isLeaving(inventory: Inventory, group: Group, machine: Machine): boolean {
-  return isDeleting(machine) || isMarked(machine, markKeysOf(inventory, group, undefined).ofAnyRelease);
+function isLeaving(snapshot: Snapshot, group: Group, machine: Machine): boolean {
+  return isDeleting(machine) || isMarked(machine, markKeysOf(snapshot, group).ofAnyRelease);
 }
 
 /** Every attempt follows a look of its own, and is tied to the version that it saw. */
@@ -87,8 +87,8 @@ async function raiseCount(step: ReplaceBatchStep, up: CountWrite, run: Run): Pro
   const {session, journal} = run;
   let [failures, isInDoubtYet]: [UserError[], boolean] = [[], false];
   for (;;) {
-    const inventory = await lookAgain(run, up);
-    const {now, present} = batchNow(inventory, step);
+    const snapshot = await lookAgain(run, up);
+    const {now, present} = batchNow(snapshot, step);
     if (isInDoubtYet && now.field?.replicas === up.count.to) return journal.recordCount(up, 'done');
     const last = failures.at(-1);
     const isOvertaken = (error: UserError): boolean => hasStatus(error, 409, 422);
@@ -97,7 +97,7 @@ async function raiseCount(step: ReplaceBatchStep, up: CountWrite, run: Run): Pro
       (failures.length >= MAX_PINNED_ATTEMPTS ||
         countWhere(failures, (one) => !isOvertaken(one)) >= MAX_ATTEMPTS ||
         !(isOvertaken(last) || isWorthResending(last)));
-    const conflicts = noteConflicts(inventory, {...now, named: present, resumed: undefined});
+    const conflicts = noteConflicts(snapshot, {...now, named: present, resumed: undefined});
     if (isHopeless || conflicts.length > 0 || now.field?.replicas !== up.count.from) {
       // The notes have to stay for as long as the raise may still land.
       if (!isInDoubtYet) await writeNotes(present, null, run);

@@ -19,7 +19,7 @@ export function controlPlaneFindings(scaleDown: ScaleDown, step: ControlPlaneSte
   ];
 }
 
-function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding[] {
+function blocked({snapshot, group}: ScaleDown, step: ControlPlaneStep): Finding[] {
   const {stepCount, firstPicks, blockedPicks, awaitingRemediation} = step;
   if (stepCount === 0) return [];
   if (step.probesWorkload) {
@@ -42,7 +42,7 @@ function blocked({inventory, group}: ScaleDown, step: ControlPlaneStep): Finding
   const advice = isFreedByMark
     ? ' Repair it, or if it should go, have it deleted first: the checks allow that once it is marked.'
     : '';
-  const fix = machines.length > 0 ? commandsFor(inventory, group).describe(machines) : null;
+  const fix = machines.length > 0 ? commandsFor(snapshot, group).describe(machines) : null;
   const message = `The controller's health checks (its preflight checks) hold up the first deletion: ${listed(problems)}.${advice}`;
   return [finding('error', 'preflight-blocked', message, {machines, fix})];
 }

@@ -3,7 +3,7 @@ import {conditionOf} from '../../../model/conditions.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import {kindId} from '../../../model/kinds.js';
 import type {ApiObject, Group, Machine, Reference} from '../../../model/objects.js';
-import type {Gap} from '../../../model/snapshot.js';
+import type {Gap} from '../../../model/reading.js';
 
 export type Freshness =
   | {readonly state: 'up-to-date'}

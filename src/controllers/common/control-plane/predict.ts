@@ -16,12 +16,12 @@ import {runControlPlane, type ControlPlaneStep, type Turn} from './sequence.js';
 
 /** `assess` gives one release's view of the control plane. */
 export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Cluster) => Assessment): Prediction {
-  const {inventory, group: controlPlane, desired} = scaleDown;
-  const cluster = inventory.clusterOf(controlPlane);
+  const {snapshot, group: controlPlane, desired} = scaleDown;
+  const cluster = snapshot.clusterOf(controlPlane);
   if (!cluster) throw new Error('a control plane is only planned together with its Cluster');
   const step = runControlPlane(withChange(assess(cluster), controlPlane), desired);
 
-  const {now} = inventory.snapshot;
+  const {now} = snapshot;
   const markOf = (machine: Machine): Entry['mark'] => effectiveMark(machine, step.rules);
   const deleting = step.deleting.map((machine): Entry => ({machine, mark: markOf(machine), ...ALREADY_DELETING}));
   const living = step.sequence.map((turn): Entry => {
@@ -40,7 +40,7 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
   });
 
   const victims = victimsIn(living);
-  const isPaused = pauseOf(inventory, controlPlane) !== undefined;
+  const isPaused = pauseOf(snapshot, controlPlane) !== undefined;
   if (isDeleting(controlPlane) && !isPaused) {
     return {
       ...PLAIN_PREDICTION,
@@ -52,7 +52,7 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
   if (isPaused || step.stall) {
     const stall = isPaused ? undefined : step.stall;
     const cause = (going: Victims): Finding[] => [
-      stall ? stalledFinding(controlPlane, stall, going) : pausedFinding(inventory, controlPlane, going),
+      stall ? stalledFinding(controlPlane, stall, going) : pausedFinding(snapshot, controlPlane, going),
     ];
     const kept = living.map((entry): Entry => ({
       ...entry,

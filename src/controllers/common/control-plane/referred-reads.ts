@@ -1,9 +1,9 @@
 /** Reads the objects that members refer to, such as their infrastructure machines, in as few lists as will do. */
-import type {Inventory} from '../../../model/inventory.js';
 import {LABEL} from '../../../model/keys.js';
 import {kindId} from '../../../model/kinds.js';
 import type {Identity, Machine, Reference} from '../../../model/objects.js';
-import {inCluster, type Filter, type Read, type ReadRound} from '../../../model/reads.js';
+import {type Filter, inCluster, type Read, type ReadRound} from '../../../model/reads.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {groupBy} from '../../../util/collections.js';
 
 interface Wanted extends Reference, Identity {
@@ -12,10 +12,10 @@ interface Wanted extends Reference, Identity {
 
 /** Two rounds: by the labels that such objects normally carry, and then without them for any that did not turn up. */
 export function referredReads<About>(
-  referrers: (about: About, known: Inventory) => readonly Machine[],
+  referrers: (about: About, known: Snapshot) => readonly Machine[],
   references: (machine: Machine) => readonly (Reference | undefined)[],
 ): ReadRound<About>[] {
-  const wantedByKind = (about: About, known: Inventory): Wanted[][] => {
+  const wantedByKind = (about: About, known: Snapshot): Wanted[][] => {
     const wanted = referrers(about, known).flatMap((machine) =>
       references(machine).flatMap((one) =>
         one ? [{...one, namespace: machine.namespace, clusterName: machine.clusterName}] : [],
@@ -35,17 +35,11 @@ export function referredReads<About>(
   return [byLabels, withoutLabels];
 }
 
-function narrowest(
-  [first, ...others]: readonly Wanted[],
-  known: Inventory,
-  adjust: (filter: Filter) => Filter,
-): Read[] {
+function narrowest([first, ...others]: readonly Wanted[], known: Snapshot, adjust: (filter: Filter) => Filter): Read[] {
   if (!first) return [];
   const isOneCluster = others.every(
     (one) => one.clusterName === first.clusterName && one.namespace === first.namespace,
   );
-  const filter = isOneCluster
-    ? inCluster(first.namespace, first.clusterName)
-    : {namespace: known.snapshot.origin.namespace};
+  const filter = isOneCluster ? inCluster(first.namespace, first.clusterName) : {namespace: known.origin.namespace};
   return [{type: first, filter: adjust(filter), takesAnyKind: true}];
 }

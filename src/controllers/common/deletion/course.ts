@@ -1,4 +1,3 @@
-import type {Inventory} from '../../../model/inventory.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import type {ApiKind} from '../../../model/kinds.js';
 import {
@@ -7,13 +6,13 @@ import {
   hasAnnotation,
   isDeleting,
   isGroup,
-  MACHINE,
   type Machine,
+  MACHINE,
 } from '../../../model/objects.js';
-import type {Gap} from '../../../model/snapshot.js';
+import type {Gap} from '../../../model/reading.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {DRAIN_RULE} from '../../../model/workload.js';
 import {remember} from '../../../util/collections.js';
-import type {ParsedVersion} from '../../../util/version.js';
 import type {Course, DeletionContext, DrainRules} from '../../machine-api.js';
 import {controlPlaneMachines} from '../control-plane/members.js';
 import {CORE_PROVIDER} from '../release/cluster-api.js';
@@ -50,18 +49,14 @@ const DELETION_RULES = new Timeline<DeletionRules>(
   ],
 );
 
-export function coursesInClusterApi(
-  sample: Machine,
-  context: DeletionContext,
-  stated: ParsedVersion | undefined,
-): ((machine: Machine) => Course)[] {
-  const {range} = detectRelease(context.inventory, CORE_PROVIDER, sample, stated);
+export function coursesInClusterApi(sample: Machine, context: DeletionContext): ((machine: Machine) => Course)[] {
+  const {range} = detectRelease(context.snapshot, CORE_PROVIDER, sample);
   return DELETION_RULES.rulesDuring(range).map((rules) => (machine) => courseOf(machine, rules, context));
 }
 
 /** Upstream: `reconcileDelete`, with `isNodeDrainAllowed` and `isNodeVolumeDetachingAllowed`. */
-function courseOf(machine: Machine, rules: DeletionRules, {inventory, isEtcdHook}: DeletionContext): Course {
-  const {now} = inventory.snapshot;
+function courseOf(machine: Machine, rules: DeletionRules, {snapshot, isEtcdHook}: DeletionContext): Course {
+  const {now} = snapshot;
   const timeLeft = (phase: 'drain' | 'volumes', timeout: number | undefined): number | undefined =>
     timeout && Math.max((deadlineOf(machine, phase) ?? now + timeout) - now, 0);
   const [drainTimeLeft, volumeTimeLeft] = [
@@ -69,7 +64,7 @@ function courseOf(machine: Machine, rules: DeletionRules, {inventory, isEtcdHook
     timeLeft('volumes', machine.deletion.volumeTimeout),
   ];
   const looksUpNode = machine.node === undefined && machine.providerID !== undefined && rules.looksUpNode;
-  const untouched = machine.node === undefined && !looksUpNode ? 'it has no Node' : whyNodeIsLeft(machine, inventory);
+  const untouched = machine.node === undefined && !looksUpNode ? 'it has no Node' : whyNodeIsLeft(machine, snapshot);
   const past = untouched ?? whyPastDraining(machine, rules, now);
   const excluded = hasAnnotation(machine, ANNOTATION.excludeDrain)
     ? `it has the annotation ${ANNOTATION.excludeDrain}`
@@ -80,7 +75,7 @@ function courseOf(machine: Machine, rules: DeletionRules, {inventory, isEtcdHook
     : whyNotDrained;
   return {
     rules,
-    pause: deletionPause(machine, inventory),
+    pause: deletionPause(machine, snapshot),
     preDrainHooks: untouched ? [] : hooksOn(machine, ANNOTATION.preDrainHook, () => true),
     preTerminateHooks: hooksOn(machine, ANNOTATION.preTerminateHook, (key) => !isEtcdHook(key)),
     whyNotDrained,
@@ -89,22 +84,22 @@ function courseOf(machine: Machine, rules: DeletionRules, {inventory, isEtcdHook
     // While the wait was part of the drain, that timeout ended both.
     volumeTimeLeft: rules.hasOwnVolumeWait ? volumeTimeLeft : drainTimeLeft && 0,
     looksUpNode,
-    gaps: machine.node === undefined && !looksUpNode ? [] : gapsFor(machine, rules, inventory),
+    gaps: machine.node === undefined && !looksUpNode ? [] : gapsFor(machine, rules, snapshot),
   };
 }
 
 /** Upstream: `isDeleteNodeAllowed`. */
-function whyNodeIsLeft(machine: Machine, inventory: Inventory): string | undefined {
-  const cluster = inventory.clusterOf(machine);
+function whyNodeIsLeft(machine: Machine, snapshot: Snapshot): string | undefined {
+  const cluster = snapshot.clusterOf(machine);
   const reference = cluster?.controlPlaneRef;
-  const controlPlane = reference && inventory.get(reference, machine.namespace, reference.name);
+  const controlPlane = reference && snapshot.get(reference, machine.namespace, reference.name);
   if (cluster && isDeleting(cluster)) return 'its Cluster is being deleted';
   if (controlPlane && isDeleting(controlPlane)) return 'its control plane is being deleted';
-  const members = inventory.memo(whyNodeIsLeft, () => new Map<string, Machine[]>());
+  const members = snapshot.memo(whyNodeIsLeft, () => new Map<string, Machine[]>());
   const others = remember(members, `${machine.namespace}/${machine.clusterName}`, () =>
-    controlPlaneMachines(inventory, machine),
+    controlPlaneMachines(snapshot, machine),
   ).filter((one) => !isDeleting(one) && one.uid !== machine.uid);
-  const isKnown = controlPlaneGap(machine, inventory) === undefined;
+  const isKnown = controlPlaneGap(machine, snapshot) === undefined;
   return others.length === 0 && isKnown && !controlPlane?.isHostedControlPlane
     ? 'its Cluster has no other control plane Machine'
     : undefined;
@@ -119,27 +114,27 @@ function whyPastDraining(machine: Machine, rules: DeletionRules, now: number): s
   return rules.neverGoesBack && isPast ? 'its deletion is past the drain' : undefined;
 }
 
-function controlPlaneGap(machine: Machine, inventory: Inventory): Gap | undefined {
+function controlPlaneGap(machine: Machine, snapshot: Snapshot): Gap | undefined {
   const lacking = (what: string): Gap => ({cause: `the dump does not have ${what}`, remedy: 'Add that to the dump.'});
   const unreadable = (type: ApiKind): Gap | undefined =>
-    inventory.gap(type)?.state === 'unreadable' ? inventory.gap(type) : undefined;
-  const cluster = inventory.clusterOf(machine);
+    snapshot.gap(type)?.state === 'unreadable' ? snapshot.gap(type) : undefined;
+  const cluster = snapshot.clusterOf(machine);
   if (!cluster) return unreadable(CLUSTER) ?? lacking(`Cluster ${machine.clusterName}`);
   const reference = cluster.controlPlaneRef;
-  const controlPlane = reference && inventory.get(reference, machine.namespace, reference.name);
-  if (reference && !controlPlane && !inventory.isComplete(reference))
+  const controlPlane = reference && snapshot.get(reference, machine.namespace, reference.name);
+  if (reference && !controlPlane && !snapshot.isComplete(reference))
     return unreadable(reference) ?? lacking(`the control plane, ${reference.kind} ${reference.name}`);
   const isShort =
-    !inventory.isComplete(MACHINE) &&
+    !snapshot.isComplete(MACHINE) &&
     isGroup(controlPlane) &&
-    controlPlane.statusReplicas > controlPlaneMachines(inventory, machine).length;
+    controlPlane.statusReplicas > controlPlaneMachines(snapshot, machine).length;
   return unreadable(MACHINE) ?? (isShort ? lacking("all the control plane's Machines") : undefined);
 }
 
-function gapsFor(machine: Machine, rules: DeletionRules, inventory: Inventory): Gap[] {
-  const ofRules = inventory.gap(DRAIN_RULE);
+function gapsFor(machine: Machine, rules: DeletionRules, snapshot: Snapshot): Gap[] {
+  const ofRules = snapshot.gap(DRAIN_RULE);
   return [
-    controlPlaneGap(machine, inventory) ?? [],
+    controlPlaneGap(machine, snapshot) ?? [],
     rules.isOwnDrain && ofRules?.state === 'unreadable' ? ofRules : [],
   ].flat();
 }

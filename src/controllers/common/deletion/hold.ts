@@ -1,8 +1,8 @@
 import {conditionOf} from '../../../model/conditions.js';
-import type {Inventory} from '../../../model/inventory.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import {hasAnnotation, isDeleting, type Machine} from '../../../model/objects.js';
-import {hookHold, type DeletionContext, type Hold, type Hook, type Stage} from '../../machine-api.js';
+import type {Snapshot} from '../../../model/snapshot.js';
+import {type DeletionContext, type Hold, type Hook, hookHold, type Stage} from '../../machine-api.js';
 
 export function hooksOn({annotations}: Machine, prefix: string, isWanted: (key: string) => boolean): Hook[] {
   return Object.keys(annotations)
@@ -10,9 +10,9 @@ export function hooksOn({annotations}: Machine, prefix: string, isWanted: (key: 
     .map((name) => ({name, owner: annotations[name] || undefined}));
 }
 
-export function deletionPause(machine: Machine, inventory: Inventory): string | undefined {
+export function deletionPause(machine: Machine, snapshot: Snapshot): string | undefined {
   if (hasAnnotation(machine, ANNOTATION.paused)) return `the annotation ${ANNOTATION.paused}`;
-  return inventory.clusterOf(machine)?.isPaused ? `the pause of Cluster ${machine.clusterName}` : undefined;
+  return snapshot.clusterOf(machine)?.isPaused ? `the pause of Cluster ${machine.clusterName}` : undefined;
 }
 
 /** When a phase's timeout runs out, if it has one and has begun. Before v1.9 only a condition tells when that was. */
@@ -51,10 +51,10 @@ export function reportedStage(machine: Machine, now: number): Stage | undefined 
 }
 
 /** Upstream: `reconcileDelete` in machine_controller.go. */
-export function holdInClusterApi(machine: Machine, {inventory, isEtcdHook}: DeletionContext): Hold | undefined {
-  const pause = deletionPause(machine, inventory);
+export function holdInClusterApi(machine: Machine, {snapshot, isEtcdHook}: DeletionContext): Hold | undefined {
+  const pause = deletionPause(machine, snapshot);
   if (pause) return {stage: 'pause', description: pause};
-  const stage = reportedStage(machine, inventory.snapshot.now);
+  const stage = reportedStage(machine, snapshot.now);
   const report =
     stage &&
     (

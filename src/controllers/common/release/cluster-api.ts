@@ -1,9 +1,9 @@
 /** Cluster API's own releases, and the traces that tell them apart when nothing names one. */
-import type {Inventory} from '../../../model/inventory.js';
 import {ANNOTATION, HOSTED_DEPLOYMENT} from '../../../model/keys.js';
 import {CORE_GROUP} from '../../../model/kinds.js';
-import {MACHINE, type Machine} from '../../../model/objects.js';
-import type {ServedApi} from '../../../model/snapshot.js';
+import {type Machine, MACHINE} from '../../../model/objects.js';
+import type {ServedApi} from '../../../model/reading.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {releases, type VersionRange} from '../../../util/version.js';
 import {lastPatchesIn, type Provider} from './provider.js';
 
@@ -53,12 +53,12 @@ const MACHINE_HINTS: readonly Hint<readonly Machine[]>[] = [
 
 /** `own` is what only one of Cluster API's programs leaves behind. */
 export function clusterApiHints(
-  inventory: Inventory,
+  snapshot: Snapshot,
   apis: readonly ServedApi[],
   own: readonly VersionRange[] = [],
 ): VersionRange[] {
-  const machines = inventory.all(MACHINE);
-  const ofCluster = inventory.snapshot.objects.filter(({type}) => type.apiGroup === CORE_GROUP);
+  const machines = snapshot.all(MACHINE);
+  const ofCluster = snapshot.objects.filter(({type}) => type.apiGroup === CORE_GROUP);
   const apiVersions = new Set([...machines, ...ofCluster].map(({apiVersion}) => apiVersion));
   const storedVersions = new Set(machines.flatMap(({convertedFrom}) => convertedFrom ?? []));
   return [

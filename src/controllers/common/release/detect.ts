@@ -1,11 +1,11 @@
-import type {Inventory} from '../../../model/inventory.js';
 import {LABEL} from '../../../model/keys.js';
 import {resourceName} from '../../../model/kinds.js';
 import {hasAnnotation, MACHINE, type Metadata} from '../../../model/objects.js';
-import {INSTALLATION_SOURCES, type Installation, type ServedApi} from '../../../model/snapshot.js';
+import {type Installation, INSTALLATION_SOURCES, type ServedApi} from '../../../model/reading.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {groupBy} from '../../../util/collections.js';
-import {formatVersion, intersect, parseVersion, type ParsedVersion, type VersionRange} from '../../../util/version.js';
-import {withinKnownReleases, type Provider} from './provider.js';
+import {formatVersion, intersect, type ParsedVersion, parseVersion, type VersionRange} from '../../../util/version.js';
+import {type Provider, withinKnownReleases} from './provider.js';
 
 export type ReleaseSource = 'flag' | Installation['source'] | ServedApi['source'] | 'objects';
 
@@ -41,21 +41,16 @@ const SOURCE_NAMES: Readonly<Record<Installation['source'], string>> = {
 };
 
 /** The release of the provider that is in charge of `object`, or the range that fits the evidence. */
-export function detectRelease(
-  inventory: Inventory,
-  provider: Provider,
-  object: Metadata,
-  capiVersion: ParsedVersion | undefined,
-): Release {
+export function detectRelease(snapshot: Snapshot, provider: Provider, object: Metadata): Release {
   const hosted = provider.hosted && hasAnnotation(object, provider.hosted.annotation) ? provider.hosted : undefined;
   const bounds = hosted
-    ? hostedBounds(inventory, hosted, object)
-    : inventory.memo(provider, (asRead) => boundsOf(asRead, provider));
-  const installations = inventory.snapshot.installations.filter(
+    ? hostedBounds(snapshot, hosted, object)
+    : snapshot.memo(provider, (asRead) => boundsOf(asRead, provider));
+  const installations = snapshot.installations.filter(
     (one) => one.provider === provider.label && watches(one, object) && (!hosted || one.watchedNamespace !== undefined),
   );
   const featureGates = installations.find(({source}) => source === 'deployment')?.featureGates ?? {};
-  const stated = provider.ownName ? undefined : capiVersion;
+  const stated = provider.ownName ? undefined : snapshot.releaseFlag;
   const {range, source, caveats} = stated
     ? fromUser(provider, stated, bounds)
     : fromEvidence(provider, installations, bounds);
@@ -75,17 +70,17 @@ function narrow(start: VersionRange, ranges: readonly VersionRange[]): VersionRa
   return ranges.reduce((range, next) => intersect(range, next) ?? range, start);
 }
 
-function hostedBounds(inventory: Inventory, hosted: NonNullable<Provider['hosted']>, {namespace}: Metadata): Bounds {
-  const byNamespace = inventory.memo(hostedBounds, (asRead) =>
+function hostedBounds(snapshot: Snapshot, hosted: NonNullable<Provider['hosted']>, {namespace}: Metadata): Bounds {
+  const byNamespace = snapshot.memo(hostedBounds, (asRead) =>
     groupBy(asRead.all(MACHINE), (machine) => machine.namespace),
   );
   const [firm, ...weaker] = hosted.bounds(byNamespace.get(namespace) ?? []);
   return {firm, likely: narrow(firm, weaker), source: 'objects', trustsAnyTag: true};
 }
 
-function boundsOf(inventory: Inventory, provider: Provider): Bounds {
+function boundsOf(snapshot: Snapshot, provider: Provider): Bounds {
   const {type, apiLifetimes, everyRelease, hints} = provider;
-  const apis = inventory.snapshot.servedApis
+  const apis = snapshot.servedApis
     .filter(({resource}) => resource === resourceName(type))
     .map((api) => ({...api, served: Object.keys(apiLifetimes).filter((version) => api.served.includes(version))}))
     .filter(({served}) => served.length > 0);
@@ -95,10 +90,10 @@ function boundsOf(inventory: Inventory, provider: Provider): Bounds {
     everyRelease,
     apis.flatMap(({served}) => apiLifetimes[served.at(-1) ?? '']?.newestIn ?? []),
   );
-  const versionsInUse = new Set(hints ? [] : inventory.all(type).map(({apiVersion}) => apiVersion));
+  const versionsInUse = new Set(hints ? [] : snapshot.all(type).map(({apiVersion}) => apiVersion));
   const likely = narrow(
     firm,
-    hints?.(inventory, apis) ?? [...versionsInUse].flatMap((one) => apiLifetimes[one]?.servedIn ?? []),
+    hints?.(snapshot, apis) ?? [...versionsInUse].flatMap((one) => apiLifetimes[one]?.servedIn ?? []),
   );
   return {firm, likely, source: (apis.find(({source}) => source === 'crd') ?? apis[0])?.source ?? 'objects'};
 }

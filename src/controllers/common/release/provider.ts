@@ -1,7 +1,7 @@
-import type {Inventory} from '../../../model/inventory.js';
 import type {ObjectType} from '../../../model/kinds.js';
 import type {ApiObject, Machine} from '../../../model/objects.js';
-import type {ServedApi} from '../../../model/snapshot.js';
+import type {ServedApi} from '../../../model/reading.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 import {releases, seriesOf, type Version, type VersionRange} from '../../../util/version.js';
 
 export interface ApiLifetime {
@@ -34,7 +34,7 @@ export interface Provider {
   /** The newest known patch of every minor release, oldest first. */
   readonly lastPatches: readonly Version[];
   /** Weaker evidence than the newest API version, strongest first. `served` holds known versions, oldest first. Without this, the versions that its objects are in. */
-  readonly hints?: (inventory: Inventory, apis: readonly ServedApi[]) => readonly VersionRange[];
+  readonly hints?: (snapshot: Snapshot, apis: readonly ServedApi[]) => readonly VersionRange[];
 }
 
 export function lastPatchesIn(names: string): Version[] {

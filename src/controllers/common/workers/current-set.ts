@@ -31,13 +31,13 @@ export function hasSameTemplate({templateComparison}: WorkerRules, a: Templated,
 
 /** Whether a set could be the current one. The revision annotation plays no part. Upstream: `FindNewAndOldMachineSets`. */
 export function qualifiesAsCurrent(
-  {rules, inventory}: WorkerWorld,
+  {rules, snapshot}: WorkerWorld,
   deployment: MachineDeployment,
   set: MachineSet,
 ): boolean {
   if (!hasSameTemplate(rules, deployment, set)) return false;
   const {rolloutAfter} = deployment;
-  if (rolloutAfter === undefined || rolloutAfter > inventory.snapshot.now) return true;
+  if (rolloutAfter === undefined || rolloutAfter > snapshot.now) return true;
   const createdAt = set.createdAt ?? 0;
   return {all: true, 'at-or-after': createdAt >= rolloutAfter, after: createdAt > rolloutAfter}[
     rules.rolloutAfterKeeps
@@ -53,7 +53,7 @@ export function inOrder<Set extends {readonly spec: number}>(
 }
 
 export function currentSetOf(world: WorkerWorld, deployment: MachineDeployment): MachineSet | undefined {
-  const candidates = setsOfDeployment(world.inventory, deployment)
+  const candidates = setsOfDeployment(world.snapshot, deployment)
     .filter((set) => qualifiesAsCurrent(world, deployment, set))
     .map((set) => ({set, spec: set.replicas}));
   return inOrder(candidates, world.rules.currentSetOrder)[0]?.set;

@@ -1,10 +1,10 @@
 import {conditionOf} from '../../../model/conditions.js';
-import type {Inventory} from '../../../model/inventory.js';
-import {MACHINE, type Group, type Machine} from '../../../model/objects.js';
+import {type Group, type Machine, MACHINE} from '../../../model/objects.js';
 import type {Read} from '../../../model/reads.js';
+import type {Snapshot} from '../../../model/snapshot.js';
 
 /** Remediation waits for the control plane, so only then does that matter to workers. */
-export function controlPlaneIfRemediating(group: Group, known: Inventory): Read[] {
+export function controlPlaneIfRemediating(group: Group, known: Snapshot): Read[] {
   const reference = known.clusterOf(group)?.controlPlaneRef;
   const isFlagged = (machine: Machine): boolean =>
     (['oldStyle', 'newStyle'] as const).some(

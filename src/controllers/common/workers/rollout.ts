@@ -6,11 +6,11 @@ import type {Entry} from '../prediction.js';
 import type {MachineDeployment} from './objects.js';
 import type {WorkerWorld} from './world.js';
 
-export function isRollingOut({inventory, isResumed}: WorkerWorld, deployment: MachineDeployment): boolean {
+export function isRollingOut({snapshot, isResumed}: WorkerWorld, deployment: MachineDeployment): boolean {
   return (
     deployment.strategy === 'RollingUpdate' &&
     !deployment.isRolloutPaused &&
-    (isResumed || !pauseOf(inventory, deployment))
+    (isResumed || !pauseOf(snapshot, deployment))
   );
 }
 

@@ -3,9 +3,9 @@
 import {conditionOf, type ConditionStyle} from '../../../../model/conditions.js';
 import {effectsByRules} from '../../../../model/edits.js';
 import type {Finding} from '../../../../model/findings.js';
-import type {Inventory} from '../../../../model/inventory.js';
 import type {ObjectType} from '../../../../model/kinds.js';
 import {CLUSTER, type Cluster, type Group, isDeleting, type Machine, MACHINE} from '../../../../model/objects.js';
+import type {Snapshot} from '../../../../model/snapshot.js';
 import {countWhere} from '../../../../util/collections.js';
 import {listed} from '../../../../util/words.js';
 import {type Controller, defineController} from '../../../controller.js';
@@ -45,7 +45,7 @@ export interface ProviderRules extends ChoiceRules {
 }
 
 export interface ProviderWorld<Rules> {
-  readonly inventory: Inventory;
+  readonly snapshot: Snapshot;
   readonly controlPlane: ProviderControlPlane;
   /** Oldest first, those being deleted included. */
   readonly machines: readonly Machine[];
@@ -84,8 +84,7 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     updates,
     counts = () => true,
   } = particulars;
-  const members = (inventory: Inventory, group: Group): Machine[] =>
-    controlPlaneMachines(inventory, group).filter(counts);
+  const members = (snapshot: Snapshot, group: Group): Machine[] => controlPlaneMachines(snapshot, group).filter(counts);
   return defineController<ProviderControlPlane>({
     type,
     role: 'control-plane',
@@ -111,8 +110,8 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     // Dumps and Roles that were made before these kinds were modelled leave them out.
     hasOpaqueStandIn: true,
     members,
-    quorum: (inventory, group, release) => {
-      const machines = members(inventory, group);
+    quorum: (snapshot, group, release) => {
+      const machines = members(snapshot, group);
       return {members: machines, ...particulars.quorum(machines, release, group)};
     },
     needs: [MACHINE, CLUSTER],
@@ -129,13 +128,13 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
       pace: (group) => (updates?.(group) === 'on-delete' ? 'on-delete' : {atATime: 1}),
       templates: ({infrastructureTemplate}) => [infrastructureTemplate],
     },
-    atRisk: (scaleDown) => atRiskAmong(members(scaleDown.inventory, scaleDown.group), scaleDown),
+    atRisk: (scaleDown) => atRiskAmong(members(scaleDown.snapshot, scaleDown.group), scaleDown),
     predict: (scaleDown) => {
-      const {inventory, group: controlPlane, release, desired} = scaleDown;
-      const machines = members(inventory, controlPlane);
+      const {snapshot, group: controlPlane, release, desired} = scaleDown;
+      const machines = members(snapshot, controlPlane);
       const prediction = acrossReleases(timeline, release, (rules) =>
         predictControlPlane({...scaleDown, desired: Math.max(desired, Number(rules.keepsLastMember))}, (cluster) =>
-          assess({inventory, controlPlane, machines, rules}, cluster, release, particulars),
+          assess({snapshot, controlPlane, machines, rules}, cluster, release, particulars),
         ),
       );
       return {...prediction, findings: [...prediction.findings, ...survivorsQuorum(scaleDown, prediction)]};
@@ -149,11 +148,11 @@ function assess<Rules extends ProviderRules>(
   {featureGates}: Release,
   {obstacles, freshness}: Particulars<Rules>,
 ): Assessment {
-  const {inventory, controlPlane, machines, rules} = world;
+  const {snapshot, controlPlane, machines, rules} = world;
   const living = machines.filter((machine) => !isDeleting(machine));
   const members = living.map((machine) => {
     const state =
-      freshness?.(controlPlane, machine) ?? providerFreshness(inventory, controlPlane, machine, rules.reportsUpToDate);
+      freshness?.(controlPlane, machine) ?? providerFreshness(snapshot, controlPlane, machine, rules.reportsUpToDate);
     return memberOf(machine, cluster, rules, state, conditionOf(machine, rules.conditions, 'Ready')?.status !== 'True');
   });
   // None of them adopts a Machine.
@@ -161,7 +160,7 @@ function assess<Rules extends ProviderRules>(
   const needsCount =
     members.some(({freshness}) => freshness.state === 'unknown') &&
     !living.some((machine) => freshness?.(controlPlane, machine)) &&
-    !pauseOf(inventory, controlPlane);
+    !pauseOf(snapshot, controlPlane);
   return {
     rules,
     members,

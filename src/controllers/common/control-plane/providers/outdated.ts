@@ -1,10 +1,10 @@
 /** Which members are outdated. Their bootstrap configurations are not compared here, so this leans on what the controller reports. */
 import {conditionOf} from '../../../../model/conditions.js';
-import type {Inventory} from '../../../../model/inventory.js';
 import type {Machine} from '../../../../model/objects.js';
+import type {Snapshot} from '../../../../model/snapshot.js';
 import {pauseOf} from '../../pause.js';
 import type {Assessment} from '../assessment.js';
-import {madeFromOtherTemplate, reportedFreshness, runsOtherVersion, UP_TO_DATE, type Freshness} from '../freshness.js';
+import {type Freshness, madeFromOtherTemplate, reportedFreshness, runsOtherVersion, UP_TO_DATE} from '../freshness.js';
 import type {ProviderControlPlane} from './objects.js';
 
 /** How many of this many members the control plane's own status calls outdated. It names none of them. */
@@ -28,7 +28,7 @@ export function reportedOutdatedCount(
 
 /** Upstream: `MachinesNeedingRollout` of each provider. */
 export function providerFreshness(
-  inventory: Inventory,
+  snapshot: Snapshot,
   controlPlane: ProviderControlPlane,
   machine: Machine,
   reportsUpToDate: boolean,
@@ -38,17 +38,17 @@ export function providerFreshness(
   if (reported) return reported;
   if (!isSameVersion(machine.version, controlPlane.version)) return runsOtherVersion(controlPlane, machine);
   const {rolloutAfter = Infinity} = controlPlane;
-  if (rolloutAfter <= inventory.snapshot.now && (machine.createdAt ?? 0) < rolloutAfter)
+  if (rolloutAfter <= snapshot.now && (machine.createdAt ?? 0) < rolloutAfter)
     return {state: 'outdated', why: 'created before the rollout time', followsClock: true};
   const {namespace, infrastructureRef} = machine;
-  const infrastructure = infrastructureRef && inventory.get(infrastructureRef, namespace, infrastructureRef.name);
+  const infrastructure = infrastructureRef && snapshot.get(infrastructureRef, namespace, infrastructureRef.name);
   const byTemplate = madeFromOtherTemplate(infrastructure, controlPlane.infrastructureTemplate);
-  return byTemplate ?? (mayHaveOutdated(inventory, controlPlane) ? {state: 'unknown', gaps: []} : UP_TO_DATE);
+  return byTemplate ?? (mayHaveOutdated(snapshot, controlPlane) ? {state: 'unknown', gaps: []} : UP_TO_DATE);
 }
 
-export function mayHaveOutdated(inventory: Inventory, controlPlane: ProviderControlPlane): boolean {
+export function mayHaveOutdated(snapshot: Snapshot, controlPlane: ProviderControlPlane): boolean {
   return (
-    pauseOf(inventory, controlPlane) !== undefined ||
+    pauseOf(snapshot, controlPlane) !== undefined ||
     reportedOutdatedCount(controlPlane, controlPlane.statusReplicas)?.max !== 0
   );
 }
