@@ -1,8 +1,9 @@
 // Bundles the plugin into dist/. Unbundled, importing the dependencies alone takes ten times kubectl's whole run.
 import {execFileSync} from 'node:child_process';
-import {writeFileSync} from 'node:fs';
-import {join} from 'node:path';
+import {mkdirSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
 import {build} from 'esbuild';
+import {minify} from 'terser';
 import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs} from './bundling.js';
 import {noticesFor} from './notices.js';
 
@@ -28,8 +29,12 @@ const [{metafile}] = await Promise.all([
     format: 'esm',
     platform: 'browser',
     target: 'es2023',
-    minify: BUNDLE_OPTIONS.minify,
     logLevel: 'warning',
+    write: false,
+    // terser's names compress better than esbuild's, by 4 KB.
+  }).then(async ({outputFiles: [{path, text}]}) => {
+    mkdirSync(dirname(path), {recursive: true});
+    writeFileSync(path, BUNDLE_OPTIONS.minify ? (await minify(text, {module: true})).code : text);
   }),
 ]);
 

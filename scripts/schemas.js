@@ -21,9 +21,10 @@ const generator = createGenerator({
   topRef: false,
   encodeRefs: false,
 });
+// A schema calls each type by the document's own name, such as Plan.
 mkdirSync(join(ROOT, 'schemas'), {recursive: true});
 for (const [name, type] of Object.entries(DOCUMENTS))
   writeFileSync(
     join(ROOT, 'schemas', `${name}.schema.json`),
-    `${JSON.stringify({title: type, ...generator.createSchema(type)}, null, 2)}\n`,
+    `${JSON.stringify({title: type, ...generator.createSchema(`${type}Document`)}, null, 2).replaceAll(/(?<=[a-z])Document\b/g, '')}\n`,
   );

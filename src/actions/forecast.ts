@@ -1,16 +1,17 @@
+/** Reads the workload clusters that forecasts need. */
 import pMap from 'p-map';
 import {familyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {DrainFeed} from '../model/workload.js';
-import {type ForecastJob, withResults} from '../plan/forecast-jobs.js';
-import type {Plan} from '../plan/types.js';
+import {afterJobs, forecastJobs} from '../plan/forecast.js';
+import type {PlanList} from '../plan/plan.js';
 import {uniqueBy} from '../util/collections.js';
 
 const CLUSTERS_AT_ONCE = 4;
 
-/** Reads each Cluster's workload once. The result is by family. */
+/** Reads each Cluster's workload once. The result is by `familyOf`. */
 export async function forecastersFor(
   feed: DrainFeed,
   snapshot: Snapshot,
@@ -23,17 +24,13 @@ export async function forecastersFor(
   return new Map(await pMap(uniqueBy(members, familyOf), read, {concurrency: CLUSTERS_AT_ONCE}));
 }
 
-/** Only a few workloads are in memory at a time. */
-export async function runForecasts<P extends Plan>(
-  feed: DrainFeed,
-  snapshot: Snapshot,
-  plans: readonly P[],
-  jobsFor: (snapshot: Snapshot, plans: readonly P[]) => ForecastJob<P>[],
-): Promise<P[]> {
+/** Only a few workloads are in memory at a time. Without a feed, the list stays as it is. */
+export async function runForecasts<List extends PlanList>(feed: DrainFeed | undefined, list: List): Promise<List> {
+  if (!feed) return list;
   const results = await pMap(
-    jobsFor(snapshot, plans),
-    async ({member, run}) => run(new Forecaster(await feed(snapshot, member), member)),
+    forecastJobs(list.plans),
+    async ({member, run}) => run(new Forecaster(await feed(list.snapshot, member), member)),
     {concurrency: CLUSTERS_AT_ONCE},
   );
-  return withResults(plans, results.flat());
+  return afterJobs(list, results.flat());
 }

@@ -1,10 +1,17 @@
 import type {Forecast} from '../drain/types.js';
-import type {Machine} from '../model/objects.js';
+import {type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {progressOf} from '../operations/removal/progress.js';
-import type {MachineProgress, Write} from '../operations/removal/removal-result.js';
+import type {Suggestion} from '../model/suggestions.js';
+import {type MachineProgress, progressOf} from '../operations/removal/progress.js';
 import type {Removal} from '../operations/removal/removal.js';
-import {type CountWrite, markWrite, scaleWrite} from '../operations/removal/writes.js';
+import {
+  type CountWrite,
+  type MachineOperation,
+  scaleWrite,
+  type Write,
+  type WritePlan,
+  type WriteState,
+} from '../write/write-plan.js';
 import type {MarkOutcome} from './write-mark.js';
 
 /** What a run has done and seen so far. Every result is made from this. */
@@ -21,33 +28,42 @@ export class Journal {
 
   /** For `replace`: the new Machines that have become Ready, and the way back while a count is raised. */
   readonly successors: string[] = [];
-  backOut: string | undefined;
+  backOut: Suggestion | undefined;
   /** By uid, the Machines that were given a bookmark. */
   readonly bookmarks = new Map<string, Machine>();
 
-  constructor(private readonly onDone?: (write: Write) => void) {}
+  /** As it was last seen. */
+  snapshot: Snapshot;
+
+  constructor(
+    {snapshot, writes, plans, named, gone}: WritePlan,
+    private readonly onDone?: (write: Write) => void,
+  ) {
+    this.snapshot = snapshot;
+    for (const write of writes) this.record(write);
+    for (const {uid, drain} of plans.flatMap(({machines}) => machines)) if (drain) this.forecasts.set(uid, drain);
+    for (const name of gone) this.progress.set(name, {name, uid: null, state: 'gone', phase: null, heldBy: null});
+    this.observe(snapshot, named);
+  }
 
   get writes(): Write[] {
     return [...this.entries.values()];
   }
 
-  recordMark(operation: Exclude<Write['operation'], 'scale'>, machine: Machine, state: Write['state']): void {
-    this.record(`${operation} ${machine.uid}`, markWrite(operation, machine, state));
+  recordMark(operation: MachineOperation, machine: Machine, state: WriteState): void {
+    this.record({operation, machine, state});
   }
 
-  recordOutcomes(operation: Exclude<Write['operation'], 'scale'>, outcomes: readonly MarkOutcome[]): void {
+  recordOutcomes(operation: MachineOperation, outcomes: readonly MarkOutcome[]): void {
     for (const outcome of outcomes) this.recordMark(operation, outcome.machine, stateOf(outcome));
   }
 
-  /** By group and Machines, as one object can hold the counts of several groups, and batches repeat a count. */
-  recordCount(removal: CountWrite, state: Write['state']): void {
-    this.record(
-      `scale ${removal.group.uid} ${removal.named.map(({uid}) => uid).sort()[0] ?? ''} ${removal.count.to}`,
-      scaleWrite(removal, state),
-    );
+  recordCount(write: CountWrite, state: WriteState): void {
+    this.record(scaleWrite(write, state));
   }
 
   observe(snapshot: Snapshot, machines: readonly Machine[]): MachineProgress[] {
+    this.snapshot = snapshot;
     return machines.map((machine) => {
       const progress = progressOf(snapshot, machine, this.forecasts.get(machine.uid));
       this.progress.set(machine.uid, progress);
@@ -55,14 +71,19 @@ export class Journal {
     });
   }
 
-  private record(key: string, write: Write): void {
+  private record(write: Write): void {
+    // A count goes by its group and its Machines, as one object can hold those of several groups, and batches repeat a count.
+    const key =
+      write.operation === 'scale'
+        ? `scale ${write.group.uid} ${[...uidsOf(write.named)].sort()[0] ?? ''} ${write.count.to}`
+        : `${write.operation} ${write.machine.uid}`;
     const isNews = write.state === 'done' && this.entries.get(key)?.state !== 'done';
     this.entries.set(key, write);
     if (isNews) this.onDone?.(write);
   }
 }
 
-export function stateOf({result, mayHaveLanded}: MarkOutcome): Write['state'] {
+export function stateOf({result, mayHaveLanded}: MarkOutcome): WriteState {
   if (result === 'marked' || result === 'unmarked') return 'done';
   if (result === 'failed' || result === 'not-attempted') return mayHaveLanded ? 'unknown' : 'not-done';
   return 'not-needed';

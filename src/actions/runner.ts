@@ -1,8 +1,11 @@
-/** The one path from an operation to the cluster: rehearse, ask, take the steps, give the verdict. */
-import type {Operation, Step} from '../operations/steps.js';
+/** The one path from a WritePlan to the cluster: rehearse, ask, take the steps, give the verdict. */
+import {type DryRun, inSequence, suggest, type Suggestion} from '../model/suggestions.js';
 import {UserError} from '../util/errors.js';
+import type {Step, WritePlan} from '../write/write-plan.js';
+import {Journal} from './journal.js';
 import {Recorder} from './record.js';
-import {type Outcome, type Run, type StepHandler, Stop} from './step.js';
+import type {Session} from './session.js';
+import {type Outcome, type Run, type RunHooks, type StepHandler, Stop} from './step.js';
 import {editMarks} from './steps/edit-marks.js';
 import {lowerCount} from './steps/lower-count.js';
 import {markVictims} from './steps/mark-victims.js';
@@ -25,25 +28,48 @@ const handlerOf = ({type}: Step): StepHandler<Step> => HANDLERS[type];
 
 const UNWRITTEN = 'Nothing was written.';
 
-/** `approve` is asked once the guards and the rehearsal have passed. A dry run ends before that. */
-export async function runOperation(
-  {refusals, steps}: Operation,
-  setting: Pick<Run, 'session' | 'journal' | 'hooks'>,
-  approve: () => Promise<boolean>,
-): Promise<Outcome> {
+export interface WriteResult extends Required<Outcome> {
+  readonly plan: WritePlan;
+  readonly journal: Journal;
+  readonly dryRun: DryRun;
+  /** Undefined if the Machines are of several. */
+  readonly namespace: string | undefined;
+  /** The command that carries on, or after a divergence the one that shows where things stand. */
+  readonly next?: Suggestion | undefined;
+}
+
+export async function runWrite(plan: WritePlan, session: Session, hooks: RunHooks): Promise<WriteResult> {
+  const journal = new Journal(plan, hooks.onWrite);
   const run: Run = {
-    ...setting,
-    recorder: new Recorder(setting.session, setting.hooks.onNotice),
-    take: (inner) => take(inner, run),
+    session,
+    journal,
+    hooks,
+    recorder: new Recorder(session, hooks.onNotice),
+    take: (steps) => take(steps, run),
   };
-  const {dryRun} = run.session;
-  for (const step of steps) handlerOf(step).declare?.(step, run.journal);
+  const {verdict, message, refusals = []} = await carryThrough(plan, run);
+  const [only, another] = new Set(plan.named.map(({namespace}) => namespace));
+  const namespace = session.namespace ?? (another ? undefined : only);
+  const next =
+    verdict === 'diverged' ? inSequence(plan.plans.map(({group}) => suggest('explain', [group]))) : undefined;
+  return {verdict, message, refusals, plan, journal, dryRun: session.dryRun, namespace, next};
+}
+
+/** It stopped before its end, and the same command can carry on. */
+export function wasCutShort({verdict}: Outcome): boolean {
+  return ['failed', 'timed-out', 'interrupted'].includes(verdict);
+}
+
+/** The user is asked once the guards and the rehearsal have passed. A dry run ends before that. */
+async function carryThrough(plan: WritePlan, run: Run): Promise<Outcome> {
+  const [{refusals, steps}, {dryRun}] = [plan, run.session];
   if (refusals.length > 0) return {verdict: 'refused', message: UNWRITTEN, refusals};
+  if (dryRun !== 'none') run.hooks.onDryRun?.(plan);
   try {
     for (const step of steps) await handlerOf(step).rehearse?.(step, run);
     if (dryRun !== 'none')
       return {verdict: 'dry-run', message: `All safety checks pass. Nothing was written (${dryRun} dry run).`};
-    if (!(await approve())) return {verdict: 'declined', message: UNWRITTEN};
+    if (!(await run.hooks.review(plan))) return {verdict: 'declined', message: UNWRITTEN};
   } catch (error) {
     return outcomeOf(error, run);
   }
@@ -64,7 +90,7 @@ async function take(steps: readonly Step[], run: Run): Promise<Outcome> {
       !watching?.removals.some((one) => run.journal.counts.get(one) === 'fallen'))
   )
     return failure;
-  if (failure) run.hooks.onSetback?.(failure);
+  if (failure) run.hooks.onSetback?.(failure, run.journal.snapshot);
   const seen =
     watching &&
     (await handlerOf(watching)

@@ -1,15 +1,19 @@
-import {commandsFor} from '../advice/commands.js';
 import {allMachines} from '../controllers/groups.js';
 import type {ClusterReader} from '../kube/read/cluster-reader.js';
-import {type Identity, type Machine, MACHINE} from '../model/objects.js';
+import {type Machine, MACHINE} from '../model/objects.js';
 import {noteOn} from '../model/replace-note.js';
 import type {MachineSelection} from '../model/selection.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {DryRun} from '../model/user-flags.js';
+import {type DryRun, getCommand} from '../model/suggestions.js';
+import type {DrainFeed} from '../model/workload.js';
 import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import {uniqueBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
+import {checkDrains} from '../write/drain-check.js';
+import type {GuardTerms} from '../write/guards.js';
+import type {WritePlan} from '../write/write-plan.js';
+import {forecastersFor} from './forecast.js';
 
 /** Where writes go, and under which terms. */
 export interface Session {
@@ -38,7 +42,7 @@ export async function select({reader, namespace}: Session, selection: MachineSel
     const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(snapshot)}. Nothing was written.`;
     throw new UserError(
       problem,
-      `See their labels with: ${commandsFor(snapshot, {namespace}).get([(await reader.servedMachineTypes())[0] ?? MACHINE], '--show-labels')}`,
+      `See their labels with: ${getCommand([(await reader.servedMachineTypes())[0] ?? MACHINE], snapshot.origin, ['--show-labels'])}`,
     );
   }
   const {machines, unmatched} = matchMachines(snapshot, selection.words);
@@ -50,8 +54,13 @@ export async function select({reader, namespace}: Session, selection: MachineSel
   };
 }
 
-/** For a result. Null if the Machines are of several. */
-export function namespaceOfResult({namespace}: Session, objects: readonly Identity[]): string | null {
-  const [only = null, another] = new Set(objects.map((object) => object.namespace));
-  return namespace ?? (another ? null : only);
+export interface Drains {
+  /** Without this, no workload is read. */
+  readonly drainFeed?: DrainFeed | undefined;
+}
+
+/** Reads the workloads of the Clusters that lose a Machine, unless the plan is refused anyway. */
+export async function readAndCheckDrains(plan: WritePlan, terms: GuardTerms & Drains): Promise<WritePlan> {
+  if (!terms.drainFeed || plan.refusals.length > 0) return plan;
+  return checkDrains(plan, await forecastersFor(terms.drainFeed, plan.snapshot, plan.named), terms);
 }

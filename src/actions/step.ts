@@ -1,10 +1,23 @@
 /** What the runner and the code for each type of step share. */
 import type {Finding} from '../model/findings.js';
-import type {MachineProgress, Verdict, Write} from '../operations/removal/removal-result.js';
-import type {Step} from '../operations/steps.js';
+import type {Snapshot} from '../model/snapshot.js';
+import type {MachineProgress} from '../operations/removal/progress.js';
+import type {Step, Write, WritePlan} from '../write/write-plan.js';
 import type {Journal} from './journal.js';
 import type {Recorder} from './record.js';
 import type {Session} from './session.js';
+
+export type Verdict =
+  | 'gone'
+  | 'deleting'
+  | 'written'
+  | 'dry-run'
+  | 'refused'
+  | 'declined'
+  | 'failed'
+  | 'diverged'
+  | 'timed-out'
+  | 'interrupted';
 
 export interface Outcome {
   readonly verdict: Verdict;
@@ -24,6 +37,10 @@ export class Stop extends Error implements Outcome {
 }
 
 export interface RunHooks {
+  /** Sees a plan that passed the guards and the server's dry run, and says whether to go ahead. */
+  readonly review: (plan: WritePlan) => Promise<boolean>;
+  /** Sees the plan of a dry run that passed the guards, for which nobody is asked. */
+  readonly onDryRun?: (plan: WritePlan) => void;
   readonly onWrite?: (write: Write) => void;
   readonly onNotice?: (text: string) => void;
   /** A line on how far a replacement has got. */
@@ -32,7 +49,7 @@ export interface RunHooks {
   /** The writes are over. `changes` are those left to someone else. */
   readonly onWritten?: (changes: readonly string[]) => void;
   /** A step has failed, and the run goes on only to watch what is under way. */
-  readonly onSetback?: (outcome: Outcome) => void;
+  readonly onSetback?: (outcome: Outcome, snapshot: Snapshot) => void;
   /** `problem` says why the progress may be out of date. */
   readonly onProgress?: (machines: readonly MachineProgress[], problem: string | undefined) => void;
 }
@@ -47,8 +64,6 @@ export interface Run {
 }
 
 export interface StepHandler<S extends Step> {
-  /** Enters its writes in the journal, as not done. */
-  declare?(step: S, journal: Journal): void;
   /** Sends its writes as dry runs, so that a missing permission or a webhook's denial shows before anything is changed. */
   rehearse?(step: S, run: Run): Promise<void>;
   perform(step: S, run: Run): Promise<Outcome | void>;

@@ -1,20 +1,23 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import pMap from 'p-map';
 import pRetry from 'p-retry';
-import {Commands} from '../advice/commands.js';
-import {markDetails} from '../controllers/common/mark-details.js';
+import {type MarkDetails, markDetails} from '../controllers/common/mark-details.js';
 import type {RawObject} from '../decode/decoder.js';
 import {hasStatus, isTransient} from '../kube/api-errors.js';
 import {listAll, reduceItem} from '../kube/list.js';
 import type {Machine} from '../model/objects.js';
+import {suggest, SuggestingError} from '../model/suggestions.js';
 import {edited, editFor, isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
-import type {MachineResult} from '../operations/marks/mark-result.js';
 import {UserError} from '../util/errors.js';
 import {isJsonObject, valueAt} from '../util/json.js';
 import {isInDoubt, isWorthResending, patch, pauseAskedFor, resourceOf} from './patch.js';
 import type {Session} from './session.js';
 
-export interface MarkOutcome extends Pick<MachineResult, 'result' | 'mark'> {
+export interface MarkOutcome {
+  readonly result:
+    'marked' | 'unmarked' | 'already-marked' | 'not-marked' | 'already-deleting' | 'failed' | 'not-attempted';
+  /** The mark that was set, found or removed. */
+  readonly mark: MarkDetails | null;
   readonly edit: MarkEdit;
   /** As last seen. */
   readonly machine: Machine;
@@ -72,7 +75,7 @@ async function writeMark(
       const machine = await readAgain(session, planned.machine);
       // Only after a lost reply is an equal value ours. Otherwise another run wrote it in the same second.
       if (mayHaveLanded && hasAll(machine.annotations, planned)) return written(operation, planned, machine);
-      edit = redecide(session, planned, machine);
+      edit = redecide(planned, machine);
     }
     if (!isWrite(edit)) return unwritten(operation, edit);
     const {machine, annotations} = edit;
@@ -140,15 +143,16 @@ async function readAgain(session: Session, old: Machine): Promise<Machine> {
 /** Repeating the command would not finish the job: it would hit another Machine, or none. */
 export class ReplacedMachine extends UserError {}
 
-function redecide(session: Session, planned: MarkEdit, machine: Machine): MarkEdit {
+function redecide(planned: MarkEdit, machine: Machine): MarkEdit {
   if (planned.isNote) return {...planned, machine};
   const [value = null] = Object.values(planned.annotations);
   const edit = editFor(machine, planned.keys, value);
   const isNewMark = (key: string): boolean => machine.annotations[key] !== planned.machine.annotations[key];
   if (value === null && Object.keys(edit.annotations).some(isNewMark)) {
-    throw new UserError(
+    throw new SuggestingError(
       `Someone marked ${machine.name} anew meanwhile, and that mark was left alone.`,
-      `See who: ${new Commands(session.reader.flags, machine.namespace).marks()}`,
+      'See who.',
+      suggest('marks', [], {namespace: machine.namespace}),
     );
   }
   return edit;
@@ -178,6 +182,6 @@ export function unwritten(operation: MarkOperation, edit: MarkEdit): MarkOutcome
   };
 }
 
-export function isUnfinished({result}: Pick<MachineResult, 'result'>): boolean {
+export function isUnfinished({result}: MarkOutcome): boolean {
   return result === 'failed' || result === 'not-attempted';
 }

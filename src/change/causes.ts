@@ -1,15 +1,14 @@
-import {finding} from '../advice/finding.js';
 import type {Pace} from '../controllers/common/edits.js';
 import {describeEdited, type Edit} from '../model/edits.js';
 import {withFate} from '../model/fates.js';
-import type {Finding} from '../model/findings.js';
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import {type Finding, finding} from '../model/findings.js';
+import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {uniqueBy} from '../util/collections.js';
 import type {Difference} from '../util/differences.js';
 import {counted, listed} from '../util/words.js';
+import type {Cause} from './change-plan.js';
 import type {OfType} from './effects.js';
 import type {Impact} from './impact.js';
-import type {Cause} from './types.js';
 
 /** Says which fields of which manifests have an effect, as data and as findings. */
 

@@ -13,7 +13,7 @@ import {
   isPauseChange,
   notCompared,
   type Proposal,
-  removalOf,
+  removalEffect,
 } from '../model/edits.js';
 import {LABEL} from '../model/keys.js';
 import {type ApiObject, CLUSTER, type Group, hasLabel, isGroup} from '../model/objects.js';
@@ -77,7 +77,7 @@ function withSpecOf(
 
 function ownEffects(change: GroupEdit, {group, defaultCount}: GroupUnderChange): Effect[] {
   const {edit} = change;
-  if (!edit.after) return [removalOf(edit)];
+  if (!edit.after) return [removalEffect(edit)];
   if (!edit.before) return [notCompared(edit)];
   const {countWrite, edits} = controllerOf(group);
   return [
@@ -99,7 +99,7 @@ function clusterEffects({group, proposal}: GroupUnderChange): Effect[] {
     ? proposal.editOf(CLUSTER, group.namespace, group.clusterName)
     : undefined;
   if (!edit) return [];
-  if (!edit.after) return [removalOf(edit)];
+  if (!edit.after) return [removalEffect(edit)];
   const resumed = edit.differences.some(isPauseChange) ? [{edit, type: 'nothing'} as const] : [];
   if (hasLabel(group, LABEL.topologyOwned)) return resumed;
   return [

@@ -1,19 +1,18 @@
 /** The objects of a change that lead to no group that exists. Most are new. The others must not pass for harmless. */
 
-import {finding} from '../advice/finding.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {describeEdited, type Edit} from '../model/edits.js';
-import type {Finding} from '../model/findings.js';
-import {isOfClusterApi, isSameKind} from '../model/kinds.js';
+import {type Finding, finding} from '../model/findings.js';
+import {isSameKind} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {groupBy} from '../util/collections.js';
 import {isWithin} from '../util/differences.js';
 import {valueAt} from '../util/json.js';
 import {listed, listedWith} from '../util/words.js';
+import type {ChangeList} from './change-plan.js';
 import {keyOf} from './submissions.js';
-import type {ChangeList} from './types.js';
 
-interface LooseEnds extends Pick<ChangeList['diff'], 'newGroups' | 'isPartial'> {
+interface LooseEnds extends Pick<ChangeList, 'newGroups' | 'isPartial'> {
   readonly findings: readonly Finding[];
 }
 
@@ -69,13 +68,7 @@ export function looseEnds(snapshot: Snapshot, strays: readonly Edit[]): LooseEnd
     isPartial: missing.length + untraced.length > 0,
     newGroups: (sorted.get('new') ?? []).map(({kind, apiGroup, namespace, name, after}) => {
       const replicas = valueAt(after, 'spec', 'replicas');
-      return {
-        kind,
-        ...(isOfClusterApi({apiGroup}) ? {} : {apiGroup}),
-        namespace,
-        name,
-        replicas: typeof replicas === 'number' ? replicas : null,
-      };
+      return {kind, apiGroup, namespace, name, replicas: typeof replicas === 'number' ? replicas : undefined};
     }),
   };
 }

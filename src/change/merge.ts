@@ -5,11 +5,16 @@ import type {RawObject} from '../decode/decoder.js';
 import {lastAppliedTo} from '../decode/managed-fields.js';
 import {entriesByName} from '../util/differences.js';
 import {without} from '../util/equality.js';
-import {isJsonObject, valueAt, type JsonObject} from '../util/json.js';
+import {isJsonObject, type JsonObject, valueAt} from '../util/json.js';
 
 export interface ApplyMode {
   readonly isServerSide: boolean;
   readonly fieldManager: string;
+}
+
+/** Without a manager, it is the one that kubectl would be. */
+export function applyMode(isServerSide: boolean, fieldManager: string | undefined): ApplyMode {
+  return {isServerSide, fieldManager: fieldManager || (isServerSide ? 'kubectl' : 'kubectl-client-side-apply')};
 }
 
 /**

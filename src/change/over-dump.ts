@@ -1,13 +1,12 @@
 /** A change laid over saved objects, with no server to ask. */
 
-import {finding} from '../advice/finding.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy} from '../controllers/registry.js';
 import {reorderedArguments} from '../decode/conversion.js';
 import {kindOfRaw, type RawObject} from '../decode/decoder.js';
 import {lastAppliedTo} from '../decode/managed-fields.js';
 import type {Edit} from '../model/edits.js';
-import type {Finding} from '../model/findings.js';
+import {type Finding, finding} from '../model/findings.js';
 import {type ApiKind, kindId} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Found} from '../snapshot/from-objects.js';
@@ -16,6 +15,7 @@ import {type Difference, isWithin} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
 import {textAt} from '../util/json.js';
 import {inNamespaces} from '../util/words.js';
+import type {ChangeList} from './change-plan.js';
 import {applyLocally, type ApplyMode} from './merge.js';
 import {dependedOn, planChange} from './plan-change.js';
 import {keyOfRaw, kindsToLookUp} from './proposal.js';
@@ -29,7 +29,6 @@ import {
   type Submission,
   submissionsOf,
 } from './submissions.js';
-import type {ChangeList} from './types.js';
 
 export interface ChangeInput {
   readonly manifests: readonly Found[];
@@ -77,7 +76,7 @@ export function planOverDump(snapshot: Snapshot, dump: readonly RawObject[], inp
   return {
     ...list,
     findings: [finding('warning', 'not-checked', message), ...list.findings],
-    diff: {...list.diff, unknownNamespaces: unknown},
+    unknownNamespaces: unknown,
   };
 }
 

@@ -1,28 +1,27 @@
 /** From the edits of a change to a Plan for each group that it touches. */
 
-import {gravestFirst} from '../advice/finding.js';
 import {allGroups, groupOf, topLevelGroups} from '../controllers/groups.js';
 import type {RawObject} from '../decode/decoder.js';
 import type {Edit} from '../model/edits.js';
-import type {Finding} from '../model/findings.js';
+import {type Finding, gravestFirst, needsAttention} from '../model/findings.js';
 import {type ApiObject, CLUSTER, type Cluster, isA, isMachine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {checkClusterExists, unlistedGroups} from '../plan/explain.js';
-import {API_VERSION} from '../plan/types.js';
 import {createDecoder} from '../snapshot/decoder.js';
 import {groupBy} from '../util/collections.js';
+import type {ChangeList} from './change-plan.js';
 import {decodeEdited, outdatedBy, touch, type Touched} from './effects.js';
 import {looseEnds} from './loose-ends.js';
 import {EditIndex} from './proposal.js';
 import {keyOf, type Submission} from './submissions.js';
-import type {ChangeList} from './types.js';
 import {planTouched} from './verdict.js';
 
 export interface ChangeRequest {
   readonly edits: readonly Edit[];
   /** The objects of `kindsToLookUp`. */
   readonly lookUps: readonly RawObject[];
-  readonly method: ChangeList['diff']['method'];
+  readonly method: ChangeList['method'];
+  readonly isRefused?: boolean;
   /** About how the edits were worked out. */
   readonly findings: readonly Finding[];
 }
@@ -57,16 +56,14 @@ export function planChange(snapshot: Snapshot, request: ChangeRequest): ChangeLi
   );
   const loose = looseEnds(snapshot, strays);
   return {
-    apiVersion: API_VERSION,
-    kind: 'PlanList',
-    items: touched.filter(({group}) => snapshot.isInScope(group)).map((one) => planTouched(one, proposed)),
+    snapshot,
+    plans: touched.filter(({group}) => snapshot.isInScope(group)).map((one) => planTouched(one, proposed)),
     findings: [...request.findings, ...loose.findings, ...unlistedGroups(snapshot)].sort(gravestFirst),
-    diff: {
-      method: request.method,
-      objects: edits.length,
-      newGroups: loose.newGroups,
-      isPartial: loose.isPartial || unlistedGroups(snapshot).some(({severity}) => severity !== 'info'),
-    },
+    method: request.method,
+    objects: edits.length,
+    newGroups: loose.newGroups,
+    isPartial: loose.isPartial || unlistedGroups(snapshot).some(needsAttention),
+    isRefused: request.isRefused ?? false,
   };
 }
 

@@ -1,17 +1,16 @@
-import {finding, gravestFirst} from '../advice/finding.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Edit} from '../model/edits.js';
-import {type Fate, FATES, withFate} from '../model/fates.js';
-import {type Finding, type FindingCode, hasFinding} from '../model/findings.js';
+import {FATES, withFate} from '../model/fates.js';
+import {type Finding, finding, type FindingCode} from '../model/findings.js';
+import {uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {countFieldOf} from '../owners/ownership.js';
-import {isPlainTie} from '../plan/gates.js';
 import {planGroup} from '../plan/plan-group.js';
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import {completed, type Plan, type PlannedMachine} from '../plan/plan.js';
 import {causeOf, causesOf, findingsOfChange} from './causes.js';
+import type {ChangePlan} from './change-plan.js';
 import {effectsOfType, type OfType, type Touched} from './effects.js';
-import {type Impact, impactOf, living} from './impact.js';
-import type {Change, ChangePlan} from './types.js';
+import {type Impact, impactOf} from './impact.js';
 
 /** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */
 
@@ -23,23 +22,21 @@ export function planTouched(touched: Touched, snapshot: Snapshot): ChangePlan {
   const inForce = Math.min(countFieldOf(snapshot, edited)?.replicas ?? Infinity, edited.replicas);
   const replicas = removal ? inForce : (count?.replicas ?? inForce);
   const policy = controllerOf(edited).hasDeletePolicy ? effectsOfType(touched, 'policy')[0]?.policy : undefined;
-  const plan = planGroup(snapshot, edited, {replicas, policy, toleratesIncomplete: true});
+  const plan = planGroup(snapshot, edited, {replicas, policy, subject: 'change', toleratesIncomplete: true});
   const base = {
     ...plan,
-    policyIsWhatIf: false,
-    replicas: {...plan.replicas, command: null},
+    isPolicyWhatIf: false,
     findings: plan.findings.flatMap((one) => forReviewer(one, plan, count?.edit)),
   };
   return removal ? removed(base, removal) : changed(base, touched, impactOf(base, touched, count));
 }
 
 /** A reviewer changes the count in Git, so advice on where else to change it is news only if the commit bypasses an owner. */
-function forReviewer(one: Finding, {target, replicas}: Plan, counted: Edit | undefined): Finding[] {
+function forReviewer(one: Finding, {group, ownership: {owner}}: Plan, counted: Edit | undefined): Finding[] {
   if (one.code !== 'replicas-owned-elsewhere') return [one];
-  const {owner} = replicas;
-  const isBypassed =
-    counted?.kind === target.kind && counted.name === target.name && owner.writable && owner.kind !== target.kind;
-  return isBypassed ? [{...one, severity: 'warning', fix: null}] : [];
+  const {kind} = group.type;
+  const isBypassed = counted?.kind === kind && counted.name === group.name && owner.writable && owner.kind !== kind;
+  return isBypassed ? [{...one, severity: 'warning', suggestion: undefined}] : [];
 }
 
 function refated(
@@ -53,7 +50,7 @@ function refated(
 }
 
 function removed(plan: Plan, {edit, cause, isSure}: OfType<'removal'>): ChangePlan {
-  const isHeld = hasFinding(plan, 'paused');
+  const {isPaused: isHeld, isIncomplete} = plan.state;
   const fate = isSure && !isHeld ? 'delete' : 'maybe';
   const machines = refated(plan, () => ({fate, reason: 'group-deleting', explanation: cause}));
   const message = `All of its Machines go${isHeld ? ' once it is resumed' : ''}, because ${cause}.`;
@@ -61,55 +58,65 @@ function removed(plan: Plan, {edit, cause, isSure}: OfType<'removal'>): ChangePl
     finding('warning', 'group-deleting', message, {machines: withFate(machines, fate)}),
     ...plan.findings.filter(({code}) => ['incomplete', 'deletion-held', 'release-assumed'].includes(code)),
   ];
-  const [deletes, mayDelete] = fate === 'delete' ? [living(plan), 0] : [0, living(plan)];
-  return {
+  return completed({
     ...plan,
     replicas: {...plan.replicas, desired: 0},
-    certainty: fate === 'delete' && !hasFinding(plan, 'incomplete') ? 'exact' : 'approximate',
+    certainty: fate === 'delete' && !isIncomplete ? 'exact' : 'approximate',
+    state: {...plan.state, isDoomed: true, isCountInDoubt: fate === 'maybe'},
     machines,
     machineSets: [],
     steps: [],
     failureDomains: plan.failureDomains.map((domain) => ({...domain, after: {min: 0, max: 0}})),
     findings,
-    change: {deletes, mayDelete, replaces: 0, atATime: null, causes: [causeOf(edit, 'removal', null, cause)]},
-  };
+    atATime: undefined,
+    causes: [causeOf(edit, 'removal', null, cause)],
+  });
 }
 
 function changed(before: Plan, {edited}: Touched, impact: Impact): ChangePlan {
-  const {atATime, surplus, isInDoubt, isUnranked} = impact;
+  const {count, atATime, surplus, isInDoubt} = impact;
+  const {state} = before;
   const plan = {...before, machines: fatesUnder(before, impact, edited.outdatedByChange)};
   const rolls = atATime !== undefined;
   const isPureRollout =
-    rolls &&
-    surplus === 0 &&
-    !hasFinding(plan, 'incomplete') &&
-    withFate(plan.machines, 'delete', 'maybe').length === 0;
+    rolls && surplus === 0 && !state.isIncomplete && withFate(plan.machines, 'delete', 'maybe').length === 0;
   // The order of a rollout is open, but every outdated Machine goes in the end.
   const superseded: FindingCode[] = isPureRollout
     ? ['rollout-in-progress', 'timing-matters', 'tie']
     : rolls
       ? ['rollout-in-progress']
       : [];
-  const certainty = isPureRollout || (isUnranked && surplus === 0) ? 'exact' : plan.certainty;
-  return {
+  const certainty = isPureRollout || (state.isLeftToProvider && surplus === 0) ? 'exact' : plan.certainty;
+  const outdated = plan.machines.flatMap(({machine, uid}) =>
+    rolls && edited.outdatedByChange?.has(uid) ? [machine] : [],
+  );
+  return completed({
     ...plan,
+    state: {
+      ...state,
+      outdated: [...state.outdated, ...outdated],
+      isRollingOut: state.isRollingOut || rolls,
+      isCountInDoubt: count?.doubt !== undefined,
+      mayLoseMore: state.mayLoseMore || isInDoubt,
+    },
     certainty: isInDoubt && certainty !== 'unknown' ? 'approximate' : certainty,
-    findings: [...findingsOfChange(plan, impact), ...plan.findings.filter(({code}) => !superseded.includes(code))].sort(
-      gravestFirst,
-    ),
-    change: {...tally(plan, impact, isPlainTie(before)), atATime: atATime ?? null, causes: causesOf(impact)},
-  };
+    findings: [...findingsOfChange(plan, impact), ...plan.findings.filter(({code}) => !superseded.includes(code))],
+    atATime,
+    causes: causesOf(impact),
+  });
 }
 
 function fatesUnder(plan: Plan, impact: Impact, outdated: ReadonlySet<string> | undefined): PlannedMachine[] {
-  const {count, surplus, atATime, held, unknowns, isUnranked} = impact;
+  const {count, surplus, atATime, unknowns} = impact;
+  // A commit that waits for a pause or a stall to end still deletes.
+  const held = uidsOf(plan.state.held);
   const scaledAway = new Set(withFate(plan.machines, 'delete').slice(0, surplus));
   const isTieOpen = scaledAway.size < surplus;
   return refated(plan, (machine) => {
     const isReplaced = atATime !== undefined && outdated?.has(machine.uid);
     if (scaledAway.has(machine) || (machine.fate === 'maybe' && isTieOpen))
       return count?.doubt ? {fate: 'maybe'} : undefined;
-    if (held.has(machine.name) && (surplus > 0 || !isReplaced))
+    if (held.has(machine.uid) && (surplus > 0 || !isReplaced))
       return {fate: 'maybe', explanation: 'it goes, or may go, once its controller runs again'};
     if (isReplaced)
       return {
@@ -117,23 +124,9 @@ function fatesUnder(plan: Plan, impact: Impact, outdated: ReadonlySet<string> | 
         reason: 'outdated',
         explanation: 'the change makes it outdated, and a rollout replaces it',
       };
-    const fate = isUnranked ? 'keep' : machine.fate;
+    const fate = plan.state.isLeftToProvider ? 'keep' : machine.fate;
     return fate === 'keep' && unknowns.length > 0
       ? {fate: 'maybe', reason: 'not-checked', explanation: 'the change may replace it'}
       : {fate};
   });
-}
-
-function tally(plan: Plan, impact: Impact, isTie: boolean): Pick<Change, 'deletes' | 'mayDelete' | 'replaces'> {
-  const {count, surplus, atATime, held, isInDoubt, isUnranked} = impact;
-  const having = (fate: Fate): number => withFate(plan.machines, fate).length;
-  const candidates = plan.machines.length === 0 ? living(plan) : having('delete') + having('maybe');
-  const isNumberSure = !count?.doubt && held.size === 0 && !hasFinding(plan, 'incomplete');
-  const deletes = Math.max(having('delete'), isNumberSure ? Math.min(surplus, candidates) : 0);
-  const spared = candidates - deletes;
-  const isOnlyChoiceOpen = !isInDoubt && (isUnranked || isTie);
-  // Of the Machines that tie, those that the scale-down spares are replaced.
-  return isOnlyChoiceOpen
-    ? {deletes, mayDelete: 0, replaces: having('later') + (atATime === undefined ? 0 : spared)}
-    : {deletes, mayDelete: spared, replaces: having('later')};
 }

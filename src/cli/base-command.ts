@@ -12,6 +12,7 @@ import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
+import {withCommand} from '../output/suggestions.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
@@ -68,9 +69,9 @@ export abstract class BaseCommand extends Command {
       ...options,
       now: flags.now,
       ...termsIn(flags),
-      flags: userFlags(flags),
       onProgress: this.onPage,
     });
+    this.console.flags = userFlags(flags, this.reader.client.connection.repeatableFlags);
     return this.reader;
   }
 
@@ -151,6 +152,10 @@ export abstract class BaseCommand extends Command {
     };
   }
 
+  protected override catch(error: Error): Promise<never> {
+    return Promise.reject(withCommand(error, this.console.flags));
+  }
+
   protected override finally(error: Error | undefined): Promise<void> {
     for (const client of this.clients) client.close();
     this.console.progress.clear();
@@ -169,6 +174,7 @@ export abstract class BaseCommand extends Command {
     paths: readonly string[],
     target?: Target,
   ): Promise<Snapshot> {
+    this.console.flags = userFlags(flags);
     return readDump({
       ...termsIn(flags),
       paths,
@@ -176,7 +182,7 @@ export abstract class BaseCommand extends Command {
       isRecursive: flags.recursive,
       namespace: (!flags['all-namespaces'] && flags.namespace) || undefined,
       now: flags.now ?? Date.now(),
-      flags: userFlags(flags),
+      connection: this.console.flags.connection,
       ...this.fileHooks,
     });
   }

@@ -1,15 +1,24 @@
+import type {UserFlags} from '../model/suggestions.js';
 import type {Rendered} from '../output/explain-view.js';
 import {Progress} from '../output/progress.js';
-import {styleFor, type Style} from '../output/style.js';
+import {type Style, styleFor} from '../output/style.js';
 import {writeOut} from './lost-output.js';
 
 /** The process's streams: data goes to stdout, and everything else to stderr. */
 export class Console {
   readonly progress = new Progress(process.stderr);
-  readonly stdout: Style = styleFor(process.stdout, process.env);
-  readonly stderr: Style = styleFor(process.stderr, process.env);
+  /** What suggested commands repeat. It is known once the command has parsed its flags. */
+  flags: UserFlags = {};
 
   private held: string[] | undefined;
+
+  get stdout(): Style {
+    return styleFor(process.stdout, process.env, this.flags);
+  }
+
+  get stderr(): Style {
+    return styleFor(process.stderr, process.env, this.flags);
+  }
 
   /** Keeps notices back while something else owns the screen. */
   hold(): void {

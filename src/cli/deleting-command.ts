@@ -1,15 +1,16 @@
 import {Flags, type Interfaces} from '@oclif/core';
 import type {RemoveRequest} from '../actions/remove.js';
+import type {WriteResult} from '../actions/runner.js';
 import type {Session} from '../actions/session.js';
-import type {RunHooks} from '../actions/step.js';
-import {type RemovalResult, type Verdict, WAITS} from '../operations/removal/removal-result.js';
-import {describeWrite} from '../operations/removal/writes.js';
-import {toDocument} from '../output/documents.js';
-import {notice, paragraphs} from '../output/prose.js';
-import {accountOf, plansText, refusalsText, writesText} from '../output/removal-views.js';
+import type {RunHooks, Verdict} from '../actions/step.js';
+import {serialised} from '../output/documents.js';
+import {removalResultDocument} from '../output/documents/results.js';
+import {findingsText, notice} from '../output/prose.js';
+import {accountOf, describeWrite, plansText, previewText} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
-import type {Style} from '../output/style.js';
+import {offer, refusedOn} from '../output/suggestions.js';
 import {EXIT, type ExitCode, UserError} from '../util/errors.js';
+import {pendingWrites, WAITS, type WritePlan} from '../write/write-plan.js';
 import {
   commonFlags,
   drainCheckFlag,
@@ -54,7 +55,10 @@ type DeletingFlags = Omit<Interfaces.InferredFlags<typeof deletingFlags>, 'json'
 
 interface Setting {
   readonly session: Session;
-  readonly terms: Pick<RemoveRequest, 'reason' | 'wait' | 'timeout' | 'drain' | 'batch' | 'maxDeletions'>;
+  readonly terms: Pick<
+    RemoveRequest,
+    'reason' | 'wait' | 'timeout' | 'drainFeed' | 'drainCheck' | 'batch' | 'maxDeletions'
+  >;
   readonly hooks: RunHooks;
 }
 
@@ -69,10 +73,10 @@ export abstract class DeletingCommand extends WritingCommand {
       output,
       batch,
       'max-deletions': maxDeletions,
-      'drain-check': check,
+      'drain-check': drainCheck,
     } = flags;
     const [session, {WaitDisplay}] = await Promise.all([this.openSession(flags), import('./wait-display.js')]);
-    const drain = check === 'off' ? undefined : {check, feed: await this.openDrainFeed(flags)};
+    const drainFeed = drainCheck === 'off' ? undefined : await this.openDrainFeed(flags);
     const {console} = this;
     const display = new WaitDisplay(output ? process.stderr : process.stdout);
     // With -o, stdout is for the result alone.
@@ -82,41 +86,42 @@ export abstract class DeletingCommand extends WritingCommand {
       else console.print(text);
     };
     const hooks: RunHooks = {
+      review: (plan) => this.confirm(plan, flags),
+      onDryRun: (plan) => output || console.print(`${previewText(plan, console.stdout)}\n`),
       onWrite: (write) => say(safe(`Done: ${describeWrite(write)}`)),
       onWritten: (changes) => say(changes.map(safe).join('\n')),
       onStatus: (text) => say(safe(text)),
       onNotice: (text) => console.tell(notice('info', text, console.stderr)),
-      onSetback: ({message, refusals = []}) => {
-        for (const line of refusalsText({refusals}, console.stderr)) console.tell(line);
+      onSetback: ({message, refusals = []}, snapshot) => {
+        for (const line of findingsText(refusals, refusedOn(snapshot), console.stderr)) console.tell(line);
         console.tell(safe(`${message} Still watching the Machines whose count has fallen.`));
       },
       onProgress: (machines, problem) => display.update(machines, problem),
     };
-    return {session, terms: {reason, wait, timeout, drain, batch, maxDeletions}, hooks};
+    return {session, terms: {reason, wait, timeout, drainFeed, drainCheck, batch, maxDeletions}, hooks};
   }
 
-  protected async confirm(
-    {yes, output}: DeletingFlags,
-    hasWrites: boolean,
-    preview: (style: Style) => string,
-  ): Promise<boolean> {
+  private async confirm(plan: WritePlan, {yes, output}: DeletingFlags): Promise<boolean> {
     const {console} = this;
-    const needsAnswer = !yes && hasWrites;
+    const needsAnswer = !yes && pendingWrites(plan).length > 0;
     const isAside = output !== undefined || (needsAnswer && !process.stdout.isTTY);
-    if (isAside) console.tell(`${preview(console.stderr)}\n`);
-    else console.print(`${preview(console.stdout)}\n`);
+    if (isAside) console.tell(`${previewText(plan, console.stderr)}\n`);
+    else console.print(`${previewText(plan, console.stdout)}\n`);
     if (needsAnswer && !(await this.ask('A deletion cannot be undone. Go ahead?'))) return false;
     await this.beginWriting();
     return true;
   }
 
-  protected conclude(result: RemovalResult, {output}: DeletingFlags): void {
-    const {verdict, message, next, backOut} = result;
-    this.console.print(output ? toDocument(result, output) : this.summary(result));
+  protected conclude(result: WriteResult, {output}: DeletingFlags): void {
+    const {verdict, message, refusals, journal} = result;
+    const {flags, stderr} = this.console;
+    const [next, backOut] = [result.next, journal.backOut].map((one) => offer(one, journal, flags));
+    this.console.print(output ? serialised(removalResultDocument(result, flags), output) : this.summary(result));
     if (verdict === 'declined') throw this.declined();
     const exitCode = FAILURES[verdict];
     if (!exitCode) return;
-    for (const line of [...refusalsText(result, this.console.stderr), ...accountOf(result)]) this.console.tell(line);
+    for (const line of [...findingsText(refusals, refusedOn(journal.snapshot), stderr), ...accountOf(result)])
+      this.console.tell(line);
     if (backOut)
       this.console.tell(safe(`The count is still raised, and the old Machines are untouched. To back out: ${backOut}`));
     const lead = {refused: 'Refused. ', diverged: 'The outcome differs from the plan. '}[verdict as string] ?? '';
@@ -127,14 +132,10 @@ export abstract class DeletingCommand extends WritingCommand {
     );
   }
 
-  private summary({verdict, plans, refusals, writes, connection, message, operation}: RemovalResult): string {
-    const {stdout} = this.console;
-    const isRefusedOutright = verdict === 'refused' && writes.every(({state}) => state === 'not-done');
-    // It has shown its own plan.
-    if (operation === 'replace') return verdict === 'declined' || FAILURES[verdict] ? '' : safe(message);
-    if (verdict === 'dry-run')
-      return paragraphs(plansText(plans, [], stdout), writesText(writes, plans, connection), message);
-    if (isRefusedOutright) return `${plansText(plans, refusals, stdout)}\n`;
+  private summary({verdict, plan, refusals, journal, message}: WriteResult): string {
+    const isRefusedOutright = verdict === 'refused' && journal.writes.every(({state}) => state === 'not-done');
+    if (isRefusedOutright && plan.operation === 'remove')
+      return `${plansText({...plan, refusals}, this.console.stdout)}\n`;
     return verdict === 'declined' || FAILURES[verdict] ? '' : safe(message);
   }
 }

@@ -1,13 +1,13 @@
 import {Args, Flags, type Interfaces} from '@oclif/core';
 import parseDuration from 'parse-duration';
+import type {FindingCode} from '../model/findings.js';
 import {POLICIES, type Policy} from '../model/objects.js';
-import {DRY_RUNS} from '../model/user-flags.js';
-import {DRAIN_CHECKS} from '../operations/removal/drain-check.js';
-import {ALLOWABLE} from '../operations/removal/guard-table.js';
+import {DRY_RUNS} from '../model/suggestions.js';
 import {FORMATS} from '../output/explain-view.js';
-import {toCount, toInstant, toPolicy, toRelease} from '../plan/options.js';
+import {toCount, toInstant, parsePolicy, toRelease} from '../plan/options.js';
 import {UsageError} from '../util/errors.js';
-import {type ParsedVersion} from '../util/version.js';
+import type {ParsedVersion} from '../util/version.js';
+import {allowableFor, DRAIN_CHECKS} from '../write/guards.js';
 
 const connection = {helpGroup: 'CONNECTION'} as const;
 
@@ -167,7 +167,7 @@ export const whatIfFlags = {
     summary:
       'The count to plan for. The default is that of a pending scale-down, or else the next smaller one that takes all recently marked Machines.',
   }),
-  policy: Flags.custom<Policy>(parser(toPolicy))({
+  policy: Flags.custom<Policy>(parser(parsePolicy))({
     summary: 'Plan as if the workers had this delete policy.',
     helpValue: POLICIES.join('|'),
   }),
@@ -187,11 +187,15 @@ export const reasonFlag = Flags.string({
   helpValue: 'TEXT',
 });
 
-export const allowFlag = Flags.option({options: ALLOWABLE, multiple: true})({
-  multipleNonGreedy: true,
-  delimiter: ',',
-  summary: 'Remove despite this finding.',
-});
+export function allowFlag(
+  ...operations: readonly ('remove' | 'replace')[]
+): Interfaces.OptionFlag<FindingCode[] | undefined> {
+  return Flags.option({options: allowableFor(...operations), multiple: true})({
+    multipleNonGreedy: true,
+    delimiter: ',',
+    summary: 'Go ahead despite this finding.',
+  });
+}
 
 export const writingFlags = {
   'all-namespaces': Flags.boolean({char: 'A', summary: 'Look for the Machines in all namespaces.'}),

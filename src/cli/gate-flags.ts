@@ -1,6 +1,9 @@
 import {Flags} from '@oclif/core';
+import type {Gates} from '../plan/gates.js';
 import {UsageError} from '../util/errors.js';
 import {wholeNumberFlag} from './flags.js';
+
+export const failOnAnyFlag = Flags.option({options: ['any'] as const});
 
 export const gateFlags = {
   'max-deletions': wholeNumberFlag(
@@ -10,8 +13,13 @@ export const gateFlags = {
   expect: Flags.string({summary: 'Exit 3 unless exactly these Machines would go.', helpValue: 'marked|NAME,...'}),
 };
 
+export function gatesIn(flags: {expect?: string; 'max-deletions'?: number; 'fail-on'?: Gates['failOn']}): Gates {
+  const {expect, 'max-deletions': maxDeletions, 'fail-on': failOn} = flags;
+  return {failOn, maxDeletions, expected: expect === undefined ? undefined : parseExpectation(expect)};
+}
+
 /** Takes names as `-o name` prints them too. */
-export function parseExpectation(text: string): 'marked' | string[] {
+function parseExpectation(text: string): 'marked' | string[] {
   if (text === 'marked') return text;
   const names = text
     .split(/[\s,]+/)

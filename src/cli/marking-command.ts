@@ -1,11 +1,13 @@
 import type {ChangeMarksRequest} from '../actions/mark.js';
-import type {MarkPlan} from '../operations/marks/mark-plan.js';
-import {markIntent, markResultView, outlookText} from '../output/mark-views.js';
-import {findingText} from '../output/prose.js';
-import {safe} from '../output/safe-text.js';
+import {isUnfinished} from '../actions/write-mark.js';
+import {failureOf} from '../output/documents/results.js';
+import {markIntent, markResultView, nextScaleDownText} from '../output/mark-views.js';
+import {findingsText} from '../output/prose.js';
+import {offer} from '../output/suggestions.js';
 import {countWhere} from '../util/collections.js';
 import {EXIT, UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
+import type {WritePlan} from '../write/write-plan.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
 import {WritingCommand} from './writing-command.js';
 
@@ -16,42 +18,40 @@ export abstract class MarkingCommand extends WritingCommand {
     const opened = await this.openSession(flags);
     const target = 'words' in request.selection ? undefined : request.selection.target;
     const session = {...opened, namespace: await opened.reader.namespaceOf(target, opened.namespace)};
-    const intentOf = (plan: MarkPlan): string => safe(markIntent(plan, session.reader.client.connection.description));
-    const review = async (plan: MarkPlan): Promise<boolean> => {
-      const needsAnswer = plan.risks.length > 0 && !flags.yes;
-      if (needsAnswer)
-        console.tell(
-          `${outlookText({plans: plan.plans, findings: [...plan.findings, ...plan.risks]}, console.stderr, false)}\n`,
-        );
+    const review = async (plan: WritePlan): Promise<boolean> => {
+      const {risks, findings, snapshot} = plan;
+      const needsAnswer = risks.length > 0 && !flags.yes;
       // With --yes there is no question, but what the write sets off must still be said before it.
-      if (!needsAnswer) for (const risk of plan.risks) console.tell(findingText(risk, console.stderr));
-      console.tell(intentOf(plan));
+      if (needsAnswer) console.tell(`${nextScaleDownText(plan, [...findings, ...risks], console.stderr)}\n`);
+      else console.tell(findingsText(risks, {snapshot}, console.stderr).join('\n'));
+      console.tell(markIntent(plan));
       if (needsAnswer && !(await this.ask('Go ahead?'))) return false;
       await this.beginWriting();
       return true;
     };
     const result = await changeMarks(session, request, {
       review,
-      onDryRun: (plan) => console.tell(intentOf(plan) && `Dry run: ${intentOf(plan)}`),
+      onDryRun: (plan) => console.tell(markIntent(plan) && `Dry run: ${markIntent(plan)}`),
       onMarks: (done, total) => console.progress.update(`Written ${done} of ${total}...`),
     });
     console.print(markResultView(result, flags.output, console.stdout));
 
-    if (result.verdict === 'done') return;
+    if (result.verdict === 'written' || result.verdict === 'dry-run') return;
     if (result.verdict === 'declined') throw this.declined();
     if (result.verdict === 'refused')
       throw new UserError(
-        `Refused. ${result.findings.map(({message}) => message).join(' ')}`,
+        `Refused. ${result.refusals.map(({message}) => message).join(' ')}`,
         'Nothing was written. To see which Machine would go, use explain.',
         EXIT.refused,
       );
-    const left = countWhere(result.machines, (one) => one.result === 'failed' || one.result === 'not-attempted');
+    const outcomes = [...result.journal.marks.values()];
     const cause =
-      result.machines.find(({error}) => error)?.error ??
+      outcomes.map((outcome) => failureOf(outcome, console.flags)).find(Boolean) ??
       (result.verdict === 'interrupted' ? 'Interrupted.' : 'The output could not be written.');
+    const next = offer(result.next, result.journal, console.flags);
     throw new UserError(
-      `${left} of ${counted(result.machines.length, 'Machine')} not ${request.operation}ed. ${cause}`,
-      result.next ? `To finish: ${result.next}` : '',
+      `${countWhere(outcomes, isUnfinished)} of ${counted(outcomes.length, 'Machine')} not ${request.operation}ed. ${cause}`,
+      next ? `To finish: ${next}` : '',
       result.verdict === 'interrupted' ? EXIT.interrupted : EXIT.error,
     );
   }

@@ -1,19 +1,22 @@
+import {repeatableFlags} from '../kube/connect/connection-flags.js';
 import type {Terms} from '../model/reading.js';
-import type {UserFlags} from '../model/user-flags.js';
+import type {UserFlags} from '../model/suggestions.js';
 import {formatTime} from '../util/time.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags, WritingFlags} from './flags.js';
 
 type ParsedFlags = Partial<CommonFlags & SourceFlags & WritingFlags & WorkloadFlags> &
-  Pick<UserFlags, 'reason' | 'allow' | 'no-scale' | 'no-surge' | 'wait' | 'drain' | 'drain-check'> & {
+  Pick<
+    UserFlags,
+    'batch' | 'max-deletions' | 'reason' | 'allow' | 'no-scale' | 'no-surge' | 'wait' | 'drain' | 'drain-check'
+  > & {
     readonly timeout?: number | undefined;
-    readonly batch?: number | undefined;
-    readonly 'max-deletions'?: number | undefined;
   };
 
 /** What suggested commands repeat. A default is left out. */
-export function userFlags(flags: ParsedFlags): UserFlags {
+export function userFlags(flags: ParsedFlags, connection: readonly string[] = repeatableFlags(flags)): UserFlags {
   const {filename, recursive, now, reason, allow, wait, timeout, yes, 'dry-run': dryRun} = flags;
   return {
+    connection,
     filename,
     recursive,
     now: now === undefined ? undefined : formatTime(now),
@@ -24,8 +27,8 @@ export function userFlags(flags: ParsedFlags): UserFlags {
     allow,
     'no-scale': flags['no-scale'],
     'no-surge': flags['no-surge'],
-    batch: flags.batch?.toString(),
-    'max-deletions': flags['max-deletions']?.toString(),
+    batch: flags.batch,
+    'max-deletions': flags['max-deletions'],
     wait: wait === 'gone' ? undefined : wait,
     timeout: timeout === undefined ? undefined : `${timeout / 1000}s`,
     yes,

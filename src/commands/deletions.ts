@@ -1,7 +1,6 @@
 import {Flags} from '@oclif/core';
 import {forecastersFor} from '../actions/forecast.js';
 import {BaseCommand} from '../cli/base-command.js';
-import {failOnAny, failOnAnyFlag} from '../cli/fail-on-any.js';
 import {
   ageFlag,
   type CommonFlags,
@@ -14,23 +13,20 @@ import {
   type WorkloadFlags,
   workloadFlags,
 } from '../cli/flags.js';
+import {failOnAnyFlag} from '../cli/gate-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import type {Machine} from '../model/objects.js';
 import type {RemovalRecord} from '../model/records.js';
 import type {LiveSnapshot, Snapshot, SnapshotFeed} from '../model/snapshot.js';
 import type {DrainFeed} from '../model/workload.js';
-import {deletionChangesView, deletionListView} from '../output/deletion-views.js';
+import {deletionChangesView, deletionListView, haveChanged} from '../output/deletion-views.js';
+import {type DeletionListDocument, deletionListDocument} from '../output/documents/listings.js';
 import type {Format} from '../output/explain-view.js';
 import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
-import {
-  type DeletionList,
-  type DeletionsRequest,
-  findDeletions,
-  haveChanged,
-  listDeletions,
-  recordsInScope,
-} from '../plan/deletion-list.js';
+import {diagnoseDeletions, findDeletions, recordsInScope} from '../plan/deletion-list.js';
+import {failOnAny} from '../plan/gates.js';
+import type {ListingRequest} from '../plan/mark-list.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import {UsageError, UserError} from '../util/errors.js';
@@ -79,7 +75,7 @@ export default class Deletions extends BaseCommand {
 
     const snapshot = await this.readSnapshot(flags, request.target, withDrain);
     const {checked, deleting} = findDeletions(snapshot, request);
-    const list = await listWith(withDrain ? await this.openDrainFeed(flags) : undefined, snapshot, deleting);
+    const list = await this.listWith(withDrain ? await this.openDrainFeed(flags) : undefined, snapshot, deleting);
     this.console.show(
       deletionListView({...list, recent: await this.recent(snapshot, request)}, this.viewOptions(snapshot, flags)),
     );
@@ -91,7 +87,7 @@ export default class Deletions extends BaseCommand {
     if (flags['fail-on']) failOnAny(checked, deleting.length, 'deletion', where);
   }
 
-  private async recent(snapshot: Snapshot, request: DeletionsRequest): Promise<RemovalRecord[]> {
+  private async recent(snapshot: Snapshot, request: ListingRequest): Promise<RemovalRecord[]> {
     if (!this.reader) return [];
     const {readRecords} = await import('../kube/index.js');
     const records = await readRecords(this.reader.client, snapshot.origin.namespace);
@@ -103,7 +99,7 @@ export default class Deletions extends BaseCommand {
   }
 
   /** Runs until it is interrupted. */
-  private async follow(request: DeletionsRequest, flags: DeletionsFlags, withDrain: boolean): Promise<void> {
+  private async follow(request: ListingRequest, flags: DeletionsFlags, withDrain: boolean): Promise<void> {
     const [reader, {Mirror}] = await Promise.all([this.connect(flags), import('../kube/index.js')]);
     const mirror = await Mirror.open(
       reader,
@@ -114,7 +110,7 @@ export default class Deletions extends BaseCommand {
       const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
       let snapshot = mirror.current.snapshot;
       let {deleting} = findDeletions(snapshot, request);
-      let list = await listWith(feed, snapshot, deleting);
+      let list = await this.listWith(feed, snapshot, deleting);
       this.isReading = false;
       this.console.show(deletionListView(list, this.viewOptions(snapshot, flags)));
       this.console.tell(safe(`Watching for changes ${whereRead(snapshot)}. Ctrl-C stops.`));
@@ -126,27 +122,28 @@ export default class Deletions extends BaseCommand {
         snapshot = latest.snapshot;
         deleting = stillDeleting(snapshot, request);
         // A workload is read again only when a deletion has moved on.
-        if (!haveChanged(list, listDeletions(snapshot, deleting))) continue;
+        if (!haveChanged(list, await this.listWith(undefined, snapshot, deleting))) continue;
         const before = list;
-        list = await listWith(feed, snapshot, deleting);
+        list = await this.listWith(feed, snapshot, deleting);
         this.console.show(deletionChangesView(before, list, this.viewOptions(snapshot, flags)));
       }
     } finally {
       mirror.close();
     }
   }
-}
 
-async function listWith(
-  feed: DrainFeed | undefined,
-  snapshot: Snapshot,
-  machines: readonly Machine[],
-): Promise<DeletionList> {
-  return listDeletions(snapshot, machines, feed && (await forecastersFor(feed, snapshot, machines)));
+  private async listWith(
+    feed: DrainFeed | undefined,
+    snapshot: Snapshot,
+    machines: readonly Machine[],
+  ): Promise<DeletionListDocument> {
+    const forecasters = feed && (await forecastersFor(feed, snapshot, machines));
+    return deletionListDocument(snapshot, diagnoseDeletions(snapshot, machines, forecasters), this.console.flags);
+  }
 }
 
 /** The target itself goes in the end. */
-function stillDeleting(snapshot: Snapshot, request: DeletionsRequest): Machine[] {
+function stillDeleting(snapshot: Snapshot, request: ListingRequest): Machine[] {
   try {
     return findDeletions(snapshot, request).deleting;
   } catch (error) {

@@ -1,9 +1,8 @@
 import {Flags} from '@oclif/core';
 import {runForecasts} from '../actions/forecast.js';
-import {changeJobs} from '../change/forecast.js';
-import {checkGates, DIFF_THRESHOLDS} from '../change/gates.js';
+import {type ChangeList, reachOfChange} from '../change/change-plan.js';
+import {applyMode} from '../change/merge.js';
 import {type ChangeInput, planOverDump} from '../change/over-dump.js';
-import type {ChangeList} from '../change/types.js';
 import {BaseCommand} from '../cli/base-command.js';
 import {
   commonFlags,
@@ -14,15 +13,15 @@ import {
   type SourceFlags,
   workloadFlags,
 } from '../cli/flags.js';
-import {gateFlags, parseExpectation} from '../cli/gate-flags.js';
+import {gateFlags, gatesIn} from '../cli/gate-flags.js';
 import {termsIn, userFlags} from '../cli/user-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {kustomized} from '../files/kustomize.js';
 import {describePaths, fetchObjects} from '../files/read-dump.js';
 import {isKustomization, readManifests} from '../files/read-manifests.js';
-import {hasFinding} from '../model/findings.js';
-import type {Snapshot} from '../model/snapshot.js';
+import {repeatableFlags} from '../kube/connect/connection-flags.js';
 import {DIFF_FORMATS, diffView} from '../output/diff-view.js';
+import {checkGates, THRESHOLDS} from '../plan/gates.js';
 import {type Found, snapshotOf} from '../snapshot/from-objects.js';
 import {UsageError, UserError} from '../util/errors.js';
 
@@ -68,7 +67,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     output: Flags.option({options: DIFF_FORMATS})({char: 'o', summary: 'Output format.', default: 'table'}),
     'no-headers': listingFlags['no-headers'],
     ...gateFlags,
-    'fail-on': Flags.option({options: DIFF_THRESHOLDS})({
+    'fail-on': Flags.option({options: THRESHOLDS})({
       summary: 'Exit 3 if a Machine would or might be deleted, or also replaced, or on a finding this severe.',
     }),
     'allow-empty': Flags.boolean({
@@ -86,44 +85,30 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
       );
     if ([filename, previous, base, flags['workload-file']].filter((list) => list?.includes('-')).length > 1)
       throw new UsageError('Only one input can be standard input.', 'Save the others to files.');
-    const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
+    const gates = gatesIn(flags);
     // To everything else, the files to read are those of the dump.
     const source = {...flags, filename: base, 'all-namespaces': false};
     const withDrain = flags.drain || namesWorkload(flags);
     if (withDrain) checkWorkloadFlags(source);
 
-    const isServerSide = flags['server-side'];
     const input: ChangeInput = {
       manifests:
         kustomize === undefined
           ? await this.manifestsAt(filename, flags.recursive)
           : await kustomized(kustomize, this.fileHooks.onNotice),
       previous: await this.previousManifests(previous, flags.recursive),
-      mode: {
-        isServerSide,
-        fieldManager: flags['field-manager'] || (isServerSide ? 'kubectl' : 'kubectl-client-side-apply'),
-      },
+      mode: applyMode(flags['server-side'], flags['field-manager']),
       namespace: flags.namespace || undefined,
     };
     const planned = base ? await this.overDump(base, source, input) : await this.overCluster(source, input);
-    const feed = withDrain ? await this.openDrainFeed(source) : undefined;
-    const {items} = planned.list;
-    const list = {
-      ...planned.list,
-      items: feed ? await runForecasts(feed, planned.snapshot, items, changeJobs) : items,
-    };
+    const list = await runForecasts(withDrain ? await this.openDrainFeed(source) : undefined, planned);
 
     const {stdout, stderr} = this.console;
     this.console.show(
       diffView(list, {format: flags.output, hasHeaders: !flags['no-headers'], showsNamespace: false, stdout, stderr}),
     );
-    checkGates(list, {
-      failOn: flags['fail-on'],
-      expected,
-      maxDeletions: flags['max-deletions'],
-      allowsEmpty: flags['allow-empty'],
-    });
-    if (hasFinding(list, 'apply-refused'))
+    checkGates(list, gates, reachOfChange(list, flags['allow-empty']));
+    if (list.isRefused)
       throw new UserError('The server would refuse these manifests.', 'Correct what the finding names.');
   }
 
@@ -141,27 +126,25 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     paths: readonly string[],
     flags: CommonFlags & SourceFlags,
     input: ChangeInput,
-  ): Promise<Planned> {
+  ): Promise<ChangeList> {
     const found = await fetchObjects({paths, isRecursive: flags.recursive, ...this.fileHooks});
-    const origin = {isLive: false, description: describePaths(paths), namespace: undefined, flags: userFlags(flags)};
-    const snapshot = snapshotOf(found, {...termsIn(flags), origin, now: flags.now ?? Date.now()});
-    return {
-      snapshot,
-      list: planOverDump(
-        snapshot,
-        found.map(({raw}) => raw),
-        input,
-      ),
+    this.console.flags = userFlags(flags);
+    const origin = {
+      isLive: false,
+      description: describePaths(paths),
+      namespace: undefined,
+      connection: repeatableFlags(flags),
     };
+    const snapshot = snapshotOf(found, {...termsIn(flags), origin, now: flags.now ?? Date.now()});
+    return planOverDump(
+      snapshot,
+      found.map(({raw}) => raw),
+      input,
+    );
   }
 
-  private async overCluster(flags: CommonFlags & SourceFlags, input: ChangeInput): Promise<Planned> {
+  private async overCluster(flags: CommonFlags & SourceFlags, input: ChangeInput): Promise<ChangeList> {
     const reader = await this.connect(flags);
     return (await import('../kube/index.js')).planOverCluster(reader, input);
   }
-}
-
-interface Planned {
-  readonly snapshot: Snapshot;
-  readonly list: ChangeList;
 }

@@ -11,21 +11,19 @@ import {
   whatIfFlags,
   workloadFlags,
 } from '../cli/flags.js';
-import {gateFlags, parseExpectation} from '../cli/gate-flags.js';
+import {gateFlags, gatesIn} from '../cli/gate-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../cli/workload-choice.js';
 import {Forecaster} from '../drain/forecaster.js';
 import {isMachineTarget} from '../model/target.js';
-import {chooseMachines, hasPreferences, withChoice} from '../operations/choice/choose.js';
+import {chooseMachines, hasPreferences} from '../operations/choice/choose.js';
 import {explainView} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
-import {explain} from '../plan/explain.js';
-import {whatIfJobs} from '../plan/forecast-jobs.js';
-import {departsFrom, exceedsLimit, failsOn} from '../plan/gates.js';
+import {planGroups} from '../plan/explain.js';
+import {forecasted} from '../plan/forecast.js';
+import {checkGates} from '../plan/gates.js';
 import {parseTarget} from '../plan/targets/parse.js';
-import {resolveTarget, whereRead} from '../plan/targets/resolve.js';
-import {withForecast} from '../plan/with-forecast.js';
-import {withLabels} from '../plan/with-labels.js';
-import {EXIT, UsageError, UserError} from '../util/errors.js';
+import {whereRead} from '../plan/targets/resolve.js';
+import {UsageError} from '../util/errors.js';
 
 export default class Explain extends BaseCommand {
   static override summary = 'Show which Machines a scale-down would delete, and why.';
@@ -77,7 +75,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     const needsTarget = (['replicas', 'expect'] as const).find((name) => flags[name] !== undefined);
     if (needsTarget && !target)
       throw new UsageError(`--${needsTarget} applies to one group.`, 'Name it, as in: explain md/NAME');
-    const expected = flags.expect === undefined ? undefined : parseExpectation(flags.expect);
+    const gates = gatesIn(flags);
 
     const preferences = preferencesIn(flags);
     if (hasPreferences(preferences) && (!target || isMachineTarget(target) || flags.policy))
@@ -89,52 +87,25 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     if (withDrain) checkWorkloadFlags(flags);
 
     const snapshot = await this.readSnapshot(flags, target, withDrain);
-    const {replicas, policy,  } = flags;
-    const plain = explain(snapshot, {target, replicas, policy});
+    const {replicas, policy, 'label-columns': labels} = flags;
+    let list = planGroups(snapshot, {target, replicas, policy, labels});
     const feed = withDrain ? await this.openDrainFeed(flags) : undefined;
-    const [first] = plain.items;
-    let plans = plain.items;
-    if (target && first && hasPreferences(preferences)) {
-      const {group} = resolveTarget(snapshot, target);
-      const forecaster = feed && new Forecaster(await feed(snapshot, group), group);
+    const [plan] = list.plans;
+    if (plan && hasPreferences(preferences)) {
+      const forecaster = feed && new Forecaster(await feed(snapshot, plan.group), plan.group);
       const choice = chooseMachines(
         snapshot,
-        group,
-        {...preferences, replicas: first.replicas.desired},
+        plan.group,
+        {...preferences, replicas: plan.replicas.desired, labels},
         forecaster,
       );
-      plans = [
-        withChoice(forecaster ? withForecast(choice.plan, snapshot, forecaster) : choice.plan, snapshot, choice),
-      ];
-    } else if (feed) {
-      plans = await runForecasts(feed, snapshot, plans, whatIfJobs);
+      list = {...list, plans: [forecaster ? forecasted(choice.plan, forecaster) : choice.plan]};
+    } else {
+      list = await runForecasts(feed, list);
     }
-    const list = {...plain, items: plans.map((one) => withLabels(one, snapshot, flags['label-columns'] ?? []))};
-    this.console.show(explainView(list, !target, this.viewOptions(snapshot, flags)));
 
-    const [plan] = list.items;
+    this.console.show(explainView(list, !target, this.viewOptions(snapshot, flags)));
     if (!plan) this.console.tell(safe(`No groups found ${whereRead(snapshot)}.`));
-    const surprise = plan && expected && departsFrom(plan, expected);
-    if (surprise)
-      throw new UserError(
-        `--expect is not met: ${surprise}.`,
-        'Change the marks or the count before scaling.',
-        EXIT.refused,
-      );
-    const limit = flags['max-deletions'];
-    const excess = limit === undefined ? undefined : exceedsLimit(list, limit);
-    if (excess)
-      throw new UserError(
-        `--max-deletions ${excess}.`,
-        plan ? 'Plan for a higher count, or raise the limit.' : 'Check the namespace (-n), the context and any file.',
-        EXIT.refused,
-      );
-    const alarm = flags['fail-on'] && failsOn(list, flags['fail-on']);
-    if (alarm)
-      throw new UserError(
-        `--fail-on ${alarm}.`,
-        plan ? "Each group's findings say what to do." : 'Check the namespace (-n), the context and any file.',
-        EXIT.refused,
-      );
+    checkGates(list, gates);
   }
 }

@@ -1,9 +1,11 @@
 import {BaseCommand} from '../cli/base-command.js';
-import {failOnAny, failOnAnyFlag} from '../cli/fail-on-any.js';
 import {ageFlag, commonFlags, listingFlags, sourceFlags, targetArgs} from '../cli/flags.js';
+import {failOnAnyFlag} from '../cli/gate-flags.js';
+import {markListDocument} from '../output/documents/listings.js';
 import {markListView} from '../output/mark-views.js';
 import {safe} from '../output/safe-text.js';
-import {listMarks} from '../plan/mark-list.js';
+import {failOnAny} from '../plan/gates.js';
+import {findMarks} from '../plan/mark-list.js';
 import {parseTarget} from '../plan/targets/parse.js';
 import {whereRead} from '../plan/targets/resolve.js';
 
@@ -34,9 +36,11 @@ export default class Marks extends BaseCommand {
     const {argv, flags} = await this.parse(Marks);
     const target = parseTarget(argv as string[]);
     const snapshot = await this.readSnapshot(flags, target);
-    const {checked, ...list} = listMarks(snapshot, {target, olderThan: flags['older-than']});
-    this.console.show(markListView(list, this.viewOptions(snapshot, flags)));
-    if (list.items.length === 0) this.console.tell(safe(`No marks found ${whereRead(snapshot)}.`));
-    if (flags['fail-on']) failOnAny(checked, list.items.length, 'mark', whereRead(snapshot));
+    const {marks, checked} = findMarks(snapshot, {target, olderThan: flags['older-than']});
+    this.console.show(
+      markListView(markListDocument(snapshot, marks, this.console.flags), this.viewOptions(snapshot, flags)),
+    );
+    if (marks.length === 0) this.console.tell(safe(`No marks found ${whereRead(snapshot)}.`));
+    if (flags['fail-on']) failOnAny(checked, marks.length, 'mark', whereRead(snapshot));
   }
 }

@@ -5,9 +5,6 @@ import {DeletingCommand, deletingFlags, EXIT_CODES} from '../cli/deleting-comman
 import {allowFlag, machineArgs, replicasFlag} from '../cli/flags.js';
 import {isMachineTarget} from '../model/target.js';
 import {type ChoiceRequest, hasPreferences} from '../operations/choice/choose.js';
-import type {RemovalPlan} from '../operations/removal/removal-plan.js';
-import {writeCount} from '../operations/removal/removal.js';
-import {removalPreview} from '../output/removal-views.js';
 import {parseSelection} from '../plan/targets/parse-selection.js';
 import {parseTarget, typesSpelled} from '../plan/targets/parse.js';
 import {UsageError} from '../util/errors.js';
@@ -43,7 +40,7 @@ ${EXIT_CODES}`;
     ...choiceFlags,
     replicas: replicasFlag({summary: 'State the final count. Default: the number of Machines that are left.'}),
     marked: Flags.boolean({summary: 'Remove the marked Machines of the group that is named.'}),
-    allow: allowFlag,
+    allow: allowFlag('remove'),
     'no-scale': Flags.boolean({summary: 'Only mark and watch. You change the count where it is owned.'}),
   };
 
@@ -57,17 +54,8 @@ ${EXIT_CODES}`;
       this.prepare(flags),
       import('../actions/index.js'),
     ]);
-    const {description} = session.reader.client.connection;
-    const review = (plan: RemovalPlan): Promise<boolean> =>
-      this.confirm(
-        flags,
-        plan.groups.some((removal) => writeCount(removal) > 0),
-        (style) => removalPreview(plan, description, style),
-      );
-    this.conclude(
-      await removeMachines(session, {...terms, selection, replicas, allow, noScale, labels}, {...hooks, review}),
-      flags,
-    );
+
+    this.conclude(await removeMachines(session, {...terms, selection, replicas, allow, noScale, labels}, hooks), flags);
   }
 }
 

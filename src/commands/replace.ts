@@ -1,10 +1,6 @@
 import {Flags} from '@oclif/core';
 import {DeletingCommand, deletingFlags, EXIT_CODES} from '../cli/deleting-command.js';
-import {machineArgs} from '../cli/flags.js';
-import {REPLACE_ALLOWABLE} from '../operations/replacement/guards.js';
-import {type ReplacementPlan, writesOfReplacement} from '../operations/replacement/replacement.js';
-import {replacementPreview} from '../output/removal-views.js';
-import type {Style} from '../output/style.js';
+import {allowFlag, machineArgs} from '../cli/flags.js';
 import {parseSelection} from '../plan/targets/parse-selection.js';
 
 export default class Replace extends DeletingCommand {
@@ -30,11 +26,7 @@ ${EXIT_CODES}`;
   static override args = machineArgs;
   static override flags = {
     ...deletingFlags,
-    allow: Flags.option({options: REPLACE_ALLOWABLE, multiple: true})({
-      multipleNonGreedy: true,
-      delimiter: ',',
-      summary: 'Replace despite this finding.',
-    }),
+    allow: allowFlag('replace'),
     'no-surge': Flags.boolean({summary: 'Delete each Machine before its successor comes, and never touch the count.'}),
   };
 
@@ -45,17 +37,7 @@ ${EXIT_CODES}`;
       this.prepare(flags),
       import('../actions/index.js'),
     ]);
-    const preview = (plan: ReplacementPlan, style: Style): string =>
-      replacementPreview(plan, session.reader.client.connection.description, style);
-    const result = await replaceMachines(
-      session,
-      {...terms, selection, allow: flags.allow ?? [], noSurge: Boolean(flags['no-surge'])},
-      {
-        ...hooks,
-        review: (plan) => this.confirm(flags, writesOfReplacement(plan).length > 0, (style) => preview(plan, style)),
-        onDryRun: (plan) => flags.output || this.console.print(`${preview(plan, this.console.stdout)}\n`),
-      },
-    );
-    this.conclude(result, flags);
+    const request = {...terms, selection, allow: flags.allow ?? [], noSurge: Boolean(flags['no-surge'])};
+    this.conclude(await replaceMachines(session, request, hooks), flags);
   }
 }

@@ -58,7 +58,7 @@ export default class Tui extends BaseCommand {
     readonly: Flags.boolean({summary: 'Let the writing keys only show their plan and command.'}),
     'dry-run': dryRunFlag,
     reason: reasonFlag,
-    allow: allowFlag,
+    allow: allowFlag('remove', 'replace'),
     'drain-check': drainCheckFlag,
     ...workloadFlags,
   };
@@ -72,15 +72,7 @@ export default class Tui extends BaseCommand {
         'In a pipe or a script, use: kubectl capi-scaledown explain',
       );
     }
-    const {
-      replicas,
-      policy,
-      reason,
-      allow,
-      'capi-cluster': capiCluster,
-
-      'dry-run': dryRun,
-    } = flags;
+    const {replicas, policy, 'dry-run': dryRun} = flags;
     if (!target && (replicas !== undefined || policy))
       throw new UsageError('--replicas and --policy apply to one group.', 'Name it, as in: tui md/NAME');
 
@@ -105,7 +97,7 @@ export default class Tui extends BaseCommand {
         stop.abort();
       });
       // Guards and marks must go by the real time.
-      const session = reader && !flags.readonly && flags.now === undefined ? {reader, dryRun, capiCluster} : undefined;
+      const session = reader && !flags.readonly && flags.now === undefined ? {reader, dryRun} : undefined;
       const {farewell, wasCutShort} = await runTui(
         {
           feed,
@@ -116,8 +108,7 @@ export default class Tui extends BaseCommand {
           target,
           replicas,
           policy,
-          reason,
-          allow,
+          flags: this.console.flags,
         },
         this.console.stdout,
         stop.signal,

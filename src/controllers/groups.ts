@@ -1,5 +1,4 @@
 /** The groups of a Snapshot, as the registry's modules see them. */
-import {Commands} from '../advice/commands.js';
 import {LABEL} from '../model/keys.js';
 import {CONTROL_PLANE_GROUP, type ObjectType, typeReferredTo} from '../model/kinds.js';
 import {
@@ -12,8 +11,9 @@ import {
   type Machine,
   MACHINE,
 } from '../model/objects.js';
-import type {Gap} from '../model/reading.js';
+import type {Gap, Origin} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
+import {getCommand} from '../model/suggestions.js';
 import {groupBy, remember} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
 import {CLUSTER_API} from './common/deletion/api.js';
@@ -124,14 +124,14 @@ export function controllersInUse(snapshot: Snapshot): ReadonlySet<Controller> {
 }
 
 /** Makes a complete dump. kubectl fails on a kind that is not installed, so an optional one needs a sign in `known`. */
-export function dumpCommand(namespace: string | undefined, known?: Snapshot): string {
+export function dumpCommand(place: Pick<Origin, 'namespace' | 'connection'>, known?: Snapshot): string {
   const inUse = known && controllersInUse(known);
   const api =
     machineApis().find((one) => [...(inUse ?? [])].some((controller) => apiOf(controller) === one)) ?? CLUSTER_API;
   const types = CONTROLLERS.filter((one) => apiOf(one) === api && (one.reads.isRequired || inUse?.has(one))).map(
     ({type}) => type,
   );
-  return new Commands({}, namespace).dump([...(api.hasClusters ? [CLUSTER] : []), ...types, api.type]);
+  return getCommand([...(api.hasClusters ? [CLUSTER] : []), ...types, api.type], place);
 }
 
 /** Any resource that is named like a control plane may be one. `resource` is in lower case. */

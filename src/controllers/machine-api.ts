@@ -1,9 +1,9 @@
-import type {Commands} from '../advice/commands.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Gap} from '../model/reading.js';
 import type {ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
+import type {Suggestion} from '../model/suggestions.js';
 import type {StringMap} from '../util/json.js';
 import {listed} from '../util/words.js';
 
@@ -85,7 +85,7 @@ export interface MachineApi {
   readonly nodeAnnotations: (machine: Machine) => StringMap;
   /** The annotation that skips the drain, and the command that takes a hook off. */
   readonly excludeDrain: string;
-  readonly hookRemoval: (commands: Commands, machine: Machine, hook: Hook) => string;
+  readonly hookRemoval: (machine: Machine, hook: Hook) => Suggestion;
 }
 
 export function hookHold(stage: 'pre-drain-hook' | 'pre-terminate-hook', hooks: readonly Hook[]): Hold | undefined {

@@ -1,8 +1,7 @@
 import type {Readable} from 'node:stream';
-import type {Terms} from '../model/reading.js';
+import type {Origin, Terms} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
-import type {UserFlags} from '../model/user-flags.js';
 import type {Workload} from '../model/workload.js';
 import {type Found, snapshotOf} from '../snapshot/from-objects.js';
 import {workloadOf} from '../snapshot/workload.js';
@@ -18,7 +17,7 @@ export interface DumpRequest extends Omit<Terms, 'origin'> {
   readonly namespace?: string | undefined;
   readonly target?: Target | undefined;
 
-  readonly flags?: UserFlags;
+  readonly connection?: Origin['connection'];
   readonly stdin: Readable;
   readonly onProgress?: (name: string, bytes: number) => void;
   readonly onNotice?: (notice: string) => void;
@@ -51,8 +50,8 @@ export async function fetchObjects({
 }
 
 export async function readDump(request: DumpRequest): Promise<Snapshot> {
-  const {paths, namespace, now, releaseFlag, capiCluster, flags = {}} = request;
-  const origin = {isLive: false, description: describePaths(paths), namespace, flags};
+  const {paths, namespace, now, releaseFlag, capiCluster, connection = []} = request;
+  const origin = {isLive: false, description: describePaths(paths), namespace, connection};
   return snapshotOf(await fetchObjects(request), {now, origin, releaseFlag, capiCluster}, request.target);
 }
 

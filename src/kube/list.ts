@@ -1,14 +1,14 @@
 import pRetry from 'p-retry';
 import * as v from 'valibot';
-import {Commands} from '../advice/commands.js';
 import type {RawObject} from '../decode/decoder.js';
 import type {Filter} from '../model/reads.js';
+import {getCommand} from '../model/suggestions.js';
 import {UserError} from '../util/errors.js';
-import {isJsonObject, valueAt, type JsonObject} from '../util/json.js';
+import {isJsonObject, type JsonObject, valueAt} from '../util/json.js';
 import {jsonObject, MalformedObject, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
-import {pathOf, understood, type Resource} from './discovery.js';
+import {pathOf, type Resource, understood} from './discovery.js';
 
 export interface Listing<Item> {
   readonly items: Item[];
@@ -106,7 +106,7 @@ export function reduceItem<Item>(
     const name = String(valueAt(item, 'metadata', 'name'));
     throw new UserError(
       `Cannot read ${resource.kind} ${name}: ${error.message}.`,
-      `Inspect it with: ${new Commands({connection: client.connection.repeatableFlags}, typeof namespace === 'string' ? namespace : undefined).get([resource], '-o', 'yaml')}`,
+      `Inspect it with: ${getCommand([resource], {namespace: typeof namespace === 'string' ? namespace : undefined, connection: client.connection.repeatableFlags}, ['-o', 'yaml'])}`,
     );
   }
 }

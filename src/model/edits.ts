@@ -115,7 +115,7 @@ const KEPT_WHEN_REMOVED = {
 };
 
 /** For an object that the old manifests have and the new ones lack. */
-export function removalOf(edit: Edit): Effect {
+export function removalEffect(edit: Edit): Effect {
   const guard = Object.entries(KEPT_WHEN_REMOVED).find(([key, pattern]) =>
     ['annotations', 'labels'].some((map) => pattern.test(textAt(edit.before, 'metadata', map, key) ?? '')),
   )?.[0];

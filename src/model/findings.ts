@@ -1,3 +1,8 @@
+import {namesOf} from '../util/collections.js';
+import type {Machine} from './objects.js';
+import type {Gap} from './reading.js';
+import type {Suggestion} from './suggestions.js';
+
 export const SEVERITIES = ['info', 'warning', 'error'] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
@@ -66,10 +71,31 @@ export interface Finding {
   readonly severity: Severity;
   readonly message: string;
   readonly machines: readonly string[];
-  /** A command to paste, quoted for a POSIX shell. */
-  readonly fix: string | null;
+  readonly suggestion?: Suggestion | undefined;
 }
 
-export function hasFinding({findings}: {readonly findings: readonly Finding[]}, code: FindingCode): boolean {
-  return findings.some((finding) => finding.code === code);
+interface Extras extends Pick<Finding, 'suggestion'> {
+  readonly machines?: readonly Pick<Machine, 'name'>[];
+}
+
+export function finding(
+  severity: Severity,
+  code: FindingCode,
+  message: string,
+  {machines = [], suggestion}: Extras = {},
+): Finding {
+  return {code, severity, message, machines: namesOf(machines), suggestion};
+}
+
+export function notChecked(what: string, gap: Gap, extras?: Extras): Finding {
+  return finding('info', 'not-checked', `Could not check ${what}: ${gap.cause}. ${gap.remedy}`, extras);
+}
+
+export function needsAttention({severity}: Pick<Finding, 'severity'>): boolean {
+  return severity !== 'info';
+}
+
+export function gravestFirst(a: Finding, b: Finding): number {
+  const gravity = SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity);
+  return gravity || FINDING_CODES.indexOf(a.code) - FINDING_CODES.indexOf(b.code);
 }

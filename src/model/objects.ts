@@ -178,3 +178,7 @@ export function hasLabel(object: TemplateMetadata, key: string): boolean {
 export function oldestFirst(a: Metadata, b: Metadata): number {
   return (a.createdAt ?? 0) - (b.createdAt ?? 0) || byName(a, b);
 }
+
+export function uidsOf(objects: readonly Pick<Metadata, 'uid'>[]): Set<string> {
+  return new Set(objects.map(({uid}) => uid));
+}

@@ -1,6 +1,5 @@
 import type {ParsedVersion} from '../util/version.js';
 import type {ApiObject} from './objects.js';
-import type {UserFlags} from './user-flags.js';
 
 /** Most trusted first. */
 export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles', 'cluster-operator'] as const;
@@ -46,14 +45,15 @@ export interface Gap {
  */
 export type Coverage = {readonly state: 'complete' | 'unverified'} | ({readonly state: 'unreadable' | 'absent'} & Gap);
 
-/** Where a Snapshot came from. This shapes messages and suggested commands, never a verdict. */
+/** Where a Snapshot came from. This shapes messages, never a verdict. */
 export interface Origin {
   readonly isLive: boolean;
   /** The context or the files, for people. */
   readonly description: string;
   /** The namespace that was read; undefined for all of them. */
   readonly namespace: string | undefined;
-  readonly flags: UserFlags;
+  /** The flags with which kubectl reaches that cluster. */
+  readonly connection: readonly string[];
 }
 
 /** What a run brings to whatever it reads. */

@@ -83,7 +83,12 @@ export class Snapshot implements Reading {
   readonly isInScope = ({clusterName}: {readonly clusterName: string}): boolean =>
     this.capiCluster === undefined || clusterName === this.capiCluster;
 
-  /** The same snapshot, as it would be if these Machines had other annotations. */
+  /** Without what `assuming` has added. */
+  get asRead(): Snapshot {
+    return this.shared.asRead;
+  }
+
+  /** The same Snapshot, as it would be if these Machines had other annotations. */
   assuming(machines: readonly Machine[]): Snapshot {
     if (machines.length === 0) return this;
     const changed = machines.map((one) => [this.shelf(one.type)?.named(one.namespace, one.name), one] as const);

@@ -1,19 +1,19 @@
 import {describeForecast} from '../drain/words.js';
 import {describeRecord} from '../model/records.js';
-import {type DeletionList, type ListedDeletion, stateOfDeletion} from '../plan/deletion-list.js';
-import {targetNameOf} from '../plan/names.js';
 import {age} from '../util/words.js';
-import {toDocument} from './documents.js';
+import {serialised} from './documents.js';
+import type {DeletionListDocument, ListedDeletion} from './documents/listings.js';
 import {podTable, workloadText} from './drain-view.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
+import {targetNameOf} from './plan-words.js';
 import {paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table, type TableOptions} from './table.js';
 
-export function deletionListView(list: DeletionList, options: ViewOptions): Rendered {
+export function deletionListView(list: DeletionListDocument, options: ViewOptions): Rendered {
   const {format, hasHeaders, stdout} = options;
-  if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices: []};
+  if (format === 'json' || format === 'yaml') return {data: serialised(list, format), notices: []};
   if (format === 'name')
     return {data: list.items.map(({name, apiGroup}) => machineResourceName(name, apiGroup)).join('\n'), notices: []};
   const recent = hasHeaders ? recentText(list, stdout) : [];
@@ -28,10 +28,22 @@ export function deletionListView(list: DeletionList, options: ViewOptions): Rend
   };
 }
 
+function stateOfDeletion({uid, phase, heldBy, overdue, report}: ListedDeletion): string {
+  return JSON.stringify([uid, phase, heldBy, overdue, report]);
+}
+
+export function haveChanged(before: DeletionListDocument, after: DeletionListDocument): boolean {
+  return before.items.map(stateOfDeletion).join() !== after.items.map(stateOfDeletion).join();
+}
+
 /** For --watch: the deletions that are new or have moved on, and those that are over. */
-export function deletionChangesView(before: DeletionList, after: DeletionList, options: ViewOptions): Rendered {
+export function deletionChangesView(
+  before: DeletionListDocument,
+  after: DeletionListDocument,
+  options: ViewOptions,
+): Rendered {
   if (options.format === 'json') return deletionListView(after, options);
-  if (options.format === 'yaml') return {data: `---\n${toDocument(after, 'yaml')}`, notices: []};
+  if (options.format === 'yaml') return {data: `---\n${serialised(after, 'yaml')}`, notices: []};
   const known = new Set(before.items.map(stateOfDeletion));
   const changed = after.items.filter((item) => !known.has(stateOfDeletion(item)));
   const gone = before.items
@@ -43,7 +55,11 @@ export function deletionChangesView(before: DeletionList, after: DeletionList, o
   return {data: [rows, ...details, ...gone].filter(Boolean).join('\n'), notices: []};
 }
 
-function deletionTable({items, evaluatedAt}: DeletionList, showsNamespace: boolean, options: TableOptions): string {
+function deletionTable(
+  {items, evaluatedAt}: DeletionListDocument,
+  showsNamespace: boolean,
+  options: TableOptions,
+): string {
   const since = (time: string): number => Date.parse(evaluatedAt) - Date.parse(time);
   return table(
     [
@@ -65,7 +81,7 @@ function deletionTable({items, evaluatedAt}: DeletionList, showsNamespace: boole
   );
 }
 
-function recentText({recent, evaluatedAt}: DeletionList, style: Style): string[] {
+function recentText({recent, evaluatedAt}: DeletionListDocument, style: Style): string[] {
   const lines = recent.map((record) => {
     const {time, group} = record;
     return wrapped(

@@ -1,11 +1,11 @@
 /** A comment for a pull request: the verdict first, and the details folded. */
 
-import type {ChangeList, ChangePlan} from '../change/types.js';
+import type {ChangeList, ChangePlan} from '../change/change-plan.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import {counted} from '../util/words.js';
-import {changeRows, findingsWorthReading, groupNamer, verdictOf, type ChangeRow} from './diff-words.js';
+import {type ChangeRow, changeRows, findingsWorthReading, groupNamer, changeSummary} from './diff-words.js';
 import {paragraphs} from './prose.js';
 import {safe} from './safe-text.js';
 
@@ -39,7 +39,7 @@ function details(plan: ChangePlan, name: string): string {
   const hasDrain = plan.workload !== undefined;
   const machines = going
     .slice(0, MAX_MACHINES)
-    .map(({name, node, fate, explanation, drain}) =>
+    .map(({name, machine: {node}, fate, explanation, drain}) =>
       row(
         code(name),
         node ? code(node) : '',
@@ -65,7 +65,7 @@ function inertName(name: string): string {
 export function diffMarkdown(list: ChangeList): string {
   // The gravest come first, so that they are the last to be cut.
   const loss = ({plan}: ChangeRow): number =>
-    plan ? Math.sign(plan.change.deletes + plan.change.mayDelete) * 2 + Math.sign(plan.change.replaces) : 0;
+    plan ? Math.sign(plan.loss.atMost) * 2 + Math.sign(plan.loss.replaced) : 0;
   const rows = changeRows(list).sort((a, b) => loss(b) - loss(a));
   const nameOf = groupNamer(rows);
   let room = MAX_BYTES - 1000;
@@ -79,9 +79,9 @@ export function diffMarkdown(list: ChangeList): string {
     rows.map(({group, counts, outcome}) => row(code(nameOf(group)), counts.replace('->', 'to'), code(outcome))),
   );
   const folded = fitting(rows.flatMap(({plan, group}) => (plan && details(plan, nameOf(group))) || []));
-  const alarms = [...new Set(list.items.flatMap(findingsWorthReading).map(({code}) => code))];
+  const alarms = [...new Set(list.plans.flatMap(findingsWorthReading).map(({code}) => code))];
   return paragraphs(
-    `### ${verdictOf(list)}`,
+    `### ${changeSummary(list)}`,
     table.length > 0 ? [heading('Group', 'Replicas', 'What the change does'), ...table] : '',
     alarms.length > 0 ? `**The details have findings that need attention:** ${alarms.join(', ')}.` : '',
     notes,

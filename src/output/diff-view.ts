@@ -1,10 +1,12 @@
-import type {ChangeList} from '../change/types.js';
+import type {ChangeList} from '../change/change-plan.js';
 import {diffMarkdown} from './diff-markdown.js';
-import {changeRows, findingsWorthReading, groupNamer, verdictOf} from './diff-words.js';
+import {changeRows, changeSummary, findingsWorthReading, groupNamer} from './diff-words.js';
+import {serialised} from './documents.js';
+import {changeListDocument, groupName} from './documents/plans.js';
 import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';
-import {findingText, paragraphs, wrapped} from './prose.js';
+import {findingsText, groupFindingsText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table} from './table.js';
@@ -17,10 +19,13 @@ export function diffView(
 ): Rendered {
   const {format, hasHeaders, stdout, stderr} = options;
   if (format === 'markdown') return {data: diffMarkdown(list), notices: []};
-  const notices = list.findings.map((finding) => findingText(finding, stderr));
+  const notices = findingsText(list.findings, list, stderr);
   if (format !== 'table' && format !== 'wide') {
-    const rendered = explainView(list, true, {...options, format});
-    return list.diff.objects > 0 ? rendered : {...rendered, notices: [...rendered.notices, verdictOf(list)]};
+    const rendered =
+      format === 'name'
+        ? explainView(list, true, {...options, format})
+        : {data: serialised(changeListDocument(list, stdout.flags), format), notices};
+    return list.objects > 0 ? rendered : {...rendered, notices: [...rendered.notices, changeSummary(list)]};
   }
   const rows = changeRows(list);
   const nameOf = groupNamer(rows);
@@ -35,24 +40,22 @@ export function diffView(
     {...tableOptions, hasHeaders: false},
   );
   const findings = (style: Style): string[] =>
-    list.items.flatMap((plan) =>
-      findingsWorthReading(plan).map((one) =>
-        findingText({...one, message: `${nameOf(plan.target)}: ${one.message}`}, style),
-      ),
+    list.plans.flatMap((plan) =>
+      groupFindingsText(findingsWorthReading(plan), plan, nameOf(groupName(plan.group)), style),
     );
   if (!hasHeaders) return {data: summary, notices: [...findings(stderr), ...notices]};
-  const verdict = stdout.colours.bold(verdictOf(list));
+  const verdict = stdout.colours.bold(changeSummary(list));
   if (format === 'wide')
     return {
-      data: paragraphs(...list.items.map((plan) => groupView(plan, tableOptions, false)), [summary, verdict]),
+      data: paragraphs(...list.plans.map((plan) => groupView(plan, tableOptions)), [summary, verdict]),
       notices,
     };
-  const drains = [...new Set(list.items.map(workloadText))].map((line) => wrapped(safe(line), stdout));
+  const drains = [...new Set(list.plans.map(workloadText))].map((line) => wrapped(safe(line), stdout));
   return {
     data: paragraphs(
       [summary, verdict],
       podTable(
-        list.items.flatMap(({machines}) => machines),
+        list.plans.flatMap(({machines}) => machines),
         tableOptions,
       ),
       findings(stdout),

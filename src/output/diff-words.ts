@@ -1,15 +1,15 @@
 /** The phrases about a change that the table and the Markdown share. */
 
-import {totalOf} from '../change/gates.js';
-import type {Cause, ChangeList, ChangePlan} from '../change/types.js';
+import {type Cause, type ChangeList, type ChangePlan, reachOfChange} from '../change/change-plan.js';
 import {describeEdited} from '../model/edits.js';
 import {withFate} from '../model/fates.js';
-import {hasFinding, type Finding, type FindingCode} from '../model/findings.js';
+import type {Finding, FindingCode} from '../model/findings.js';
+import {totalLoss} from '../plan/gates.js';
 import {nameWithReason} from '../plan/going.js';
-import {targetNameOf} from '../plan/names.js';
-import type {GroupName} from '../plan/types.js';
 import {countWhere} from '../util/collections.js';
 import {counted, listed} from '../util/words.js';
+import {type GroupName, groupName} from './documents/plans.js';
+import {targetNameOf} from './plan-words.js';
 
 function allOfThem(count: number, total: number): string {
   if (count < total) return `${count} of ${total}`;
@@ -17,8 +17,8 @@ function allOfThem(count: number, total: number): string {
 }
 
 /** What the change does to one group, to follow its name. */
-export function outcomeOf({machines, change, replicas}: ChangePlan): string {
-  const {deletes, mayDelete, replaces, atATime, causes} = change;
+function changeText({machines, loss, replicas, atATime, causes}: ChangePlan): string {
+  const [deletes, mayDelete, replaces] = [loss.sure, loss.atMost - loss.sure, loss.replaced];
   const because = (effect: Cause['effect']): string =>
     listed(causes.filter((cause) => cause.effect === effect).map(({summary}) => summary));
   const total = machines.length > 0 ? countWhere(machines, ({fate}) => fate !== 'deleting') : replicas.current;
@@ -36,7 +36,7 @@ export function outcomeOf({machines, change, replicas}: ChangePlan): string {
     ...new Set(causes.filter(({effect}) => effect === 'unknown').map(({object}) => describeEdited(object))),
   ];
   const pace =
-    atATime === null
+    atATime === undefined
       ? ' in a rollout that is under way'
       : `, ${atATime === 1 ? 'one' : `up to ${atATime}`} at a time: ${because('rollout')}`;
   const dropped = causes.find(({effect}) => effect === 'dropped-count');
@@ -51,15 +51,12 @@ export function outcomeOf({machines, change, replicas}: ChangePlan): string {
   return clauses.length > 0 ? `${clauses.join('; ')}${dropped ? `: ${dropped.summary}` : ''}` : 'deletes nothing';
 }
 
-export function verdictOf(list: ChangeList): string {
-  const {objects, isPartial, unknownNamespaces} = list.diff;
+export function changeSummary(list: ChangeList): string {
+  const {objects, unknownNamespaces} = list;
   if (objects === 0)
     return 'No object in the manifests concerns Cluster API or a known platform, so nothing was checked.';
-  const [deletes, mayDelete, replaces] = [
-    totalOf(list, 'deletes'),
-    totalOf(list, 'mayDelete'),
-    totalOf(list, 'replaces'),
-  ];
+  const total = totalLoss(list);
+  const [deletes, mayDelete, replaces] = [total.sure, total.atMost - total.sure, total.replaced];
   const sure =
     deletes > 0
       ? `${counted(deletes, 'Machine')} would be deleted${replaces > 0 ? `, and ${replaces} replaced` : ''}.`
@@ -67,8 +64,7 @@ export function verdictOf(list: ChangeList): string {
   const open =
     mayDelete > 0 &&
     `${sure ? `Up to ${mayDelete} more` : `Up to ${counted(mayDelete, 'Machine')}`} might be deleted or replaced.`;
-  const isUnsure =
-    isPartial || unknownNamespaces !== undefined || list.items.some((plan) => hasFinding(plan, 'incomplete'));
+  const isUnsure = reachOfChange(list, true).isPartial || unknownNamespaces !== undefined;
   const sentences = [sure, open, isUnsure && 'Part of the change could not be checked.'].filter(Boolean);
   return sentences.join(' ') || 'No Machine would be deleted or replaced.';
 }
@@ -80,15 +76,15 @@ export interface ChangeRow {
   readonly plan?: ChangePlan;
 }
 
-export function changeRows({items, diff}: ChangeList): ChangeRow[] {
+export function changeRows({plans, newGroups}: ChangeList): ChangeRow[] {
   return [
-    ...items.map((plan) => ({
-      group: plan.target,
+    ...plans.map((plan) => ({
+      group: groupName(plan.group),
       counts: `${plan.replicas.current} -> ${plan.replicas.desired}`,
-      outcome: outcomeOf(plan),
+      outcome: changeText(plan),
       plan,
     })),
-    ...diff.newGroups.map((group) => ({
+    ...newGroups.map((group) => ({
       group,
       counts: `0 -> ${group.replicas ?? 'default'}`,
       outcome: 'is new, and deletes nothing',
@@ -105,7 +101,7 @@ export function groupNamer(rows: readonly ChangeRow[]): (group: GroupName) => st
 /** The row itself says as much as these. */
 const SAID_IN_THE_ROW: readonly FindingCode[] = ['rollout-starts', 'group-deleting'];
 
-export function findingsWorthReading({findings, change}: ChangePlan): Finding[] {
-  const isSaid = (code: FindingCode): boolean => SAID_IN_THE_ROW.includes(code) && change.deletes + change.replaces > 0;
+export function findingsWorthReading({findings, loss}: ChangePlan): Finding[] {
+  const isSaid = (code: FindingCode): boolean => SAID_IN_THE_ROW.includes(code) && loss.sure + loss.replaced > 0;
   return findings.filter(({severity, code}) => (severity !== 'info' || code === 'rollout-starts') && !isSaid(code));
 }

@@ -1,10 +1,10 @@
 import type {Blocker, PodForecast} from '../drain/types.js';
 import {ASSUMPTIONS} from '../drain/words.js';
 import {idOf} from '../model/workload.js';
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {table, type TableOptions} from './table.js';
 
-const needsAttention = ({fit, loses, action}: PodForecast): boolean =>
+const isAtRisk = ({fit, loses, action}: PodForecast): boolean =>
   fit === 'no-room' || action === 'wait' || loses.includes('persistent-volume') || loses.includes('pod');
 
 /** The Pods that need attention, or in a wide table all of them. */
@@ -16,7 +16,7 @@ export function podTable(machines: readonly Pick<PlannedMachine, 'name' | 'drain
         pod,
         blockers: drain?.blockers.filter(({pods}) => pods.includes(idOf(pod))) ?? [],
       }))
-      .filter(({pod, blockers}) => options.isWide || blockers.length > 0 || needsAttention(pod)),
+      .filter(({pod, blockers}) => options.isWide || blockers.length > 0 || isAtRisk(pod)),
   );
   if (rows.length === 0) return '';
   const blockerWords = ({code, name, sure}: Blocker): string =>

@@ -1,12 +1,14 @@
+import {machinesWith} from '../controllers/common/prediction.js';
 import {withFate} from '../model/fates.js';
+import {targetName} from '../model/kinds.js';
 import {MACHINE} from '../model/objects.js';
-import {targetNameOf} from '../plan/names.js';
-import type {Plan, PlanList} from '../plan/types.js';
+import type {Plan, PlanList} from '../plan/plan.js';
 import {listed} from '../util/words.js';
-import {toDocument} from './documents.js';
+import {serialised} from './documents.js';
+import {planListDocument} from './documents/plans.js';
 import {groupView, rankingTable} from './group-view.js';
 import {overviewTable} from './overview.js';
-import {findingText, notice} from './prose.js';
+import {findingsText, notice} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 
@@ -33,29 +35,30 @@ export function machineResourceName(name: string, apiGroup: string = MACHINE.api
 
 export function explainView(list: PlanList, isOverview: boolean, options: ViewOptions): Rendered {
   const {format, hasHeaders, stdout, stderr} = options;
-  const notices = list.findings.map((finding) => findingText(finding, stderr));
-  if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices};
+  const notices = findingsText(list.findings, list, stderr);
+  if (format === 'json' || format === 'yaml')
+    return {data: serialised(planListDocument(list, stdout.flags), format), notices};
   if (format === 'name') {
-    const names = list.items.flatMap(({machines, target}) =>
-      withFate(machines, 'delete').map(({name}) => machineResourceName(name, target.apiGroup)),
+    const names = list.plans.flatMap(({machines}) =>
+      machinesWith(machines, 'delete').map(({name, type}) => machineResourceName(name, type.apiGroup)),
     );
-    return {data: names.join('\n'), notices: [...notices, ...list.items.flatMap((plan) => inexactness(plan, stderr))]};
+    return {data: names.join('\n'), notices: [...notices, ...list.plans.flatMap((plan) => inexactness(plan, stderr))]};
   }
 
   const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders};
-  const [plan] = list.items;
+  const [plan] = list.plans;
   if (!plan) return {data: '', notices};
-  if (isOverview) return {data: overviewTable(list.items, options.showsNamespace, tableOptions), notices};
+  if (isOverview) return {data: overviewTable(list.plans, options.showsNamespace, tableOptions), notices};
   if (hasHeaders) return {data: groupView(plan, tableOptions), notices};
   return {
     data: rankingTable(plan, tableOptions),
-    notices: plan.findings.map((finding) => findingText(finding, stderr)),
+    notices: findingsText(plan.findings, plan, stderr),
   };
 }
 
-function inexactness({certainty, target, machines}: Plan, style: Style): string[] {
+function inexactness({certainty, group, machines}: Plan, style: Style): string[] {
   if (certainty === 'exact') return [];
   const others = withFate(machines, 'maybe', 'later');
   const omitted = others.length > 0 ? ` Not listed, but at risk: ${listed(others)}.` : '';
-  return [notice('warning', `The plan for ${targetNameOf(target)} is not exact (${certainty}).${omitted}`, style)];
+  return [notice('warning', `The plan for ${targetName(group)} is not exact (${certainty}).${omitted}`, style)];
 }

@@ -1,15 +1,25 @@
 import {verdictWords} from '../drain/words.js';
-import {describeSpread} from '../plan/findings/spread.js';
-import {invitesScaling, type Plan, type PlannedMachine} from '../plan/types.js';
+import type {Finding} from '../model/findings.js';
+import {labelValue, type Plan, type PlannedMachine} from '../plan/plan.js';
 import {podTable, workloadText} from './drain-view.js';
-import {ageOf, headline, setsText, spreadText, standingText, stepsText, verdict} from './plan-words.js';
-import {findingText, paragraphs, wrapped} from './prose.js';
+import {
+  ageOf,
+  headline,
+  labelSpreadText,
+  lossText,
+  setsText,
+  spreadText,
+  standingText,
+  stepsText,
+} from './plan-words.js';
+import {findingsText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import {FATE_COLOURS, type Paint} from './style.js';
+import {removeCommand, scaleCommand} from './suggestions.js';
 import {table, type TableOptions} from './table.js';
 
 export function rankingTable(plan: Plan, options: TableOptions): string {
-  const {machines, focus} = plan;
+  const [{machines}, focus] = [plan, plan.focus?.machine.name];
   const {isWide, hasHeaders, colours} = options;
   const emphasis = ({name}: PlannedMachine): Paint | undefined => (name === focus ? colours.bold : undefined);
   const hasSets = new Set(machines.map(({machineSet}) => machineSet)).size > 1;
@@ -21,7 +31,7 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
         header: '',
         cell: ({name}) => (name === focus ? '>' : ''),
         paint: emphasis,
-        isShown: hasHeaders && focus !== null,
+        isShown: hasHeaders && focus !== undefined,
       },
       {header: 'RANK', cell: ({rank}) => rank},
       {header: 'MACHINE', cell: ({name}) => name, paint: emphasis},
@@ -32,17 +42,17 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
         isShown: plan.workload !== undefined,
       },
       {header: 'MACHINESET', cell: ({machineSet}) => machineSet, isShown: ifUseful(hasSets)},
-      {header: 'NODE', cell: ({node}) => node, isShown: isWide},
-      {header: 'PHASE', cell: ({phase}) => phase, isShown: isWide},
-      {header: 'VERSION', cell: ({version}) => version, isShown: isWide},
+      {header: 'NODE', cell: ({machine}) => machine.node, isShown: isWide},
+      {header: 'PHASE', cell: ({machine}) => machine.phase, isShown: isWide},
+      {header: 'VERSION', cell: ({machine}) => machine.version, isShown: isWide},
       {
         header: 'ZONE',
-        cell: ({failureDomain}) => failureDomain,
+        cell: ({machine}) => machine.failureDomain,
         isShown: !hasHeaders || ifUseful(plan.failureDomains.length > 0),
       },
-      ...(plan.spreads ?? []).map(({label}) => ({
+      ...plan.labels.map((label) => ({
         header: label.replace(/^.*\//, '').toUpperCase(),
-        cell: ({labels}: PlannedMachine) => labels?.[label] ?? null,
+        cell: ({machine}: PlannedMachine) => labelValue(machine, label),
         isShown: label !== 'zone' || plan.failureDomains.length === 0,
       })),
       {header: 'AGE', cell: (machine) => ageOf(machine, plan)},
@@ -54,34 +64,35 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
   );
 }
 
-export function groupView(plan: Plan, options: TableOptions, mayOfferScaling = true): string {
-  const focus = plan.machines.find(({name}) => name === plan.focus);
+/** `beforeCommands` is for what has to be read before scaling. The command then comes last, and in no finding. */
+export function groupView(plan: Plan, options: TableOptions, beforeCommands?: readonly string[]): string {
+  const focus = plan.machines.find(({uid}) => uid === plan.focus?.machine.uid);
   const summary = [
     focus ? standingText(plan, focus) : '',
     focus?.drain && (focus.fate === 'keep' || focus.fate === 'later')
       ? 'Its drain is forecast as if it alone were removed.'
       : '',
-    verdict(plan),
+    lossText(plan),
     setsText(plan),
     stepsText(plan),
     spreadText(plan),
-    ...(plan.spreads ?? [])
-      .filter(({label}) => label !== 'zone' || plan.failureDomains.length === 0)
-      .map(({label, values}) => `By ${label}: ${describeSpread(values)}`),
+    ...plan.labels
+      .filter((label) => label !== 'zone' || plan.failureDomains.length === 0)
+      .map((label) => labelSpreadText(plan, label)),
     workloadText(plan),
   ];
-  const {command} = plan.replicas;
-  const offersScaling =
-    mayOfferScaling && !focus && invitesScaling(plan) && plan.findings.every(({fix}) => fix !== command);
+  const scales = ({suggestion}: Finding): boolean => suggestion?.role === 'scales';
+  const findings = plan.findings.map((one) => (beforeCommands && scales(one) ? {...one, suggestion: undefined} : one));
+  const isInAFinding = findings.some(scales);
+  const [scaling, removal] = [!isInAFinding && scaleCommand(plan, options.flags), removeCommand(plan, options.flags)];
   return paragraphs(
     options.colours.bold(safe(headline(plan))),
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
     summary.map((line) => wrapped(safe(line), options)),
     podTable(plan.machines, options),
-    plan.findings.map((finding) =>
-      findingText(mayOfferScaling || finding.fix !== command ? finding : {...finding, fix: null}, options),
-    ),
-    command && offersScaling ? `To scale: ${safe(command)}` : '',
-    plan.removeCommand ? `To remove exactly ${focus ? 'this one' : 'these'}: ${safe(plan.removeCommand)}` : '',
+    findingsText(findings, plan, options),
+    beforeCommands ?? [],
+    scaling ? `To scale: ${safe(scaling)}` : '',
+    removal ? `To remove exactly ${focus ? 'this one' : 'these'}: ${safe(removal)}` : '',
   );
 }

@@ -1,17 +1,19 @@
+import type {WriteResult} from '../actions/runner.js';
+import type {MarkOutcome} from '../actions/write-mark.js';
 import {describeMark} from '../controllers/common/mark-details.js';
+import type {Finding} from '../model/findings.js';
 import {isKnownMarkKey} from '../model/keys.js';
 import {NOTE} from '../model/replace-note.js';
-import {isWrite} from '../operations/marks/edits.js';
-import type {MarkPlan} from '../operations/marks/mark-plan.js';
-import type {MachineResult, MarkResult} from '../operations/marks/mark-result.js';
-import type {ListedMark, MarkList} from '../plan/mark-list.js';
-import {targetNameOf} from '../plan/names.js';
-import type {Plan} from '../plan/types.js';
+import type {DryRun, UserFlags} from '../model/suggestions.js';
 import {age, counted, inNamespaces, listed} from '../util/words.js';
-import {toDocument} from './documents.js';
+import type {WritePlan} from '../write/write-plan.js';
+import {serialised} from './documents.js';
+import type {ListedMark, MarkListDocument} from './documents/listings.js';
+import {failureOf, markResultDocument} from './documents/results.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';
-import {findingText, notice, paragraphs} from './prose.js';
+import {targetNameOf} from './plan-words.js';
+import {findingsText, notice, paragraphs} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table} from './table.js';
@@ -19,12 +21,12 @@ import {table} from './table.js';
 const MAX_VALUE_LENGTH = 40;
 
 export function markListView(
-  list: MarkList,
+  list: MarkListDocument,
   {format, hasHeaders, showsNamespace, stdout, stderr}: ViewOptions,
 ): Rendered {
   const {items} = list;
   const lookAlikes = items.filter(({type}) => type !== 'mark');
-  if (format === 'json' || format === 'yaml') return {data: toDocument(list, format), notices: []};
+  if (format === 'json' || format === 'yaml') return {data: serialised(list, format), notices: []};
   if (format === 'name') {
     const names = items.flatMap(({type, machine, apiGroup}) =>
       type === 'mark' && machine ? [machineResourceName(machine, apiGroup)] : [],
@@ -75,41 +77,31 @@ function quoted(value: string, maxLength: number = MAX_VALUE_LENGTH * 4): string
 }
 
 /** What is about to be written, and where. */
-export function markIntent({operation, edits}: MarkPlan, connection: string): string {
-  const machines = edits.filter(isWrite).map(({machine}) => machine);
+export function markIntent({operation, writes, snapshot}: WritePlan): string {
+  const machines = writes.flatMap((write) => (write.operation === 'scale' ? [] : write.machine));
   const verb = operation === 'mark' ? 'Marking' : 'Unmarking';
-  return machines.length > 0
-    ? `${verb} ${listed(machines)} ${inNamespaces(machines.map(({namespace}) => namespace))} of ${connection}.`
-    : '';
+  const place = `${inNamespaces(machines.map(({namespace}) => namespace))} of ${snapshot.origin.description}`;
+  return machines.length > 0 ? safe(`${verb} ${listed(machines)} ${place}.`) : '';
 }
 
-export function outlookText(
-  {plans, findings}: Pick<MarkPlan, 'plans' | 'findings'>,
-  style: Style,
-  offersScaling: boolean,
-): string {
-  const surprises = new Set(
-    findings
-      .filter(({code}) => code === 'mark-not-honoured' || code === 'others-go-too')
-      .flatMap(({machines}) => machines),
-  );
-  const isSurprising = ({machines}: Plan): boolean => machines.some(({name}) => surprises.has(name));
-  const views = plans.map((plan) => groupView(plan, {...style, isWide: false, hasHeaders: true}, false));
-  // Where other Machines would go, a finding says so, and no command invites it.
-  const commands = plans.flatMap((plan) =>
-    plan.replicas.command && offersScaling && !isSurprising(plan) ? [`To scale: ${safe(plan.replicas.command)}`] : [],
-  );
-  return paragraphs(
-    ...views,
-    findings.map((finding) => findingText(finding, style)),
-    commands,
-  );
+/** Each group's next scale-down. What is said about the write itself comes before the last command. */
+export function nextScaleDownText({plans, snapshot}: WritePlan, findings: readonly Finding[], style: Style): string {
+  const [options, about] = [{...style, isWide: false, hasHeaders: true}, findingsText(findings, {snapshot}, style)];
+  const views = plans.map((plan) => groupView(plan, options, plan === plans.at(-1) ? about : []));
+  return paragraphs(...views, plans.length === 0 ? about : []);
 }
 
-export function resultLine({name, result, mark, error}: MachineResult, {dryRun, plans}: MarkResult): string {
-  const now = Date.parse(plans[0]?.evaluatedAt ?? '');
-  const details =
-    mark && `${describeMark(Number.isNaN(now) ? {...mark, time: null} : mark, now)}, value ${quoted(mark.value)}`;
+export function markResultLines({journal, plan, dryRun}: WriteResult, flags: UserFlags): string[] {
+  return [...journal.marks.values()].map((outcome) => resultLine(outcome, plan.snapshot.now, dryRun, flags));
+}
+
+function resultLine(outcome: MarkOutcome, now: number, dryRun: DryRun, flags: UserFlags): string {
+  const {
+    machine: {name},
+    result,
+    mark,
+  } = outcome;
+  const details = mark && `${describeMark(mark, now)}, value ${quoted(mark.value)}`;
   const suffix = dryRun === 'none' ? '' : ` (${dryRun} dry run)`;
   const text = {
     marked: `marked${suffix}`,
@@ -120,19 +112,19 @@ export function resultLine({name, result, mark, error}: MachineResult, {dryRun, 
     'already-marked': `is already ${details ?? ''}; left as it is`,
     'not-marked': 'was not marked',
     'already-deleting': 'is already being deleted; not marked',
-    failed: `failed: ${error ?? ''}`,
+    failed: `failed: ${failureOf(outcome, flags) ?? ''}`,
     'not-attempted': 'was not written',
   }[result];
   return safe(`machine/${name} ${text}`);
 }
 
-export function markResultView(result: MarkResult, format: 'json' | 'yaml' | undefined, style: Style): string {
-  if (format) return toDocument(result, format);
-  if (result.verdict === 'declined' || result.verdict === 'refused') return '';
-  const lines = result.machines.map((machine) => resultLine(machine, result));
-  // After a dry run or a failure the marks are not all there, and scaling would hit other Machines.
+export function markResultView(result: WriteResult, format: 'json' | 'yaml' | undefined, style: Style): string {
+  const {plan, verdict} = result;
+  if (format) return serialised(markResultDocument(result, style.flags), format);
+  if (verdict === 'declined' || verdict === 'refused') return '';
+  const lines = markResultLines(result, style.flags);
   return paragraphs(
     lines.length > 0 ? lines : 'There are no marks to clear.',
-    outlookText(result, style, result.operation === 'mark' && result.verdict === 'done' && result.dryRun === 'none'),
+    nextScaleDownText(plan, [...plan.risks, ...plan.findings], style),
   );
 }

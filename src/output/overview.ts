@@ -1,7 +1,7 @@
-import {targetNameOf} from '../plan/names.js';
-import type {Plan} from '../plan/types.js';
+import {targetName} from '../model/kinds.js';
+import type {Plan} from '../plan/plan.js';
 import {countWhere} from '../util/collections.js';
-import {alarms, nextToGo, releaseText} from './plan-words.js';
+import {alarms, nextToGo, releaseText, targetNameOf} from './plan-words.js';
 import {table, type TableOptions} from './table.js';
 
 export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, options: TableOptions): string {
@@ -12,17 +12,17 @@ export function overviewTable(plans: readonly Plan[], showsNamespace: boolean, o
     );
   return table(
     [
-      {header: 'NAMESPACE', cell: ({target}) => target.namespace, isShown: showsNamespace},
-      {header: 'GROUP', cell: ({target}) => targetNameOf(target)},
-      {header: 'CLUSTER', cell: ({cluster}) => cluster || null},
+      {header: 'NAMESPACE', cell: ({group}) => group.namespace, isShown: showsNamespace},
+      {header: 'GROUP', cell: ({group}) => targetName(group)},
+      {header: 'CLUSTER', cell: ({group}) => group.clusterName || null},
       // Scripts read the rows without headers by position, so there both counts stay in one column.
       {header: 'REPLICAS', cell: ({replicas: {current, desired}}) => (hasHeaders ? current : `${current}->${desired}`)},
       {header: 'MACHINES', cell: ({machines}) => machines.length, isShown: isWide},
-      {header: 'OWNER', cell: ({replicas}) => targetNameOf(replicas.owner), isShown: isWide},
+      {header: 'OWNER', cell: ({ownership}) => targetNameOf(ownership.owner), isShown: isWide},
       {header: 'RELEASE', cell: (plan) => releaseText(plan, '..'), isShown: isWide},
-      {header: 'POLICY', cell: ({policy, policyIsWhatIf}) => (policyIsWhatIf ? `${policy ?? ''}(what-if)` : policy)},
+      {header: 'POLICY', cell: ({policy, isPolicyWhatIf}) => (isPolicyWhatIf ? `${policy ?? ''}(what-if)` : policy)},
       {header: 'CERTAINTY', cell: ({certainty}) => certainty},
-      {header: 'MARKS', cell: ({machines}) => countWhere(machines, ({marked}) => marked)},
+      {header: 'MARKS', cell: ({machines}) => countWhere(machines, ({mark}) => mark !== null)},
       {header: 'IF SCALED TO', cell: ({replicas}) => replicas.desired, isShown: hasHeaders},
       {header: 'NEXT TO GO', cell: nextToGo},
       {

@@ -1,46 +1,68 @@
 /** Phrases about a Plan that several views share. */
+import {groupTypes} from '../controllers/registry.js';
 import {withFate} from '../model/fates.js';
-import {hasFinding} from '../model/findings.js';
-import {describeSpread} from '../plan/findings/spread.js';
+import {needsAttention} from '../model/findings.js';
+import {targetName} from '../model/kinds.js';
+import {CLUSTER, MACHINE} from '../model/objects.js';
+import {idOf} from '../model/workload.js';
+import type {ReplicaOwner} from '../owners/owner.js';
+import {describeSpread, labelSpread} from '../plan/findings/spread.js';
 import {nameWithReason} from '../plan/going.js';
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import type {Plan, PlannedMachine} from '../plan/plan.js';
+import {formatVersion} from '../util/version.js';
 import {age, counted, listed} from '../util/words.js';
 
-export function releaseText({rules: {version, range}}: Plan, between: ' to ' | '..' = ' to '): string {
-  return version ?? `${range?.from ?? ''}${between}${range?.to ?? ''}`;
+export function releaseText({release}: Plan, between: ' to ' | '..' = ' to '): string {
+  const {from, to} = release.range;
+  return from === to ? formatVersion(from) : `${formatVersion(from)}${between}${formatVersion(to)}`;
 }
 
-export function ageOf({createdAt}: PlannedMachine, {evaluatedAt}: Plan): string | null {
-  return createdAt && age(Date.parse(evaluatedAt) - Date.parse(createdAt));
+export function ageOf({machine: {createdAt}}: PlannedMachine, {snapshot}: Plan): string | null {
+  return createdAt === undefined ? null : age(snapshot.now - createdAt);
+}
+
+/** `targetName` for an object of which only the name of its kind is known. */
+export function targetNameOf({kind, name, resource}: Pick<ReplicaOwner, 'kind' | 'name' | 'resource'>): string {
+  if (resource) return `${resource}/${name}`;
+  return targetName({type: [...groupTypes(), CLUSTER, MACHINE].find((type) => type.kind === kind) ?? {kind}, name});
 }
 
 export function headline(plan: Plan): string {
-  const {target, replicas, policy, policyIsWhatIf} = plan;
-  const policyText = policy ? `, policy ${policy}${policyIsWhatIf ? ' (what if)' : ''}` : '';
-  return `${target.kind} ${target.namespace}/${target.name}: ${replicas.current} -> ${replicas.desired} replicas${policyText}, ${plan.rules.provider ?? 'Cluster API'} ${releaseText(plan)}`;
+  const {group, replicas, policy, isPolicyWhatIf, release} = plan;
+  const policyText = policy ? `, policy ${policy}${isPolicyWhatIf ? ' (what if)' : ''}` : '';
+  return `${group.type.kind} ${idOf(group)}: ${replicas.current} -> ${replicas.desired} replicas${policyText}, ${release.provider.ownName ?? 'Cluster API'} ${releaseText(plan)}`;
 }
 
-export const CERTAINTY_WORDS: Readonly<Record<Plan['certainty'], string>> = {
+const CERTAINTY_WORDS: Readonly<Record<Plan['certainty'], string>> = {
   exact: 'The prediction is exact.',
   tie: "Part of the controller's choice cannot be predicted.",
   approximate: 'The prediction is approximate.',
   unknown: 'There is no prediction.',
 };
 
-export function verdict(plan: Plan): string {
-  const {machines, certainty} = plan;
+/** The numbers are the Plan's loss, which the gates count too. */
+export function lossText({machines, certainty, loss, state}: Plan): string {
   if (certainty === 'unknown') return CERTAINTY_WORDS.unknown;
-  const [sure, maybe, later] = (['delete', 'maybe', 'later'] as const).map((fate) => withFate(machines, fate).length);
+  const {sure, atMost, replaced} = loss;
+  const [named, maybe] = [withFate(machines, 'delete').length, withFate(machines, 'maybe').length];
+  const more = (count: number): string => (sure > 0 ? `${count} more` : counted(count, 'Machine'));
+  const picked = sure > named ? `, ${named > 0 ? `${sure - named} of them ` : ''}picked from ${maybe}` : '';
+  const when = state.isDoomed
+    ? 'would go later, with the whole group'
+    : maybe === 0
+      ? 'would go once its controller runs again'
+      : 'might go';
   const clauses = [
-    ...(sure ? [`${counted(sure, 'Machine')} would be deleted`] : []),
-    ...(maybe ? [sure ? `${maybe} more might be` : `${counted(maybe, 'Machine')} could be picked`] : []),
+    sure > 0
+      ? `${counted(sure, 'Machine')} would be deleted${picked}`
+      : atMost > 0 && maybe > 0
+        ? ''
+        : `No Machine would be deleted${atMost > 0 ? ' now' : ''}`,
+    atMost > sure ? `${state.isDoomed ? '' : 'up to '}${more(atMost - sure)} ${when}` : '',
+    replaced > 0 ? `the rollout replaces ${replaced} ${atMost > 0 ? 'more ' : ''}later` : '',
   ];
-  const more = clauses.length > 0 ? 'more ' : '';
-  const afterwards = hasFinding(plan, 'group-deleting')
-    ? `; ${later ?? 0} ${more}would go later, with the whole group`
-    : `; the rollout replaces ${later ?? 0} ${more}later`;
-  const replaced = later ? afterwards : '';
-  return `${clauses.join(', and ') || 'No Machine would be deleted'}${replaced}. ${CERTAINTY_WORDS[certainty]}`;
+  const sentence = clauses.filter(Boolean).join('; ');
+  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}. ${CERTAINTY_WORDS[certainty]}`;
 }
 
 export function spreadText({failureDomains}: Plan): string {
@@ -67,14 +89,14 @@ export function stepsText({steps}: Plan): string {
 export function standingText(plan: Plan, machine: PlannedMachine, called: string = machine.name): string {
   const {machines} = plan;
   const ahead = machines.slice(0, machine.rank - 1).map(nameWithReason);
-  const outlook = {
+  const prospect = {
     deleting: 'is already being deleted',
     delete: 'would be deleted',
     maybe: 'might be deleted',
-    later: `stays for now, but ${hasFinding(plan, 'group-deleting') ? 'goes with its whole group' : 'the rollout will replace it'}`,
+    later: `stays for now, but ${plan.state.isDoomed ? 'goes with its whole group' : 'the rollout will replace it'}`,
     keep: 'stays',
   }[machine.fate];
-  const place = `${called} ranks ${machine.rank} of ${machines.length} and ${outlook}.`;
+  const place = `${called} ranks ${machine.rank} of ${machines.length} and ${prospect}.`;
   return ahead.length > 0 ? `${place} Ahead of it: ${listed(ahead)}.` : place;
 }
 
@@ -88,5 +110,9 @@ export function nextToGo({machines, certainty}: Plan): string | null {
 
 /** The codes of the findings that need attention. */
 export function alarms({findings}: Plan): string[] {
-  return [...new Set(findings.filter(({severity}) => severity !== 'info').map(({code}) => code))];
+  return [...new Set(findings.filter(needsAttention).map(({code}) => code))];
+}
+
+export function labelSpreadText(plan: Plan, label: string): string {
+  return `By ${label}: ${describeSpread(labelSpread(plan, label))}`;
 }

@@ -1,70 +1,86 @@
+import type {WriteResult} from '../actions/runner.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
-import type {Finding} from '../model/findings.js';
-import {targetName} from '../model/kinds.js';
-import type {RemovalPlan} from '../operations/removal/removal-plan.js';
-import type {MachineProgress, RemovalResult, Write} from '../operations/removal/removal-result.js';
-import {describeWrite, writesOfRemoval} from '../operations/removal/writes.js';
-import {type Replacement, type ReplacementPlan, writesOfReplacement} from '../operations/replacement/replacement.js';
-import {targetNameOf} from '../plan/names.js';
-import type {Plan} from '../plan/types.js';
+import {type Finding, needsAttention} from '../model/findings.js';
+import {qualifiedName, targetName} from '../model/kinds.js';
+import type {MachineProgress} from '../operations/removal/progress.js';
+import type {Replacement} from '../operations/replacement/replacement.js';
+import {pointerTo} from '../owners/count-field.js';
+import {labelValue, type Plan} from '../plan/plan.js';
 import {counted, inNamespaces, listed} from '../util/words.js';
+import {
+  type MachineOperation,
+  pendingWrites,
+  replacementsIn,
+  type Write,
+  type WritePlan,
+  type WriteState,
+} from '../write/write-plan.js';
+import {isPlatformObject} from './documents/results.js';
 import {podTable, workloadText} from './drain-view.js';
 import {groupView} from './group-view.js';
-import {findingText, paragraphs, wrapped} from './prose.js';
+import {findingsText, groupFindingsText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table} from './table.js';
 
-/** The plans, less what a refusal is about to say. Their own commands are left out: they would scale with no marks set. */
-export function plansText(plans: readonly Plan[], refusals: readonly Finding[], style: Style): string {
+/** The groups of a removal, less what its refusals are about to say. */
+export function plansText({plans, refusals}: Pick<WritePlan, 'plans' | 'refusals'>, style: Style): string {
   const isRepeated = ({code}: Finding): boolean =>
     refusals.some((refusal) => refusal.code === code) ||
     (refusals.length > 0 && /^(mark-bypassed|unused-mark)$/.test(code));
-  if (plans.length > 1)
-    return summaryText(
-      plans.map((plan) => ({...plan, findings: plan.findings.filter((one) => !isRepeated(one))})),
-      style,
-    );
-  const views = plans.map((plan) =>
-    groupView(
-      {...plan, findings: plan.findings.filter((one) => !isRepeated(one))},
-      {...style, isWide: false, hasHeaders: true},
-      false,
-    ),
-  );
-  return paragraphs(...views);
+  const shown = plans.map((plan) => ({...plan, findings: plan.findings.filter((one) => !isRepeated(one))}));
+  return shown.length > 1
+    ? summaryText(shown, style)
+    : paragraphs(...shown.map((plan) => groupView(plan, {...style, isWide: false, hasHeaders: true})));
 }
 
-export function writesText(writes: readonly Write[], plans: readonly Plan[], connection: string): string[] {
+export function describeWrite(write: Write): string {
+  if (write.operation !== 'scale') {
+    const verb =
+      {note: 'leave a note on', 'clear-note': 'clear the note on'}[write.operation as string] ?? write.operation;
+    return `${verb} machine/${write.machine.name}`;
+  }
+  const {object = write.group, path = []} = write.field ?? {};
+  const pointer = pointerTo(path);
+  const own = pointer === '/spec/replicas' ? targetName(object) : `${pointer} of ${object.type.kind} ${object.name}`;
+  const what = isPlatformObject(object)
+    ? `${pointer} of ${qualifiedName(object)} in namespace ${object.namespace}`
+    : own;
+  return `scale ${what} from ${write.count.from} to ${write.count.to}`;
+}
+
+function writesText(plan: WritePlan): string[] {
+  const writes = pendingWrites(plan);
   if (writes.length === 0) return ['There is nothing left to write.'];
   return [
-    `Writes ${inNamespaces(plans.map(({target}) => target.namespace))} of ${connection}:`,
+    `Writes ${inNamespaces(plan.plans.map(({group}) => group.namespace))} of ${plan.snapshot.origin.description}:`,
     ...writes.map((write) => `  ${describeWrite(write)}`),
+    ...(plan.operation === 'replace' ? [BOOKMARK_NOTICE] : []),
   ].map(safe);
 }
 
 /** One row for each Machine that goes, and then only the findings that need attention. */
-export function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) => string): string {
+function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) => string | undefined): string {
   const rows = plans.flatMap((plan) => withFate(plan.machines, 'delete', 'maybe').map((machine) => ({plan, machine})));
   const isSpread = (valueOf: (plan: Plan) => string): boolean => new Set(plans.map(valueOf)).size > 1;
-  const labels = [...new Set(plans.flatMap(({spreads = []}) => spreads.map(({label}) => label)))];
+  const labels = [...new Set(plans.flatMap((plan) => plan.labels))];
   const options = {...style, isWide: false, hasHeaders: true};
   const overview = table(
     [
-      {header: 'NAMESPACE', cell: ({plan}) => plan.target.namespace, isShown: isSpread(({target}) => target.namespace)},
-      {header: 'CLUSTER', cell: ({plan}) => plan.cluster, isShown: isSpread(({cluster}) => cluster)},
-      {header: 'GROUP', cell: ({plan}) => targetNameOf(plan.target)},
+      {header: 'NAMESPACE', cell: ({plan}) => plan.group.namespace, isShown: isSpread(({group}) => group.namespace)},
+      {header: 'CLUSTER', cell: ({plan}) => plan.group.clusterName, isShown: isSpread(({group}) => group.clusterName)},
+      {header: 'GROUP', cell: ({plan}) => targetName(plan.group)},
       {
         header: how ? 'HOW' : 'REPLICAS',
         cell: ({plan}) => how?.(plan) ?? `${plan.replicas.current} -> ${plan.replicas.desired}`,
       },
       {header: 'MACHINE', cell: ({machine}) => machine.name},
-      {header: 'NODE', cell: ({machine}) => machine.node},
+      {header: 'NODE', cell: ({machine}) => machine.machine.node},
       {header: 'FATE', cell: ({machine}) => machine.fate, isShown: rows.some(({machine}) => machine.fate === 'maybe')},
       ...labels.map((label) => ({
         header: label.toUpperCase(),
-        cell: ({machine}: (typeof rows)[number]) => machine.labels?.[label] ?? null,
+        cell: ({machine}: (typeof rows)[number]) => labelValue(machine.machine, label),
       })),
       {
         header: 'DRAIN',
@@ -75,16 +91,12 @@ export function summaryText(plans: readonly Plan[], style: Style, how?: (plan: P
     rows,
     options,
   );
-  const alarms = plans.flatMap(({target, findings}) =>
-    findings
-      .filter(({severity}) => severity !== 'info')
-      .map((one) =>
-        findingText(
-          {...one, message: plans.length > 1 ? `${targetNameOf(target)}: ${one.message}` : one.message, fix: null},
-          style,
-        ),
-      ),
-  );
+  const alarms = plans.flatMap((plan) => {
+    const findings = plan.findings.filter(needsAttention).map((one) => ({...one, suggestion: undefined}));
+    return plans.length > 1
+      ? groupFindingsText(findings, plan, targetName(plan.group), style)
+      : findingsText(findings, plan, style);
+  });
   const sources = [...new Set(plans.map(workloadText))].map((line) => wrapped(safe(line), style));
   const headline = `${counted(rows.length, 'Machine')} of ${counted(plans.length, 'group')} would be ${how ? 'replaced' : 'deleted'}.`;
   return paragraphs(
@@ -99,30 +111,26 @@ export function summaryText(plans: readonly Plan[], style: Style, how?: (plan: P
   );
 }
 
-export function removalPreview({groups}: RemovalPlan, connection: string, style: Style): string {
-  const plans = groups.map(({plan}) => plan);
-  return paragraphs(plansText(plans, [], style), writesText(groups.flatMap(writesOfRemoval), plans, connection));
+/** What a removal or a replacement is about to do. */
+export function previewText(plan: WritePlan, style: Style): string {
+  if (plan.operation === 'remove') return paragraphs(plansText(plan, style), writesText(plan));
+  const replacements = replacementsIn(plan);
+  const methods = new Map(replacements.map((one) => [one.group, describeMethod(one)]));
+  const resumed = replacements
+    .filter((one) => one.resumed)
+    .map(({group}) =>
+      safe(`An earlier replace was cut short in ${targetName(group)}. This run carries on from there.`),
+    );
+  return paragraphs(
+    summaryText(plan.plans, style, ({group}) => methods.get(group)),
+    resumed,
+    writesText(plan),
+  );
 }
 
 export function describeMethod({method, batches, holdsQuorum}: Replacement): string {
   const size = Math.max(...batches.map(({length}) => length));
   return `${method === 'surge' ? 'successor first' : 'delete first'}, ${holdsQuorum || size <= 1 ? 'one' : size} at a time`;
-}
-
-export function replacementPreview(plan: ReplacementPlan, connection: string, style: Style): string {
-  const plans = plan.groups.map((replacement) => replacement.plan);
-  const methods = new Map(plan.groups.map((replacement) => [replacement.plan, describeMethod(replacement)]));
-  const resumed = plan.groups
-    .filter((one) => one.resumed)
-    .map(({group}) =>
-      safe(`An earlier replace was cut short in ${targetName(group)}. This run carries on from there.`),
-    );
-  const writes = writesOfReplacement(plan);
-  return paragraphs(
-    summaryText(plans, style, (one) => methods.get(one) ?? ''),
-    resumed,
-    [...writesText(writes, plans, connection), writes.length > 0 ? BOOKMARK_NOTICE : ''],
-  );
 }
 
 export const BOOKMARK_NOTICE =
@@ -137,7 +145,7 @@ export function progressLine({name, state, phase, heldBy, detail, overdue}: Mach
   return safe(`${name}: ${status}`);
 }
 
-const STATE_LABELS: Readonly<Record<Write['state'], string>> = {
+const STATE_LABELS: Readonly<Record<WriteState, string>> = {
   done: 'Done',
   unknown: 'Sent, but not answered',
   'not-done': 'Not done',
@@ -145,15 +153,18 @@ const STATE_LABELS: Readonly<Record<Write['state'], string>> = {
 };
 
 /** What was and was not done, for a run that did not succeed. */
-export function accountOf({writes, verdict, machines}: RemovalResult): string[] {
+export function accountOf({journal, verdict}: WriteResult): string[] {
+  const [{writes}, machines] = [journal, [...journal.progress.values()]];
   const touched = writes.some(({state}) => state !== 'not-done');
   if (!touched) return writes.length > 0 && verdict !== 'refused' ? ['Nothing was written.'] : [];
   const lines = Object.entries(STATE_LABELS).flatMap(([state, label]) => {
     const inState = writes.filter((write) => write.state === state).map(describeWrite);
     return inState.length > 0 ? [`${label}: ${inState.join(', ')}`] : [];
   });
-  const has = (name: string, operation: Write['operation'], ...states: Write['state'][]): boolean =>
-    writes.some((write) => write.name === name && write.operation === operation && states.includes(write.state));
+  const has = (name: string, operation: MachineOperation, ...states: WriteState[]): boolean =>
+    writes.some(
+      (write) => write.operation === operation && write.machine.name === name && states.includes(write.state),
+    );
   // The mark on a Machine that is being deleted, or is gone, steers nothing any more.
   const kept = machines.filter(
     ({name, state}) => state === 'waiting' && has(name, 'mark', 'done') && !has(name, 'unmark', 'done', 'not-needed'),
@@ -163,8 +174,4 @@ export function accountOf({writes, verdict, machines}: RemovalResult): string[] 
     ? ['A write that was not answered may have landed, or may still land.']
     : [];
   return [...lines, ...doubt, ...(kept.length > 0 ? [caution] : [])].map(safe);
-}
-
-export function refusalsText({refusals}: Pick<RemovalResult, 'refusals'>, style: Style): string[] {
-  return refusals.map((refusal) => findingText(refusal, style));
 }

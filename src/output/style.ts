@@ -1,10 +1,14 @@
 import picocolors from 'picocolors';
 import type {Fate} from '../model/fates.js';
 import type {Severity} from '../model/findings.js';
+import type {UserFlags} from '../model/suggestions.js';
 
 export type Paint = (text: string) => string;
 
+/** How text is shown to this user, on one stream. */
 export interface Style {
+  /** What the commands in it repeat. */
+  readonly flags: UserFlags;
   readonly colours: ReturnType<typeof picocolors.createColors>;
   /** Prose is wrapped to this, on a terminal. Tables and commands never are. */
   readonly width: number | undefined;
@@ -15,8 +19,9 @@ export interface Stream {
   readonly columns?: number;
 }
 
-export function styleFor({isTTY = false, columns}: Stream, env: NodeJS.ProcessEnv): Style {
+export function styleFor({isTTY = false, columns}: Stream, env: NodeJS.ProcessEnv, flags: UserFlags = {}): Style {
   return {
+    flags,
     colours: picocolors.createColors(isTTY && !env.NO_COLOR && env.TERM !== 'dumb'),
     width: (isTTY && columns) || undefined,
   };

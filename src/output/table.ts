@@ -4,7 +4,7 @@ import type {Paint, Style} from './style.js';
 
 export interface Column<Row> {
   readonly header: string;
-  readonly cell: (row: Row) => string | number | null;
+  readonly cell: (row: Row) => string | number | null | undefined;
   readonly paint?: (row: Row) => Paint | undefined;
   readonly isShown?: boolean;
 }

@@ -1,5 +1,5 @@
 import {controllerNamedBy} from '../controllers/registry.js';
-import {effectsOfDependency, removalOf} from '../model/edits.js';
+import {effectsOfDependency, removalEffect} from '../model/edits.js';
 import {isSameKind} from '../model/kinds.js';
 import {CLUSTER, controllingReference, isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
@@ -20,7 +20,7 @@ export const controllerReferenceOwner: Owner = {
         const reference = holder && strangerControlling(holder);
         const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
         if (!edit || edit.isPlatforms) return [];
-        return edit.after ? effectsOfDependency(edit) : [removalOf(edit)];
+        return edit.after ? effectsOfDependency(edit) : [removalEffect(edit)];
       }),
   },
   reads: (holder) => referredObjectReads(holder, strangerControlling(holder)),

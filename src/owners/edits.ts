@@ -11,7 +11,7 @@ import {
   type FieldRules,
   notCompared,
   type Proposal,
-  removalOf,
+  removalEffect,
 } from '../model/edits.js';
 import type {ApiKind} from '../model/kinds.js';
 import {type Group, type Identity, POLICIES} from '../model/objects.js';
@@ -53,7 +53,7 @@ export interface Place {
 }
 
 export function effectsAt(edit: Edit, group: Group, {entry, count, whenAbsent, doubt, rules}: Place): Effect[] {
-  if (!edit.after) return [removalOf(edit)];
+  if (!edit.after) return [removalEffect(edit)];
   if (entry && fieldAt(edit.after, entry.path) === undefined) {
     const isNews = !edit.before || fieldAt(edit.before, entry.path) !== undefined;
     return isNews ? [{edit, type: 'removal', cause: entry.whenGone, isSure: true}] : [];
@@ -86,7 +86,7 @@ export function effectsOfGuessedCount(
   otherCounts: readonly string[] = [],
 ): Effect[] {
   const known = typeof fieldAt(edit.before, path) === 'number' && typeof fieldAt(edit.after, path) === 'number';
-  if (!known) return edit.after ? effectsOfDependency(edit) : [removalOf(edit)];
+  if (!known) return edit.after ? effectsOfDependency(edit) : [removalEffect(edit)];
   return effectsAt(edit, group, {
     count: path,
     whenAbsent: () => undefined,

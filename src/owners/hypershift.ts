@@ -1,22 +1,21 @@
 import * as v from 'valibot';
-import {finding} from '../advice/finding.js';
 import {autoscalerBounds} from '../controllers/common/autoscaler.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {conditions} from '../decode/conditions.js';
 import {decoderOf} from '../decode/decoder.js';
 import {provenanceIn} from '../decode/managed-fields.js';
 import {decodeMetadata} from '../decode/metadata.js';
-import {effectsOfDependency, removalOf, type Edit, type Effect} from '../model/edits.js';
-import type {Finding} from '../model/findings.js';
+import {type Edit, type Effect, effectsOfDependency, removalEffect} from '../model/edits.js';
+import {type Finding, finding} from '../model/findings.js';
 import {ANNOTATION} from '../model/keys.js';
-import {isSameKind, qualifiedName, type ApiKind, type ObjectType} from '../model/kinds.js';
-import {isGroup, type ApiObject, type Group, type Identity, type Provenance} from '../model/objects.js';
-import {textAt, valueAt, type JsonObject} from '../util/json.js';
+import {type ApiKind, isSameKind, type ObjectType, qualifiedName} from '../model/kinds.js';
+import {type ApiObject, type Group, type Identity, isGroup, type Provenance} from '../model/objects.js';
+import {type JsonObject, textAt, valueAt} from '../util/json.js';
 import {count, maybe, read, section, text} from '../util/schema.js';
 import {parseTime} from '../util/time.js';
 import {effectsAt, fieldsOf, type GroupUnderChange} from './edits.js';
 import {leftAsItIs, type Owner} from './owner.js';
-import {outOfReach, unread, writableClaim, type Platform} from './platform.js';
+import {outOfReach, type Platform, unread, writableClaim} from './platform.js';
 
 interface NodePool extends ApiObject {
   readonly hostedCluster: string;
@@ -136,7 +135,7 @@ function effectsOn({group, proposal}: GroupUnderChange): Effect[] {
   ];
   return [
     ...(pool ? poolEffects(pool, group) : []),
-    ...(hosted && !hosted.after ? [removalOf(hosted)] : effectsOfDependency(hosted)),
+    ...(hosted && !hosted.after ? [removalEffect(hosted)] : effectsOfDependency(hosted)),
   ];
 }
 

@@ -1,7 +1,7 @@
 /** OpenStack Magnum keeps the count in its database. It has two drivers, and both resize in `resize_cluster`. */
 
-import {magnumResize} from '../advice/commands.js';
 import {CLUSTER, isA, isGroup} from '../model/objects.js';
+import {commandLine} from '../model/suggestions.js';
 import {helmReleaseOf} from './appliers/helm.js';
 import type {Claim, OpenClaim, Owner} from './owner.js';
 
@@ -26,7 +26,9 @@ function topologyDriver({holder, field}: OpenClaim): Claim | undefined {
       if (nodeGroup === undefined)
         return `change the number of masters from ${from} to ${to} in Magnum, if it allows that.`;
       const servers = machines.flatMap(({providerID = ''}) => SERVER_ID.exec(providerID)?.[1] ?? []);
-      return `resize the node group: ${magnumResize(uuid, nodeGroup, to, servers)}`;
+      // Magnum marks the Machines of these servers itself.
+      const removals = servers.flatMap((server) => ['--nodes-to-remove', server]);
+      return `resize the node group: ${commandLine(['openstack', 'coe', 'cluster', 'resize', uuid, `${to}`, '--nodegroup', nodeGroup, ...removals])}`;
     },
   };
 }

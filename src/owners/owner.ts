@@ -57,7 +57,7 @@ export interface Claim {
 export type OpenClaim = Claim & {readonly holder: ApiObject};
 
 /** Machines of one Cluster that are to go: all the sure ones, and `openCount` of the possible ones. */
-export interface Loss extends Victims {
+export interface CountedVictims extends Victims {
   readonly openCount: number;
 }
 
@@ -75,7 +75,7 @@ export interface Owner {
     snapshot: Snapshot,
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
   /** What it means on this platform to lose these Machines, whoever owns the count. */
-  readonly consequences?: (loss: Loss, snapshot: Snapshot) => readonly Finding[];
+  readonly consequences?: (loss: CountedVictims, snapshot: Snapshot) => readonly Finding[];
   /** For workers that run etcd on this platform. `named` are some of the group's Machines, or none. */
   readonly quorum?: (snapshot: Snapshot, group: Group, named: readonly Machine[]) => Quorum | undefined;
   /** What manifests of its objects do to groups, for `diff`. */

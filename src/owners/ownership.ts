@@ -1,4 +1,3 @@
-import {commandsFor} from '../advice/commands.js';
 import type {Quorum} from '../controllers/common/quorum.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
@@ -8,8 +7,9 @@ import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
+import {suggest, type Suggestion, suggestPatch} from '../model/suggestions.js';
 import {type CountField, countPatch, describeField, ownCountField} from './count-field.js';
-import type {Claim, CountChange, Loss, Owner, ReplicaOwner} from './owner.js';
+import type {Claim, CountChange, CountedVictims, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
 
 /** Who has the last word on a group's count. */
@@ -84,17 +84,19 @@ export function describeChange({top, field}: Ownership, group: Group, change: Co
   return top.change?.(change) ?? `change ${what} from ${change.from} to ${change.to}${where}.`;
 }
 
-export function consequencesOf(loss: Loss, snapshot: Snapshot): Finding[] {
+export function consequencesOf(loss: CountedVictims, snapshot: Snapshot): Finding[] {
   return OWNERS.flatMap(({consequences}) => consequences?.(loss, snapshot) ?? []);
 }
 
-export function scaleCommand(snapshot: Snapshot, {owner, field}: Ownership, desired: number): string | null {
-  if (!field || !owner.writable || field.replicas === desired) return null;
+/** Sets the count where it is owned. */
+export function suggestScaling({owner, field}: Ownership, desired: number): Suggestion | undefined {
+  if (!field || !owner.writable || field.replicas === desired) return undefined;
   const {object, subresource, replicas} = field;
-  const commands = commandsFor(snapshot, object);
-  return subresource
-    ? commands.scale(object, replicas, desired)
-    : commands.patch(object, 'json', countPatch(field, desired));
+  const words = [`--current-replicas=${replicas}`, `--replicas=${desired}`];
+  const command = subresource
+    ? suggest('scale', [object], {words})
+    : suggestPatch(object, 'json', countPatch(field, desired));
+  return {...command, role: 'scales'};
 }
 
 export function droppedByOwner(snapshot: Snapshot, group: Group): ReturnType<NonNullable<Owner['drops']>> {

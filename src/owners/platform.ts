@@ -1,8 +1,7 @@
 /** What the owners share that keep a group's count in an object of their own. */
 
-import {finding} from '../advice/finding.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
-import type {Finding} from '../model/findings.js';
+import {type Finding, finding} from '../model/findings.js';
 import {type ObjectType, qualifiedName, resourceName, targetName} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {listed} from '../util/words.js';

@@ -25,6 +25,6 @@ export function missingObjects(snapshot: Snapshot, group: Group): UserError | un
   if (cause === undefined) return undefined;
   const remedy = controllerOf(group).needs.every((type) => snapshot.isComplete(type))
     ? 'Check its owner references and labels.'
-    : `Make a complete dump: ${dumpCommand(group.namespace, snapshot)}`;
+    : `Make a complete dump: ${dumpCommand({...snapshot.origin, namespace: group.namespace}, snapshot)}`;
   return cannotRank(group, {cause, remedy});
 }

@@ -1,8 +1,7 @@
-import {finding} from '../advice/finding.js';
 import type {Controller} from '../controllers/controller.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
-import type {Finding} from '../model/findings.js';
+import {type Finding, finding} from '../model/findings.js';
 import {isOfClusterApi, resourceName} from '../model/kinds.js';
 import {CLUSTER, controllingReference, type Group, isA, isGroup, isMachine} from '../model/objects.js';
 import type {Coverage, Gap} from '../model/reading.js';
@@ -11,27 +10,19 @@ import type {Target} from '../model/target.js';
 import {UserError} from '../util/errors.js';
 import {missingKind} from './completeness.js';
 import {planGroup, type PlanRequest} from './plan-group.js';
+import type {PlanList} from './plan.js';
 import {nearest, resolveTarget, whereRead} from './targets/resolve.js';
-import {API_VERSION, type Plan, type PlanList} from './types.js';
 
-export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy'> {
+export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy' | 'labels'> {
   /** Without one, every group is planned. */
   readonly target?: Target | undefined;
 }
 
-export function explain(snapshot: Snapshot, request: ExplainRequest): PlanList {
-  const listOf = (items: Plan[], findings: Finding[]): PlanList => ({
-    apiVersion: API_VERSION,
-    kind: 'PlanList',
-    items,
-    findings,
-  });
+export function planGroups(snapshot: Snapshot, request: ExplainRequest): PlanList {
   if (request.target) {
     const {group, focus} = resolveTarget(snapshot, request.target);
-    return listOf(
-      [planGroup(snapshot, group, {...request, focus: focus && {machine: focus, target: request.target}})],
-      [],
-    );
+    const plan = planGroup(snapshot, group, {...request, focus: focus && {machine: focus, target: request.target}});
+    return {snapshot, plans: [plan], findings: []};
   }
   const groups = groupsInScope(snapshot);
   const plans = groups.map((group) =>
@@ -41,7 +32,7 @@ export function explain(snapshot: Snapshot, request: ExplainRequest): PlanList {
       toleratesIncomplete: true,
     }),
   );
-  return listOf(plans, unlistedGroups(snapshot));
+  return {snapshot, plans, findings: unlistedGroups(snapshot)};
 }
 
 export function groupsInScope(snapshot: Snapshot): Group[] {

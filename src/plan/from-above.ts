@@ -1,11 +1,10 @@
 /** What a group's Cluster and owners do to it, which its own controller does not show yet. */
-import {finding} from '../advice/finding.js';
 import {allOf} from '../advice/victims.js';
 import {thenGoing} from '../controllers/common/findings.js';
-import {machinesWith, victimsIn, type Entry, type Prediction} from '../controllers/common/prediction.js';
+import {type Entry, machinesWith, type Prediction, victimsIn} from '../controllers/common/prediction.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {controllerOf} from '../controllers/registry.js';
-import {hasFinding} from '../model/findings.js';
+import {finding} from '../model/findings.js';
 import {isDeleting} from '../model/objects.js';
 import {droppedByOwner} from '../owners/ownership.js';
 import type {OwnedScaleDown} from './findings/count.js';
@@ -25,11 +24,11 @@ function predictUnlessOwnerPaused(scaleDown: OwnedScaleDown): Prediction {
   const message = `${pause}, so a new count there waits, and takes effect whenever that is removed. Then ${thenGoing(victims)}.`;
   const cause = finding('warning', 'paused', message, {machines: allOf(victims)});
   const now = predict({...scaleDown, desired: group.replicas});
-  return {...now, stop: {victims, findings: () => [cause]}, findings: [...now.findings, cause]};
+  return {...now, stop: {isPaused: true, victims, findings: () => [cause]}, findings: [...now.findings, cause]};
 }
 
 function withDrop({snapshot, group}: ScaleDown, prediction: Prediction): Prediction {
-  const drop = hasFinding(prediction, 'group-deleting') ? undefined : droppedByOwner(snapshot, group);
+  const drop = prediction.isDoomed ? undefined : droppedByOwner(snapshot, group);
   if (!drop) return prediction;
   const fate = drop.isPaused ? 'later' : 'delete';
   const doomed = (entry: Entry): Entry =>
@@ -45,7 +44,7 @@ function withDrop({snapshot, group}: ScaleDown, prediction: Prediction): Predict
   const entries = prediction.entries.map(doomed);
   const message = `${drop.cause}${drop.isPaused ? ' once it is resumed' : ''}, so all of its Machines go, whatever the count.`;
   const cause = finding('warning', 'group-deleting', message, {machines: machinesWith(entries, fate)});
-  return {...prediction, entries, isTie: false, findings: [...prediction.findings, cause]};
+  return {...prediction, entries, isTie: false, isDoomed: true, findings: [...prediction.findings, cause]};
 }
 
 /** A Cluster that is being deleted takes its groups one after another. */
@@ -61,6 +60,7 @@ function withClusterDeletion({snapshot, group}: ScaleDown, prediction: Predictio
     ...prediction,
     entries: prediction.entries.map(doomed),
     isApproximate: true,
+    isDoomed: true,
     findings: [...prediction.findings, finding('warning', 'group-deleting', message)],
   };
 }

@@ -1,65 +1,106 @@
-/** The checks that let a pipeline stop on a plan. Each returns why it trips, if it does. */
-import {type Fate, withFate} from '../model/fates.js';
-import {hasFinding, SEVERITIES, type Severity} from '../model/findings.js';
-import {sumBy} from '../util/collections.js';
+/** The checks that let a pipeline stop. A gate that had nothing to check, or could not check everything, does not pass. */
+
+import {withFate} from '../model/fates.js';
+import {SEVERITIES} from '../model/findings.js';
+import {namesOf, sumBy} from '../util/collections.js';
+import {EXIT, UserError} from '../util/errors.js';
 import {counted, listed, listedWith} from '../util/words.js';
-import type {Plan, PlanList} from './types.js';
+import type {Loss, Plan, PlanList} from './plan.js';
 
-export function failsOn(list: PlanList, threshold: Severity): string | undefined {
-  if (list.items.length === 0) return 'found no group to check';
-  return findingsFrom(list, threshold);
+export const THRESHOLDS = ['deletes', 'replaces', 'warning', 'error'] as const;
+
+export interface Gates {
+  readonly failOn?: (typeof THRESHOLDS)[number] | undefined;
+  readonly expected?: 'marked' | readonly string[] | undefined;
+  readonly maxDeletions?: number | undefined;
 }
 
-export function findingsFrom(list: PlanList, threshold: Severity): string | undefined {
-  const findings = [...list.findings, ...list.items.flatMap((plan) => plan.findings)];
-  const codes = findings
-    .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold))
-    .map(({code}) => code);
-  return codes.length > 0 ? `found ${listed([...new Set(codes)])}` : undefined;
+/** How much a list of Plans has checked. */
+export interface Reach {
+  /** Set if it checked nothing: what it lacked, and the next step. */
+  readonly lack: readonly [what: string, nextStep: string] | undefined;
+  readonly isPartial: boolean;
 }
 
-/** Exactly the expected Machines go: each is `delete` or `deleting`, and no other is `delete` or `maybe`. */
-export function departsFrom(
-  plan: Pick<Plan, 'certainty' | 'machines' | 'findings'> & {readonly scope?: string},
-  expected: 'marked' | readonly string[],
-): string | undefined {
-  if (plan.certainty === 'unknown') return 'there is no prediction for this group';
-  const names = new Set(
-    expected === 'marked' ? plan.machines.filter(({marked}) => marked).map(({name}) => name) : expected,
-  );
-  const members = new Set(plan.machines.map(({name}) => name));
-  const named = plan.machines.filter(({name}) => names.has(name));
-  const others = plan.machines.filter(({name}) => !names.has(name));
-  const {scope = 'this group'} = plan;
-  const isDoomed = hasFinding(plan, 'group-deleting');
+const CHECK_THE_SCOPE = 'Check the namespace (-n), the context and any file.';
+
+const tripped = (message: string, nextStep: string): UserError => new UserError(message, nextStep, EXIT.refused);
+
+export function reachOfPlans({plans}: PlanList): Reach {
+  return {
+    lack: plans.length === 0 ? ['no group', CHECK_THE_SCOPE] : undefined,
+    isPartial: plans.some(({state}) => state.isIncomplete),
+  };
+}
+
+export function totalLoss({plans}: PlanList): Loss {
+  const sumOf = (part: keyof Loss): number => sumBy(plans, ({loss}) => loss[part]);
+  return {sure: sumOf('sure'), atMost: sumOf('atMost'), replaced: sumOf('replaced')};
+}
+
+/** Throws for the first gate that trips. */
+export function checkGates(
+  list: PlanList,
+  {failOn, expected, maxDeletions}: Gates,
+  {lack, isPartial}: Reach = reachOfPlans(list),
+): void {
+  const flag = expected ? '--expect' : maxDeletions !== undefined ? '--max-deletions' : failOn && '--fail-on';
+  if (!flag) return;
+  if (lack) throw tripped(`${flag} found ${lack[0]} to check.`, lack[1]);
+
+  const surprise = expected && departsFrom(list.plans, expected);
+  if (surprise) throw tripped(`--expect is not met: ${surprise}.`, 'Change the marks or the count first.');
+
+  const {atMost, replaced} = totalLoss(list);
+  if (atMost > (maxDeletions ?? Infinity))
+    throw tripped(
+      `--max-deletions is ${maxDeletions ?? 0}, but ${counted(atMost, 'Machine')} would or might go.`,
+      'Go in smaller steps, or raise the limit.',
+    );
+  if (failOn === 'deletes' || failOn === 'replaces') {
+    const lost = atMost + (failOn === 'replaces' ? replaced : 0);
+    if (lost > 0)
+      throw tripped(
+        `--fail-on ${failOn} found ${counted(lost, 'Machine')} that would or might go.`,
+        'Review the change before you merge it.',
+      );
+  } else if (failOn) {
+    const codes = [...list.findings, ...list.plans.flatMap(({findings}) => findings)]
+      .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(failOn))
+      .map(({code}) => code);
+    if (codes.length > 0)
+      throw tripped(`--fail-on found ${listed([...new Set(codes)])}.`, 'The findings say what to do.');
+  }
+  if (isPartial)
+    throw tripped('The check fails, because part of it could not be checked.', 'The findings say what is missing.');
+}
+
+/** For `--fail-on any` of a listing. `checked` is the number of Machines that were looked at. */
+export function failOnAny(checked: number, found: number, noun: string, where: string): void {
+  if (checked === 0) throw tripped(`--fail-on found no Machine to check ${where}.`, CHECK_THE_SCOPE);
+  if (found > 0) throw tripped(`--fail-on found ${counted(found, noun)}.`, 'The list above has the details.');
+}
+
+/** Says how, unless exactly the expected Machines go: each is `delete` or `deleting`, and no other is `delete` or `maybe`. */
+export function departsFrom(plans: readonly Plan[], expected: 'marked' | readonly string[]): string | undefined {
+  if (plans.some(({certainty}) => certainty === 'unknown')) return 'there is no prediction for this group';
+  const machines = plans.flatMap((plan) => plan.machines);
+  const names = new Set(expected === 'marked' ? namesOf(machines.filter(({mark}) => mark)) : expected);
+  const members = new Set(namesOf(machines));
+  const doomed = new Set(plans.flatMap((plan) => (plan.state.isDoomed ? withFate(plan.machines, 'later') : [])));
+  const named = machines.filter(({name}) => names.has(name));
+  const others = machines.filter(({name}) => !names.has(name));
+  const scope = plans[0] && plans[0].subject !== 'change' ? 'this group' : 'any group that the change touches';
   const cases = [
     [[...names].filter((name) => !members.has(name)), `is not in ${scope}`, `are not in ${scope}`],
-    [isDoomed ? withFate(named, 'keep') : withFate(named, 'later', 'keep'), 'would stay', 'would stay'],
+    [withFate(named, 'later', 'keep').filter((one) => !doomed.has(one)), 'would stay', 'would stay'],
     [withFate(named, 'maybe'), 'might stay', 'might stay'],
-    [isDoomed ? withFate(others, 'later') : [], 'would go with the whole group', 'would go with the whole group'],
+    [others.filter((one) => doomed.has(one)), 'would go with the whole group', 'would go with the whole group'],
     [withFate(others, 'delete'), 'would go too', 'would go too'],
     [withFate(others, 'maybe'), 'might go too', 'might go too'],
   ] as const;
   const problems = cases
-    .filter(([machines]) => machines.length > 0)
-    .map(([machines, one, many]) => listedWith(machines, one, many));
+    .filter(([those]) => those.length > 0)
+    .map(([those, one, many]) => listedWith(those, one, many));
   return problems.length > 0 ? problems.join('; ') : undefined;
-}
-
-/** How many Machines that are not yet being deleted go at worst. */
-export function mostDeletions(plan: Plan): number {
-  const count = (...fates: Fate[]): number => withFate(plan.machines, ...fates).length;
-  const open = isPlainTie(plan) ? Math.max(count('maybe', 'later', 'keep') - plan.replicas.desired, 1) : Infinity;
-  return count('delete') + Math.min(count('maybe'), open) + (hasFinding(plan, 'group-deleting') ? count('later') : 0);
-}
-
-/** Who goes is open, but not how many. */
-export function isPlainTie(plan: Plan): boolean {
-  return plan.certainty === 'tie' && !hasFinding(plan, 'version-matters') && !hasFinding(plan, 'remediation-pending');
-}
-
-export function exceedsLimit({items}: Pick<PlanList, 'items'>, limit: number): string | undefined {
-  if (items.length === 0) return 'found no group to check';
-  const most = sumBy(items, mostDeletions);
-  return most > limit ? `is ${limit}, but ${counted(most, 'Machine')} would or might go` : undefined;
 }

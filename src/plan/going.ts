@@ -1,6 +1,6 @@
 import {describeVictims} from '../advice/victims.js';
 import {type Reason, withFate} from '../model/fates.js';
-import type {Plan, PlannedMachine} from './types.js';
+import type {Plan, PlannedMachine} from './plan.js';
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {
   deleting: 'already being deleted',

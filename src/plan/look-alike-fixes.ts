@@ -1,5 +1,4 @@
 /** What to offer for a key that resembles a mark. Only one that is known to have meant deletion is ever touched. */
-import {commandsFor, inSequence} from '../advice/commands.js';
 import type {LookAlike, Place} from '../controllers/common/mark-details.js';
 import type {MarkKeys} from '../controllers/common/mark-keys.js';
 import {isMarked} from '../controllers/common/marks.js';
@@ -7,22 +6,15 @@ import type {Release} from '../controllers/common/release/detect.js';
 import {controllerOf} from '../controllers/registry.js';
 import {isKnownMarkKey, isMeantAsMark} from '../model/keys.js';
 import type {Group, Machine} from '../model/objects.js';
-import type {Snapshot} from '../model/snapshot.js';
+import {suggest, type Suggestion, suggestKeyRemoval, suggestPatch} from '../model/suggestions.js';
 import {releases} from '../util/version.js';
 
 /** Removes the look-alike, and sets a real mark in its place if that is what it asked for. */
-export function lookAlikeFix(
-  snapshot: Snapshot,
-  machines: readonly Machine[],
-  {place, key}: LookAlike,
-  keys: MarkKeys,
-): string {
-  const commands = commandsFor(snapshot, {namespace: machines[0]?.namespace});
-  if (!isKnownMarkKey(key)) return commands.describe(machines);
-  const removal = commands.removeKey(machines, place, key);
+export function lookAlikeFix(machines: readonly Machine[], {place, key}: LookAlike, keys: MarkKeys): Suggestion {
+  if (!isKnownMarkKey(key)) return suggest('describe', machines);
   const unmarked = machines.filter((one) => isMeantAsMark(key, one[place][key]) && !isMarked(one, keys.ofAnyRelease));
   const canMark = unmarked.length > 0 && keys.ofAnyRelease.markKeys.length > 0;
-  return canMark ? inSequence([removal, commands.write('mark', unmarked)]) : removal;
+  return {...suggestKeyRemoval(machines, place, key), next: canMark ? suggest('mark', unmarked) : undefined};
 }
 
 export interface TemplateMark {
@@ -30,13 +22,12 @@ export interface TemplateMark {
   readonly key: string;
   /** Set where taking it out has a price. */
   readonly cost: string | undefined;
-  readonly fix: string;
+  readonly suggestion: Suggestion;
 }
 
 const EDITS_IN_PLACE_SINCE = releases('v1.4.0').from;
 
-export function templateMarks(snapshot: Snapshot, group: Group, {provider, range}: Release): TemplateMark[] {
-  const commands = commandsFor(snapshot, group);
+export function templateMarks(group: Group, {provider, range}: Release): TemplateMark[] {
   const mayRollOut = provider.ownName === undefined && range.from < EDITS_IN_PLACE_SINCE;
   const cost = mayRollOut
     ? 'Before Cluster API v1.4, taking it out of the template replaces every Machine.'
@@ -46,7 +37,12 @@ export function templateMarks(snapshot: Snapshot, group: Group, {provider, range
       .filter(isKnownMarkKey)
       .map((key) => {
         const patch = {spec: {[controllerOf(group).templateField]: {metadata: {[place]: {[key]: null}}}}};
-        return {place, key, cost, fix: mayRollOut ? commands.describe([group]) : commands.patch(group, 'merge', patch)};
+        return {
+          place,
+          key,
+          cost,
+          suggestion: mayRollOut ? suggest('describe', [group]) : suggestPatch(group, 'merge', patch),
+        };
       }),
   );
 }

@@ -21,7 +21,7 @@ export function toInstant(text: string, name = '--now'): number {
   throw new UsageError(`${name} "${text}" is not an RFC 3339 time.`, 'Give one such as 2026-03-01T12:00:00Z.');
 }
 
-export function toPolicy(text: string, name = '--policy'): Policy {
+export function parsePolicy(text: string, name = '--policy'): Policy {
   const policy = POLICIES.find((name) => name.toLowerCase() === text.toLowerCase());
   if (policy) return policy;
   throw new UsageError(`${name} "${text}" is not a delete policy.`, `Choose one of ${POLICIES.join(', ')}.`);

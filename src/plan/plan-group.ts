@@ -1,24 +1,19 @@
-import {commandsFor} from '../advice/commands.js';
-import {finding, gravestFirst} from '../advice/finding.js';
+import {allOf} from '../advice/victims.js';
 import {pendingFinding} from '../controllers/common/findings.js';
 import {type Entry, explanationOf, type Prediction} from '../controllers/common/prediction.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
 import {unranked} from '../controllers/common/unranked.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
 import {apiOfObject, controllerOf} from '../controllers/registry.js';
-import type {Finding} from '../model/findings.js';
+import {finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
-import {type Group, isDeleting, type Machine, type Policy} from '../model/objects.js';
+import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {Target} from '../model/target.js';
-import {ownershipOf, possibleOwner} from '../owners/ownership.js';
-import {namesOf, remember} from '../util/collections.js';
+import {ownershipOf, withholdings} from '../owners/ownership.js';
 import {UsageError, type UserError} from '../util/errors.js';
-import {formatTime} from '../util/time.js';
-import {formatVersion} from '../util/version.js';
 import {missingKind, missingObjects} from './completeness.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
-import {commandToScale, countFindings, isRuinous, type OwnedScaleDown, weighed} from './findings/count.js';
+import {countFindings, type OwnedScaleDown, weighed} from './findings/count.js';
 import {healthFindings} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
@@ -26,21 +21,28 @@ import {markFindings} from './findings/marks.js';
 import {stuckRollout} from './findings/rollout.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
 import {predictWithOwners} from './from-above.js';
-import {groupName} from './names.js';
-import {type Certainty, invitesScaling, type Plan, type PlannedMachine} from './types.js';
+import {type Certainty, type ChoiceReason, completed, type GroupState, type Plan, type PlannedMachine} from './plan.js';
 
-export interface PlanRequest {
+export interface ChosenMachine {
+  readonly machine: Machine;
+  readonly reason: ChoiceReason;
+  readonly explanation: string;
+}
+
+export interface PlanRequest extends Partial<Pick<Plan, 'subject' | 'focus'>> {
   readonly replicas?: number | undefined;
   /** Stands in for `replicas`, unless a scale-down is pending: then that one is planned. */
   readonly unlessPending?: number | undefined;
   readonly policy?: Policy | undefined;
-  /** The Machine that was asked about, and by which name. */
-  readonly focus?: {readonly machine: Machine; readonly target: Target} | undefined;
+  readonly labels?: readonly string[] | undefined;
+  /** The Machines that the plugin chose. The Snapshot has them marked. */
+  readonly chosen?: readonly ChosenMachine[] | undefined;
   /** In a list of groups, one that cannot be ranked gets a finding instead of ending the run. */
   readonly toleratesIncomplete?: boolean;
 }
 
 export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest = {}): Plan {
+  const {focus, chosen, labels = [], subject = (focus ?? chosen) ? 'machines' : 'count'} = request;
   const controller = controllerOf(group);
   if (request.policy && !controller.hasDeletePolicy) {
     const problem = `${targetName(group)} has no delete policy.`;
@@ -56,12 +58,13 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
   const asIs = {snapshot, group, release, desired: inForce, policy: request.policy};
   const atRisk = incomplete ? [] : [...new Set(controller.atRisk(asIs))];
   const scaleDown = {...asIs, ownership, ...countToPlanFor(asIs, atRisk.length > 0, request)};
-
   const prediction = incomplete ? predictIncomplete(scaleDown, incomplete) : predictWithOwners(scaleDown);
+  const withheld = withholdings(scaleDown, ownership);
 
   const findings = [
     ...prediction.findings,
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
+    ...withheld,
     ...countFindings(scaleDown, prediction),
     ...markFindings(scaleDown, prediction),
     ...healthFindings(scaleDown, prediction),
@@ -69,48 +72,26 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     ...stuckRollout(scaleDown, prediction),
     ...spreadFindings(prediction),
     ...knowledgeFindings(scaleDown),
-  ]
-    .map((one) => weighed(one, scaleDown, request.toleratesIncomplete === true))
-    .sort(gravestFirst);
-  const certainty = certaintyOf(scaleDown, prediction, findings);
-  const command = commandToScale(scaleDown);
-  const mayOwn = possibleOwner(ownership);
-  const {focus} = request;
-  // A finding's fix must not lower the count on a plan that is open, that has something wrong with it, or that is about one Machine.
-  const mayOfferScaling = !focus && !findings.some(isRuinous) && invitesScaling({certainty, findings});
-
-  const {from, to} = release.range;
-  const {ownName} = release.provider;
-  return {
-    target: groupName(group),
-    cluster: group.clusterName,
-    evaluatedAt: formatTime(snapshot.now),
-    rules: {
-      version: from === to ? formatVersion(from) : null,
-      range: from === to ? null : {from: formatVersion(from), to: formatVersion(to)},
-      source: release.source,
-      ...(ownName ? {provider: ownName} : {}),
-    },
+  ];
+  return completed({
+    snapshot,
+    group,
+    release,
+    ownership,
+    subject,
+    focus,
+    labels: [...new Set(labels)],
+    replicas: {current: group.replicas, desired: scaleDown.desired},
     policy: prediction.policy,
-    policyIsWhatIf: request.policy !== undefined,
-    replicas: {
-      current: group.replicas,
-      desired: scaleDown.desired,
-      owner: ownership.owner,
-      ...(mayOwn ? {possibleOwner: mayOwn} : {}),
-      command: findings.some(isRuinous) ? null : command,
-    },
-    certainty,
-    focus: focus?.machine.name ?? null,
-    ...(focus && !prediction.isUnknown && !controller.ignoresMarks && !isDeleting(focus.machine)
-      ? {removeCommand: commandsFor(snapshot, group).removeCalled(focus.machine, focus.target)}
-      : {}),
-    machines: plannedMachines(snapshot, prediction.entries),
+    isPolicyWhatIf: request.policy !== undefined,
+    certainty: certaintyOf(scaleDown, prediction, withheld.length > 0),
+    state: stateOf(group, prediction, {isIncomplete: incomplete !== undefined, isScalingDown: atRisk.length > 0}),
+    machines: plannedMachines(prediction.entries, chosen),
     machineSets: prediction.machineSets,
-    steps: prediction.steps.map(namesOf),
+    steps: prediction.steps,
     failureDomains: domainSpread(prediction),
-    findings: mayOfferScaling ? findings : findings.map((one) => (one.fix === command ? {...one, fix: null} : one)),
-  };
+    findings: findings.map((one) => weighed(one, scaleDown, request.toleratesIncomplete === true)),
+  });
 }
 
 /** `desired` is the count in force. */
@@ -120,8 +101,8 @@ function countToPlanFor(
   {replicas, unlessPending}: PlanRequest,
 ): Pick<OwnedScaleDown, 'desired' | 'isCountAskedFor'> {
   const {group, desired} = scaleDown;
-  const stated = replicas ?? (isPending ? desired : undefined);
-  if (stated !== undefined) return {desired: stated, isCountAskedFor: true};
+  const asked = replicas ?? (isPending ? desired : undefined);
+  if (asked !== undefined) return {desired: asked, isCountAskedFor: true};
   if (desired < group.replicas) return {desired: unlessPending ?? desired, isCountAskedFor: true};
   if (unlessPending === undefined) return {desired: defaultCount(scaleDown), isCountAskedFor: false};
   return {desired: unlessPending, isCountAskedFor: unlessPending !== oneSizeDown(group)};
@@ -132,35 +113,43 @@ function predictIncomplete({snapshot, group}: ScaleDown, {message, nextStep}: Us
   return unranked(machinesOf(snapshot, group), {reason: 'not-checked', standing: 'cannot be ranked'}, [cause]);
 }
 
-function certaintyOf({snapshot, group}: ScaleDown, prediction: Prediction, findings: readonly Finding[]): Certainty {
+function certaintyOf({snapshot, group}: ScaleDown, prediction: Prediction, isWithheld: boolean): Certainty {
   if (prediction.isUnknown) return 'unknown';
   const hasCluster = !apiOfObject(group).hasClusters || snapshot.clusterOf(group) !== undefined;
-  if (prediction.isApproximate || !hasCluster || findings.some(({code}) => code === 'scale-withheld'))
-    return 'approximate';
+  if (prediction.isApproximate || !hasCluster || isWithheld) return 'approximate';
   return prediction.isTie ? 'tie' : 'exact';
 }
 
-function plannedMachines(snapshot: Snapshot, entries: readonly Entry[]): PlannedMachine[] {
-  // Formatting times would be a sixth of the cost of planning a group again.
-  const times = snapshot.memo(plannedMachines, () => new Map<number, string>());
-  const timeOf = (instant: number): string => times.get(instant) ?? remember(times, instant, () => formatTime(instant));
+function stateOf(
+  group: Group,
+  prediction: Prediction,
+  known: Pick<GroupState, 'isIncomplete' | 'isScalingDown'>,
+): GroupState {
+  const {entries, stop, outdated, isDoomed, dependsOnRelease, awaitsRemediation} = prediction;
+  const losesMarked =
+    controllerOf(group).deletesOnMark?.(group) !== undefined &&
+    entries.some(({mark, fate}) => mark && fate !== 'deleting');
+  return {
+    ...known,
+    isPaused: stop?.isPaused ?? false,
+    held: stop ? allOf(stop.victims) : [],
+    isRollingOut: outdated.length > 0,
+    outdated,
+    isDoomed,
+    isLeftToProvider: prediction.isUnknown && !known.isIncomplete,
+    dependsOnRelease,
+    isCountInDoubt: false,
+    mayLoseMore: dependsOnRelease || awaitsRemediation || losesMarked,
+  };
+}
+
+function plannedMachines(entries: readonly Entry[], chosen: readonly ChosenMachine[] = []): PlannedMachine[] {
+  const picks = new Map(chosen.map((pick) => [pick.machine.uid, pick]));
   return entries.map((entry, index) => {
     const {machine, machineSet, mark, fate, reason} = entry;
-    return {
-      name: machine.name,
-      uid: machine.uid,
-      node: machine.node ?? null,
-      machineSet: machineSet ?? null,
-      failureDomain: machine.failureDomain ?? null,
-      createdAt: machine.createdAt === undefined ? null : timeOf(machine.createdAt),
-      phase: machine.phase ?? null,
-      version: machine.version ?? null,
-      marked: mark !== null,
-      mark,
-      rank: index + 1,
-      fate,
-      reason,
-      explanation: explanationOf(entry),
-    };
+    const {name, uid} = machine;
+    const pick = picks.get(uid);
+    const explanation = pick ? `chosen: ${pick.explanation}` : explanationOf(entry);
+    return {machine, name, uid, machineSet, mark, rank: index + 1, fate, reason, explanation, chosenFor: pick?.reason};
   });
 }

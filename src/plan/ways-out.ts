@@ -1,38 +1,50 @@
 /** What someone on call can do about a deletion that is held, safest first. The plugin does none of it. */
 
-import {commandsFor} from '../advice/commands.js';
 import type {Hold, Stage} from '../controllers/machine-api.js';
 import {apiOfObject} from '../controllers/registry.js';
 import type {Blocker, BlockerCode, Forecast} from '../drain/types.js';
 import {ANNOTATION} from '../model/keys.js';
 import {hasAnnotation, type Machine, type Reference} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
+import {suggest, type Suggestion, suggestKeyRemoval} from '../model/suggestions.js';
 import {formatTime} from '../util/time.js';
 import {listed} from '../util/words.js';
 
 export interface WayOut {
   readonly action: string;
   readonly cost: string;
-  /** Null where it has to be done in the workload cluster, or is too harmful to paste. */
-  readonly command: string | null;
+  /** Undefined where it has to be done in the workload cluster, or is too harmful to paste. */
+  readonly suggestion: Suggestion | undefined;
 }
 
 const FREE = 'This costs nothing.';
-const way = (action: string, cost: string, command: string | null = null): WayOut => ({action, cost, command});
+const way = (action: string, cost: string, suggestion?: Suggestion): WayOut => ({action, cost, suggestion});
 
 export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain: Forecast | undefined): WayOut[] {
-  const commands = commandsFor(snapshot, machine);
+  const annotate = (key: string): Suggestion => suggest('annotate', [machine], {words: [`${key}=true`]});
   const api = apiOfObject(machine);
   const {stage, hooks = [], endsAt} = hold;
-  const look = commands.describe([machine]);
-  const describeReferred = (reference: Reference | undefined): string =>
+  const look = suggest('describe', [machine]);
+  const describeReferred = (reference: Reference | undefined): Suggestion =>
     reference
-      ? commands.describe([{type: {...reference, plural: reference.kind.toLowerCase()}, name: reference.name}])
+      ? suggest('describe', [
+          {
+            namespace: machine.namespace,
+            type: {...reference, plural: reference.kind.toLowerCase()},
+            name: reference.name,
+          },
+        ])
       : look;
   const diagnosis =
     drain || !snapshot.origin.isLive
       ? []
-      : [way('Find out which Pods and volumes are in the way.', FREE, commands.deletions(machine, true))];
+      : [
+          way(
+            'Find out which Pods and volumes are in the way.',
+            FREE,
+            suggest('deletions', [machine], {flags: {drain: true}}),
+          ),
+        ];
   const timeout = (cost: string): WayOut[] =>
     endsAt === undefined ? [] : [way(`Wait for the timeout, at ${formatTime(endsAt)}.`, cost)];
   const killed = 'The Pods that are still on the Node are killed, whatever their disruption budgets say.';
@@ -42,7 +54,7 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
     way(
       `Remove the hook ${hook.name} yourself.`,
       'Whatever it was there to do before the deletion, such as a backup, is skipped.',
-      api.hookRemoval(commands, machine, hook),
+      api.hookRemoval(machine, hook),
     ),
   );
   const askOwners = way(
@@ -58,7 +70,7 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
         ? way(
             'Take the pause off the Machine.',
             'Its deletion then goes ahead, and cannot be stopped again.',
-            commands.removeKey([machine], 'annotations', ANNOTATION.paused),
+            suggestKeyRemoval([machine], 'annotations', ANNOTATION.paused),
           )
         : way('Resume the Cluster.', 'All of its groups start again, with every change that is waiting.'),
     ],
@@ -68,11 +80,7 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
       ...diagnosis,
       ...waysThroughDrain(drain),
       ...timeout(killed),
-      way(
-        'Skip the drain.',
-        `${killed} Their volumes can then hold the deletion in turn.`,
-        commands.annotate(machine, api.excludeDrain),
-      ),
+      way('Skip the drain.', `${killed} Their volumes can then hold the deletion in turn.`, annotate(api.excludeDrain)),
     ],
     volumes: [
       ...diagnosis,
@@ -81,7 +89,7 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
         'Those Pods stop until they are replaced.',
       ),
       ...timeout(forcedOff),
-      way('Skip the wait for volumes.', forcedOff, commands.annotate(machine, ANNOTATION.excludeVolumeWait)),
+      way('Skip the wait for volumes.', forcedOff, annotate(ANNOTATION.excludeVolumeWait)),
     ],
     etcd: [
       way(

@@ -1,4 +1,3 @@
-import {Commands} from '../advice/commands.js';
 import {dumpCommand} from '../controllers/groups.js';
 import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
 import {type Decoder, kindOfRaw, type RawObject} from '../decode/decoder.js';
@@ -15,8 +14,9 @@ import {
   typeReferredTo,
 } from '../model/kinds.js';
 import {type ApiObject, CLUSTER, controllingReference, isA, isGroup, MACHINE} from '../model/objects.js';
-import type {Coverage, Terms} from '../model/reading.js';
+import type {Coverage, Origin, Terms} from '../model/reading.js';
 import {Snapshot} from '../model/snapshot.js';
+import {getCommand} from '../model/suggestions.js';
 import type {Target} from '../model/target.js';
 import {ownerTargetOf} from '../owners/names.js';
 import {OWNERS} from '../owners/registry.js';
@@ -54,7 +54,7 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
   if (found.some(({raw}) => decoder.typeOf(kindOfRaw(raw))) && isOnlyManifests(found))
     throw new UserError(
       `${origin.description} holds manifests, and no Machines. It is not a dump of a cluster.`,
-      `${USE_DIFF} Make a dump with: ${dumpCommand(namespace)}`,
+      `${USE_DIFF} Make a dump with: ${dumpCommand(origin)}`,
     );
   if (
     !everywhere.some(
@@ -63,7 +63,7 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
   ) {
     throw new UserError(
       `There are no Cluster API objects in ${origin.description}.`,
-      `Make a dump with: ${dumpCommand(namespace)}`,
+      `Make a dump with: ${dumpCommand(origin)}`,
     );
   }
   // The owner of a count may live in another namespace than its group.
@@ -71,7 +71,7 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
   const objects = everywhere.filter(
     (object) => (namespace ?? object.namespace) === object.namespace || ofOwners.has(object.type),
   );
-  rejectManifests(objects);
+  rejectManifests(objects, origin);
   const providerKinds = infrastructureKinds(objects);
   const controlPlanes = objects.flatMap((object) => (isA(object, CLUSTER) && object.controlPlaneRef) || []);
   const referred = new Set([...providerKinds.keys(), ...controlPlanes.map(kindId)]);
@@ -82,14 +82,14 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
 
   // Files cannot show that a kind has no objects, so a kind without any counts as not read.
   const present = new Set([...everywhere, ...infrastructure].map(({type}) => kindId(type)));
-  const commands = new Commands({}, namespace ?? objects[0]?.namespace);
+  const place = {...origin, namespace: namespace ?? objects[0]?.namespace};
   const coverageOf = (type: ObjectType): Coverage =>
     present.has(kindId(type))
       ? {state: 'unverified'}
       : {
           state: 'absent',
           cause: `the dump has no ${type.kind}s`,
-          remedy: `Save them too, and pass that file with another -f: ${commands.dump([type])}`,
+          remedy: `Save them too, and pass that file with another -f: ${getCommand([type], place)}`,
         };
   return new Snapshot({
     ...terms,
@@ -113,7 +113,7 @@ function isOnlyManifests(found: readonly Found[]): boolean {
 }
 
 /** A manifest lacks the uid and the defaults that a server adds. Beside live objects it would seem to own nothing. */
-function rejectManifests(objects: readonly ApiObject[]): void {
+function rejectManifests(objects: readonly ApiObject[], origin: Origin): void {
   const keyOf = (kind: ApiKind, namespace: string, name: string): string => `${kindId(kind)} ${namespace}/${name}`;
   const groups = new Map(
     objects.filter(isGroup).map((group) => [keyOf(group.type, group.namespace, group.name), group]),
@@ -127,7 +127,7 @@ function rejectManifests(objects: readonly ApiObject[]): void {
     const [manifest, live] = owner.uid === unsaved ? [owner, object] : [object, owner];
     throw new UserError(
       `${targetName(manifest)} lacks the uids that ${targetName(live)} has, so it seems to come from a manifest, and not from the cluster.`,
-      `${USE_DIFF} Otherwise pass only live objects, and give a new count with --replicas. Make a dump with: ${dumpCommand(owner.namespace)}`,
+      `${USE_DIFF} Otherwise pass only live objects, and give a new count with --replicas. Make a dump with: ${dumpCommand({...origin, namespace: owner.namespace})}`,
     );
   }
 }

@@ -11,6 +11,6 @@ export function isUnfilledTemplate(text: string): boolean {
 export function unfilledTemplate(file: string): UserError {
   return new UserError(
     `${file} is a template whose variables, such as \${NAME} or {{ .name }}, have not been filled in. It is not a dump of a cluster.`,
-    `The plugin needs the Machines that exist. Make a dump with: ${dumpCommand(undefined)}`,
+    `The plugin needs the Machines that exist. Make a dump with: ${dumpCommand({namespace: undefined, connection: []})}`,
   );
 }

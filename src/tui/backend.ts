@@ -1,11 +1,10 @@
 import type {Session} from '../actions/session.js';
-import type {FindingCode} from '../model/findings.js';
 import type {Policy} from '../model/objects.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
+import type {UserFlags} from '../model/suggestions.js';
 import type {Target} from '../model/target.js';
 import type {DrainFeed} from '../model/workload.js';
-import type {DrainCheck} from '../operations/removal/drain-check.js';
-import type {RemovalRequest} from '../operations/removal/removal.js';
+import type {DrainCheck} from '../write/guards.js';
 
 export interface ClosableFeed extends SnapshotFeed {
   close?(): void;
@@ -31,10 +30,6 @@ export interface Backend {
   readonly target?: Target | undefined;
   readonly replicas?: number | undefined;
   readonly policy?: Policy | undefined;
-  readonly reason?: string | undefined;
-  readonly allow?: readonly FindingCode[] | undefined;
-}
-
-export function removalRequest({allow = [], reason}: Backend): RemovalRequest {
-  return {allow, reason, noScale: false};
+  /** The writes take their reason and what is allowed from these, and suggested commands repeat them. */
+  readonly flags: UserFlags;
 }

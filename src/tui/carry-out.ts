@@ -1,19 +1,19 @@
 import {changeMarks} from '../actions/mark.js';
 import {removeMachines} from '../actions/remove.js';
-import {replaceMachines, type ReplaceRequest} from '../actions/replace.js';
+import {replaceMachines} from '../actions/replace.js';
+import type {WriteResult} from '../actions/runner.js';
 import type {Session} from '../actions/session.js';
 import type {RunHooks} from '../actions/step.js';
-import {machineArguments} from '../advice/commands.js';
-import {essenceOfMarks, essenceOfRemoval, essenceOfReplacement} from '../operations/consent.js';
-import type {RemovalResult} from '../operations/removal/removal-result.js';
-import type {RemovalRequest} from '../operations/removal/removal.js';
-import {resultLine} from '../output/mark-views.js';
+import {argumentFor, type UserFlags} from '../model/suggestions.js';
+import {markResultLines} from '../output/mark-views.js';
 import {accountOf, progressLine} from '../output/removal-views.js';
+import {nextStepOf, offer} from '../output/suggestions.js';
 import {parseSelection} from '../plan/targets/parse-selection.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
-import {type Backend, removalRequest} from './backend.js';
-import type {Proposal} from './proposal.js';
+import {fingerprint, type WritePlan} from '../write/write-plan.js';
+import type {Backend} from './backend.js';
+import {termsOf, type WriteRequest} from './confirmation.js';
 
 export type Report =
   | {readonly outcome: 'done' | 'failed'; readonly summary: string; readonly details: readonly string[]}
@@ -26,57 +26,23 @@ export interface Watch {
 }
 
 /** Runs the command's own action, which reads afresh, and lets it write only what was confirmed. */
-export async function carryOut(proposal: Proposal, session: Session, backend: Backend, watch: Watch): Promise<Report> {
-  try {
-    const {operation} = proposal;
-    if (operation === 'mark' || operation === 'unmark') return await mark(proposal, operation, session);
-    return reportOf(await (operation === 'remove' ? remove : replace)(proposal, session, backend, watch));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return {outcome: 'failed', summary: error.message, details: [error.nextStep]};
-  }
-}
-
-async function mark(
-  {machines, essence, reason}: Proposal,
-  operation: 'mark' | 'unmark',
+export async function carryOut(
+  request: WriteRequest,
+  confirmed: WritePlan,
   session: Session,
+  backend: Backend,
+  {onWritten, onStatus}: Watch,
 ): Promise<Report> {
-  const selection = parseSelection(machineArguments(machines));
-  const result = await changeMarks(
-    session,
-    {operation, selection, reason},
-    {review: (plan) => Promise.resolve(essenceOfMarks(plan) === essence)},
-  );
-  if (result.verdict === 'declined') return {outcome: 'changed'};
-  const lines = result.machines.map((machine) => resultLine(machine, result));
-  if (result.verdict !== 'done')
-    return {
-      outcome: 'failed',
-      summary: `Could not ${operation} every Machine.`,
-      details: [...lines, ...(result.next ? [`To finish: ${result.next}`] : [])],
-    };
-  const dryRun = session.dryRun === 'none' ? '' : ` (${session.dryRun} dry run)`;
-  return {
-    outcome: 'done',
-    summary: lines.length === 1 ? lines.join() : `${counted(lines.length, 'Machine')} ${operation}ed${dryRun}`,
-    details: [],
+  const {operation, reason, noSurge} = request;
+  const flags = {...backend.flags, reason, 'no-surge': noSurge};
+  const selection = parseSelection(request.machines.map(argumentFor));
+  const terms = {
+    ...termsOf(request, backend),
+    selection,
+    drainFeed: backend.drainCheck === 'refuse' ? backend.drainFeed : undefined,
   };
-}
-
-function termsOf({machines, reason}: Proposal, backend: Backend): Omit<ReplaceRequest, 'noSurge'> & RemovalRequest {
-  const {drainFeed: feed, drainCheck} = backend;
-  return {
-    ...removalRequest({...backend, reason}),
-    selection: parseSelection(machineArguments(machines)),
-    drain: feed && drainCheck === 'refuse' ? {feed, check: 'refuse'} : undefined,
-    wait: 'gone',
-    timeout: undefined,
-  };
-}
-
-function statusHooks(onStatus: Watch['onStatus']): RunHooks {
-  return {
+  const hooks: RunHooks = {
+    review: (plan) => Promise.resolve(fingerprint(plan) === fingerprint(confirmed)),
     onStatus,
     onNotice: onStatus,
     onProgress: (progress) =>
@@ -87,46 +53,49 @@ function statusHooks(onStatus: Watch['onStatus']): RunHooks {
           .join('; '),
       ),
   };
+  try {
+    if (operation === 'remove')
+      return removalReport(await removeMachines(session, terms, {...hooks, onWritten}), flags);
+    // It writes until its last batch, so no other write is let in before it ends.
+    if (operation === 'replace') return removalReport(await replaceMachines(session, terms, hooks), flags);
+    return markReport(await changeMarks(session, {operation, selection, reason}, hooks), flags);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return {outcome: 'failed', summary: error.message, details: [nextStepOf(error, flags)]};
+  }
 }
 
-function remove(
-  proposal: Proposal,
-  session: Session,
-  backend: Backend,
-  {onWritten, onStatus}: Watch,
-): Promise<RemovalResult> {
-  return removeMachines(session, termsOf(proposal, backend), {
-    ...statusHooks(onStatus),
-    review: (plan) => Promise.resolve(essenceOfRemoval(plan) === proposal.essence),
-    onWritten,
-  });
+function markReport(result: WriteResult, flags: UserFlags): Report {
+  const {verdict, dryRun, journal, plan} = result;
+  if (verdict === 'declined') return {outcome: 'changed'};
+  const lines = markResultLines(result, flags);
+  if (verdict !== 'written' && verdict !== 'dry-run') {
+    const next = offer(result.next, journal, flags);
+    return {
+      outcome: 'failed',
+      summary: `Could not ${plan.operation} every Machine.`,
+      details: [...lines, ...(next ? [`To finish: ${next}`] : [])],
+    };
+  }
+  const all = `${counted(lines.length, 'Machine')} ${plan.operation}ed${dryRun === 'none' ? '' : ` (${dryRun} dry run)`}`;
+  return {outcome: 'done', summary: lines.length === 1 ? lines.join() : all, details: []};
 }
 
-/** It writes until its last batch, so no other write is let in before it ends. */
-function replace(proposal: Proposal, session: Session, backend: Backend, {onStatus}: Watch): Promise<RemovalResult> {
-  return replaceMachines(
-    session,
-    {...termsOf(proposal, backend), noSurge: proposal.noSurge},
-    {
-      ...statusHooks(onStatus),
-      review: (plan) => Promise.resolve(essenceOfReplacement(plan) === proposal.essence),
-    },
-  );
-}
-
-function reportOf(result: RemovalResult): Report {
-  const {verdict, message, refusals, next, backOut, operation} = result;
+function removalReport(result: WriteResult, flags: UserFlags): Report {
+  const {verdict, message, refusals, journal, plan} = result;
   if (verdict === 'declined') return {outcome: 'changed'};
   if (verdict === 'gone' || verdict === 'dry-run') return {outcome: 'done', summary: message, details: []};
+  const [next, backOut] = [result.next, journal.backOut].map((one) => offer(one, journal, flags));
   const details = [
     ...refusals.map((refusal) => refusal.message),
     ...accountOf(result),
     ...(next ? [`Next: ${next}`] : []),
     ...(backOut ? [`To back out: ${backOut}`] : []),
   ];
+  const ending = `The ${plan.operation === 'replace' ? 'replacement' : 'removal'} was ${verdict === 'failed' ? 'cut short' : verdict}`;
   return {
     outcome: 'failed',
-    summary: `${verdict === 'diverged' ? 'The outcome differs from the plan' : `The ${operation ? 'replacement' : 'removal'} was ${verdict === 'failed' ? 'cut short' : verdict}`}: ${message}`,
+    summary: `${verdict === 'diverged' ? 'The outcome differs from the plan' : ending}: ${message}`,
     details,
   };
 }

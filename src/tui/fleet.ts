@@ -3,11 +3,10 @@ import {kindId} from '../model/kinds.js';
 import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {edited, editFor, markValue} from '../operations/marks/edits.js';
-import {countWithout} from '../operations/removal/removal-plan.js';
+import {countWithout} from '../operations/removal/removal.js';
 import {planGroup} from '../plan/plan-group.js';
-import type {Plan} from '../plan/types.js';
+import type {Plan} from '../plan/plan.js';
 import {remember} from '../util/collections.js';
-import {type Backend, removalRequest} from './backend.js';
 
 export interface WhatIf {
   readonly replicas: number | undefined;
@@ -22,18 +21,13 @@ export function keyOf(group: Group): string {
 
 /** One Snapshot's plans, made when a screen first needs them. */
 export class Fleet {
-  readonly snapshot: Snapshot;
   readonly groups: readonly Group[];
   readonly allMachines: readonly Machine[];
   private readonly defaultPlans = new Map<Group, Plan>();
   private readonly members = new Map<Group, Map<string, Machine>>();
   private latest: {readonly group: Group; readonly whatIf: WhatIf; readonly plan: Plan} | undefined;
 
-  constructor(
-    snapshot: Snapshot,
-    private readonly backend: Backend,
-  ) {
-    this.snapshot = snapshot;
+  constructor(readonly snapshot: Snapshot) {
     this.groups = topLevelGroups(this.snapshot).filter(snapshot.isInScope);
     this.allMachines = allMachines(this.snapshot).filter(snapshot.isInScope);
   }
@@ -64,7 +58,8 @@ export class Fleet {
     const edits = this.machines(group, selected).map((machine) => editFor(machine, keys, value));
     const named = edits.map(({machine}) => machine);
     const plan = planGroup(this.snapshot.assuming(edits.map((edit) => edited(edit, 'selected'))), group, {
-      replicas: named.length > 0 ? countWithout(this.snapshot, group, named, removalRequest(this.backend)) : replicas,
+      replicas: named.length > 0 ? countWithout(this.snapshot, group, named) : replicas,
+      subject: named.length > 0 ? 'write' : 'count',
       policy,
       toleratesIncomplete: true,
     });

@@ -3,7 +3,7 @@ import {groupOf} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
-import type {Plan, PlannedMachine} from '../plan/types.js';
+import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {keyOf} from './fleet.js';
 import {groupOrders, inOrder, MACHINE_ORDERS} from './orders.js';
 import type {Cursor, State} from './state.js';
@@ -82,9 +82,9 @@ export function rankingOf({fleet, open}: State): Ranking | undefined {
   if (!open) return undefined;
   const plan = fleet.plan(open.group, open.whatIf);
   const {group, cursor} = open;
-  const rows = matching(plan.machines, cursor, ({uid, failureDomain, fate, reason}) => [
-    ...fleet.machines(group, [uid]).flatMap((machine) => wordsFor(machine, cursor)),
-    failureDomain,
+  const rows = matching(plan.machines, cursor, ({machine, fate, reason}) => [
+    ...wordsFor(machine, cursor),
+    machine.failureDomain,
     fate,
     reason,
   ]);
@@ -98,7 +98,6 @@ export function cursorAt<Item>({items, idOf}: List<Item>, cursor: Cursor, wanted
   return {...cursor, index, id: item === undefined ? cursor.id : idOf(item)};
 }
 
-export function labelLine({fleet, open}: State, {uid}: PlannedMachine): string {
-  const labels = open ? fleet.machines(open.group, [uid]).flatMap(labelsOf) : [];
-  return `Labels: ${labels.join(' ') || 'none'}`;
+export function labelLine({machine}: PlannedMachine): string {
+  return `Labels: ${labelsOf(machine).join(' ') || 'none'}`;
 }

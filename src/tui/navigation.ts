@@ -2,8 +2,7 @@
 import {controllerOf} from '../controllers/registry.js';
 import {type Group, POLICIES} from '../model/objects.js';
 import {chooseMachines} from '../operations/choice/choose.js';
-import {describeSpread} from '../plan/findings/spread.js';
-import {withLabels} from '../plan/with-labels.js';
+import {labelSpreadText} from '../output/plan-words.js';
 import {UserError} from '../util/errors.js';
 import type {WhatIf} from './fleet.js';
 import type {Command} from './keys.js';
@@ -88,8 +87,7 @@ export function balanced(state: State, labels: string): State {
       {replicas: ranking.plan.replicas.desired, balanceBy, keep: [], keepSelector: undefined},
       forecaster === 'loading' ? undefined : forecaster,
     );
-    const spreads = withLabels(plan, fleet.snapshot, balanceBy).spreads ?? [];
-    const message = spreads.map(({label, values}) => `By ${label}: ${describeSpread(values)}`).join('; ');
+    const message = plan.labels.map((label) => labelSpreadText(plan, label)).join('; ');
     return {
       ...withWhatIf(state, {selected: new Set(picks.map(({machine}) => machine.uid)), policy: undefined}),
       message,

@@ -1,7 +1,7 @@
 /** The ways in which `s` sorts each screen. The first leaves the rows as they come. */
 import type {Group} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
-import type {PlannedMachine} from '../plan/types.js';
+import type {PlannedMachine} from '../plan/plan.js';
 import {countWhere} from '../util/collections.js';
 import {byName, compareText} from '../util/order.js';
 import type {Fleet} from './fleet.js';
@@ -20,21 +20,21 @@ export function groupOrders(fleet: Fleet): Order<Group>[] {
   return [
     {name: 'Cluster'},
     mostFirst('warnings', (group) => alarms(fleet.defaultPlan(group)).length),
-    mostFirst('marks', (group) => countWhere(fleet.defaultPlan(group).machines, ({marked}) => marked)),
+    mostFirst('marks', (group) => countWhere(fleet.defaultPlan(group).machines, ({mark}) => mark !== null)),
     mostFirst('size', ({replicas}) => replicas),
     {name: 'name', compare: byName},
   ];
 }
 
-const byField = (name: string, field: 'name' | 'createdAt' | 'node' | 'failureDomain'): Order<PlannedMachine> => ({
+const byField = (name: string, field: 'name' | 'node' | 'failureDomain'): Order<PlannedMachine> => ({
   name,
-  compare: (a, b) => compareText(a[field] ?? '', b[field] ?? ''),
+  compare: (a, b) => compareText(a.machine[field] ?? '', b.machine[field] ?? ''),
 });
 
 export const MACHINE_ORDERS: readonly Order<PlannedMachine>[] = [
   {name: 'rank'},
   byField('name', 'name'),
-  byField('age', 'createdAt'),
+  {name: 'age', compare: (a, b) => (a.machine.createdAt ?? 0) - (b.machine.createdAt ?? 0)},
   byField('Node', 'node'),
   byField('zone', 'failureDomain'),
 ];

@@ -1,6 +1,7 @@
 import type {Group} from '../model/objects.js';
+import type {WritePlan} from '../write/write-plan.js';
+import type {Forecasting, WriteRequest} from './confirmation.js';
 import type {Fleet, WhatIf} from './fleet.js';
-import type {Forecasting, Proposal} from './proposal.js';
 
 /** The cursor follows its item. `index` is where to land if that disappears. */
 export interface Cursor {
@@ -27,7 +28,13 @@ export type Overlay =
   | {readonly kind: 'help' | 'details'}
   | {readonly kind: 'namespaces'; readonly index: number}
   | {readonly kind: 'report'; readonly title: string; readonly lines: readonly string[]}
-  | {readonly kind: 'confirm'; readonly proposal: Proposal; readonly hasChanged: boolean; readonly isArmed: boolean};
+  | {
+      readonly kind: 'confirm';
+      readonly request: WriteRequest;
+      readonly plan: WritePlan;
+      readonly hasChanged: boolean;
+      readonly isArmed: boolean;
+    };
 
 export interface State {
   readonly fleet: Fleet;

@@ -3,15 +3,16 @@ import {groupsInScope} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {UserError} from '../util/errors.js';
+import {pendingWrites} from '../write/write-plan.js';
 import type {Backend} from './backend.js';
 import {carryOut, type Report} from './carry-out.js';
+import {isAgreedTo, planRequest, takesReason, type WriteRequest} from './confirmation.js';
 import {DrainLoader, FRESH_FOR} from './drain-loader.js';
 import {Fleet, keyOf} from './fleet.js';
 import {commandOf} from './keys.js';
 import {rankingOf} from './lists.js';
 import {NamespaceSwitch} from './namespace-switch.js';
 import {balanced, distanceOf, editedText, moved, navigated, opened, typed, withWhatIf} from './navigation.js';
-import {isAgreedTo, propose, takesReason, type WriteRequest} from './proposal.js';
 import {AT_TOP, type Prompt, type State} from './state.js';
 
 /** A `y` that was on its way when the plan changed was meant for the old plan. */
@@ -40,7 +41,7 @@ export class Store {
   /** Throws if the target cannot be shown, which is before the screen is taken over. */
   constructor(readonly backend: Backend) {
     const {feed, target, replicas, policy} = backend;
-    const fleet = new Fleet(feed.current.snapshot, backend);
+    const fleet = new Fleet(feed.current.snapshot);
     const blank = {
       open: undefined,
       overlay: undefined,
@@ -95,8 +96,7 @@ export class Store {
     if (overlay?.kind !== 'confirm' || overlay.isArmed) return;
     const arm = (): void => {
       const now = this.state.overlay;
-      if (now?.kind === 'confirm' && isAgreedTo(now.proposal, overlay.proposal))
-        this.set({overlay: {...now, isArmed: true}});
+      if (now?.kind === 'confirm' && isAgreedTo(now.plan, overlay.plan)) this.set({overlay: {...now, isArmed: true}});
     };
     if (overlay.hasChanged) setTimeout(arm, REACTION_TIME).unref();
     else arm();
@@ -136,7 +136,7 @@ export class Store {
   private refresh(): void {
     const {snapshot, problem} = this.source.feed.current;
     const {open, overlay} = this.state;
-    const fleet = new Fleet(snapshot, this.backend);
+    const fleet = new Fleet(snapshot);
     const group = open && fleet.find(open.group);
     let state: State = {...this.state, fleet, staleness: problem, open: open && group && {...open, group}};
     if (open && !group)
@@ -144,12 +144,9 @@ export class Store {
     if (open && group)
       state = withWhatIf(state, {selected: new Set(fleet.machines(group, open.whatIf.selected).map(({uid}) => uid))});
     if (overlay?.kind === 'confirm') {
-      const proposal = propose(fleet.snapshot, overlay.proposal, this.backend, this.forecasterFor(state, Infinity));
-      const isSame = isAgreedTo(proposal, overlay.proposal);
-      state = {
-        ...state,
-        overlay: isSame ? {...overlay, proposal} : {...overlay, proposal, hasChanged: true, isArmed: false},
-      };
+      const plan = planRequest(fleet.snapshot, overlay.request, this.backend, this.forecasterFor(state, Infinity));
+      const news = isAgreedTo(plan, overlay.plan) ? {} : {hasChanged: true, isArmed: false};
+      state = {...state, overlay: {...overlay, plan, ...news}};
     }
     this.set(moved(state, 0));
   }
@@ -179,7 +176,7 @@ export class Store {
     if (kind === 'balance') this.set(moved(balanced(this.state, text), 0));
     else if (kind === 'namespace') this.switchTo(text.trim() || undefined);
     else if (overlay?.kind === 'confirm')
-      this.confirm({...overlay.proposal, reason: text.trim() || undefined}, overlay.hasChanged);
+      this.confirm({...overlay.request, reason: text.trim() || undefined}, overlay.hasChanged);
   }
 
   private offerNamespaces(): void {
@@ -235,8 +232,8 @@ export class Store {
     const distance = distanceOf(commandOf(key), pageSize);
     if (distance !== undefined) this.set({overlayTop: Math.max(Math.min(overlayTop + distance, overlayOverflow), 0)});
     else if (key === 'y' && overlay?.kind === 'confirm' && this.mayConfirm()) this.write();
-    else if (key === 'e' && overlay?.kind === 'confirm' && takesReason(overlay.proposal))
-      this.set({prompt: {kind: 'reason', text: overlay.proposal.reason ?? ''}});
+    else if (key === 'e' && overlay?.kind === 'confirm' && takesReason(overlay.plan))
+      this.set({prompt: {kind: 'reason', text: overlay.request.reason ?? ''}});
     else if (
       ['<escape>', 'n', 'q'].includes(key) ||
       (overlay?.kind !== 'confirm' && ['<enter>', '?', 'd'].includes(key))
@@ -249,7 +246,8 @@ export class Store {
     return (
       overlay?.kind === 'confirm' &&
       overlay.isArmed &&
-      overlay.proposal.writes.length > 0 &&
+      overlay.plan.refusals.length === 0 &&
+      pendingWrites(overlay.plan).length > 0 &&
       !staleness &&
       this.backend.session !== undefined
     );
@@ -265,11 +263,14 @@ export class Store {
     const {selected} = open.whatIf;
     const machines = fleet.machines(open.group, selected.size > 0 || !highlighted ? selected : [highlighted.uid]);
     if (machines.length > 0)
-      this.confirm({operation, noSurge, reason: this.backend.reason, namespace: open.group.namespace, machines}, false);
+      this.confirm(
+        {operation, noSurge, reason: this.backend.flags.reason, namespace: open.group.namespace, machines},
+        false,
+      );
   }
 
   private confirm(request: WriteRequest, hasChanged: boolean): void {
-    const proposal = propose(
+    const plan = planRequest(
       this.state.fleet.snapshot,
       request,
       this.backend,
@@ -278,14 +279,18 @@ export class Store {
         request.operation === 'remove' || request.operation === 'replace' ? FRESH_FOR.confirming : Infinity,
       ),
     );
-    this.set({overlay: {kind: 'confirm', proposal, hasChanged, isArmed: false}, overlayTop: 0, message: undefined});
+    this.set({
+      overlay: {kind: 'confirm', request, plan, hasChanged, isArmed: false},
+      overlayTop: 0,
+      message: undefined,
+    });
   }
 
   private write(): void {
     const {overlay} = this.state;
     const {session} = this.backend;
     if (overlay?.kind !== 'confirm' || !session) return;
-    const {proposal} = overlay;
+    const {request, plan} = overlay;
     let isWritten = false;
     const onWritten = (): void => {
       if (!isWritten) this.set({isWriting: false});
@@ -298,8 +303,9 @@ export class Store {
       message: 'Writing...',
     });
     const job = carryOut(
-      proposal,
-      {...session, namespace: proposal.namespace, signal: this.stopping.signal},
+      request,
+      plan,
+      {...session, namespace: request.namespace, signal: this.stopping.signal},
       this.backend,
       {
         onWritten,
@@ -311,7 +317,7 @@ export class Store {
       .then((report) => {
         this.jobs.delete(job);
         onWritten();
-        if (report.outcome === 'changed') this.confirm(proposal, true);
+        if (report.outcome === 'changed') this.confirm(request, true);
         else if (report.outcome === 'done') this.set({message: report.summary});
         else
           this.set({

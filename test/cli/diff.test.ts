@@ -4,7 +4,7 @@ import {describe, expect, test} from '@jest/globals';
 import {dump, loadAll} from 'js-yaml';
 import {diffMarkdown} from '../../src/output/diff-markdown.js';
 import {merge, settled, together} from '../support/builders.js';
-import {changing, diffOver, manifestOf, outcomes} from '../support/changes.js';
+import {manifestOf, objectOf, outcomes, plannedChange} from '../support/changes.js';
 import {programs} from '../support/programs.js';
 import {ROOT, Sandbox} from '../support/sandbox.js';
 
@@ -113,7 +113,9 @@ describe('the comment for a pull request', () => {
   test('keeps foreign text inside code spans', () => {
     const hostile = '` @team <img src=x> [a](https://x.test) #1 | \n# hi';
     const build = settled([{name: 'a', node: hostile}, 'b'], {name: hostile});
-    const comment = diffMarkdown(changing(build, 'MachineDeployment', {spec: {template: {spec: {version: hostile}}}}));
+    const objects = build('v1beta2');
+    const manifest = manifestOf(objectOf(objects, 'MachineDeployment'), {spec: {template: {spec: {version: hostile}}}});
+    const comment = diffMarkdown(plannedChange(objects, [manifest]));
     expect(comment).toContain('x.test');
     const outside = comment.replace(/`[^`\n]*`/g, '').replace(/<code>[\w./?-]*<\/code>|<\/?(details|summary)>/g, '');
     expect(outside).not.toMatch(/[`@<[]|x\.test|#1|# hi/);
@@ -125,7 +127,7 @@ describe('the comment for a pull request', () => {
     const manifests = objects
       .filter(({kind}) => kind === 'MachineDeployment')
       .map((one) => manifestOf(one, {spec: {replicas: 1}}));
-    const comment = diffMarkdown(diffOver(objects, manifests));
+    const comment = diffMarkdown(plannedChange(objects, manifests));
     expect(Buffer.byteLength(comment)).toBeLessThan(65_536);
     expect(comment).toMatch(/^### 300 Machines would be deleted\.[^]*was cut short/);
   });

@@ -1,6 +1,7 @@
 import {expect, test} from '@jest/globals';
 import {load} from 'js-yaml';
-import {listMarks} from '../../src/plan/mark-list.js';
+import {markListDocument} from '../../src/output/documents/listings.js';
+import {findMarks} from '../../src/plan/mark-list.js';
 import {asList, DAY, LEGACY_MARK, machinePool, MARK, NOW, settled} from '../support/builders.js';
 import {snapshotFrom} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
@@ -18,7 +19,8 @@ test.each([
   [['unknown'], (api) => settled([marked('a')])(api).filter(({kind}) => kind === 'Machine'), 'v1.13.4'],
   [['next', 'ignored'], settled([{name: 'a', annotations: {[LEGACY_MARK]: 'yes'}}, marked('b')]), 'v0.3.3'],
 ])('what the marks will do: %j', (effects, build, release) => {
-  const {items} = listMarks(snapshotFrom(build('v1beta2'), {release}), {});
+  const snapshot = snapshotFrom(build('v1beta2'), {release});
+  const {items} = markListDocument(snapshot, findMarks(snapshot, {}).marks, {});
   expect(items.map(({effect}) => effect)).toEqual(effects);
 });
 

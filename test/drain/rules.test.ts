@@ -2,7 +2,7 @@
 
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
-import {failsOn} from '../../src/plan/gates.js';
+import {needsAttention} from '../../src/model/findings.js';
 import {parseQuantity} from '../../src/util/quantity.js';
 import {ago, controlPlane, DAY, merge, settled, together} from '../support/builders.js';
 import {onOpenShift} from '../support/platforms.js';
@@ -207,10 +207,13 @@ test.each([
   ],
 ])('with %s, nothing is sure and a gate trips', (_, build, objects) => {
   const result = forecasted(build, objects);
-  expect([drainOf(result).verdict, failsOn({items: [result], findings: []}, 'warning')]).toEqual([
-    'uncertain',
-    expect.stringMatching(/not-checked|drain-uncertain/),
-  ]);
+  expect([
+    drainOf(result).verdict,
+    result.findings
+      .filter(needsAttention)
+      .map(({code}) => code)
+      .join(),
+  ]).toEqual(['uncertain', expect.stringMatching(/not-checked|drain-uncertain/)]);
 });
 
 test('OpenShift has its own hooks, no drain label and no volume wait', () => {

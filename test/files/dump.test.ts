@@ -9,11 +9,10 @@ import {MACHINE_DEPLOYMENT, MACHINE_SET} from '../../src/controllers/common/work
 import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
 import {readDump} from '../../src/files/read-dump.js';
 import {CLUSTER} from '../../src/model/objects.js';
-import {explain} from '../../src/plan/explain.js';
 import {UserError} from '../../src/util/errors.js';
 import {asList, controlPlane, MARK, NOW, settled, together} from '../support/builders.js';
 import {capture, CAPTURE_TIME} from '../support/data.js';
-import {fates, snapshotFrom} from '../support/planning.js';
+import {explain, fates, snapshotFrom} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
 
 const objects = JSON.parse(

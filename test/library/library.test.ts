@@ -1,4 +1,5 @@
 import {readFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {runInNewContext} from 'node:vm';
 import {gzipSync} from 'node:zlib';
 import {expect, test} from '@jest/globals';
@@ -60,18 +61,18 @@ test.each([
   );
 });
 
-test('it bundles for a browser in under 100 KB gzipped, and runs with nothing but JavaScript itself', () => {
-  const {
-    outputFiles: [{text}],
-  } = buildSync({
-    stdin: {contents: "export * from 'kubectl-capi-scaledown'", resolveDir: ROOT},
-    bundle: true,
-    minify: true,
-    write: false,
-    platform: 'browser',
-    globalName: 'library',
-  });
-  expect(gzipSync(text).length).toBeLessThan(100_000);
+function bundled(exports) {
+  const stdin = {contents: `export ${exports} from 'kubectl-capi-scaledown'`, resolveDir: ROOT};
+  return buildSync({stdin, bundle: true, minify: true, write: false, platform: 'browser', globalName: 'library'})
+    .outputFiles[0].text;
+}
+
+test('it is under 100 KB gzipped', () => {
+  expect(gzipSync(readFileSync(join(ROOT, 'dist/library.js'))).length).toBeLessThan(100_000);
+});
+
+test('it bundles for a browser, and runs with nothing but JavaScript itself', () => {
+  const text = bundled('*');
   const input = JSON.stringify({fleet, workload, change, now});
   const calls =
     '[library.forecast(fleet, workload, {now}), library.diff(fleet, change, {now}), Object.keys(library).sort()]';

@@ -133,9 +133,8 @@ describeLive('a management cluster that stores v1beta2', () => {
       })('v1beta2'),
     );
     const before = await plain.plan('explain md/web');
-    for (const command of [findingOf(before, 'mark-in-template').fix, before.replicas.command]) {
-      expect((await plain.paste(command)).code).toBe(0);
-    }
+    expect((await plain.paste(findingOf(before, 'mark-in-template').fix)).code).toBe(0);
+    expect((await plain.paste((await plain.plan('explain md/web')).replicas.command)).code).toBe(0);
     expect(await plain.plan('explain md/web')).toMatchObject({
       replicas: {current: 1},
       findings: [{code: 'scale-down-pending'}],

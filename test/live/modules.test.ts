@@ -7,8 +7,8 @@ import {Client} from '../../src/kube/client.js';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
 import {ClusterReader} from '../../src/kube/read/cluster-reader.js';
 import {NO_PROVENANCE} from '../../src/model/objects.js';
+import {removalResultDocument} from '../../src/output/documents/results.js';
 import {OWNERS} from '../../src/owners/registry.js';
-import {explain} from '../../src/plan/explain.js';
 import {parseSelection} from '../../src/plan/targets/parse-selection.js';
 import {createDecoder} from '../../src/snapshot/decoder.js';
 import {pathOf} from '../support/api-server.js';
@@ -16,7 +16,7 @@ import {merge, settled} from '../support/builders.js';
 import {ClusterState} from '../support/cluster-state.js';
 import {crd} from '../support/crds.js';
 import {useApiServer} from '../support/live.js';
-import {fates} from '../support/planning.js';
+import {explain, fates} from '../support/planning.js';
 import {describeLive} from '../support/programs.js';
 import {annotated, three} from '../support/situations.js';
 
@@ -76,7 +76,7 @@ describeLive('modules, against a real API server', () => {
         onProgress: () => (bounce ??= server.call('PATCH', pathOf(fleet, 'f'), {spec: {size: 5}})),
       },
     );
-    expect(result).toMatchObject({
+    expect(removalResultDocument(result, {})).toMatchObject({
       writes: [
         {name: 'z', state: 'done'},
         {kind: 'Fleet', path: '/spec/size', from: 3, to: 2, state: 'done'},
@@ -84,7 +84,7 @@ describeLive('modules, against a real API server', () => {
       verdict: 'diverged',
       message: expect.stringContaining('went back from 2 to 5'),
     });
-    expect(result.plans[0].replicas.command).toContain(`-n ${elsewhere}`);
+    expect(result.plan.writes.at(-1).field.object.namespace).toBe(elsewhere);
     expect(await state.replicas()).toBe(3);
   });
 

@@ -25,6 +25,16 @@ function choose(build, replicas, {balanceBy = [], keep = []} = {}) {
   return {names: picks.map(({machine}) => machine.name).sort(), reasons: picks.map(({reason}) => reason), plan};
 }
 
+test.each([
+  ['racks', /No Machine of md\/web has the label "racks"/, /Nearest: rack/],
+  ['zone', /No Machine of md\/web has a failure domain/, /not those of their Nodes/],
+])('balancing by %s, which no Machine has, is an error', (label, message, nextStep) => {
+  const build = settled([{name: 'a', labels: {rack: 'r1'}}, 'b']);
+  expect(() => choose(build, 1, {balanceBy: ['rack', label]})).toThrow(
+    expect.objectContaining({message: expect.stringMatching(message), nextStep: expect.stringMatching(nextStep)}),
+  );
+});
+
 const subsets = (items, size) =>
   size === 0
     ? [[]]
@@ -46,6 +56,8 @@ test('the choice is the best of all that brute force finds', () => {
       const free = all.filter(({state}) => state !== 'kept');
       const count = cut % (free.length + 1);
       const labels = hasTwoLabels ? ['rack', 'power'] : ['rack'];
+      // A label that no Machine has is an error.
+      fc.pre(all.some(({rack}) => rack));
       const unevenness = (gone, label) => {
         const left = all.filter((one) => !gone.includes(one));
         return left.reduce((sum, one) => sum + left.filter((other) => other[label] === one[label]).length, 0);

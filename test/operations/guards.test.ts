@@ -1,9 +1,7 @@
 /** The guards of remove, as docs/remove.md lists them. Each case gives every refusal, so that a lost one shows. */
 import {describe, expect, test} from '@jest/globals';
-import {finding} from '../../src/advice/finding.js';
-import {FINDING_CODES} from '../../src/model/findings.js';
-import {ALLOWABLE} from '../../src/operations/removal/guard-table.js';
-import {refusalFor} from '../../src/operations/removal/guards.js';
+import {finding, FINDING_CODES} from '../../src/model/findings.js';
+import {allowableFor, judge} from '../../src/write/guards.js';
 import {
   controlPlane,
   deployment,
@@ -31,7 +29,7 @@ describe('refuses a Machine', () => {
       'z',
       {},
       ['rollout-in-progress', 'wrong-machines'],
-      'z would stay, and a is the next',
+      'a (first by name) would go, and z would stay',
     ],
     [
       'in a rollout that would take another',
@@ -251,7 +249,7 @@ describe('the second look', () => {
 describe('the table of guards', () => {
   const [plain] = removal(three, 'z').groups;
   const refuses = (code, allow = []) =>
-    refusalFor(finding('info', code, 'Something.'), {...plain, request: {...plain.request, allow}}) !== undefined;
+    judge([finding('info', code, 'Something.')], {...plain, method: 'scale', terms: {allow}}).refusals.length > 0;
 
   test('a code without a row refuses, whatever is allowed', () => {
     expect(refuses('brand-new', ['brand-new'])).toBe(true);
@@ -264,7 +262,7 @@ describe('the table of guards', () => {
       'rollout-in-progress',
       'below-autoscaler-min',
     ]);
-    expect(ALLOWABLE).toEqual([
+    expect(allowableFor('remove')).toEqual([
       'quorum-lost',
       'rollout-in-progress',
       'below-autoscaler-min',

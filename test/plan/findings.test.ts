@@ -1,8 +1,7 @@
 import {describe, expect, test} from '@jest/globals';
-import {explain} from '../../src/plan/explain.js';
 import {controlPlane, inTopology, machinePool, MARK, merge, ownedBy, settled} from '../support/builders.js';
 import {capture, CAPTURE_TIME} from '../support/data.js';
-import {codes, fates, findingOf, snapshotFrom, named, plan} from '../support/planning.js';
+import {codes, explain, fates, findingOf, named, plan, snapshotFrom} from '../support/planning.js';
 import {HOOK, marked, withAutoscaler} from '../support/situations.js';
 
 const managedBy = (manager, fieldsV1) => ({

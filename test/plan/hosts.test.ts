@@ -1,10 +1,9 @@
 import {expect, test} from '@jest/globals';
-import {explain} from '../../src/plan/explain.js';
 import {parseSelection} from '../../src/plan/targets/parse-selection.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {matchMachines} from '../../src/plan/targets/resolve-machines.js';
 import {settled} from '../support/builders.js';
-import {snapshotFrom} from '../support/planning.js';
+import {explain, snapshotFrom} from '../support/planning.js';
 import {foreign} from '../support/platforms.js';
 
 const SCALE_SET = 'azure:///subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachineScaleSets/pool';

@@ -7,8 +7,7 @@ import {MACHINE_SET} from '../../src/controllers/common/workers/objects.js';
 import {kindId} from '../../src/model/kinds.js';
 import {CLUSTER, MACHINE} from '../../src/model/objects.js';
 import {Snapshot} from '../../src/model/snapshot.js';
-import {explain} from '../../src/plan/explain.js';
-import {codes, snapshotFrom} from '../support/planning.js';
+import {codes, explain, snapshotFrom} from '../support/planning.js';
 import {ROOT} from '../support/sandbox.js';
 import {three} from '../support/situations.js';
 

@@ -1,8 +1,8 @@
 import {describe, expect, test} from '@jest/globals';
-import {ALLOWABLE} from '../../src/operations/removal/guard-table.js';
-import {changeToMake} from '../../src/operations/removal/writes.js';
-import {explain} from '../../src/plan/explain.js';
-import {failsOn} from '../../src/plan/gates.js';
+import {FINDING_CODES} from '../../src/model/findings.js';
+import {changeToMake} from '../../src/operations/removal/removal.js';
+import {planGroups} from '../../src/plan/explain.js';
+import {checkGates} from '../../src/plan/gates.js';
 import {
   ago,
   controllerDeployment,
@@ -14,7 +14,7 @@ import {
   settled,
   together,
 } from '../support/builders.js';
-import {codes, findingOf, snapshotFrom, marking, plan, refusalCodes, removal} from '../support/planning.js';
+import {codes, findingOf, marking, plan, refusalCodes, removal, snapshotFrom} from '../support/planning.js';
 import {
   also,
   appliedByEks,
@@ -303,7 +303,7 @@ describe("Rancher's roles", () => {
     ['w1 g1', ['role-emptied']],
     ['e1 e2', ['etcd-members', 'role-emptied']],
   ])('removing %s', (names, expected) => {
-    expect(refusalCodes(removal(cluster(spread), names, {allow: ALLOWABLE}))).toEqual(expected);
+    expect(refusalCodes(removal(cluster(spread), names, {allow: FINDING_CODES}))).toEqual(expected);
   });
 
   test('a lowered quantity in another pool counts as a member that is going', () => {
@@ -324,7 +324,7 @@ describe("Rancher's roles", () => {
       null,
       null,
     ]);
-    expect(failsOn(explain(snapshotFrom(build('v1beta2')), {}), 'warning')).toBeUndefined();
+    expect(() => checkGates(planGroups(snapshotFrom(build('v1beta2')), {}), {failOn: 'warning'})).not.toThrow();
   });
 });
 

@@ -1,10 +1,9 @@
 import {describe, expect, test} from '@jest/globals';
 import {groupOf} from '../../src/controllers/groups.js';
 import {MACHINE} from '../../src/model/objects.js';
-import {explain} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {controlPlane, deployment, machineSet, settled, together} from '../support/builders.js';
-import {codes, snapshotFrom, plan} from '../support/planning.js';
+import {codes, explain, plan, snapshotFrom} from '../support/planning.js';
 
 const failure = (run) => {
   try {

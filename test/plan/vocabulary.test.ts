@@ -2,7 +2,6 @@
 import {describe, expect, test} from '@jest/globals';
 import {REASONS} from '../../src/model/fates.js';
 import {FINDING_CODES} from '../../src/model/findings.js';
-import {explain} from '../../src/plan/explain.js';
 import {
   ago,
   controlPlane,
@@ -17,7 +16,7 @@ import {
   settled,
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
-import {snapshotFrom, marking, plan, removal, replacement} from '../support/planning.js';
+import {explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
 import {
@@ -215,7 +214,7 @@ describe('the reason', () => {
   });
 
   test('replaced', () => {
-    expect(replacement(three, 'z').groups[0].plan.machines.at(-1)).toMatchObject({
+    expect(replacement(three, 'z').plans[0].machines.at(-1)).toMatchObject({
       name: 'z',
       fate: 'delete',
       reason: 'replaced',

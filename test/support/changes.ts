@@ -1,5 +1,8 @@
+import {planOverDump} from '../../src/change/over-dump.js';
 import {diff} from '../../src/library/index.js';
+import {changeInputOf, foundIn} from '../../src/library/options.js';
 import {apiOf, merge, NOW} from './builders.js';
+import {snapshotFrom} from './planning.js';
 import {checked} from './schemas.js';
 
 /** Makes manifests from built objects, and plans their effect in process. */
@@ -24,6 +27,16 @@ export const objectOf = (objects, what) =>
 
 export const diffOver = (objects, manifests, options = {}) =>
   checked(diff(JSON.parse(JSON.stringify(objects)), manifests, {now: NOW, capiVersion: 'v1.13.4', ...options}));
+
+/** The same before it is printed, for the views. */
+export function plannedChange(objects, manifests) {
+  const found = foundIn(JSON.parse(JSON.stringify(objects)), 'objects');
+  return planOverDump(
+    snapshotFrom(objects, {release: 'v1.13.4'}),
+    found.map(({raw}) => raw),
+    changeInputOf(manifests, {}),
+  );
+}
 
 /** Applies a patched manifest of one object that `kubectl apply` made. */
 export function changing(build, what, patch, {release = 'v1.13.4', ...options} = {}) {

@@ -1,21 +1,28 @@
 import {allMachines} from '../../src/controllers/groups.js';
+import {plainData} from '../../src/library/options.js';
 import {Snapshot} from '../../src/model/snapshot.js';
 import {planMarks} from '../../src/operations/marks/mark-plan.js';
-import {planRemoval} from '../../src/operations/removal/removal-plan.js';
+import {planRemove} from '../../src/operations/removal/removal-plan.js';
 import {recheck} from '../../src/operations/removal/second-look.js';
 import {assignmentOfNamed} from '../../src/operations/replacement/errand.js';
-import {planReplacement} from '../../src/operations/replacement/replacement-plan.js';
-import {explain} from '../../src/plan/explain.js';
+import {planReplace} from '../../src/operations/replacement/replacement-plan.js';
+import {findingDocuments, planListDocument} from '../../src/output/documents/plans.js';
+import {refusedOn} from '../../src/output/suggestions.js';
+import {planGroups} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {snapshotOf} from '../../src/snapshot/from-objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {apiOf, NOW} from './builders.js';
 
-export function snapshotFrom(objects, {now = NOW, namespace, flags = {}, release, capiCluster} = {}) {
+export function snapshotFrom(objects, {now = NOW, namespace, release, capiCluster} = {}) {
   const found = JSON.parse(JSON.stringify(objects)).map((raw) => ({raw, file: 'dump'}));
-  const origin = {isLive: false, description: 'dump', namespace, flags};
+  const origin = {isLive: false, description: 'dump', namespace, connection: []};
   return snapshotOf(found, {origin, now: Date.parse(now), releaseFlag: parseVersion(release ?? ''), capiCluster});
 }
+
+/** What `explain -o json` prints. */
+export const explain = (snapshot, {flags = {}, ...request}) =>
+  plainData(planListDocument(planGroups(snapshot, request), flags));
 
 /** Plans in process. `release: null` leaves it to be detected, and the target defaults to the first group built. */
 export function plan(build, {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target, ...request} = {}) {
@@ -49,25 +56,37 @@ export const findingOf = ({findings}, code) => findings.find((finding) => findin
 const machinesCalled = (snapshot, names) =>
   names.split(' ').map((name) => allMachines(snapshot).find((machine) => machine.name === name));
 
+/** A WritePlan, with its findings as they are printed. */
+function shown(plan, {flags = {}, allow, noScale, noSurge}) {
+  const printed = (findings) =>
+    findingDocuments(findings, refusedOn(plan.snapshot), {allow, 'no-scale': noScale, 'no-surge': noSurge, ...flags});
+  return {...plan, refusals: printed(plan.refusals), risks: printed(plan.risks), findings: printed(plan.findings)};
+}
+
 /** What `remove NAMES` would do, with no server. */
 export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
   const snapshot = snapshotFrom(build(apiOf(release)), {...request, release});
-  const terms = {allow: [], noScale: false, ...request};
-  const plan = planRemoval(snapshot, machinesCalled(snapshot, names), terms);
-  return {...plan, secondLookAt: (later) => recheck(snapshotFrom(later(apiOf(release)), {release}), plan.groups[0])};
+  const plan = planRemove(snapshot, machinesCalled(snapshot, names), {allow: [], noScale: false, ...request});
+  const groups = plan.steps.at(-1).removals;
+  const secondLookAt = (later) => {
+    const seen = snapshotFrom(later(apiOf(release)), {release});
+    return {refusals: findingDocuments(recheck(seen, groups[0]).refusals, refusedOn(seen), {})};
+  };
+  return {...shown(plan, request), groups, secondLookAt};
 }
 
 /** What `replace NAMES` would do, with no server. */
 export function replacement(build, names, {release = 'v1.13.4', ...request} = {}) {
   const snapshot = snapshotFrom(build(apiOf(release)), {...request, release});
-  const terms = {allow: [], noSurge: false, ...request};
-  return planReplacement(snapshot, assignmentOfNamed(snapshot, machinesCalled(snapshot, names)), terms);
+  const assignment = assignmentOfNamed(snapshot, machinesCalled(snapshot, names));
+  return shown(planReplace(snapshot, assignment, {allow: [], noSurge: false, ...request}), request);
 }
 
 /** What `mark NAMES` would do, with no server. */
 export function marking(build, names, operation = 'mark') {
   const snapshot = snapshotFrom(build('v1beta2'), {release: 'v1.13.4'});
-  return planMarks(snapshot, machinesCalled(snapshot, names), {operation});
+  const plan = planMarks(snapshot, machinesCalled(snapshot, names), {operation});
+  return {...shown(plan, {}), edits: plan.steps[0].edits};
 }
 
 export const refusalCodes = ({refusals}) => refusals.map(({code}) => code).sort();

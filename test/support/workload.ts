@@ -2,9 +2,11 @@
 
 import {allMachines} from '../../src/controllers/groups.js';
 import {Forecaster} from '../../src/drain/forecaster.js';
-import {explain} from '../../src/plan/explain.js';
+import {plainData} from '../../src/library/options.js';
+import {planDocument} from '../../src/output/documents/plans.js';
+import {planGroups} from '../../src/plan/explain.js';
+import {forecastJobs} from '../../src/plan/forecast.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
-import {withForecast} from '../../src/plan/with-forecast.js';
 import {workloadOf} from '../../src/snapshot/workload.js';
 import {uniqueBy} from '../../src/util/collections.js';
 import {apiOf, controlPlane, merge, together} from './builders.js';
@@ -117,7 +119,7 @@ export function forecasted(
   {release = 'v1.13.4', api = apiOf(release ?? 'v1.13.4'), target = 'web', replicas, gaps} = {},
 ) {
   const snapshot = snapshotFrom(build(api), {release});
-  const [result] = explain(snapshot, {target: parseTarget([target]), replicas}).items;
+  const [result] = planGroups(snapshot, {target: parseTarget([target]), replicas}).plans;
   const machines = allMachines(snapshot);
   const world = worldOf(
     snapshot,
@@ -127,7 +129,10 @@ export function forecasted(
     ),
     gaps,
   );
-  return withForecast(result, snapshot, new Forecaster(world, machines[0]));
+  const [[, plan] = [result, result]] = forecastJobs([result]).flatMap(({run}) =>
+    run(new Forecaster(world, machines[0])),
+  );
+  return plainData(planDocument(plan, {}));
 }
 
 export const drainOf = ({machines}, name = 'a') => machines.find((machine) => machine.name === name).drain;

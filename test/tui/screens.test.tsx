@@ -26,6 +26,7 @@ async function show(build, target?, session?, drainFeed?) {
     feed,
     session,
     drainFeed,
+    flags: {},
     target: parseTarget(target ? [target] : []),
   });
   const {stdin, lastFrame, frames} = render(<App store={store} colours={picocolors.createColors(false)} />);

@@ -1,11 +1,8 @@
-import type {EditMarksStep} from '../../operations/steps.js';
-import {Stop, type Run, type StepHandler} from '../step.js';
-import {isUnfinished, unwritten, writeMarks} from '../write-mark.js';
+import type {EditMarksStep} from '../../write/write-plan.js';
+import {type Run, type StepHandler, Stop} from '../step.js';
+import {isUnfinished, writeMarks} from '../write-mark.js';
 
 export const editMarks: StepHandler<EditMarksStep> = {
-  declare: ({operation, edits}, journal) => {
-    for (const edit of edits) journal.marks.set(edit.machine.uid, unwritten(operation, edit));
-  },
   // No edit depends on another, so there is nothing to find out beforehand, unless that is all the user wants.
   rehearse: (step, run) => (run.session.dryRun === 'none' ? Promise.resolve() : send(step, run)),
   perform: send,

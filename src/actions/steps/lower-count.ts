@@ -5,9 +5,8 @@ import type {Snapshot} from '../../model/snapshot.js';
 import {isWrite} from '../../operations/marks/edits.js';
 import type {GuardedRemoval, Removal} from '../../operations/removal/removal.js';
 import {countNow, recheck} from '../../operations/removal/second-look.js';
-import {hasMovedOn} from '../../operations/removal/writes.js';
-import type {LowerCountStep} from '../../operations/steps.js';
 import {UserError} from '../../util/errors.js';
+import type {LowerCountStep} from '../../write/write-plan.js';
 import type {Journal} from '../journal.js';
 import {isInDoubt, isWorthResending, pauseAskedFor} from '../patch.js';
 import {type Run, type StepHandler, Stop} from '../step.js';
@@ -26,10 +25,6 @@ interface FailedAttempt {
 }
 
 export const lowerCount: StepHandler<LowerCountStep> = {
-  declare: ({removal}, journal) => {
-    if (removal.scales) journal.recordCount(removal, 'not-done');
-  },
-
   rehearse: async ({removal}, run) => {
     if (removal.scales) await rehearseCount(run, removal, !removal.edits.some(isWrite));
   },
@@ -114,4 +109,15 @@ function landedLate(snapshot: Snapshot, approved: Removal, journal: Journal): vo
   if (surprises.length === 0) return;
   const message = `The new count of ${targetName(approved.group)} landed without an answer, and the group has changed meanwhile.`;
   throw new Stop('diverged', message, surprises);
+}
+
+/** Whether anything that the scale write tests is no longer what it was. */
+function hasMovedOn(sent: Removal, fresh: Removal): boolean {
+  const isOtherVersion =
+    sent.request.replacing && fresh.field?.object.resourceVersion !== sent.field?.object.resourceVersion;
+  return (
+    isOtherVersion === true ||
+    fresh.count.from !== sent.count.from ||
+    String(fresh.field?.path) !== String(sent.field?.path)
+  );
 }

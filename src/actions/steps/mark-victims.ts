@@ -1,11 +1,10 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {Snapshot} from '../../model/snapshot.js';
 import {isWrite, type MarkEdit} from '../../operations/marks/edits.js';
-import type {Write} from '../../operations/removal/removal-result.js';
 import type {Removal} from '../../operations/removal/removal.js';
 import {mayTakeBack} from '../../operations/removal/second-look.js';
-import type {MarkVictimsStep} from '../../operations/steps.js';
 import {UserError} from '../../util/errors.js';
+import type {MarkVictimsStep, WriteState} from '../../write/write-plan.js';
 import {stateOf} from '../journal.js';
 import {pauseAskedFor} from '../patch.js';
 import {rehearsing, type Run, type StepHandler, Stop} from '../step.js';
@@ -16,10 +15,6 @@ import {lookAgain, lookUntil} from './look.js';
 const MAX_TAKE_BACKS = 5;
 
 export const markVictims: StepHandler<MarkVictimsStep> = {
-  declare: ({removal}, journal) => {
-    for (const {machine} of removal.edits.filter(isWrite)) journal.recordMark('mark', machine, 'not-done');
-  },
-
   rehearse: async ({removal}, {session}) =>
     throwFirstFailure(await writeMarks(rehearsing(session), 'mark', removal.edits, {mayGo: removal.leaving})),
 
@@ -50,8 +45,7 @@ export function throwFirstFailure(outcomes: readonly MarkOutcome[]): void {
 async function takeBack(removal: Removal, run: Run): Promise<void> {
   const {journal, session} = run;
   const sent = removal.named.flatMap(({uid}) => journal.marks.get(uid) ?? []);
-  const inState = (state: Write['state']): MarkEdit[] =>
-    sent.filter((one) => stateOf(one) === state).map(({edit}) => edit);
+  const inState = (state: WriteState): MarkEdit[] => sent.filter((one) => stateOf(one) === state).map(({edit}) => edit);
   const inDoubt = inState('unknown');
   let left = [...inState('done'), ...inDoubt];
   if (left.length === 0) return;

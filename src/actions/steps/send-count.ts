@@ -1,9 +1,9 @@
 import {hasStatus} from '../../kube/api-errors.js';
-import type {CountWrite} from '../../operations/removal/writes.js';
 import {countPatch} from '../../owners/count-field.js';
 import {countFieldOf} from '../../owners/ownership.js';
 import {UserError} from '../../util/errors.js';
 import {valueAt} from '../../util/json.js';
+import type {CountWrite} from '../../write/write-plan.js';
 import {patch} from '../patch.js';
 import type {Session} from '../session.js';
 import {rehearsing, type Run, Stop} from '../step.js';

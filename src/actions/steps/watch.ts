@@ -1,11 +1,10 @@
 import {familyOf} from '../../controllers/groups.js';
-import type {MachineProgress, Wait} from '../../operations/removal/removal-result.js';
-import {type Removal, writeCount} from '../../operations/removal/removal.js';
+import type {MachineProgress} from '../../operations/removal/progress.js';
+import {changeToMake, type Removal, writeCount} from '../../operations/removal/removal.js';
 import {Verifier} from '../../operations/removal/verifier.js';
-import {changeToMake} from '../../operations/removal/writes.js';
-import type {WatchStep} from '../../operations/steps.js';
 import {groupBy} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
+import type {Wait, WatchStep} from '../../write/write-plan.js';
 import type {Deed} from '../record.js';
 import {type Run, type StepHandler, Stop} from '../step.js';
 import {followUntil, withinTime} from './follow.js';

@@ -1,7 +1,6 @@
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import type {Fate} from '../../model/fates.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import type {Machine} from '../../model/objects.js';
 import {uniqueBy} from '../../util/collections.js';
 import {formatVersion, type Version} from '../../util/version.js';
@@ -47,7 +46,12 @@ function withStopFindings(releases: readonly ByRelease[], provider: Provider): B
     return {
       since,
       prediction: stop
-        ? {...prediction, stop: {...stop, victims}, findings: [...findings, ...stop.findings(victims), ...doubt]}
+        ? {
+            ...prediction,
+            stop: {...stop, victims},
+            dependsOnRelease: doubt.length > 0,
+            findings: [...findings, ...stop.findings(victims), ...doubt],
+          }
         : prediction,
     };
   });
@@ -80,6 +84,11 @@ function mergeReleases([first, ...earlier]: readonly ByRelease[], provider: Prov
     steps,
     isTie: findings.length > 0 || all.some(({isTie}) => isTie) || steps.some((candidates) => candidates.length > 1),
     isApproximate: all.some(({isApproximate}) => isApproximate),
+    isDoomed: all.some(({isDoomed}) => isDoomed),
+    outdated: all.find(({outdated}) => outdated.length > 0)?.outdated ?? [],
+    awaitsRemediation: all.some(({awaitsRemediation}) => awaitsRemediation),
+    dependsOnRelease: findings.length > 0 || all.some(({dependsOnRelease}) => dependsOnRelease),
+    stop: all.find(({stop}) => stop)?.stop,
     findings: [...first.prediction.findings, ...uniqueBy(otherFindings, ({code}) => code), ...findings],
   };
 }

@@ -1,7 +1,6 @@
 /** Findings about what is under way or held back, shared by workers and control planes. */
-import {finding} from '../../advice/finding.js';
 import {allOf, describeVictims, type Victims} from '../../advice/victims.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';

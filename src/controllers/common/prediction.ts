@@ -1,5 +1,5 @@
 import type {Victims} from '../../advice/victims.js';
-import {withFate, type Fate, type Reason} from '../../model/fates.js';
+import {type Fate, type Reason, withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
 import type {Machine, Policy} from '../../model/objects.js';
 import type {MarkDetails} from './mark-details.js';
@@ -31,11 +31,25 @@ export interface Prediction {
   readonly isTie: boolean;
   readonly isApproximate: boolean;
   readonly isUnknown: boolean;
+  /** The whole group is being deleted. */
+  readonly isDoomed: boolean;
+  /** The Machines that a rollout is replacing, or will once it is resumed. */
+  readonly outdated: readonly Machine[];
+  /** A health check may take Machines, whatever the count. */
+  readonly awaitsRemediation: boolean;
+  readonly dependsOnRelease: boolean;
   /** Set while a controller is stopped. Its findings are made last, once all releases have had their say on who goes afterwards. */
-  readonly stop?: {readonly victims: Victims; readonly findings: (victims: Victims) => readonly Finding[]} | undefined;
+  readonly stop?: Stoppage | undefined;
   readonly machineSets: readonly PlannedSet[];
   readonly steps: readonly (readonly Machine[])[];
   readonly findings: readonly Finding[];
+}
+
+export interface Stoppage {
+  /** Otherwise it is stalled. */
+  readonly isPaused: boolean;
+  readonly victims: Victims;
+  readonly findings: (victims: Victims) => readonly Finding[];
 }
 
 export const PLAIN_PREDICTION = {
@@ -43,12 +57,19 @@ export const PLAIN_PREDICTION = {
   isTie: false,
   isApproximate: false,
   isUnknown: false,
+  isDoomed: false,
+  outdated: [],
+  awaitsRemediation: false,
+  dependsOnRelease: false,
 
   machineSets: [],
   steps: [],
 } as const;
 
-export function machinesWith(entries: readonly Entry[], ...fates: readonly Fate[]): Machine[] {
+export function machinesWith(
+  entries: readonly Pick<Entry, 'machine' | 'fate'>[],
+  ...fates: readonly Fate[]
+): Machine[] {
   return withFate(entries, ...fates).map(({machine}) => machine);
 }
 

@@ -1,6 +1,5 @@
-import {finding} from '../../advice/finding.js';
 import {conditionOf} from '../../model/conditions.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {releases} from '../../util/version.js';
 import {listedWith} from '../../util/words.js';

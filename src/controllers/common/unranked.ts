@@ -1,10 +1,9 @@
-import {finding} from '../../advice/finding.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {StringMap} from '../../util/json.js';
 import {effectiveMark} from './mark-details.js';
 import {PLAIN_MARK_RULES} from './marks.js';
-import {ALREADY_DELETING, PLAIN_PREDICTION, type Entry, type Prediction} from './prediction.js';
+import {ALREADY_DELETING, type Entry, PLAIN_PREDICTION, type Prediction} from './prediction.js';
 
 /** For a group that cannot be ranked. Any of its Machines may go. */
 export function unranked(

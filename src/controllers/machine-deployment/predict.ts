@@ -1,16 +1,15 @@
-import {finding} from '../../advice/finding.js';
 import {allOf, type Victims} from '../../advice/victims.js';
 import {FATES} from '../../model/fates.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {acrossReleases} from '../common/across-releases.js';
 import {groupDeletingFinding, thenGoing} from '../common/findings.js';
-import {machinesWith, type Entry, type Prediction} from '../common/prediction.js';
+import {type Entry, machinesWith, type Prediction} from '../common/prediction.js';
 import type {ScaleDown} from '../common/scale-down.js';
 import {currentSetOf} from '../common/workers/current-set.js';
 import {machinesOfSet, setsOfDeployment} from '../common/workers/membership.js';
 import type {MachineDeployment, MachineSet} from '../common/workers/objects.js';
-import {isRollingOut, rolloutFindings} from '../common/workers/rollout.js';
+import {isRollingOut, outdatedAmong, rolloutFindings} from '../common/workers/rollout.js';
 import {WORKER_RULES} from '../common/workers/rules.js';
 import {workerWorld, type WorkerWorld} from '../common/workers/world.js';
 import {entriesOf} from '../machine-set/entries.js';
@@ -19,7 +18,7 @@ import {moveTarget} from '../machine-set/moves.js';
 import {toPolicy} from '../machine-set/run.js';
 import {predictionOf, selectedIn, withStops, type WorkerStep} from '../machine-set/step.js';
 import type {PausedHold} from './paused-scaling.js';
-import {runDeployment, type DeploymentStep} from './run.js';
+import {type DeploymentStep, runDeployment} from './run.js';
 
 export function predictDeployment(scaleDown: ScaleDown<MachineDeployment>): Prediction {
   const {group, release} = scaleDown;
@@ -72,7 +71,8 @@ function stepOfDeployment(
     if (!isCurrent) for (const entry of ofSet) oldEntries.push(entry);
     return ofSet;
   });
-  if (isDeleting(deployment) && !result.isPaused) {
+  const isDoomed = isDeleting(deployment) && !result.isPaused;
+  if (isDoomed) {
     const doomed = {
       fate: 'delete',
       reason: 'group-deleting',
@@ -91,6 +91,8 @@ function stepOfDeployment(
     ...base,
     policy: result.sets.find(({isCurrent}) => isCurrent)?.run?.policy ?? deploymentPolicy,
     isApproximate: base.isApproximate || isTimed || mayUpdateInPlace,
+    isDoomed,
+    outdated: outdatedAmong(deployment, oldEntries),
     machineSets: oldFirst.map(({run, isCurrent, replicas}) => ({
       name: run?.set.name ?? null,
       role: isCurrent ? 'current' : 'old',

@@ -1,10 +1,9 @@
 /** What one MachineSet's run has to report, whether it is the target or one of a MachineDeployment's sets. */
-import {finding} from '../../advice/finding.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting} from '../../model/objects.js';
 import {listed, listedWith} from '../../util/words.js';
 import {absorbedFinding, groupDeletingFinding} from '../common/findings.js';
-import {machinesWith, type Entry} from '../common/prediction.js';
+import {type Entry, machinesWith} from '../common/prediction.js';
 import type {WorkerWorld} from '../common/workers/world.js';
 import {moveTarget} from './moves.js';
 import type {Remediation} from './remediation.js';

@@ -1,13 +1,13 @@
-import {finding} from '../../advice/finding.js';
+import {finding} from '../../model/findings.js';
 import {isSameKind} from '../../model/kinds.js';
-import type {Machine} from '../../model/objects.js';
+import {isDeleting, type Machine} from '../../model/objects.js';
 import {acrossReleases} from '../common/across-releases.js';
 import type {Prediction} from '../common/prediction.js';
 import type {ScaleDown} from '../common/scale-down.js';
 import {currentSetOf} from '../common/workers/current-set.js';
 import {deploymentOfSet} from '../common/workers/membership.js';
 import {MACHINE_DEPLOYMENT, type MachineSet} from '../common/workers/objects.js';
-import {isRollingOut, rolloutFindings} from '../common/workers/rollout.js';
+import {isRollingOut, outdatedAmong, rolloutFindings} from '../common/workers/rollout.js';
 import {WORKER_RULES} from '../common/workers/rules.js';
 import {workerWorld, type WorkerWorld} from '../common/workers/world.js';
 import {entriesOf} from './entries.js';
@@ -52,7 +52,14 @@ function stepOfSet({group: set, desired, policy}: ScaleDown<MachineSet>, world: 
   }
   const base = predictionOf(entries, [run]);
   return {
-    prediction: {...base, isApproximate: base.isApproximate || isOwnerUnread, policy: run.policy, findings},
+    prediction: {
+      ...base,
+      isApproximate: base.isApproximate || isOwnerUnread,
+      isDoomed: isDeleting(set) && !run.isPaused && !run.stall,
+      outdated: isOld ? outdatedAmong(deployment, entries) : [],
+      policy: run.policy,
+      findings,
+    },
     runs: [run],
   };
 }

@@ -4,7 +4,7 @@ import type {Finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import {pausedFinding, stalledFinding} from '../common/findings.js';
 import {pauseOf} from '../common/pause.js';
-import {PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../common/prediction.js';
+import {type Entry, PLAIN_PREDICTION, type Prediction, victimsIn} from '../common/prediction.js';
 import type {ScaleDown} from '../common/scale-down.js';
 import {STALL_WORDS} from './findings.js';
 import type {MachineSetRun} from './run.js';
@@ -20,6 +20,9 @@ export function predictionOf(entries: readonly Entry[], runs: readonly MachineSe
   return {
     ...PLAIN_PREDICTION,
     entries,
+    awaitsRemediation: runs.some(
+      ({remediation, isPaused, stall}) => remediation.flagged.length > 0 && !isPaused && !stall,
+    ),
     isTie: entries.some(({fate}) => fate === 'maybe'),
     isApproximate: runs.some(({remediation: {doubt}}) => doubt !== undefined && doubt !== 'same-age'),
   };
@@ -43,7 +46,8 @@ export function withStops(
       return isGroupPaused ? [] : [pausedFinding(snapshot, set, victims)];
     }),
   ];
-  return {...prediction, stop: {victims: victimsIn(resume().prediction.entries), findings}};
+  const isPaused = isGroupPaused || hold !== undefined || stopped.some((run) => run.isPaused);
+  return {...prediction, stop: {isPaused, victims: victimsIn(resume().prediction.entries), findings}};
 }
 
 /** The Machines that a surplus takes, or may. */

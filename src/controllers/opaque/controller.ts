@@ -1,5 +1,5 @@
 /** A control plane that is not modelled, or could not be read. All that is known of it is its Cluster's reference. */
-import {finding, notChecked} from '../../advice/finding.js';
+import {finding, notChecked} from '../../model/findings.js';
 import {CONTROL_PLANE_GROUP, isSameKind, targetName, typeReferredTo} from '../../model/kinds.js';
 import {
   type Cluster,

@@ -2,8 +2,9 @@
 
 import {conditionOf} from '../../model/conditions.js';
 import {hasAnnotation, isA, isDeleting, type Machine} from '../../model/objects.js';
+import {suggestPatch} from '../../model/suggestions.js';
 import {idOf} from '../../model/workload.js';
-import {hookHold, type Course, type Hold, type MachineApi} from '../machine-api.js';
+import {type Course, type Hold, hookHold, type MachineApi} from '../machine-api.js';
 import {OPENSHIFT_GROUP, OPENSHIFT_MACHINE, type OpenShiftMachine} from './objects.js';
 
 const EXCLUDE_DRAIN = `${OPENSHIFT_GROUP}/exclude-node-draining`;
@@ -16,10 +17,10 @@ export const OPENSHIFT_API: MachineApi = {
   drainReads: ({namespace}) => [{type: OPENSHIFT_MACHINE, filter: {namespace}}],
   nodeAnnotations: (machine) => ({[`${OPENSHIFT_GROUP}/machine`]: idOf(machine)}),
   excludeDrain: EXCLUDE_DRAIN,
-  hookRemoval: (commands, machine, hook) => {
+  hookRemoval: (machine, hook) => {
     const {preDrain, preTerminate} = hooksOf(machine);
     const path = `/spec/lifecycleHooks/${preDrain.includes(hook) ? `preDrain/${preDrain.indexOf(hook)}` : `preTerminate/${preTerminate.indexOf(hook)}`}`;
-    return commands.patch(machine, 'json', [
+    return suggestPatch(machine, 'json', [
       {op: 'test', path: `${path}/name`, value: hook.name},
       {op: 'remove', path},
     ]);

@@ -1,5 +1,5 @@
-import {finding} from '../../advice/finding.js';
 import {decoderOf} from '../../decode/decoder.js';
+import {finding} from '../../model/findings.js';
 import {controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {machinesIn} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';

@@ -1,6 +1,6 @@
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import type {Reason} from '../../model/fates.js';
+import {finding} from '../../model/findings.js';
 import {CORE_GROUP} from '../../model/kinds.js';
 import {controllingReference, isDeleting, type Machine, type Policy} from '../../model/objects.js';
 import {isEmptySelector, isValidSelector, selects} from '../../model/selector.js';
@@ -68,6 +68,7 @@ export function predictOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Predict
         ...running,
         entries,
         isTie: false,
+        isDoomed: true,
         findings: [groupDeletingFinding(group, machinesWith(entries, 'later'))],
       };
     }
@@ -78,7 +79,11 @@ export function predictOpenShiftSet(scaleDown: ScaleDown<OpenShiftSet>): Predict
       ...running,
       entries: running.entries.map((entry) => ({...entry, fate: 'keep', remark: 'the controller is stalled'})),
       isTie: false,
-      stop: {victims: victimsIn(running.entries), findings: (victims) => [stalledFinding(group, problem, victims)]},
+      stop: {
+        isPaused: false,
+        victims: victimsIn(running.entries),
+        findings: (victims) => [stalledFinding(group, problem, victims)],
+      },
       findings: [],
     };
   });

@@ -1,7 +1,7 @@
 /** A change laid over a running cluster. */
 
 import pMap from 'p-map';
-import {finding} from '../../advice/finding.js';
+import type {ChangeList} from '../../change/change-plan.js';
 import {type ChangeInput, mergedHere} from '../../change/over-dump.js';
 import {dependedOn, planChange} from '../../change/plan-change.js';
 import {kindsToLookUp} from '../../change/proposal.js';
@@ -13,10 +13,10 @@ import {
   type Submission,
   submissionsOf,
 } from '../../change/submissions.js';
-import type {ChangeList} from '../../change/types.js';
 import {controllerNamedBy} from '../../controllers/registry.js';
 import type {RawObject} from '../../decode/decoder.js';
 import {describeEdited} from '../../model/edits.js';
+import {finding} from '../../model/findings.js';
 import {type ApiKind, isSameKind} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
 import {MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
@@ -33,10 +33,7 @@ import {rehearse, type Rehearsed} from './dry-run.js';
 
 const AT_ONCE = 8;
 
-export async function planOverCluster(
-  reader: ClusterReader,
-  input: ChangeInput,
-): Promise<{snapshot: Snapshot; list: ChangeList}> {
+export async function planOverCluster(reader: ClusterReader, input: ChangeInput): Promise<ChangeList> {
   const source = await reader.source;
   const rehearseAll = (submissions: readonly Submission[]): Promise<Rehearsed[]> =>
     pMap(submissions, (one) => rehearse(source, one, input.mode), {concurrency: AT_ONCE});
@@ -95,10 +92,8 @@ export async function planOverCluster(
       : []),
   ];
   const method = obstacles.length + refusals.length > 0 ? 'local' : 'server';
-  return {
-    snapshot,
-    list: planChange(snapshot, {...input, edits: results.map(({edit}) => edit), lookUps, method, findings}),
-  };
+  const edits = results.map(({edit}) => edit);
+  return planChange(snapshot, {edits, lookUps, method, findings, isRefused: refusals.length > 0});
 }
 
 /** `wanted` includes `required`. Only a namespace of the latter has to be readable. */

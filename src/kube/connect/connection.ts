@@ -1,39 +1,16 @@
 import {remember} from '../../util/collections.js';
 import {UsageError, UserError} from '../../util/errors.js';
+import {type ConnectionFlags, repeatableFlags} from './connection-flags.js';
 import {
+  type ClusterEntry,
   emptyCluster,
   emptyUser,
-  loadKubeconfig,
-  type ClusterEntry,
   type Kubeconfig,
+  loadKubeconfig,
   type UserEntry,
 } from './kubeconfig.js';
 import {loadPluginPolicy, type PluginPolicy} from './kuberc.js';
 import {podDefaults, SERVICE_ACCOUNT} from './pod.js';
-
-/** kubectl's own flags, under their own names. */
-export interface ConnectionFlags {
-  readonly namespace?: string | undefined;
-  readonly kubeconfig?: string | undefined;
-  readonly context?: string | undefined;
-  readonly cluster?: string | undefined;
-  readonly user?: string | undefined;
-  readonly server?: string | undefined;
-  readonly token?: string | undefined;
-  readonly as?: string | undefined;
-  readonly 'as-group'?: readonly string[] | undefined;
-  readonly 'as-uid'?: string | undefined;
-  readonly 'as-user-extra'?: readonly string[] | undefined;
-  readonly username?: string | undefined;
-  readonly password?: string | undefined;
-  readonly kuberc?: string | undefined;
-  readonly 'disable-compression'?: boolean | undefined;
-  readonly 'certificate-authority'?: string | undefined;
-  readonly 'client-certificate'?: string | undefined;
-  readonly 'client-key'?: string | undefined;
-  readonly 'tls-server-name'?: string | undefined;
-  readonly 'insecure-skip-tls-verify'?: boolean | undefined;
-}
 
 /** Where to connect and as whom, after the kubeconfig and the flags have had their say. */
 export interface Connection {
@@ -88,7 +65,7 @@ export function resolveConnection(
     pluginPolicy: user.exec || flags.kuberc ? loadPluginPolicy(flags.kuberc, env) : undefined,
     description: isRedirected ? `server ${server.host}` : `context ${contextName}`,
     // The context is always named: the current one may have changed by the time a command is pasted.
-    repeatableFlags: repeatable({
+    repeatableFlags: repeatableFlags({
       ...flags,
       context: contextName,
       server: flags.server && server.href.replace(/\/$/, ''),
@@ -195,31 +172,5 @@ function validNamespace(namespace: string): string {
   throw new UsageError(
     `"${namespace}" is not a valid namespace.`,
     'Give one name of lower-case letters, digits and dashes to -n.',
-  );
-}
-
-const REPEATABLE: readonly (keyof ConnectionFlags)[] = [
-  'kubeconfig',
-  'context',
-  'cluster',
-  'user',
-  'server',
-  'as',
-  'as-group',
-  'as-uid',
-  'as-user-extra',
-  'kuberc',
-  'certificate-authority',
-  'client-certificate',
-  'client-key',
-  'tls-server-name',
-  'insecure-skip-tls-verify',
-];
-
-function repeatable(flags: ConnectionFlags): string[] {
-  return REPEATABLE.flatMap((name) =>
-    [flags[name] ?? []]
-      .flat()
-      .flatMap((value) => (typeof value === 'string' ? [`--${name}=${value}`] : value ? [`--${name}`] : [])),
   );
 }

@@ -6,7 +6,6 @@ import type {Read} from '../../model/reads.js';
 import type {MachineSelection} from '../../model/selection.js';
 import {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/target.js';
-import type {UserFlags} from '../../model/user-flags.js';
 import {ownerTargetOf} from '../../owners/names.js';
 import {createDecoder} from '../../snapshot/decoder.js';
 import {UserError} from '../../util/errors.js';
@@ -31,7 +30,7 @@ export interface ReadOptions {
   readonly capiCluster?: string | undefined;
   /** Only its controller's release is looked for. */
   readonly target?: Target | undefined;
-  readonly flags?: UserFlags;
+
   /** Every raw object passes through here, so a caller can change one before it is decoded. */
   readonly decoder?: ApiSource['decoder'];
   readonly toleratesFailingLists?: boolean;
@@ -59,10 +58,6 @@ export class ClusterReader {
       onProgress,
     }));
     void this.releaseEvidence();
-  }
-
-  get flags(): UserFlags {
-    return {...this.options.flags, connection: this.client.connection.repeatableFlags};
   }
 
   now(): number {
@@ -133,7 +128,8 @@ export class ClusterReader {
     freshest?: ObjectType,
   ): Promise<Snapshot> {
     const evidence = this.releaseEvidence();
-    const origin = {isLive: true, description: this.client.connection.description, namespace, flags: this.flags};
+    const {description, repeatableFlags: connection} = this.client.connection;
+    const origin = {isLive: true, description, namespace, connection};
     const {releaseFlag, capiCluster} = this.options;
     const blank = {
       now: this.now(),

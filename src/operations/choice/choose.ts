@@ -1,26 +1,23 @@
-import {commandsFor, machineArguments} from '../../advice/commands.js';
+import {machinesWith} from '../../controllers/common/prediction.js';
 import {whyMarksAreIgnored} from '../../controllers/groups.js';
 import type {Forecaster} from '../../drain/forecaster.js';
-import {hasFinding} from '../../model/findings.js';
+import {withFate} from '../../model/fates.js';
 import {targetName} from '../../model/kinds.js';
-import type {Group, Machine} from '../../model/objects.js';
+import {type Group, type Machine, uidsOf} from '../../model/objects.js';
 import {isCalled, type MachineWord} from '../../model/selection.js';
 import {type LabelSelector, selects} from '../../model/selector.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {isRuinous} from '../../plan/findings/count.js';
-import {mostDeletions} from '../../plan/gates.js';
-import {planGroup} from '../../plan/plan-group.js';
+import {argumentFor} from '../../model/suggestions.js';
+import {type ChosenMachine, planGroup, type PlanRequest} from '../../plan/plan-group.js';
+import {labelValue, type Plan, surplusIn} from '../../plan/plan.js';
 import {nearest} from '../../plan/targets/resolve.js';
-import type {Plan} from '../../plan/types.js';
-import {plannedAs} from '../../plan/with-forecast.js';
-import {withLabels} from '../../plan/with-labels.js';
 import {EXIT, UserError} from '../../util/errors.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {edited} from '../marks/edits.js';
 import {editsFor} from '../marks/mark-plan.js';
-import {Chooser, type ChosenMachine} from './chooser.js';
+import {Chooser} from './chooser.js';
 
-export interface ChoiceRequest {
+export interface ChoiceRequest extends Pick<PlanRequest, 'labels'> {
   readonly replicas: number;
   readonly balanceBy: readonly string[];
   readonly keep: readonly MachineWord[];
@@ -29,7 +26,6 @@ export interface ChoiceRequest {
 
 export interface MachineChoice {
   readonly picks: readonly ChosenMachine[];
-  readonly balanceBy: readonly string[];
   /** As if the picks were marked. */
   readonly plan: Plan;
 }
@@ -57,11 +53,10 @@ export function chooseMachines(
       `The provider of ${targetName(group)} picks what goes, so the plugin cannot choose for it.`,
       "See the provider's manual.",
     );
-  const ranking = plannedAs(snapshot, asItIs, 'delete', 'maybe', 'later', 'keep');
+  const ranking = machinesWith(asItIs.machines, 'delete', 'maybe', 'later', 'keep');
   // A rollout's surge makes the Machines more than the count.
-  const count = hasFinding(asItIs, 'rollout-in-progress')
-    ? mostDeletions(asItIs)
-    : Math.max(ranking.length - replicas, 0);
+  const count = asItIs.state.isRollingOut ? asItIs.loss.atMost : surplusIn(asItIs);
+  checkLabels(group, ranking, balanceBy);
   const kept = keptAmong(snapshot, group, ranking, request);
   if (kept.size > ranking.length - count)
     throw refusal(
@@ -78,7 +73,7 @@ export function chooseMachines(
     return planGroup(
       snapshot.assuming(whyMarksAreIgnored(group) ? [] : edits.map((edit) => edited(edit, 'selected'))),
       group,
-      {replicas},
+      {replicas, chosen: picks, labels: [...balanceBy, ...(request.labels ?? [])]},
     );
   };
   if (!hasPreferences(request)) {
@@ -88,7 +83,7 @@ export function chooseMachines(
       reason: 'policy',
       explanation: `the controller's own choice: ${own.get(machine.uid) ?? ''}`,
     }));
-    return {picks, balanceBy, plan: planWith(picks)};
+    return {picks, plan: planWith(picks)};
   }
 
   const chooser = new Chooser(
@@ -108,8 +103,11 @@ export function chooseMachines(
   for (let round = 1; ; round++) {
     const picks = chooser.pick(count, forced, kept);
     const plan = planWith(picks);
-    const picked = new Set(picks.map(({machine}) => machine));
-    const intruders = plannedAs(snapshot, plan, 'delete', 'maybe').filter((machine) => !picked.has(machine));
+    const [picked, going] = [
+      new Set(picks.map(({machine}) => machine)),
+      uidsOf(withFate(plan.machines, 'delete', 'maybe')),
+    ];
+    const intruders = ranking.filter((machine) => going.has(machine.uid) && !picked.has(machine));
     const doomed = intruders.filter((machine) => kept.has(machine));
     if (doomed.length > 0) {
       const why = doomed.map(({name, uid}) => `${name} (${chooser.planned.get(uid)?.reason ?? ''})`);
@@ -118,7 +116,7 @@ export function chooseMachines(
         'Unmark or repair it first, or do not keep it.',
       );
     }
-    if (round === MAX_ROUNDS || intruders.every((machine) => forced.has(machine))) return {picks, balanceBy, plan};
+    if (round === MAX_ROUNDS || intruders.every((machine) => forced.has(machine))) return {picks, plan};
     for (const machine of intruders) forced.add(machine);
   }
 }
@@ -139,7 +137,7 @@ function keptAmong(
     if (matches.length > 0) return matches;
     throw new UserError(
       `--keep names "${word.typed}", which is not a Machine of ${targetName(group)}, or is being deleted.`,
-      `Nearest: ${nearest(word.name, machineArguments(machines)).join(', ')}`,
+      `Nearest: ${nearest(word.name, machines.map(argumentFor)).join(', ')}`,
     );
   });
   const selected = keepSelector ? machines.filter(({labels}) => selects(keepSelector, labels)) : [];
@@ -151,29 +149,18 @@ function keptAmong(
   return new Set([...named, ...selected]);
 }
 
-/** Says in each row why it was chosen. Scaling alone would take other Machines, so no command for that is left in it. */
-export function withChoice(plan: Plan, snapshot: Snapshot, {picks, balanceBy}: MachineChoice): Plan {
-  const byUid = new Map(picks.map((pick) => [pick.machine.uid, pick]));
-  const machines = plan.machines.map((machine) => {
-    const pick = byUid.get(machine.uid);
-    return pick ? {...machine, chosenFor: pick.reason, explanation: `chosen: ${pick.explanation}`} : machine;
-  });
-  const findings = plan.findings.map((one) => (one.fix === plan.replicas.command ? {...one, fix: null} : one));
-  const command = commandsFor(snapshot, plan.target).write(
-    'remove',
-    picks.map(({machine}) => machine),
-    plan.replicas.desired,
+/** A label that no Machine has would balance nothing, and the result would still seem even. */
+function checkLabels(group: Group, machines: readonly Machine[], labels: readonly string[]): void {
+  const absent = labels.find(
+    (label) => machines.length > 0 && machines.every((machine) => labelValue(machine, label) === undefined),
   );
-  const isRemovable = picks.length > 0 && !findings.some(isRuinous);
-  return withLabels(
-    {
-      ...plan,
-      machines,
-      findings,
-      replicas: {...plan.replicas, command: null},
-      ...(isRemovable ? {removeCommand: command} : {}),
-    },
-    snapshot,
-    balanceBy,
+  if (absent === undefined) return;
+  const known = nearest(
+    absent,
+    machines.flatMap((machine) => Object.keys(machine.labels)),
+  );
+  throw new UserError(
+    `No Machine of ${targetName(group)} has ${absent === 'zone' ? 'a failure domain' : `the label "${absent}"`}, so there is nothing to balance by.`,
+    `Only the labels of the Machines count, not those of their Nodes.${known.length > 0 ? ` Nearest: ${known.join(', ')}` : ''}`,
   );
 }

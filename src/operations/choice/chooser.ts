@@ -2,8 +2,8 @@ import {nodeAlarm} from '../../controllers/common/node-health.js';
 import {hasReadyNode} from '../../controllers/common/readiness.js';
 import type {Forecaster} from '../../drain/forecaster.js';
 import type {Machine} from '../../model/objects.js';
-import type {ChoiceReason, Plan, PlannedMachine} from '../../plan/types.js';
-import {labelValue} from '../../plan/with-labels.js';
+import type {ChosenMachine} from '../../plan/plan-group.js';
+import {type ChoiceReason, labelValue, type Plan, type PlannedMachine} from '../../plan/plan.js';
 import {groupBy} from '../../util/collections.js';
 import {type Candidate, mostEven} from './balance.js';
 
@@ -38,7 +38,7 @@ export class Chooser {
   pick(count: number, forced: ReadonlySet<Machine>, kept: ReadonlySet<Machine>): ChosenMachine[] {
     const rules: readonly [ChoiceReason | undefined, (machine: Machine) => boolean][] = [
       ['goes-anyway', (machine) => forced.has(machine)],
-      ['marked', ({uid}) => this.planned.get(uid)?.marked === true],
+      ['marked', ({uid}) => Boolean(this.planned.get(uid)?.mark)],
       ['unhealthy', (machine) => this.isUnhealthy(machine) || this.forNodes?.isCordoned(machine) === true],
       [undefined, () => true],
     ];
@@ -103,10 +103,4 @@ export class Chooser {
       };
     };
   }
-}
-
-export interface ChosenMachine {
-  readonly machine: Machine;
-  readonly reason: ChoiceReason;
-  readonly explanation: string;
 }

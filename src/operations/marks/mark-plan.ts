@@ -1,39 +1,25 @@
-import {finding} from '../../advice/finding.js';
+import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
 import type {MarkKeys} from '../../controllers/common/mark-keys.js';
 import {groupOf, markKeysOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
-import {type Finding, hasFinding} from '../../model/findings.js';
+import {finding, type Finding} from '../../model/findings.js';
 import {isOfClusterApi, targetName} from '../../model/kinds.js';
 import {CLUSTER, controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {validCountUpTo} from '../../plan/default-count.js';
 import {describeGoing} from '../../plan/going.js';
-import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
-import type {Plan} from '../../plan/types.js';
+import type {Plan} from '../../plan/plan.js';
 import {countWhere, groupBy, remember} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
+import {judge} from '../../write/guards.js';
+import {type WritePlan, writePlan} from '../../write/write-plan.js';
 import {edited, editFor, isWrite, type MarkEdit, type MarkOperation, markValue} from './edits.js';
 
 export interface MarkRequest {
   readonly operation: MarkOperation;
   readonly reason?: string | undefined;
-}
-
-export interface Outlook {
-  /** Each group's next scale-down. */
-  readonly plans: readonly Plan[];
-  readonly findings: readonly Finding[];
-}
-
-export interface MarkPlan extends Outlook {
-  readonly operation: MarkOperation;
-  readonly edits: readonly MarkEdit[];
-  /** Why the write itself may cause or redirect a deletion. Any of these needs the user's consent. */
-  readonly risks: readonly Finding[];
-  /** With any of these, nothing is written. */
-  readonly refusals: readonly Finding[];
 }
 
 export function editsFor(
@@ -54,22 +40,27 @@ export function editsFor(
 }
 
 /** Each group is planned once as it is, and once as it would be. */
-export function planMarks(snapshot: Snapshot, machines: readonly Machine[], request: MarkRequest): MarkPlan {
+export function planMarks(snapshot: Snapshot, machines: readonly Machine[], request: MarkRequest): WritePlan {
+  const {operation} = request;
   const edits = editsFor(snapshot, machines, request);
   const after = plansAfter(snapshot.assuming(edits.map((edit) => edited(edit))), machines, request);
   const written = new Set(edits.filter(isWrite).map(({machine}) => machine));
-  const risks = after.flatMap(({named, group, plan}) => {
+  const objections = after.flatMap(({named, group, plan}) => {
+    const why = operation === 'mark' && group && whyMarksAreIgnored(group);
+    if (why)
+      return [finding('error', 'mark-not-honoured', `${why} So ${listed(named)} cannot be marked.`, {machines: named})];
     const changing = named.filter((machine) => written.has(machine));
     if (changing.length === 0) return [];
     return group && plan ? risksOf(snapshot, group, plan, changing, request) : unknownGroupRisk(snapshot, changing);
   });
-  const refusals = after.flatMap(({named, group}) => {
-    const why = request.operation === 'mark' && group && whyMarksAreIgnored(group);
-    return why
-      ? [finding('error', 'mark-not-honoured', `${why} So ${listed(named)} cannot be marked.`, {machines: named})]
-      : [];
+  return writePlan({
+    operation,
+    snapshot,
+    named: machines,
+    steps: [{type: 'edit-marks', operation, edits}],
+    ...judge(objections, {method: 'mark', terms: {allow: []}}),
+    ...nextScaleDowns(after, request, false),
   });
-  return {operation: request.operation, edits, risks, refusals, ...outlookIn(after, request)};
 }
 
 interface GroupAfter {
@@ -81,31 +72,44 @@ interface GroupAfter {
 
 function plansAfter(after: Snapshot, machines: readonly Machine[], {operation}: MarkRequest): GroupAfter[] {
   return [...groupBy(machines, (machine) => groupOf(after, machine))].map(([group, named]) => {
-    const unlessPending = group && operation === 'mark' ? countWithout(group, named) : undefined;
+    const unlessPending = group && operation === 'mark' ? countTaking(group, named) : undefined;
     return {
       named,
       group,
-      plan: group && planGroup(after, group, {unlessPending, toleratesIncomplete: true}),
+      plan: group && planGroup(after, group, {unlessPending, subject: 'write', toleratesIncomplete: true}),
     };
   });
 }
 
-/** What the next scale-down would do, given a Snapshot in which the marks are set or removed. */
-export function outlookOf(after: Snapshot, machines: readonly Machine[], request: MarkRequest): Outlook {
-  return outlookIn(plansAfter(after, machines, request), request);
+/** What the next scale-down would do, given a Snapshot in which the marks are set or removed. `isComplete`: all of them are. */
+export function afterMarking(
+  after: Snapshot,
+  machines: readonly Machine[],
+  request: MarkRequest,
+  isComplete: boolean,
+): Pick<WritePlan, 'plans' | 'findings'> {
+  return nextScaleDowns(plansAfter(after, machines, request), request, isComplete);
 }
 
-function outlookIn(groups: readonly GroupAfter[], {operation}: MarkRequest): Outlook {
-  const findings = groups.flatMap(({named, plan}) => {
-    if (plan) return operation === 'mark' ? [...notHonoured(plan, named), ...autoscalerWarning(plan, named)] : [];
+function nextScaleDowns(
+  groups: readonly GroupAfter[],
+  {operation}: MarkRequest,
+  isComplete: boolean,
+): Pick<WritePlan, 'plans' | 'findings'> {
+  const all = groups.map(({named, plan}): Pick<WritePlan, 'plans' | 'findings'> => {
     const message = `No group that could be read counts ${listed(named)}, so there is no telling what a mark does.`;
-    return [finding('warning', 'not-checked', message, {machines: named})];
+    if (!plan) return {plans: [], findings: [finding('warning', 'not-checked', message, {machines: named})]};
+    if (operation === 'unmark') return {plans: [plan], findings: []};
+    const surprises = notHonoured(plan, named);
+    // Once the marks are there and take exactly these Machines, the count is all that is left to set.
+    const subject = isComplete && surprises.length === 0 ? 'count' : plan.subject;
+    return {plans: [{...plan, subject}], findings: [...surprises, ...autoscalerWarning(plan, named)]};
   });
-  return {plans: groups.flatMap(({plan}) => plan ?? []), findings};
+  return {plans: all.flatMap(({plans}) => plans), findings: all.flatMap(({findings}) => findings)};
 }
 
 /** The count that takes out the named Machines. */
-function countWithout(group: Group, named: readonly Machine[]): number {
+function countTaking(group: Group, named: readonly Machine[]): number {
   const living = countWhere(named, (machine) => !isDeleting(machine));
   return validCountUpTo(group, group.replicas - Math.max(living, 1));
 }
@@ -116,7 +120,7 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
   const others = describeGoing(plan, uids);
   const atCount = `At ${counted(plan.replicas.desired, 'replica')}`;
   if (plan.certainty === 'unknown') {
-    const message = `There is no telling whether the mark on ${listed(named)} will be honoured: any Machine of ${targetNameOf(plan.target)} may go.`;
+    const message = `There is no telling whether the mark on ${listed(named)} will be honoured: any Machine of ${targetName(plan.group)} may go.`;
     return [finding('warning', 'mark-not-honoured', message, {machines: named})];
   }
   const staying = withFate(ours, 'maybe', 'later', 'keep');
@@ -128,8 +132,10 @@ function notHonoured(plan: Plan, named: readonly Machine[]): Finding[] {
 }
 
 function autoscalerWarning(plan: Plan, named: readonly Machine[]): Finding[] {
-  const message = `${targetNameOf(plan.target)} is autoscaled. If you leave the mark on without scaling down, it can divert the autoscaler's next removal: the autoscaler drains one Node, and the marked Machine is deleted instead.`;
-  return hasFinding(plan, 'autoscaled') ? [finding('warning', 'autoscaled', message, {machines: named})] : [];
+  const message = `${targetName(plan.group)} is autoscaled. If you leave the mark on without scaling down, it can divert the autoscaler's next removal: the autoscaler drains one Node, and the marked Machine is deleted instead.`;
+  return controllerOf(plan.group).role === 'workers' && autoscalerBounds(plan.group)
+    ? [finding('warning', 'autoscaled', message, {machines: named})]
+    : [];
 }
 
 function risksOf(
@@ -146,18 +152,18 @@ function risksOf(
   const cases = [
     [
       'scale-down-pending',
-      hasFinding(was, 'scale-down-pending'),
+      was.state.isScalingDown,
       `A scale-down of ${name} is pending, so this write decides which Machine is deleted. ${change}`,
     ],
     [
       'rollout-in-progress',
-      hasFinding(was, 'rollout-in-progress'),
+      was.state.isRollingOut,
       `${name} is rolling out, so this can change which Machine is deleted next, with no change of count.`,
     ],
     ['provider-decides', eagerness !== undefined && operation === 'mark', eagerness ?? ''],
     [
       'incomplete',
-      hasFinding(was, 'incomplete'),
+      was.state.isIncomplete,
       `${name} cannot be ranked, so the plugin cannot tell whether this write changes which Machine is deleted.`,
     ],
   ] as const;

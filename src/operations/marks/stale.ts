@@ -1,9 +1,8 @@
-import {writeInEach} from '../../advice/commands.js';
-import {finding} from '../../advice/finding.js';
 import {markDetails} from '../../controllers/common/mark-details.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {suggestInEach} from '../../model/suggestions.js';
 import {ageOfMark} from '../../plan/default-count.js';
 import {listed} from '../../util/words.js';
 import type {MarkEdit} from './edits.js';
@@ -32,7 +31,7 @@ export function staleAmong(
         ? [
             finding('warning', 'unused-mark', message, {
               machines: undated,
-              fix: writeInEach(snapshot, 'unmark', undated),
+              suggestion: suggestInEach('unmark', undated),
             }),
           ]
         : [],

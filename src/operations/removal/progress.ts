@@ -3,7 +3,18 @@ import type {Forecast} from '../../drain/types.js';
 import {conditionOf} from '../../model/conditions.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import type {MachineProgress} from './removal-result.js';
+
+export interface MachineProgress {
+  readonly name: string;
+  readonly uid: string | null;
+  readonly state: 'waiting' | 'deleting' | 'gone';
+  readonly phase: string | null;
+  readonly heldBy: string | null;
+  /** The Pods, budgets or volumes concerned, where those are known. */
+  readonly detail?: string;
+  /** A normal deletion would be further by now. */
+  readonly overdue?: true;
+}
 
 /** `drain` names what is in the way where the controller does not. */
 export function progressOf(snapshot: Snapshot, old: Machine, drain?: Forecast): MachineProgress {

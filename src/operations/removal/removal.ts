@@ -1,16 +1,22 @@
-import type {Finding, FindingCode} from '../../model/findings.js';
-import type {Group, Machine} from '../../model/objects.js';
-import type {CountField} from '../../owners/count-field.js';
-import type {Ownership} from '../../owners/ownership.js';
-import type {Plan} from '../../plan/types.js';
+import {machinesOf, whyMarksAreIgnored} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import {withFate} from '../../model/fates.js';
+import type {Finding} from '../../model/findings.js';
+import {type Group, isDeleting, type Machine, uidsOf} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {type CountField, ownCountField} from '../../owners/count-field.js';
+import {countFieldOf, describeChange, type Ownership, ownershipOf, possibleOwner} from '../../owners/ownership.js';
+import {planGroup, type PlanRequest} from '../../plan/plan-group.js';
+import {completed, type Plan} from '../../plan/plan.js';
 import {countWhere} from '../../util/collections.js';
-import {isWrite, type MarkEdit} from '../marks/edits.js';
+import type {GuardTerms} from '../../write/guards.js';
+import {edited, isWrite, type MarkEdit} from '../marks/edits.js';
+import {editsFor} from '../marks/mark-plan.js';
 
-export interface RemovalRequest {
+export interface RemovalRequest extends GuardTerms, Pick<PlanRequest, 'labels' | 'chosen'> {
   /** States the final count. */
   readonly replicas?: number | undefined;
-  /** The findings to go ahead despite, where their guard allows that. */
-  readonly allow: readonly FindingCode[];
+
   /** Someone else lowers the count. */
   readonly noScale: boolean;
   /** The most Machines that may be named. */
@@ -39,8 +45,6 @@ export interface Removal {
   readonly scales: boolean;
   /** As if the named Machines were marked and the count set. */
   readonly plan: Plan;
-  /** Set if the Machines go a few at a time. */
-  readonly batches?: readonly Pick<Removal, 'named' | 'count'>[];
 }
 
 export interface GuardedRemoval extends Removal {
@@ -49,4 +53,93 @@ export interface GuardedRemoval extends Removal {
 
 export function writeCount({edits, scales}: Removal): number {
   return countWhere(edits, isWrite) + Number(scales);
+}
+
+/** With `--no-scale`: the change that is someone else's to make. */
+export function changeToMake({group, ownership, count, named}: Removal): string | undefined {
+  return count.to === count.from ? undefined : `Now ${describeChange(ownership, group, {...count, machines: named})}`;
+}
+
+/**
+ * The new count is the number of survivors. Being absolute, it comes out the same on a second run.
+ * `approvedCount` is for the second look after marking: the count stays, and no mark is assumed.
+ */
+export function removalOf(
+  snapshot: Snapshot,
+  group: Group,
+  named: readonly Machine[],
+  request: RemovalRequest,
+  approvedCount?: number,
+): Removal {
+  const {reason, labels, chosen} = request;
+  const ownership = ownershipOf(snapshot, group);
+  const field = ownership.field ?? ownCountField(group);
+  const from = field?.replicas ?? group.replicas;
+  const {survivors, leaving, count} = standingOf(snapshot, group, named, from);
+  const to = approvedCount ?? request.replicas ?? count;
+  const edits =
+    approvedCount === undefined && !whyMarksAreIgnored(group)
+      ? editsFor(snapshot, named, {operation: 'mark', reason})
+      : [];
+  const plan = planGroup(snapshot.assuming(edits.map((edit) => edited(edit))), group, {
+    replicas: to,
+    subject: 'write',
+    labels,
+    chosen,
+  });
+  const scales = to < from && !request.noScale;
+  return {
+    request,
+    group,
+    named,
+    survivors,
+    leaving,
+    ownership,
+    field,
+    count: {from, to},
+    edits,
+    scales,
+    plan: scales ? warningOfOwner(plan) : plan,
+  };
+}
+
+/** The count that removes these Machines. No flag changes it. */
+export function countWithout(snapshot: Snapshot, group: Group, named: readonly Machine[]): number {
+  return standingOf(snapshot, group, named, countFieldOf(snapshot, group)?.replicas ?? group.replicas).count;
+}
+
+function standingOf(
+  snapshot: Snapshot,
+  group: Group,
+  named: readonly Machine[],
+  from: number,
+): Pick<Removal, 'survivors' | 'leaving'> & {count: number} {
+  const uids = uidsOf(named);
+  const living = machinesOf(snapshot, group).filter((machine) => !isDeleting(machine));
+  const survivors = living.filter(({uid}) => !uids.has(uid));
+  const asItIs =
+    survivors.length + named.length > from
+      ? planGroup(snapshot, group, {replicas: from, toleratesIncomplete: true})
+      : undefined;
+  const picked = uidsOf(withFate(asItIs?.machines ?? [], 'delete'));
+  const leaving = named.filter((machine) => isDeleting(machine) || picked.has(machine.uid));
+  // A rollout's surge makes up for a Machine, so there the survivors say nothing about the count.
+  // It falls by one for each named Machine that is not on its way out yet, so that a second run lowers it no further.
+  const count =
+    asItIs && isWorkerRollout(asItIs)
+      ? Math.max(from - named.length + leaving.length, 0)
+      : Math.min(survivors.length, from);
+  return {survivors, leaving, count};
+}
+
+export function isWorkerRollout({group, state}: Plan): boolean {
+  return state.isRollingOut && controllerOf(group).role === 'workers';
+}
+
+/** In a plan, an owner is only worth knowing of. A write that goes ahead despite it deserves a warning. */
+function warningOfOwner(plan: Plan): Plan {
+  if (!possibleOwner(plan.ownership) && plan.ownership.owner.writable) return plan;
+  const weigh = (one: Finding): Finding =>
+    one.code === 'replicas-owned-elsewhere' ? {...one, severity: 'warning'} : one;
+  return completed({...plan, findings: plan.findings.map(weigh)});
 }

@@ -1,15 +1,15 @@
 /** Judgements on a later Snapshot about a removal that was planned on an earlier one. */
-import {finding} from '../../advice/finding.js';
 import {withFate} from '../../model/fates.js';
+import {finding} from '../../model/findings.js';
+import {targetName} from '../../model/kinds.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {isCopiedToGroup, ownershipOf} from '../../owners/ownership.js';
-import {targetNameOf} from '../../plan/names.js';
 import {planGroup} from '../../plan/plan-group.js';
 import {listed, listedWith} from '../../util/words.js';
 import {edited, type MarkEdit} from '../marks/edits.js';
-import {planGroupRemoval} from './removal-plan.js';
-import type {GuardedRemoval, Removal} from './removal.js';
+import {guardedRemoval} from './removal-plan.js';
+import {type GuardedRemoval, isWorkerRollout, type Removal} from './removal.js';
 
 export function countNow(snapshot: Snapshot, {group: old, count, ownership}: Removal): number | undefined {
   const group = snapshot.find(old);
@@ -25,7 +25,7 @@ export function recheck(snapshot: Snapshot, approved: Removal): GuardedRemoval {
     refusals: [finding('error', 'changed', message, {machines})],
   });
   const group = snapshot.find(approved.group);
-  if (!group) return refused(`${targetNameOf(approved.plan.target)} was deleted or recreated meanwhile.`);
+  if (!group) return refused(`${targetName(approved.group)} was deleted or recreated meanwhile.`);
   const present = approved.named.flatMap((machine) => snapshot.find(machine) ?? []);
   const lost = approved.named.filter((machine) => !snapshot.find(machine));
   // Once the count has fallen, a named Machine that is gone is what was wanted.
@@ -36,7 +36,7 @@ export function recheck(snapshot: Snapshot, approved: Removal): GuardedRemoval {
   if (unexplained.length > 0)
     return refused(`${listedWith(unexplained, 'was', 'were')} deleted or recreated meanwhile.`, unexplained);
 
-  const fresh = planGroupRemoval(snapshot, group, present, approved.request, approved.count.to);
+  const fresh = guardedRemoval(snapshot, group, present, approved.request, approved.count.to);
   if (fresh.field?.object.uid !== approved.field?.object.uid)
     return refused('The owner of the count changed after the plan was made.');
   const fallen = lostSurvivors(snapshot, approved);
@@ -48,10 +48,9 @@ export function recheck(snapshot: Snapshot, approved: Removal): GuardedRemoval {
   return {...fresh, named: approved.named, edits: approved.edits, refusals};
 }
 
-/** Once the named Machines have been picked, a rollout that the user allowed goes on to take the other outdated ones. */
-export function lostSurvivors(snapshot: Snapshot, {survivors, named, plan, request}: Removal): Machine[] {
-  const isRolloutFree =
-    request.allow.includes('rollout-in-progress') && !named.some((machine) => isAlive(snapshot, machine));
+/** Once the named Machines have been picked, a rollout goes on to take the other outdated ones. */
+export function lostSurvivors(snapshot: Snapshot, {survivors, named, plan}: Removal): Machine[] {
+  const isRolloutFree = isWorkerRollout(plan) && !named.some((machine) => isAlive(snapshot, machine));
   const outdated = new Set(isRolloutFree ? withFate(plan.machines, 'later').map(({uid}) => uid) : []);
   return survivors.filter((machine) => !isAlive(snapshot, machine) && !outdated.has(machine.uid));
 }

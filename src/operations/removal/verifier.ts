@@ -1,6 +1,6 @@
+import {targetName} from '../../model/kinds.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {isCopiedToGroup} from '../../owners/ownership.js';
-import {targetNameOf} from '../../plan/names.js';
 import {listedWith} from '../../util/words.js';
 import type {Removal} from './removal.js';
 import {countNow, lostSurvivors, recheck} from './second-look.js';
@@ -23,7 +23,7 @@ export class Verifier {
   divergence(snapshot: Snapshot): string | undefined {
     const {removal} = this;
     const {to} = removal.count;
-    const name = targetNameOf(removal.plan.target);
+    const name = targetName(removal.group);
     const lost = lostSurvivors(snapshot, removal);
     if (lost.length > 0) return `${listedWith(lost, 'was not named but is', 'were not named but are')} being deleted.`;
     const [group, count] = [snapshot.find(removal.group), countNow(snapshot, removal)];

@@ -1,11 +1,11 @@
 /** Tells a second run from a first, by the notes that it finds. */
 
-import {machineArguments} from '../../advice/commands.js';
 import {allMachines} from '../../controllers/groups.js';
 import type {Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
 import type {MachineSelection, MachineWord} from '../../model/selection.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {argumentFor} from '../../model/suggestions.js';
 import {parseSelection} from '../../plan/targets/parse-selection.js';
 import {formatTime, parseTime} from '../../util/time.js';
 import type {Errand} from './replacement.js';
@@ -59,7 +59,7 @@ export function assignmentOf(
 export function assignmentOfNamed(snapshot: Snapshot, machines: readonly Machine[]): Assignment {
   return assignmentOf(
     snapshot,
-    parseSelection(machineArguments(machines)),
+    parseSelection(machines.map(argumentFor)),
     {machines, bySelectorAlone: [], unmatched: []},
     [],
   );

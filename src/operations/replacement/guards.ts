@@ -1,34 +1,20 @@
-import {commandsFor} from '../../advice/commands.js';
-import {finding} from '../../advice/finding.js';
 import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
 import type {Quorum} from '../../controllers/common/quorum.js';
 import {machinesOf} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
-import type {Finding, FindingCode} from '../../model/findings.js';
+import {type Finding, finding, type FindingCode} from '../../model/findings.js';
 import {targetName} from '../../model/kinds.js';
 import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, noteOn} from '../../model/replace-note.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {suggest} from '../../model/suggestions.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {describeGoing} from '../../plan/going.js';
 import {counted, listed, listedWith} from '../../util/words.js';
-import {ALLOWABLE} from '../removal/guard-table.js';
-import {refusalFor} from '../removal/guards.js';
-import {planGroupRemoval} from '../removal/removal-plan.js';
-import type {Removal} from '../removal/removal.js';
-import {batchNoteOn, type Replacement} from './replacement.js';
-
-/** These are about the smaller count that stands in for the end of a surge, and which the group never has. */
-const OF_A_SMALLER_GROUP: readonly FindingCode[] = ['below-autoscaler-min', 'role-emptied', 'invalid-replicas'];
-/** A deletion leaves the count alone, and does not depend on the ranking. */
-const OF_THE_COUNT: readonly FindingCode[] = [
-  'below-autoscaler-min',
-  'invalid-replicas',
-  'replicas-owned-elsewhere',
-  'scale-withheld',
-];
-
-export const REPLACE_ALLOWABLE: readonly FindingCode[] = [...ALLOWABLE, 'provider-decides'];
+import {judge} from '../../write/guards.js';
+import {objectionsTo} from '../removal/guards.js';
+import {type Removal, removalOf} from '../removal/removal.js';
+import {batchNoteOn, planAsItIs, type Replacement} from './replacement.js';
 
 export function replacementRefusals(snapshot: Snapshot, replacement: Replacement): Finding[] {
   const {resumed, batches, method} = replacement;
@@ -49,7 +35,7 @@ export function noteConflicts(
   const members = machinesOf(snapshot, group).filter((machine) => hasAnnotation(machine, NOTE) && !isDeleting(machine));
   const seeMarks = (machines: readonly Machine[]): Parameters<typeof finding>[3] => ({
     machines,
-    fix: commandsFor(snapshot, group).marks(),
+    suggestion: suggest('marks', [], {namespace: group.namespace}),
   });
   const unreadable = members.filter((machine) => !noteOn(machine));
   if (unreadable.length > 0)
@@ -82,49 +68,45 @@ export function surgeRefusals(
   {group, named, request, replicas}: Replacement,
   batch: readonly Machine[],
 ): Finding[] {
-  const removal = planGroupRemoval(snapshot, group, batch, {
-    ...request,
-    noScale: false,
-    allow: request.allow.filter((code) => code !== 'rollout-in-progress'),
-  });
+  const removal = removalOf(snapshot, group, batch, {...request, noScale: false});
+  const {plan, scales, count} = removal;
   const {max = Infinity} = autoscalerBounds(group) ?? {};
   const raised = replicas + batch.length;
-  const isSettled = removal.count.from - removal.count.to === batch.length;
-  const refusals = [
-    ...removal.refusals.filter(({code}) => !OF_A_SMALLER_GROUP.includes(code)).map((one) => inOwnWords(one, removal)),
-    ...(raised > max
-      ? [
-          finding(
-            'error',
-            'above-autoscaler-max',
-            `Adding the successors first would raise the count to ${raised}, above the autoscaler's maximum of ${max}.`,
-          ),
-        ]
-      : []),
-    ...(isSettled || removal.refusals.length > 0
+  const write = {method: 'surge', terms: request, plan, scales} as const;
+  const tooHigh = `Adding the successors first would raise the count to ${raised}, above the autoscaler's maximum of ${max}.`;
+  const unsettled = `${targetName(group)} has more Machines than its count of ${replicas}. Wait until it has settled.`;
+
+  const objections = objectionsTo(snapshot, removal).filter(
+    ({code}) => code !== 'above-autoscaler-max' && code !== 'scale-down-pending',
+  );
+  const found = judge(objections, write).refusals.map((one) => inOwnWords(one, removal));
+  const own = [
+    ...(raised > max ? [finding('error', 'above-autoscaler-max', tooHigh)] : []),
+    ...(count.from - count.to === batch.length || found.length > 0
       ? []
-      : [
-          finding(
-            'error',
-            'scale-down-pending',
-            `${targetName(group)} has more Machines than its count of ${replicas}. Wait until it has settled.`,
-          ),
-        ]),
+      : [finding('error', 'scale-down-pending', unsettled)]),
   ];
-  const fix = commandsFor(snapshot, group)
-    .with({'no-surge': true})
-    .write(
-      'replace',
-      named.filter((machine) => snapshot.find(machine)),
-    );
-  const offer =
-    ' With --no-surge the count stays as it is: each Machine is deleted first, and its capacity is missing until the successor is Ready.';
-  return refusals.map((one) =>
-    ['replicas-owned-elsewhere', 'above-autoscaler-max', 'wrong-machines', 'provider-decides'].includes(one.code)
-      ? {...one, message: one.message + offer, fix}
-      : one,
+  const suggestion = suggest(
+    'replace',
+    named.flatMap((machine) => snapshot.find(machine) ?? []),
+    {
+      flags: {'no-surge': true},
+      ifOffered:
+        'With --no-surge the count stays as it is: each Machine is deleted first, and its capacity is missing until the successor is Ready.',
+    },
+  );
+  return [...found, ...judge(own, write).refusals].map((one) =>
+    OF_THE_SURGE.includes(one.code) ? {...one, suggestion} : one,
   );
 }
+
+/** These would not stand in the way of deleting first. */
+const OF_THE_SURGE: readonly FindingCode[] = [
+  'replicas-owned-elsewhere',
+  'above-autoscaler-max',
+  'wrong-machines',
+  'provider-decides',
+];
 
 /** The advice of `remove` would shrink the group. */
 function inOwnWords(refusal: Finding, {group, ownership, plan}: Removal): Finding {
@@ -133,11 +115,10 @@ function inOwnWords(refusal: Finding, {group, ownership, plan}: Removal): Findin
     'replicas-owned-elsewhere': `${ownership.chain.flatMap(({description}) => description ?? []).join(' ')} So the plugin cannot raise the count of ${name} for a surge.`,
     'count-falls-further': `${name} is short of Machines, or is deleting one. Wait until it has settled.`,
     'rollout-in-progress': `${name} is rolling out, which replaces its old Machines anyway. Let that finish first.`,
-    'provider-decides': `The provider of ${name} picks what goes, so a surge could end with the wrong Machine gone.`,
     'wrong-machines': `When the count comes down again, ${describeGoing(plan) || 'the named Machines may stay'}. Clear any stale mark, or name that Machine too.`,
   };
   const message = messages[refusal.code];
-  return message ? {...refusal, message, fix: null} : refusal;
+  return message ? {...refusal, message, suggestion: undefined} : refusal;
 }
 
 /** `awaited` are named Machines that are being deleted already, and will be gone before this batch. */
@@ -154,34 +135,20 @@ export function deletionRefusals(
   const unsafe = living.map((machine) => quorum?.whyUnsafe(machine)).find(Boolean);
   if (unsafe) return [finding('error', 'quorum-lost', unsafe, {machines: living})];
   const {countWrite, deletesOnMark} = controllerOf(group);
-  const standing = planGroupRemoval(snapshot, group, [], {...request, noScale: true, replicas, allow: request.allow});
-  const name = targetName(group);
-  const isModelled = countWrite !== 'none' && !deletesOnMark;
-  const unmodelled = `The controller of ${name} is not modelled, so there is no telling that it replaces a Machine safely. If its manual says so, pass --allow provider-decides.`;
-  const isBusy = ({code}: Finding): boolean => code === 'rollout-in-progress' || code === 'scale-down-pending';
+  const plan = planAsItIs(snapshot, group, replicas);
+  const unmodelled = `The controller of ${targetName(group)} is not modelled, so there is no telling that it replaces a Machine safely.`;
   const loss = consequencesOf({sure: batch, possible: [], openCount: 0}, snapshot).filter(
     ({code}) => code === 'role-emptied',
   );
-  return [
-    ...(isModelled || request.allow.includes('provider-decides')
-      ? []
-      : [finding('error', 'provider-decides', unmodelled)]),
-    ...standing.plan.findings
-      .filter(({code}) => !OF_THE_COUNT.includes(code) && code !== 'provider-decides')
-      .flatMap((one) =>
-        isBusy(one)
-          ? {
-              ...one,
-              severity: 'error' as const,
-              message: `${one.message} A deleted Machine may then get no successor, so wait until that is over.`,
-            }
-          : (refusalFor(one, standing) ?? []),
-      ),
-    ...(quorum && awaited.length === 0 ? quorumRefusals(snapshot, replacement, quorum, batch) : loss),
+  const objections = [
+    ...(countWrite === 'none' || deletesOnMark ? [finding('error', 'provider-decides', unmodelled)] : []),
+    ...plan.findings.filter(({code}) => code !== 'provider-decides'),
+    ...(quorum && awaited.length === 0 ? quorumObjections(snapshot, replacement, quorum, batch) : loss),
   ];
+  return [...judge(objections, {method: 'delete', terms: request, plan}).refusals];
 }
 
-function quorumRefusals(
+function quorumObjections(
   snapshot: Snapshot,
   {group, replicas}: Replacement,
   quorum: Quorum,

@@ -4,26 +4,21 @@ import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {countFieldOf, quorumOf} from '../../owners/ownership.js';
-import {planGroup} from '../../plan/plan-group.js';
+import {completed, type Plan, type PlannedMachine} from '../../plan/plan.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
-import type {Plan, PlannedMachine} from '../../plan/types.js';
-import {countWhere, groupBy} from '../../util/collections.js';
-import {inTurns, limitRefusals} from '../removal/removal-plan.js';
+import {countWhere, groupBy, sumBy} from '../../util/collections.js';
+import {limitRefusals} from '../../write/guards.js';
+import {type Step, type Waiting, type WritePlan, writePlan} from '../../write/write-plan.js';
+import {inTurns} from '../removal/removal-plan.js';
 import type {Assignment} from './errand.js';
 import {replacementRefusals} from './guards.js';
-import {
-  batchNoteOn,
-  begunAmong,
-  type Replacement,
-  type ReplacementPlan,
-  type ReplacementRequest,
-} from './replacement.js';
+import {batchNoteOn, begunAmong, planAsItIs, type Replacement, type ReplacementRequest} from './replacement.js';
 
-export function planReplacement(
+export function planReplace(
   snapshot: Snapshot,
   {errand, machines, gone, bookmarks}: Omit<Assignment, 'unknown'>,
-  request: ReplacementRequest,
-): ReplacementPlan {
+  request: ReplacementRequest & Waiting,
+): WritePlan {
   const byGroup = groupBy(machines, (machine) => groupOfMachine(snapshot, machine));
   const marked = new Map(bookmarks.flatMap((machine) => noteOn(machine) ?? []).map((note) => [note.group, note]));
   // Its last batch is gone, but the successors may not be Ready yet.
@@ -33,12 +28,32 @@ export function planReplacement(
     .map(([group, named]) => replacementOfGroup(snapshot, {group, named, errand, request}, marked.get(group.uid)))
     // What is under way is finished first.
     .sort((a, b) => Number(!a.resumed) - Number(!b.resumed) || Number(a.holdsQuorum) - Number(b.holdsQuorum));
-  return {
-    groups,
+  return writePlan({
+    operation: 'replace',
+    snapshot,
+    named: groups.flatMap(({named}) => named),
     gone,
-    bookmarks,
-    refusals: [...groups.flatMap((one) => replacementRefusals(snapshot, one)), ...limitRefusals(machines, request)],
-  };
+    plans: groups.map(({plan}) => plan),
+    steps: [...batchSteps(groups, gone.length, request), {type: 'clear-notes', bookmarks, replaced: machines}],
+    refusals: [
+      ...groups.flatMap((one) => replacementRefusals(snapshot, one)),
+      ...limitRefusals(machines, request.maxDeletions),
+    ],
+  });
+}
+
+function batchSteps(groups: readonly Replacement[], doneBefore: number, {wait, timeout}: Waiting): Step[] {
+  const turns = groups.flatMap((replacement) => replacement.batches.map((machines) => ({replacement, machines})));
+  const total = doneBefore + sumBy(turns, ({machines}) => machines.length);
+  let done = doneBefore;
+  return turns.map((turn, index) => ({
+    type: 'replace-batch',
+    ...turn,
+    next: turns.slice(index + 1).find(({machines}) => machines.length > 0)?.machines[0],
+    tally: {done: (done += turn.machines.length), total},
+    timeout,
+    wait: index < turns.length - 1 ? 'gone' : wait,
+  }));
 }
 
 function replacementOfGroup(
@@ -80,9 +95,7 @@ function hasSurged(snapshot: Snapshot, group: Group, {replicas}: ReplaceNote): b
 
 /** The group as it is, with the named Machines going and the count staying. */
 function planShowing(snapshot: Snapshot, group: Group, named: readonly Machine[], replicas: number): Plan {
-  const plan = planGroup(snapshot, group, {
-    replicas: countFieldOf(snapshot, group)?.replicas ?? group.replicas,
-  });
+  const plan = planAsItIs(snapshot, group);
   const uids = new Set(named.filter((machine) => !isDeleting(machine)).map(({uid}) => uid));
   const shown = (machine: PlannedMachine): PlannedMachine => {
     if (uids.has(machine.uid)) return {...machine, fate: 'delete', reason: 'replaced', explanation: 'will be replaced'};
@@ -90,10 +103,11 @@ function planShowing(snapshot: Snapshot, group: Group, named: readonly Machine[]
   };
   const isAboutNamed = ({code, machines}: Finding): boolean =>
     code === 'unused-mark' && machines.every((name) => named.some((one) => one.name === name));
-  return {
+  return completed({
     ...plan,
-    replicas: {...plan.replicas, desired: replicas, command: null},
+    replicas: {...plan.replicas, desired: replicas},
+    state: {...plan.state, isLeftToProvider: false},
     machines: plan.machines.map(shown),
     findings: plan.findings.filter((one) => !isAboutNamed(one)),
-  };
+  });
 }

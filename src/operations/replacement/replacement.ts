@@ -1,15 +1,17 @@
-import type {Finding} from '../../model/findings.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
+import type {Snapshot} from '../../model/snapshot.js';
 import type {CountField} from '../../owners/count-field.js';
-import type {Plan} from '../../plan/types.js';
-import type {Write} from '../removal/removal-result.js';
+import {countFieldOf} from '../../owners/ownership.js';
+import {planGroup} from '../../plan/plan-group.js';
+import type {Plan} from '../../plan/plan.js';
+import type {GuardTerms} from '../../write/guards.js';
+import type {CountWrite} from '../../write/write-plan.js';
 import type {RemovalRequest} from '../removal/removal.js';
-import {type CountWrite, markWrite, scaleWrite} from '../removal/writes.js';
 
 export interface ReplacementRequest extends Pick<
   RemovalRequest,
-  'allow' | 'reason' | 'maxDeletions' | 'batch'
+  keyof GuardTerms | 'reason' | 'maxDeletions' | 'batch'
 > {
   readonly noSurge: boolean;
 }
@@ -34,16 +36,6 @@ export interface Replacement {
   /** The note of an earlier run that was cut short in this group. */
   readonly resumed: ReplaceNote | undefined;
   readonly plan: Plan;
-}
-
-export interface ReplacementPlan {
-  /** Workers come first. */
-  readonly groups: readonly Replacement[];
-  readonly refusals: readonly Finding[];
-  /** The names that an earlier run has seen to. */
-  readonly gone: readonly string[];
-  /** The Machines that carry an earlier run's bookmark. */
-  readonly bookmarks: readonly Machine[];
 }
 
 export function surgeOf(
@@ -73,23 +65,10 @@ export function methodFor({method}: Replacement, machines: readonly Machine[]): 
   return machines.every(isDeleting) ? 'delete' : method;
 }
 
-export function writesOfBatch(replacement: Replacement, machines: readonly Machine[]): Write[] {
-  const living = machines.filter((machine) => !isDeleting(machine));
-  const each = (operation: 'note' | 'mark' | 'delete'): Write[] =>
-    living.map((machine) => markWrite(operation, machine, 'not-done'));
-  if (living.length === 0) return [];
-  if (methodFor(replacement, machines) === 'delete') return [...each('note'), ...each('delete')];
-  const {up, down} = surgeOf(replacement, machines);
-  const isRaised = replacement.field?.replicas !== replacement.replicas && machines === replacement.batches[0];
-  return [
-    ...(isRaised ? [] : [...each('note'), scaleWrite(up, 'not-done')]),
-    ...each('mark'),
-    scaleWrite(down, 'not-done'),
-  ];
-}
-
-export function writesOfReplacement({groups}: ReplacementPlan): Write[] {
-  return groups.flatMap((replacement) =>
-    replacement.batches.flatMap((machines) => writesOfBatch(replacement, machines)),
-  );
+export function planAsItIs(
+  snapshot: Snapshot,
+  group: Group,
+  replicas = countFieldOf(snapshot, group)?.replicas ?? group.replicas,
+): Plan {
+  return planGroup(snapshot, group, {replicas, subject: 'write'});
 }

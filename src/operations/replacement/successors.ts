@@ -1,4 +1,3 @@
-import {commandsFor, inSequence} from '../../advice/commands.js';
 import type {Quorum} from '../../controllers/common/quorum.js';
 import {hasReadyNode, nodeReport} from '../../controllers/common/readiness.js';
 import {machinesOf} from '../../controllers/groups.js';
@@ -6,7 +5,8 @@ import {targetName} from '../../model/kinds.js';
 import {type Group, isDeleting, type Machine, oldestFirst} from '../../model/objects.js';
 import type {ReplaceNote} from '../../model/replace-note.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {ownershipOf, scaleCommand} from '../../owners/ownership.js';
+import {suggest, type Suggestion} from '../../model/suggestions.js';
+import {ownershipOf, suggestScaling} from '../../owners/ownership.js';
 import {namesOf} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
 import {counted, listed} from '../../util/words.js';
@@ -72,18 +72,18 @@ export function whatIsLacking(
 }
 
 /** Takes the newest Machines away again, or only the count if there are none, and then clears the notes. */
-export function backOutCommand(
+export function suggestBackingOut(
   snapshot: Snapshot,
   group: Group,
   batch: readonly Machine[],
   {replicas}: ReplaceNote,
-): string {
-  const commands = commandsFor(snapshot, group).with({allow: [], batch: undefined, 'max-deletions': undefined});
-  const others = othersThan(snapshot, group, batch);
-  const added = others.slice(Math.max(replicas - batch.length, 0));
+): Suggestion {
+  const added = othersThan(snapshot, group, batch).slice(Math.max(replicas - batch.length, 0));
+  const flags = {allow: [], batch: undefined, 'max-deletions': undefined};
   const lower =
     added.length > 0
-      ? commands.write('remove', added, replicas)
-      : scaleCommand(snapshot, ownershipOf(snapshot, group), replicas);
-  return inSequence([...(lower ? [lower] : []), commands.write('unmark', batch)]);
+      ? suggest('remove', added, {replicas, flags})
+      : suggestScaling(ownershipOf(snapshot, group), replicas);
+  const clear = suggest('unmark', batch);
+  return lower ? {...lower, role: 'given', next: clear} : clear;
 }

@@ -1,6 +1,6 @@
 import {decoderOf} from '../../decode/decoder.js';
 import {decodeMetadata} from '../../decode/metadata.js';
-import {effectsOfDependency, removalOf} from '../../model/edits.js';
+import {effectsOfDependency, removalEffect} from '../../model/edits.js';
 import {isSameKind, type ObjectType} from '../../model/kinds.js';
 import type {ApiObject, Identity} from '../../model/objects.js';
 import {textAt, valueAt} from '../../util/json.js';
@@ -33,7 +33,7 @@ export const fluxHelmReleaseOwner: Owner = {
     effectsOn: ({group, proposal}) => {
       const place = helmReleasePlace(group) ?? helmReleasePlace(proposal.snapshot.clusterOf(group) ?? group);
       const edit = place && proposal.editOf(HELM_RELEASE, place.namespace, place.name);
-      return edit && !edit.after ? [removalOf(edit)] : effectsOfDependency(edit);
+      return edit && !edit.after ? [removalEffect(edit)] : effectsOfDependency(edit);
     },
   },
   reads: (holder) => {

@@ -1,5 +1,5 @@
 import {controllerOf} from '../../controllers/registry.js';
-import {effectsOfDependency, removalOf, type Edit, type Effect, type FieldRules} from '../../model/edits.js';
+import {effectsOfDependency, removalEffect, type Edit, type Effect, type FieldRules} from '../../model/edits.js';
 import {fieldAt, fieldName} from '../../util/json.js';
 import {effectsAt, fieldsOf, type GroupUnderChange, type Place} from '../edits.js';
 import {EKS_CLUSTER, EKS_GROUP} from './cluster.js';
@@ -25,7 +25,7 @@ export function eksEffects(
   );
   if (!edit) return ofConfigs;
   // On Nutanix, one entry is divided among several groups.
-  if (isWorkers && !workers) return edit.after ? [...effectsOfDependency(edit), ...ofConfigs] : [removalOf(edit)];
+  if (isWorkers && !workers) return edit.after ? [...effectsOfDependency(edit), ...ofConfigs] : [removalEffect(edit)];
   return [
     ...effectsAt(
       edit,

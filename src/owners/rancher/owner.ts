@@ -1,7 +1,6 @@
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {type Effect, effectsOfDependency} from '../../model/edits.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {isSameKind} from '../../model/kinds.js';
 import {type Group, hasAnnotation, type Identity, isGroup} from '../../model/objects.js';
@@ -9,7 +8,7 @@ import type {Snapshot} from '../../model/snapshot.js';
 import {fieldName} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {effectsAt, fieldsOf, type GroupUnderChange} from '../edits.js';
-import type {Loss, Owner} from '../owner.js';
+import type {CountedVictims, Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {POOL_LABEL, RANCHER_CLUSTER, RANCHER_DECODER} from './cluster.js';
 import {etcdQuorum, roleFindings, roleReads} from './roles.js';
@@ -75,7 +74,7 @@ function placeOf(group: Group, snapshot: Snapshot): Identity | undefined {
   return reference && {namespace, name: reference.name};
 }
 
-function undrained(loss: Loss, snapshot: Snapshot): Finding[] {
+function undrained(loss: CountedVictims, snapshot: Snapshot): Finding[] {
   const machines = allOf(loss).filter((machine) => {
     const poolName = machine.labels[POOL_LABEL];
     if (poolName === undefined) return false;

@@ -1,18 +1,17 @@
 /** Rancher's roles cut across pools, and nothing on the server protects them: a MachineSet deletes its whole surplus at once. */
 
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {nodeTrouble} from '../../controllers/common/node-health.js';
 import {memberProblem, type Quorum, quorumFindings} from '../../controllers/common/quorum.js';
 import {machinesBeside, machinesOf} from '../../controllers/groups.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {LABEL} from '../../model/keys.js';
 import {type Group, isDeleting, type Machine, MACHINE, type TemplateMetadata} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {countWhere, sumBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
-import type {Loss} from '../owner.js';
+import type {CountedVictims} from '../owner.js';
 import {POOL_LABEL, RANCHER_CLUSTER} from './cluster.js';
 
 const ROLES = ['etcd', 'control-plane', 'worker'] as const;
@@ -39,7 +38,7 @@ export function etcdQuorum(snapshot: Snapshot, group: Group, named: readonly Mac
   return {members, problemOf: (member) => memberProblem(member, members, []), whyUnsafe: () => undefined};
 }
 
-export function roleFindings(loss: Loss, snapshot: Snapshot): Finding[] {
+export function roleFindings(loss: CountedVictims, snapshot: Snapshot): Finding[] {
   const sample = allOf(loss).find(hasAnyRole);
   if (!sample) return [];
   const machines = snapshot.labelled(MACHINE, sample.namespace, {[LABEL.clusterName]: sample.clusterName});
@@ -65,7 +64,7 @@ interface Tally {
   readonly left: number;
 }
 
-function tallyOf(role: Role, all: readonly Machine[], loss: Loss, snapshot: Snapshot): Tally {
+function tallyOf(role: Role, all: readonly Machine[], loss: CountedVictims, snapshot: Snapshot): Tally {
   const inRole = (machines: readonly Machine[]): Machine[] => machines.filter((machine) => hasRole(machine, role));
   const living = inRole(all).filter((machine) => !isDeleting(machine));
   const [sure, possible] = [inRole(loss.sure), inRole(loss.possible)];

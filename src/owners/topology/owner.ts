@@ -1,18 +1,17 @@
-import {finding} from '../../advice/finding.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {topologyEntryName} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
 import {
+  type ApiObject,
   CLUSTER,
+  type Cluster,
+  type Group,
   hasAnnotation,
   hasLabel,
   isGroup,
-  type ApiObject,
-  type Cluster,
-  type Group,
   type TopologyEntry,
 } from '../../model/objects.js';
 import {releases} from '../../util/version.js';

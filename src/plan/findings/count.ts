@@ -1,37 +1,27 @@
 /** Findings about the replica count itself: who owns it, and what it may be. */
-import {commandsFor} from '../../advice/commands.js';
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
-import {victimsIn, type Prediction} from '../../controllers/common/prediction.js';
+import {type Prediction, victimsIn} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {parentOf} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
-import type {Finding, FindingCode} from '../../model/findings.js';
+import {type Finding, finding, type FindingCode} from '../../model/findings.js';
 import {targetName} from '../../model/kinds.js';
-import {consequencesOf, describeChange, scaleCommand, withholdings, type Ownership} from '../../owners/ownership.js';
+import {suggest} from '../../model/suggestions.js';
+import {consequencesOf, describeChange, type Ownership, suggestScaling} from '../../owners/ownership.js';
 import {countWhere} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
 
 export interface OwnedScaleDown extends ScaleDown {
   readonly ownership: Ownership;
+
   /** False for the default count. */
   readonly isCountAskedFor: boolean;
 }
 
 export function countFindings(scaleDown: OwnedScaleDown, prediction: Prediction): Finding[] {
-  const objections = [
-    ...lossFindings(scaleDown, prediction),
-    ...withholdings(scaleDown, scaleDown.ownership),
-    ...autoscaled(scaleDown),
-    ...invalidCount(scaleDown),
-  ];
-  return [...objections, ...ownedElsewhere(scaleDown, ![...objections, ...prediction.findings].some(isRuinous))];
-}
-
-/** Null under a what-if policy, where it would not do what the plan shows. */
-export function commandToScale({snapshot, ownership, desired, policy}: OwnedScaleDown): string | null {
-  return policy ? null : scaleCommand(snapshot, ownership, desired);
+  const objections = [...lossFindings(scaleDown, prediction), ...autoscaled(scaleDown), ...invalidCount(scaleDown)];
+  return [...objections, ...ownedElsewhere(scaleDown, ![...objections, ...prediction.findings].some(breaksCluster))];
 }
 
 function ownedElsewhere(scaleDown: OwnedScaleDown, mayAdviseScaling: boolean): Finding[] {
@@ -50,8 +40,8 @@ function ownedElsewhere(scaleDown: OwnedScaleDown, mayAdviseScaling: boolean): F
     mayAdviseScaling && !owner.writable && !parent && desired < from
       ? [`To scale it, ${describeChange(ownership, group, {from, to: desired, machines: []})}`]
       : [];
-  const fix = parent ? commandsFor(snapshot, group).explain(parent) : isOwned ? commandToScale(scaleDown) : null;
-  return [finding('info', 'replicas-owned-elsewhere', [...descriptions, bypass, ...change].join(' '), {fix})];
+  const suggestion = parent ? suggest('explain', [parent]) : isOwned ? suggestScaling(ownership, desired) : undefined;
+  return [finding('info', 'replicas-owned-elsewhere', [...descriptions, bypass, ...change].join(' '), {suggestion})];
 }
 
 function autoscaled({snapshot, group, desired}: OwnedScaleDown): Finding[] {
@@ -103,7 +93,7 @@ export function weighed(one: Finding, {isCountAskedFor}: OwnedScaleDown, isOneOf
   return isUnasked && !isCountAskedFor ? {...one, severity: 'info'} : one;
 }
 
-/** With any of these the count would break the cluster, so no command for it is given. */
-export function isRuinous({code}: Finding): boolean {
+/** With any of these, nobody is told how to set the count. */
+export function breaksCluster({code}: Finding): boolean {
   return ['role-emptied', 'etcd-members', 'quorum-lost', 'invalid-replicas'].includes(code);
 }

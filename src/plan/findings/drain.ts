@@ -1,7 +1,6 @@
-import {finding, notChecked} from '../../advice/finding.js';
 import type {Blocker, Forecast, LostThing, PodForecast} from '../../drain/types.js';
 import {describeForecast} from '../../drain/words.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding, notChecked} from '../../model/findings.js';
 import {CLUSTER} from '../../model/objects.js';
 import type {Gap} from '../../model/reading.js';
 import {idOf} from '../../model/workload.js';

@@ -1,13 +1,12 @@
-import {commandsFor} from '../../advice/commands.js';
-import {finding} from '../../advice/finding.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {machinesOf} from '../../controllers/groups.js';
 import type {Stage} from '../../controllers/machine-api.js';
 import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {suggest} from '../../model/suggestions.js';
 import {groupBy} from '../../util/collections.js';
 import {age, listedWith} from '../../util/words.js';
 
@@ -28,11 +27,11 @@ function heldNow(snapshot: Snapshot, machine: Machine): Finding[] {
   if (!hold || (!isLate && ROUTINE.includes(hold.stage))) return [];
   const report = reportOf(hold);
   const state = `${machine.name} has been deleting for ${age(now - (machine.deletedAt ?? now))}, and is ${isLate ? 'held up by' : 'waiting for'} ${hold.description}.`;
-  const fix = commandsFor(snapshot, machine).deletions(machine);
+
   return [
     finding('warning', 'deletion-held', report ? `${state} Its controller says: ${report}` : state, {
       machines: [machine],
-      fix,
+      suggestion: suggest('deletions', [machine]),
     }),
   ];
 }
@@ -46,10 +45,7 @@ function heldOncePicked(snapshot: Snapshot, picked: readonly Machine[]): Finding
     const machines = cases.map(({machine}) => machine);
     const message = `Once picked, ${listedWith(machines, 'waits', 'wait')} for ${description} to be removed.`;
     // Some set-ups keep a hook on every Machine, which is no cause for alarm.
-    const fix =
-      cases[0]?.stage === 'pause'
-        ? commandsFor(snapshot, {namespace: machines[0]?.namespace}).describe(machines)
-        : null;
-    return finding(fix ? 'warning' : 'info', 'deletion-held', message, {machines, fix});
+    const suggestion = cases[0]?.stage === 'pause' ? suggest('describe', machines) : undefined;
+    return finding(suggestion ? 'warning' : 'info', 'deletion-held', message, {machines, suggestion});
   });
 }

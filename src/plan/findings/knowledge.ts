@@ -1,8 +1,7 @@
 /** Findings about what could not be known. */
-import {finding, notChecked} from '../../advice/finding.js';
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {apiOfObject} from '../../controllers/registry.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding, notChecked} from '../../model/findings.js';
 import {CLUSTER_OPERATOR, DEPLOYMENT} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
 

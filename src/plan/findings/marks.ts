@@ -1,5 +1,3 @@
-import {commandsFor} from '../../advice/commands.js';
-import {finding} from '../../advice/finding.js';
 import {allOf} from '../../advice/victims.js';
 import {lookAlikes} from '../../controllers/common/mark-details.js';
 import {MarkKeys} from '../../controllers/common/mark-keys.js';
@@ -7,9 +5,10 @@ import {machinesWith, type Prediction} from '../../controllers/common/prediction
 import type {ScaleDown} from '../../controllers/common/scale-down.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {isKnownMarkKey} from '../../model/keys.js';
 import {targetName} from '../../model/kinds.js';
+import {suggest} from '../../model/suggestions.js';
 import {groupBy} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
 import {ageOfMark, MARK_IS_FRESH_FOR, validCountUpTo} from '../default-count.js';
@@ -45,14 +44,13 @@ function unused({snapshot, group, desired, isCountAskedFor}: OwnedScaleDown, {en
   // At a count that nobody asked for, a mark that is not known to be old may be meant for a larger scale-down.
   const isUnwanted =
     isCountAskedFor || left.every(({mark}) => (ageOfMark(mark, snapshot.now) ?? 0) >= MARK_IS_FRESH_FOR);
-  const commands = commandsFor(snapshot, group);
-  const fix = isUnwanted
-    ? commands.write('unmark', machines)
-    : commands.explain(group, validCountUpTo(group, desired - machines.length));
-  return [finding('warning', 'unused-mark', message, {machines, fix})];
+  const suggestion = isUnwanted
+    ? suggest('unmark', machines)
+    : suggest('explain', [group], {replicas: validCountUpTo(group, desired - machines.length)});
+  return [finding('warning', 'unused-mark', message, {machines, suggestion})];
 }
 
-function ignored({snapshot, group, release}: ScaleDown, {entries}: Prediction): Finding[] {
+function ignored({group, release}: ScaleDown, {entries}: Prediction): Finding[] {
   const suspects = entries.filter(({machine}) => machine.hasMarkLikeKey);
   if (suspects.length === 0) return [];
   const keys = new MarkKeys(controllerOf(group).markRules(release.range));
@@ -68,14 +66,16 @@ function ignored({snapshot, group, release}: ScaleDown, {entries}: Prediction): 
       ? ''
       : ' It neither protects a Machine from a scale-down nor selects it for one.';
     const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.${effect}`;
-    const fix = isKnownMarkKey(key) ? lookAlikeFix(snapshot, machines, first.lookAlike, keys) : null;
-    return [finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, fix})];
+    const suggestion = isKnownMarkKey(key) ? lookAlikeFix(machines, first.lookAlike, keys) : undefined;
+    return [
+      finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, suggestion}),
+    ];
   });
 }
 
-function inTemplate({snapshot, group, release}: ScaleDown): Finding[] {
-  return templateMarks(snapshot, group, release).map(({key, cost, fix}) => {
+function inTemplate({group, release}: ScaleDown): Finding[] {
+  return templateMarks(group, release).map(({key, cost, suggestion}) => {
     const message = `The Machine template of ${targetName(group)} puts ${key} on every Machine, so no Machine goes before another because of it.`;
-    return finding('warning', 'mark-in-template', cost ? `${message} ${cost}` : message, {fix});
+    return finding('warning', 'mark-in-template', cost ? `${message} ${cost}` : message, {suggestion});
   });
 }

@@ -1,10 +1,9 @@
-import {finding} from '../../advice/finding.js';
 import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
 import {type Fate, withFate} from '../../model/fates.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {groupBy, sumBy} from '../../util/collections.js';
 import {compareText} from '../../util/order.js';
-import type {DomainSpread} from '../types.js';
+import {type DomainSpread, labelValue, type Plan} from '../plan.js';
 
 /** Machines per failure domain, leaving out those that are already deleting. */
 export function domainSpread({entries}: Prediction): DomainSpread[] {
@@ -12,7 +11,11 @@ export function domainSpread({entries}: Prediction): DomainSpread[] {
   return hasDomains ? spreadOver(entries, ({machine}) => machine.failureDomain ?? null) : [];
 }
 
-export function spreadOver<Item extends {readonly fate: Fate}>(
+export function labelSpread({machines}: Plan, label: string): DomainSpread[] {
+  return spreadOver(machines, ({machine}) => labelValue(machine, label) ?? null);
+}
+
+function spreadOver<Item extends {readonly fate: Fate}>(
   items: readonly Item[],
   valueOf: (item: Item) => string | null,
 ): DomainSpread[] {

@@ -1,18 +1,25 @@
 import {distance} from 'fastest-levenshtein';
-import {commandsFor, machineArguments} from '../../advice/commands.js';
 import {allGroups, allMachines, dumpCommand, groupOf, groupsWithNode, isOpaque} from '../../controllers/groups.js';
 import {apiOfObject, controllerNamedBy, machineTypes} from '../../controllers/registry.js';
 import {LABEL} from '../../model/keys.js';
 import {isSameKind, NODE, qualifiedName, targetName} from '../../model/kinds.js';
-import {CLUSTER, controllingReference, type Group, hasLabel, isGroup, type Machine, MACHINE} from '../../model/objects.js';
+import {
+  CLUSTER,
+  controllingReference,
+  type Group,
+  hasLabel,
+  isGroup,
+  type Machine,
+  MACHINE,
+} from '../../model/objects.js';
 import {isCalled} from '../../model/selection.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {argumentFor, suggest, SuggestingError} from '../../model/suggestions.js';
 import {isMachineTarget, type Target, typesOf} from '../../model/target.js';
 import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
 import {UserError} from '../../util/errors.js';
 import {compareText} from '../../util/order.js';
 import {listed} from '../../util/words.js';
-
 
 export interface Resolved {
   readonly group: Group;
@@ -20,7 +27,7 @@ export interface Resolved {
 }
 
 /** `capiCluster` narrows the search to one Cluster. */
-export function resolveTarget(snapshot: Snapshot, target: Target,): Resolved {
+export function resolveTarget(snapshot: Snapshot, target: Target): Resolved {
   const inScope = snapshot.isInScope;
   const theOne = <Match extends Group | Machine>(matches: readonly Match[], known: () => string[]): Match => {
     const [match, another] = matches;
@@ -34,7 +41,7 @@ export function resolveTarget(snapshot: Snapshot, target: Target,): Resolved {
   const matches = mayBeMachine ? machines.filter((machine) => isCalled(snapshot, machine, target)) : [];
   if (isMachineTarget(target) || matches.length > 0) {
     const known = (): string[] =>
-      target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machineArguments(machines);
+      target.type === NODE ? machines.flatMap(({node}) => (node ? [`node/${node}`] : [])) : machines.map(argumentFor);
     const pools =
       matches.length === 0 && target.type === NODE ? groupsWithNode(snapshot, target.name).filter(inScope) : [];
     if (pools.length > 0) return {group: theOne(pools, known)};
@@ -43,7 +50,9 @@ export function resolveTarget(snapshot: Snapshot, target: Target,): Resolved {
   }
   const known = (): string[] => [
     ...allGroups(snapshot).filter(inScope).map(targetName),
-    ...machineArguments(allMachines(snapshot).filter(({name}) => name === target.name)),
+    ...allMachines(snapshot)
+      .filter(({name}) => name === target.name)
+      .map(argumentFor),
   ];
   return {group: theOne(groups, known)};
 }
@@ -58,7 +67,7 @@ export function groupOfMachine(snapshot: Snapshot, machine: Machine): Group {
       `Machine ${machine.name} belongs to ${owner.kind} ${owner.name}, but ${gap.cause}.`,
       gap.remedy,
     );
-  if (isStandAlone(machine)) throw standAlone(snapshot, machine);
+  if (isStandAlone(machine)) throw standAlone(machine);
   const why = owner ? `its owner, ${owner.kind} ${owner.name}, is not there or does not select it` : 'it has no owner';
   throw new UserError(
     `No group counts Machine ${machine.name}: ${why}.`,
@@ -70,12 +79,14 @@ function isStandAlone({owners}: Machine): boolean {
   return owners.length > 0 && owners.every((owner) => isSameKind(owner, CLUSTER));
 }
 
-function standAlone(snapshot: Snapshot, machine: Machine): UserError {
+function standAlone(machine: Machine): UserError {
   const problem = `Machine ${machine.name} belongs to no group: only Cluster ${machine.clusterName} owns it, so no count covers it and no scale-down will pick it.`;
-  const way = hasLabel(machine, LABEL.controlPlane)
-    ? 'The way to remove it is to delete it. It is a control plane Machine, so first make sure that the others hold quorum without it.'
-    : `To remove it, delete it. Nothing will replace it: ${commandsFor(snapshot, machine).delete(machine)}`;
-  return new UserError(problem, way);
+  return hasLabel(machine, LABEL.controlPlane)
+    ? new UserError(
+        problem,
+        'The way to remove it is to delete it. It is a control plane Machine, so first make sure that the others hold quorum without it.',
+      )
+    : new SuggestingError(problem, 'To remove it, delete it. Nothing will replace it.', suggest('delete', [machine]));
 }
 
 export function ambiguous(word: string, matches: readonly (Group | Machine)[]): UserError {
@@ -88,11 +99,7 @@ export function ambiguous(word: string, matches: readonly (Group | Machine)[]): 
   );
 }
 
-function notFound(
-  snapshot: Snapshot,
-  target: Target,
-  known: readonly string[],
-): UserError {
+function notFound(snapshot: Snapshot, target: Target, known: readonly string[]): UserError {
   const {type} = target;
   const noun = type?.kind ?? 'group';
   const problem = `There is no ${noun} "${target.name}" ${whereRead(snapshot)}.`;
@@ -105,12 +112,13 @@ function notFound(
   if (gap) return new UserError(`Cannot look for ${noun} "${target.name}": ${gap.cause}.`, gap.remedy);
   if (known.length > 0) return new UserError(problem, `Nearest: ${nearest(target.name, known).join(', ')}`);
   const {origin} = snapshot;
-  return new UserError(
-    problem,
-    origin.isLive
-      ? `Check the namespace (-n), or list the groups of all namespaces: ${commandsFor(snapshot, {namespace: undefined}).explain()}`
-      : `Check -n, or make a fuller dump: ${dumpCommand(origin.namespace, snapshot)}`,
-  );
+  return origin.isLive
+    ? new SuggestingError(
+        problem,
+        'Check the namespace (-n), or list the groups of all namespaces.',
+        suggest('explain', []),
+      )
+    : new UserError(problem, `Check -n, or make a fuller dump: ${dumpCommand(origin, snapshot)}`);
 }
 
 export function whereRead({origin, capiCluster}: Snapshot): string {

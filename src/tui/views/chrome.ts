@@ -2,10 +2,10 @@
 import {releaseText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {displayWidth} from '../../output/table.js';
+import {takesReason} from '../confirmation.js';
 import {BINDINGS} from '../keys.js';
 import {fleetList, rankingOf} from '../lists.js';
 import {cursorOf} from '../navigation.js';
-import {takesReason} from '../proposal.js';
 import type {Prompt} from '../state.js';
 import type {Store, Viewport} from '../store.js';
 import {clip, fit} from '../text.js';
@@ -19,7 +19,7 @@ export function headerLine({state, backend: {session}}: Store, {width, colours}:
   const plan = rankingOf(state)?.plan ?? (group && fleet.defaultPlan(group));
   const access = session ? (session.dryRun === 'none' ? [] : ['dry run']) : ['read-only'];
   const mode = staleness ? 'STALE' : [...(isLive ? ['live'] : []), ...access].join(', ');
-  const release = plan ? ` · ${plan.rules.provider ?? 'CAPI'} ${releaseText(plan, '..')}` : '';
+  const release = plan ? ` · ${plan.release.provider.ownName ?? 'CAPI'} ${releaseText(plan, '..')}` : '';
   const room = width - displayWidth(mode + release) - 2;
   const where = clip(safe(`ns ${open?.group.namespace ?? namespace ?? 'all'}`), Math.floor(room / 2), 'middle');
   const source = clip(safe(description), room - displayWidth(where) - 3, 'middle');
@@ -64,7 +64,7 @@ export function hintLine(store: Store, {width, colours}: Area, {overlayOverflow}
             ['n', 'cancel'],
           ]
         : [['Esc', 'back']]),
-      ...(overlay.kind === 'confirm' && takesReason(overlay.proposal) ? [['e', 'give a reason']] : []),
+      ...(overlay.kind === 'confirm' && takesReason(overlay.plan) ? [['e', 'give a reason']] : []),
       ...(overlay.kind === 'namespaces'
         ? [
             ['Enter', 'switch'],

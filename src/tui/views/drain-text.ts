@@ -1,11 +1,12 @@
-import {gravestFirst} from '../../advice/finding.js';
 import {Forecaster} from '../../drain/forecaster.js';
 import {describeForecast, verdictWords} from '../../drain/words.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, gravestFirst} from '../../model/findings.js';
 import type {Machine} from '../../model/objects.js';
+import {findingDocuments} from '../../output/documents/plans.js';
 import {workloadText} from '../../output/drain-view.js';
 import {safe} from '../../output/safe-text.js';
 import {drainFindings, type Forecasted} from '../../plan/findings/drain.js';
+import {workloadUsedBy} from '../../plan/forecast.js';
 import {countWhere, sumBy} from '../../util/collections.js';
 import {counted} from '../../util/words.js';
 import type {Ranking} from '../lists.js';
@@ -20,7 +21,7 @@ export function inspected({fleet, open}: State, {group, items, index}: Ranking):
   return fleet.machines(group, selected.size > 0 ? selected : [items[index]?.uid ?? '']);
 }
 
-function drainOutlook(
+function forecastTogether(
   forecaster: Forecaster,
   machines: readonly Machine[],
 ): {forecasts: Forecasted[]; findings: Finding[]} {
@@ -33,7 +34,7 @@ function drainOutlook(
 export function drainLine(forecaster: State['forecaster'], machines: readonly Machine[]): string {
   if (!forecaster || machines.length === 0) return '';
   if (forecaster === 'loading') return 'Drain: reading the workload cluster...';
-  const {forecasts} = drainOutlook(forecaster, machines);
+  const {forecasts} = forecastTogether(forecaster, machines);
   const gravity = ['skipped', 'completes', 'uncertain', 'blocked'];
   const [worst] = forecasts.toSorted((a, b) => gravity.indexOf(b.drain.verdict) - gravity.indexOf(a.drain.verdict));
   if (!worst) return '';
@@ -50,13 +51,13 @@ export function drainLine(forecaster: State['forecaster'], machines: readonly Ma
 
 export function drainDetails({forecaster}: State, machines: readonly Machine[], area: Area): string[] {
   if (!(forecaster instanceof Forecaster)) return [];
-  const {forecasts, findings} = drainOutlook(forecaster, machines);
+  const {forecasts, findings} = forecastTogether(forecaster, machines);
   const unhindered = forecasts
     .filter(({drain}) => drain.blockers.length === 0)
     .map(({name, drain}) => describeForecast(name, drain));
-  const source = workloadText({workload: {source: forecaster.world.source, wasRead: !forecaster.gap}});
+  const source = workloadText({workload: workloadUsedBy(forecaster)});
   return [
-    ...findingsInFull(findings, area),
+    ...findingsInFull(findingDocuments(findings, forecaster.world, {}), area),
     ...[...unhindered, source].filter(Boolean).flatMap((text) => wrap(safe(text), area.width, '  ')),
   ];
 }

@@ -1,11 +1,12 @@
 import type {Finding} from '../../model/findings.js';
+import type {FindingDocument} from '../../output/documents/plans.js';
 import {labelled} from '../../output/prose.js';
 import {safe} from '../../output/safe-text.js';
 import {clip, wrap} from '../text.js';
 import type {Area} from './lines.js';
 
-export function findingsInFull(findings: readonly Finding[], area: Area): string[] {
-  const fixOf = ({fix}: Finding): string[] =>
+export function findingsInFull(findings: readonly FindingDocument[], area: Area): string[] {
+  const fixOf = ({fix}: FindingDocument): string[] =>
     fix ? wrap(`$ ${safe(fix)}`, area.width - 2, '  ').map((line) => `  ${line}`) : [];
   return findings.flatMap((finding) => [...wrap(labelled(finding, area), area.width, '  '), ...fixOf(finding)]);
 }

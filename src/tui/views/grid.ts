@@ -7,7 +7,7 @@ export interface GridColumn<Row> {
   readonly header: string;
   /** 0 hides the column. */
   readonly width: number;
-  readonly cell: (row: Row) => string | number | null;
+  readonly cell: (row: Row) => string | number | null | undefined;
   readonly paint?: (row: Row) => Paint | undefined;
 }
 

@@ -1,7 +1,7 @@
-import {useMemo, type ReactElement} from 'react';
+import {type ReactElement, useMemo} from 'react';
 import {targetName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
-import {alarms, nextToGo, verdict} from '../../output/plan-words.js';
+import {alarms, lossText, nextToGo} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {widest} from '../../output/table.js';
 import {unlistedGroups} from '../../plan/explain.js';
@@ -47,7 +47,7 @@ function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[]
       cell: (group) => group.replicas,
     },
     {header: 'POLICY', width: isRoomy || namespaces.length === 1 ? 6 : 0, cell: (group) => planOf(group).policy},
-    {header: 'MARKS', width: 5, cell: (group) => countWhere(planOf(group).machines, ({marked}) => marked)},
+    {header: 'MARKS', width: 5, cell: (group) => countWhere(planOf(group).machines, ({mark}) => mark !== null)},
   ];
   const left = width - 2 - spanOf(leading);
   const nextWidth = isRoomy ? Math.min(Math.floor(left / 2), 44) : left - 10;
@@ -111,7 +111,7 @@ export function GroupsScreen({state, area}: {readonly state: State; readonly are
   const title = `${counted(items.length - found, 'group')}${found > 0 ? `, ${counted(found, 'Machine')}` : ''}${items.length > rowsHeight ? ` (at ${index + 1})` : ''}`;
   const pane = [
     colours.dim(rule(group ? safe(nameOf(group)) : '', width)),
-    plan ? clip(verdict(plan), width) : '',
+    plan ? clip(lossText(plan), width) : '',
     ...(plan || unlisted.length > 0
       ? findingsInBrief([...unlisted, ...(plan?.findings ?? [])], {...area, height: findingsHeight})
       : []),

@@ -1,10 +1,15 @@
-import {headline, setsText, spreadText, standingText, stepsText, verdict} from '../../output/plan-words.js';
+import {suggest} from '../../model/suggestions.js';
+import {findingDocuments} from '../../output/documents/plans.js';
+import {headline, lossText, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
+import {describeWrite} from '../../output/removal-views.js';
 import {safe} from '../../output/safe-text.js';
+import {offer, refusedOn} from '../../output/suggestions.js';
 import {counted} from '../../util/words.js';
+import {pendingWrites} from '../../write/write-plan.js';
 import type {Backend} from '../backend.js';
+import {alarmsOf, outcomeLines, takesReason} from '../confirmation.js';
 import {BINDINGS} from '../keys.js';
 import {fleetList, labelLine, rankingOf} from '../lists.js';
-import {takesReason} from '../proposal.js';
 import type {Overlay, State} from '../state.js';
 import {clip, fit, wrap} from '../text.js';
 import {drainDetails, inspected} from './drain-text.js';
@@ -50,22 +55,27 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
             standingText(plan, machine),
             `Why: ${machine.explanation}`,
             machine.mark ? `Mark: "${machine.mark.value}"` : '',
-            labelLine(state, machine),
+            labelLine(machine),
           ]
         : [];
-      const summary = [headline(plan), verdict(plan), setsText(plan), stepsText(plan), spreadText(plan)];
+      const summary = [headline(plan), lossText(plan), setsText(plan), stepsText(plan), spreadText(plan)];
       return {
         title: 'Details',
         lines: spaced(
           prose(summary),
-          findingsInFull(plan.findings, area),
+          findingsInFull(findingDocuments(plan.findings, plan, backend.flags), area),
           prose(about),
           ranking ? drainDetails(state, inspected(state, ranking), area) : [],
         ),
       };
     }
     case 'confirm': {
-      const {operation, machines, namespace, writes, outcomes, findings, isRefused, command, reason} = overlay.proposal;
+      const {plan, request} = overlay;
+      const {operation, machines, namespace, reason, noSurge} = request;
+      const flags = {...backend.flags, reason, 'no-surge': noSurge};
+      const isRefused = plan.refusals.length > 0;
+      const writes = isRefused ? [] : pendingWrites(plan).map(describeWrite);
+      const command = offer(suggest(operation, machines, {role: 'given'}), plan, flags) ?? '';
       const {description} = state.fleet.snapshot.origin;
       const title = `${isRefused ? 'Refused: ' : ''}${operation} ${counted(machines.length, 'Machine')}`;
       const news = overlay.hasChanged ? [area.colours.bold('The plan changed. Read it again.')] : [];
@@ -90,8 +100,12 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
         title,
         lines: spaced(
           news,
-          findingsInFull(findings, area),
-          prose([...outcomes, ...whatIf, reason && takesReason(overlay.proposal) ? `Reason: ${reason}` : '']),
+          findingsInFull(findingDocuments(alarmsOf(plan), refusedOn(plan.snapshot), flags), area),
+          prose([
+            ...outcomeLines(plan, state.forecaster),
+            ...whatIf,
+            reason && takesReason(plan) ? `Reason: ${reason}` : '',
+          ]),
           toWrite,
           equivalent,
         ),

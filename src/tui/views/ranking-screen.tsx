@@ -1,12 +1,12 @@
-import {useMemo, type ReactElement} from 'react';
+import {type ReactElement, useMemo} from 'react';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
+import {targetName} from '../../model/kinds.js';
 import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {FATE_COLOURS} from '../../output/style.js';
 import {widest} from '../../output/table.js';
-import {targetNameOf} from '../../plan/names.js';
-import type {Plan, PlannedMachine} from '../../plan/types.js';
+import type {Plan, PlannedMachine} from '../../plan/plan.js';
 import {labelLine, type Ranking} from '../lists.js';
 import {cursorOf} from '../navigation.js';
 import {MACHINE_ORDERS} from '../orders.js';
@@ -21,22 +21,24 @@ import {useScroll} from './use-scroll.js';
 const GUTTER = 3;
 const PANE_HEIGHT = 4;
 
+type Field = 'name' | 'machineSet' | 'failureDomain' | 'node';
 type Layout = (plan: Plan) => GridColumn<PlannedMachine>[];
 
 /** Depends on the Machines alone, so that it is not worked out again for each what-if. */
 function layoutFor({group, plan: {machines}}: Ranking, {width, colours}: Area): Layout {
-  const valuesOf = (field: 'machineSet' | 'failureDomain' | 'node'): string[] => [
-    ...new Set(machines.flatMap((machine) => machine[field] ?? [])),
+  const valueIn = (planned: PlannedMachine, field: Field): string | undefined =>
+    field === 'machineSet' ? planned.machineSet : planned.machine[field];
+  const valuesOf = (field: Field): string[] => [
+    ...new Set(machines.flatMap((machine) => valueIn(machine, field) ?? [])),
   ];
-  const named = (
-    header: string,
-    field: 'name' | 'machineSet' | 'failureDomain' | 'node',
-    names: readonly string[],
-    most: number,
-  ): GridColumn<PlannedMachine> => {
+  const named = (header: string, field: Field, names: readonly string[], most: number): GridColumn<PlannedMachine> => {
     const columnWidth = names.length > 0 ? Math.min(widest([header, ...names]), most) : 0;
     const shorten = shortener(names, columnWidth);
-    return {header, width: columnWidth, cell: (machine) => machine[field] && shorten(machine[field])};
+    return {
+      header,
+      width: columnWidth,
+      cell: (machine) => valueIn(machine, field) && shorten(valueIn(machine, field) ?? ''),
+    };
   };
   const sets = valuesOf('machineSet');
   const middle: GridColumn<PlannedMachine>[] = [
@@ -70,11 +72,11 @@ function layoutFor({group, plan: {machines}}: Ranking, {width, colours}: Area): 
 }
 
 function titleOf(state: State, plan: Plan): string {
-  const {replicas, policy, policyIsWhatIf, certainty} = plan;
+  const {replicas, policy, isPolicyWhatIf, certainty} = plan;
   const selected = state.open?.whatIf.selected.size ?? 0;
   return [
     `${replicas.current} -> ${replicas.desired} replicas`,
-    ...(policy ? [`${policy}${policyIsWhatIf ? ' (what if)' : ''}`] : []),
+    ...(policy ? [`${policy}${isPolicyWhatIf ? ' (what if)' : ''}`] : []),
     certainty,
     ...(selected > 0 ? [`${selected} selected`] : []),
   ].join(' · ');
@@ -148,18 +150,18 @@ export function RankingScreen({
     rows.splice(0, 1, plan.machines.length > 0 ? '   No Machine matches.' : '   It has no Machines.');
 
   const machine = items[index];
-  const facts =
-    machine && [`Node ${machine.node ?? 'none'}`, machine.phase, machine.version].filter(Boolean).join(' · ');
+  const {node = 'none', phase, version} = machine?.machine ?? {};
+  const facts = machine && [`Node ${node}`, phase, version].filter(Boolean).join(' · ');
   const pane = machine
     ? [
         clip(safe(`Why: ${machine.explanation}`), width),
         ...(drain ? [clip(safe(drain), width)] : []),
-        ...(showsLabels ? [clip(safe(labelLine(state, machine)), width)] : []),
+        ...(showsLabels ? [clip(safe(labelLine(machine)), width)] : []),
         ...wrap(safe(standingText(plan, machine, 'It')), width).slice(0, 2),
       ]
     : [];
   const title = titleOf(state, plan);
-  const name = clip(safe(targetNameOf(plan.target)), width - title.length - 2, 'middle');
+  const name = clip(safe(targetName(group)), width - title.length - 2, 'middle');
   return (
     <>
       <Lines

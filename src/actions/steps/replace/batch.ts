@@ -8,8 +8,8 @@ import type {ReplaceNote} from '../../../model/replace-note.js';
 import type {Snapshot} from '../../../model/snapshot.js';
 import type {Replacement} from '../../../operations/replacement/replacement.js';
 import {othersThan, whatIsLacking} from '../../../operations/replacement/successors.js';
-import type {ReplaceBatchStep} from '../../../operations/steps.js';
 import {countFieldOf, quorumOf} from '../../../owners/ownership.js';
+import type {ReplaceBatchStep} from '../../../write/write-plan.js';
 import {type Run, Stop} from '../../step.js';
 import {followUntil, withinTime} from '../follow.js';
 

@@ -1,9 +1,9 @@
-import type {Machine} from '../../../model/objects.js';
+import {type Machine, uidsOf} from '../../../model/objects.js';
 import type {ReplaceNote} from '../../../model/replace-note.js';
 import {noteEdit} from '../../../operations/marks/edits.js';
 import {begunAmong} from '../../../operations/replacement/replacement.js';
-import type {ClearNotesStep, ReplaceBatchStep} from '../../../operations/steps.js';
 import {uniqueBy} from '../../../util/collections.js';
+import type {ClearNotesStep, ReplaceBatchStep} from '../../../write/write-plan.js';
 import type {Run, StepHandler} from '../../step.js';
 import {writeMarks} from '../../write-mark.js';
 import {throwFirstFailure} from '../mark-victims.js';
@@ -42,9 +42,9 @@ export async function leaveBookmark(
 }
 
 export const clearNotes: StepHandler<ClearNotesStep> = {
-  perform: async ({plan}, run) => {
-    const replaced = new Set(plan.groups.flatMap(({named}) => named.map(({uid}) => uid)));
-    const keepers = uniqueBy([...plan.bookmarks, ...run.journal.bookmarks.values()], ({uid}) => uid);
+  perform: async (step, run) => {
+    const replaced = uidsOf(step.replaced);
+    const keepers = uniqueBy([...step.bookmarks, ...run.journal.bookmarks.values()], ({uid}) => uid);
     await writeNotes(
       keepers.filter(({uid}) => !replaced.has(uid)),
       null,

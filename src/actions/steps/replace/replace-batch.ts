@@ -4,9 +4,9 @@ import {isDeleting} from '../../../model/objects.js';
 import {noteEdit} from '../../../operations/marks/edits.js';
 import {begunAmong, methodFor, surgeOf} from '../../../operations/replacement/replacement.js';
 import {othersThan} from '../../../operations/replacement/successors.js';
-import type {ReplaceBatchStep} from '../../../operations/steps.js';
 import {namesOf} from '../../../util/collections.js';
 import {listed} from '../../../util/words.js';
+import type {ReplaceBatchStep} from '../../../write/write-plan.js';
 import {deleteMachine} from '../../patch.js';
 import {rehearsing, type StepHandler} from '../../step.js';
 import {writeMarks} from '../../write-mark.js';
@@ -17,18 +17,6 @@ import {deleteBatch} from './delete.js';
 import {surgeBatch} from './surge.js';
 
 export const replaceBatch: StepHandler<ReplaceBatchStep> = {
-  declare: ({replacement, machines}, journal) => {
-    const living = machines.filter((machine) => !isDeleting(machine));
-    const each = (operation: 'note' | 'mark' | 'delete'): void =>
-      living.forEach((machine) => journal.recordMark(operation, machine, 'not-done'));
-    if (living.length === 0) return;
-    each('note');
-    if (methodFor(replacement, machines) === 'delete') return each('delete');
-    const {up, down} = surgeOf(replacement, machines);
-    journal.recordCount(up, 'not-done');
-    each('mark');
-    journal.recordCount(down, 'not-done');
-  },
   rehearse: async ({replacement, machines}, run) => {
     const session = rehearsing(run.session);
     const living = machines.filter((machine) => !isDeleting(machine));
@@ -52,11 +40,7 @@ export const replaceBatch: StepHandler<ReplaceBatchStep> = {
         .filter(hasReadyNode)
         .map(({uid}) => uid),
     );
-    const others = await (methodFor(replacement, machines) === 'surge' ? surgeBatch : deleteBatch)(
-      step,
-      snapshot,
-      run,
-    );
+    const others = await (methodFor(replacement, machines) === 'surge' ? surgeBatch : deleteBatch)(step, snapshot, run);
     const successors = namesOf(others.filter(({uid}) => !before.has(uid)).slice(-Math.max(machines.length, 1)));
     run.journal.successors.push(...successors);
     const news = [

@@ -5,14 +5,13 @@ import {hasStatus} from '../../../kube/api-errors.js';
 import {targetName} from '../../../model/kinds.js';
 import {type Group, isDeleting, type Machine} from '../../../model/objects.js';
 import type {Snapshot} from '../../../model/snapshot.js';
-import type {CountWrite} from '../../../operations/removal/writes.js';
 import {noteConflicts, surgeRefusals} from '../../../operations/replacement/guards.js';
 import {surgeOf} from '../../../operations/replacement/replacement.js';
-import {backOutCommand, noteFor, othersThan} from '../../../operations/replacement/successors.js';
-import type {ReplaceBatchStep} from '../../../operations/steps.js';
+import {noteFor, othersThan, suggestBackingOut} from '../../../operations/replacement/successors.js';
 import {countWhere} from '../../../util/collections.js';
 import {UserError} from '../../../util/errors.js';
 import {listed} from '../../../util/words.js';
+import type {CountWrite, ReplaceBatchStep} from '../../../write/write-plan.js';
 import {isInDoubt, isWorthResending, pauseAskedFor} from '../../patch.js';
 import {type Run, Stop} from '../../step.js';
 import {lookAgain} from '../look.js';
@@ -46,14 +45,14 @@ export async function surgeBatch(step: ReplaceBatchStep, snapshot: Snapshot, run
   const isLowered = begun !== undefined && now.field?.replicas === note.replicas;
   let others = othersThan(snapshot, group, machines);
   if (!isLowered) {
-    journal.backOut = backOutCommand(snapshot, group, machines, note);
+    journal.backOut = suggestBackingOut(snapshot, group, machines, note);
     others = await awaitSuccessors(step, note, run, (seen) => {
       const current = batchNow(seen, step);
       const count = current.now.field?.replicas;
       // The earlier run's last write can land only now. It was sent after the marks, which were sent after this wait.
       const isEnding = begun && count === note.replicas && current.present.every((one) => isLeaving(seen, group, one));
       if (isEnding) return undefined;
-      journal.backOut = count === up.count.to ? backOutCommand(seen, current.group, machines, note) : undefined;
+      journal.backOut = count === up.count.to ? suggestBackingOut(seen, current.group, machines, note) : undefined;
       if (count !== up.count.to)
         throw new Stop(
           'diverged',

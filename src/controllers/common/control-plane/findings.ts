@@ -1,6 +1,5 @@
-import {commandsFor} from '../../../advice/commands.js';
-import {finding, notChecked} from '../../../advice/finding.js';
-import type {Finding} from '../../../model/findings.js';
+import {type Finding, finding, notChecked} from '../../../model/findings.js';
+import {suggest} from '../../../model/suggestions.js';
 import {uniqueBy} from '../../../util/collections.js';
 import {listed, listedWith} from '../../../util/words.js';
 import {absorbedFinding} from '../findings.js';
@@ -10,7 +9,7 @@ import type {ControlPlaneStep} from './sequence.js';
 
 export function controlPlaneFindings(scaleDown: ScaleDown, step: ControlPlaneStep): Finding[] {
   return [
-    ...blocked(scaleDown, step),
+    ...blocked(step),
     ...absorbed(scaleDown, step),
     ...rollout(step),
     ...remediation(step),
@@ -19,7 +18,7 @@ export function controlPlaneFindings(scaleDown: ScaleDown, step: ControlPlaneSte
   ];
 }
 
-function blocked({snapshot, group}: ScaleDown, step: ControlPlaneStep): Finding[] {
+function blocked(step: ControlPlaneStep): Finding[] {
   const {stepCount, firstPicks, blockedPicks, awaitingRemediation} = step;
   if (stepCount === 0) return [];
   if (step.probesWorkload) {
@@ -42,9 +41,9 @@ function blocked({snapshot, group}: ScaleDown, step: ControlPlaneStep): Finding[
   const advice = isFreedByMark
     ? ' Repair it, or if it should go, have it deleted first: the checks allow that once it is marked.'
     : '';
-  const fix = machines.length > 0 ? commandsFor(snapshot, group).describe(machines) : null;
+  const suggestion = machines.length > 0 ? suggest('describe', machines) : undefined;
   const message = `The controller's health checks (its preflight checks) hold up the first deletion: ${listed(problems)}.${advice}`;
-  return [finding('error', 'preflight-blocked', message, {machines, fix})];
+  return [finding('error', 'preflight-blocked', message, {machines, suggestion})];
 }
 
 function absorbed({group, desired}: ScaleDown, {deleting, sequence}: ControlPlaneStep): Finding[] {

@@ -1,18 +1,18 @@
 import type {Victims} from '../../../advice/victims.js';
 import type {Fate, Reason} from '../../../model/fates.js';
 import type {Finding} from '../../../model/findings.js';
-import {isDeleting, type Cluster, type Group, type Machine} from '../../../model/objects.js';
+import {type Cluster, type Group, isDeleting, type Machine} from '../../../model/objects.js';
 import {groupDeletingFinding, pausedFinding, stalledFinding} from '../findings.js';
 import {describeMarkOn, effectiveMark} from '../mark-details.js';
 import {nodeTrouble} from '../node-health.js';
 import {pauseOf} from '../pause.js';
-import {ALREADY_DELETING, PLAIN_PREDICTION, victimsIn, type Entry, type Prediction} from '../prediction.js';
+import {ALREADY_DELETING, type Entry, PLAIN_PREDICTION, type Prediction, victimsIn} from '../prediction.js';
 import type {ScaleDown} from '../scale-down.js';
 import type {Assessment} from './assessment.js';
 import {domainsInPlay, MARKED_OUTDATED_TIER, MARKED_TIER} from './choice.js';
 import {controlPlaneFindings} from './findings.js';
 import {describeFreshness} from './freshness.js';
-import {runControlPlane, type ControlPlaneStep, type Turn} from './sequence.js';
+import {type ControlPlaneStep, runControlPlane, type Turn} from './sequence.js';
 
 /** `assess` gives one release's view of the control plane. */
 export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Cluster) => Assessment): Prediction {
@@ -45,10 +45,16 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
     return {
       ...PLAIN_PREDICTION,
       entries: [...deleting, ...living],
+      isDoomed: true,
       findings: [groupDeletingFinding(controlPlane, victims.sure)],
     };
   }
-  const findings = controlPlaneFindings(scaleDown, step);
+  const base = {
+    ...PLAIN_PREDICTION,
+    outdated: [...step.outdated],
+    awaitsRemediation: step.awaitingRemediation.length > 0,
+    findings: controlPlaneFindings(scaleDown, step),
+  };
   if (isPaused || step.stall) {
     const stall = isPaused ? undefined : step.stall;
     const cause = (going: Victims): Finding[] => [
@@ -59,18 +65,17 @@ export function predictControlPlane(scaleDown: ScaleDown, assess: (cluster: Clus
       fate: 'keep',
       remark: stall ? 'the controller is stalled' : 'paused',
     }));
-    return {...PLAIN_PREDICTION, entries: [...deleting, ...kept], stop: {victims, findings: cause}, findings};
+    return {...base, entries: [...deleting, ...kept], stop: {isPaused, victims, findings: cause}};
   }
 
   const steps = step.possibilities.steps.map((candidates) => [...candidates]);
   const hasUnknown = step.members.some(({freshness}) => freshness.state === 'unknown');
   return {
-    ...PLAIN_PREDICTION,
+    ...base,
     entries: [...deleting, ...living],
     steps,
     isTie: steps.some((candidates) => candidates.length > 1),
-    isApproximate: hasUnknown || step.mayUpdateInPlace || step.doubts.length > 0 || step.awaitingRemediation.length > 0,
-    findings,
+    isApproximate: hasUnknown || step.mayUpdateInPlace || step.doubts.length > 0 || base.awaitsRemediation,
   };
 }
 

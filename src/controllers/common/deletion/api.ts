@@ -2,6 +2,7 @@ import {ANNOTATION} from '../../../model/keys.js';
 import {CORE_GROUP} from '../../../model/kinds.js';
 import {MACHINE} from '../../../model/objects.js';
 import {inCluster} from '../../../model/reads.js';
+import {suggestKeyRemoval} from '../../../model/suggestions.js';
 import {DRAIN_RULE} from '../../../model/workload.js';
 import type {MachineApi} from '../../machine-api.js';
 import {coursesInClusterApi} from './course.js';
@@ -26,5 +27,5 @@ export const CLUSTER_API: MachineApi = {
     [`${CORE_GROUP}/cluster-namespace`]: namespace,
   }),
   excludeDrain: ANNOTATION.excludeDrain,
-  hookRemoval: (commands, machine, {name}) => commands.removeKey([machine], 'annotations', name),
+  hookRemoval: (machine, {name}) => suggestKeyRemoval([machine], 'annotations', name),
 };

@@ -1,5 +1,5 @@
-import {finding} from '../../../advice/finding.js';
-import type {Finding} from '../../../model/findings.js';
+import {type Finding, finding} from '../../../model/findings.js';
+import type {Machine} from '../../../model/objects.js';
 import {listed} from '../../../util/words.js';
 import {pauseOf} from '../pause.js';
 import type {Entry} from '../prediction.js';
@@ -14,12 +14,18 @@ export function isRollingOut({snapshot, isResumed}: WorkerWorld, deployment: Mac
   );
 }
 
+/** Of the entries of old MachineSets. Under OnDelete, nothing replaces their Machines. */
+export function outdatedAmong({strategy}: MachineDeployment, oldEntries: readonly Entry[]): Machine[] {
+  return strategy === 'RollingUpdate' ? oldEntries.map(({machine}) => machine) : [];
+}
+
 export function rolloutFindings(deployment: MachineDeployment, oldEntries: readonly Entry[]): Finding[] {
-  if (deployment.strategy !== 'RollingUpdate' || oldEntries.length === 0) return [];
+  const machines = outdatedAmong(deployment, oldEntries);
+  if (machines.length === 0) return [];
   const sets = [...new Set(oldEntries.flatMap(({machineSet}) => machineSet ?? []))];
   const state = deployment.isRolloutPaused
     ? 'A rollout is paused halfway. When it resumes, every'
     : 'A rollout is under way. Every';
   const message = `${state} Machine of ${listed(sets)} goes, marked or not. A mark moves a Machine ahead only of the others in its own MachineSet.`;
-  return [finding('warning', 'rollout-in-progress', message, {machines: oldEntries.map(({machine}) => machine)})];
+  return [finding('warning', 'rollout-in-progress', message, {machines})];
 }

@@ -1,0 +1,48 @@
+/** What `diff` adds to a Plan and to a list of them. */
+
+import type {ApiKind} from '../model/kinds.js';
+import type {Identity} from '../model/objects.js';
+import {type Reach, reachOfPlans} from '../plan/gates.js';
+import type {Plan, PlanList} from '../plan/plan.js';
+
+export interface Cause {
+  readonly effect: 'count' | 'dropped-count' | 'removal' | 'rollout' | 'unknown';
+  /** The object whose manifest does it. */
+  readonly object: ApiKind & Identity;
+  readonly field: string | null;
+  readonly summary: string;
+}
+
+export interface ChangePlan extends Plan {
+  /** How many Machines a rollout that this change starts replaces at a time. */
+  readonly atATime: number | undefined;
+  readonly causes: readonly Cause[];
+}
+
+export interface NewGroup extends ApiKind, Identity {
+  readonly replicas: number | undefined;
+}
+
+export interface ChangeList extends PlanList<ChangePlan> {
+  /** `server`: every result is from a dry run. `local`: at least one was merged here. */
+  readonly method: 'server' | 'local';
+  /** How many objects of the manifests concern Machines, changed or not. */
+  readonly objects: number;
+  readonly newGroups: readonly NewGroup[];
+  /** Some of the change could not be held against any Machines. */
+  readonly isPartial: boolean;
+  /** The server would not take a manifest. */
+  readonly isRefused: boolean;
+  /** Namespaces of the manifests in which a dump has nothing at all. */
+  readonly unknownNamespaces?: readonly string[];
+}
+
+export function reachOfChange(list: ChangeList, allowsEmpty: boolean): Reach {
+  const isEmpty = !allowsEmpty && (list.objects === 0 || list.unknownNamespaces !== undefined);
+  return {
+    lack: isEmpty
+      ? ['nothing', 'Check the files and the namespace. If that is as it should be, pass --allow-empty.']
+      : undefined,
+    isPartial: list.isPartial || reachOfPlans(list).isPartial,
+  };
+}

@@ -1,0 +1,131 @@
+/** What `marks` and `deletions` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
+
+import type {MarkDetails} from '../../controllers/common/mark-details.js';
+import type {Stage} from '../../controllers/machine-api.js';
+import type {Forecast} from '../../drain/types.js';
+import {isMachine} from '../../model/objects.js';
+import type {RemovalRecord} from '../../model/records.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import type {UserFlags} from '../../model/suggestions.js';
+import type {Deletion} from '../../plan/deletion-list.js';
+import type {FoundMark, MarkEffect} from '../../plan/mark-list.js';
+import {formatTime} from '../../util/time.js';
+import {offer} from '../suggestions.js';
+import {API_VERSION, foreignApiGroup, type GroupName, groupName, type PlanDocument} from './plans.js';
+
+export interface ListedMark extends MarkDetails {
+  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note';
+  /** Only for a Machine that is not Cluster API's. */
+  readonly apiGroup?: string;
+  readonly namespace: string;
+  /** Null for a mark in a template. */
+  readonly machine: string | null;
+  readonly node: string | null;
+  readonly cluster: string;
+  readonly group: GroupName | null;
+  readonly effect: MarkEffect;
+  readonly explanation: string;
+  /** Clears a mark, or puts a look-alike right. Where that could do harm, it only shows the object. */
+  readonly fix: string;
+}
+
+export interface MarkListDocument {
+  readonly apiVersion: typeof API_VERSION;
+  readonly kind: 'MarkList';
+  readonly evaluatedAt: string;
+  readonly items: readonly ListedMark[];
+}
+
+export interface WayOutDocument {
+  readonly action: string;
+  readonly cost: string;
+  /** Null where it has to be done in the workload cluster, or is too harmful to paste. */
+  readonly command: string | null;
+}
+
+export interface ListedDeletion {
+  /** Only for a Machine that is not Cluster API's. */
+  readonly apiGroup?: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly uid: string;
+  readonly node: string | null;
+  readonly cluster: string;
+  readonly group: GroupName | null;
+  readonly deletedAt: string;
+  readonly phase: Stage;
+  readonly heldBy: string;
+  /** A normal deletion would be past this phase by now. */
+  readonly overdue: boolean;
+  readonly hooks: readonly {readonly name: string; readonly owner: string | null}[];
+  /** The controller's own words. */
+  readonly report: string | null;
+  readonly timeoutAt: string | null;
+  readonly waysOut: readonly WayOutDocument[];
+  readonly drain?: Forecast;
+  readonly workload?: PlanDocument['workload'];
+}
+
+export interface DeletionListDocument {
+  readonly apiVersion: typeof API_VERSION;
+  readonly kind: 'DeletionList';
+  readonly evaluatedAt: string;
+  readonly items: readonly ListedDeletion[];
+  /** The removals and replacements whose Events the server still has, newest first. */
+  readonly recent: readonly RemovalRecord[];
+}
+
+export function markListDocument(snapshot: Snapshot, marks: readonly FoundMark[], flags: UserFlags): MarkListDocument {
+  const items = marks.map(({type, holder, group, details, effect, explanation, suggestion}): ListedMark => {
+    const machine = isMachine(holder) ? holder : undefined;
+    return {
+      type,
+      ...(machine && foreignApiGroup(machine.type)),
+      namespace: holder.namespace,
+      machine: machine?.name ?? null,
+      node: machine?.node ?? null,
+      cluster: holder.clusterName,
+      group: group ? groupName(group) : null,
+      ...details,
+      effect,
+      explanation,
+      fix: offer(suggestion, {snapshot}, flags) ?? '',
+    };
+  });
+  return {apiVersion: API_VERSION, kind: 'MarkList', evaluatedAt: formatTime(snapshot.now), items};
+}
+
+export function deletionListDocument(
+  snapshot: Snapshot,
+  deletions: readonly Deletion[],
+  flags: UserFlags,
+  recent: readonly RemovalRecord[] = [],
+): DeletionListDocument {
+  const items = deletions.map(({machine, group, hold, isOverdue, waysOut, drain, workload}): ListedDeletion => {
+    const {type, namespace, name, uid, node = null, clusterName, deletedAt = snapshot.now} = machine;
+    return {
+      ...foreignApiGroup(type),
+      namespace,
+      name,
+      uid,
+      node,
+      cluster: clusterName,
+      group: group ? groupName(group) : null,
+      deletedAt: formatTime(deletedAt),
+      phase: hold.stage,
+      heldBy: hold.description,
+      overdue: isOverdue,
+      hooks: (hold.hooks ?? []).map(({name, owner = null}) => ({name, owner})),
+      report: hold.report ?? null,
+      timeoutAt: hold.endsAt === undefined ? null : formatTime(hold.endsAt),
+      waysOut: waysOut.map(({action, cost, suggestion}) => ({
+        action,
+        cost,
+        command: offer(suggestion, {snapshot}, flags),
+      })),
+      drain,
+      workload,
+    };
+  });
+  return {apiVersion: API_VERSION, kind: 'DeletionList', evaluatedAt: formatTime(snapshot.now), items, recent};
+}

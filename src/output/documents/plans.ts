@@ -1,0 +1,275 @@
+/** What `explain` and `diff` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
+
+import type {ChangeList} from '../../change/change-plan.js';
+import type {MarkDetails} from '../../controllers/common/mark-details.js';
+import type {PlannedSet} from '../../controllers/common/prediction.js';
+import type {ReleaseSource} from '../../controllers/common/release/detect.js';
+import {machineTypes} from '../../controllers/registry.js';
+import type {Forecast} from '../../drain/types.js';
+import type {Fate, Reason} from '../../model/fates.js';
+import type {Finding, FindingCode, Severity} from '../../model/findings.js';
+import {isOfClusterApi, type ObjectType} from '../../model/kinds.js';
+import type {Group, Policy} from '../../model/objects.js';
+import type {UserFlags} from '../../model/suggestions.js';
+import type {ReplicaOwner} from '../../owners/owner.js';
+import {possibleOwner} from '../../owners/ownership.js';
+import {labelSpread} from '../../plan/findings/spread.js';
+import {
+  type Certainty,
+  type ChoiceReason,
+  type DomainSpread,
+  labelValue,
+  type Loss,
+  type Plan,
+  type PlanList,
+  type PlannedMachine,
+} from '../../plan/plan.js';
+import {namesOf} from '../../util/collections.js';
+import {formatTime} from '../../util/time.js';
+import {formatVersion} from '../../util/version.js';
+import {type Occasion, offer, removeCommand, scaleCommand} from '../suggestions.js';
+
+export const API_VERSION = 'capi-scaledown/v1';
+
+export interface FindingDocument {
+  readonly code: FindingCode;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly machines: readonly string[];
+  /** A command to paste, quoted for a POSIX shell. */
+  readonly fix: string | null;
+}
+
+export interface PlannedMachineDocument {
+  readonly name: string;
+  readonly uid: string;
+  readonly node: string | null;
+  readonly machineSet: string | null;
+  readonly failureDomain: string | null;
+  readonly createdAt: string | null;
+  readonly phase: string | null;
+  readonly version: string | null;
+  readonly marked: boolean;
+  readonly mark: MarkDetails | null;
+  readonly rank: number;
+  readonly fate: Fate;
+  readonly reason: Reason;
+  readonly explanation: string;
+  /** Only the labels that were asked for. */
+  readonly labels?: Readonly<Record<string, string | null>>;
+  /** Only for a Machine that the plugin chose: which rule did. */
+  readonly chosenFor?: ChoiceReason;
+  /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
+  readonly drain?: Forecast;
+}
+
+export interface GroupName {
+  readonly kind: string;
+  /** Only for a group that is not Cluster API's. */
+  readonly apiGroup?: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export interface PlanDocument {
+  readonly target: GroupName;
+  readonly cluster: string;
+  readonly evaluatedAt: string;
+  readonly rules: {
+    readonly version: string | null;
+    readonly range: {readonly from: string; readonly to: string} | null;
+    readonly source: ReleaseSource;
+    /** Only where the release is not Cluster API's, but that of a provider with numbers of its own. */
+    readonly provider?: string;
+  };
+  readonly policy: Policy | null;
+  readonly policyIsWhatIf: boolean;
+  readonly replicas: {
+    readonly current: number;
+    readonly desired: number;
+    readonly owner: ReplicaOwner;
+    /** Someone above that owner who may set the count too. */
+    readonly possibleOwner?: ReplicaOwner;
+    /** Sets the desired count where it is owned. Null wherever the table would not offer it. */
+    readonly command: string | null;
+  };
+  readonly certainty: Certainty;
+  readonly loss: Loss;
+  /** The Machine that was asked about. */
+  readonly focus: string | null;
+  /** Removes exactly that Machine, or those that the plugin chose. Absent where remove would refuse. */
+  readonly removeCommand?: string | undefined;
+  readonly machines: readonly PlannedMachineDocument[];
+  /** Only with a forecast: where the workload cluster was looked for. */
+  readonly workload?: {readonly source: string; readonly wasRead: boolean};
+  readonly machineSets: readonly PlannedSet[];
+  /** For a control plane: who can go at each step. */
+  readonly steps: readonly (readonly string[])[];
+  readonly failureDomains: readonly DomainSpread[];
+  /** Only for the labels that were asked for. */
+  readonly spreads?: readonly {readonly label: string; readonly values: readonly DomainSpread[]}[];
+  readonly findings: readonly FindingDocument[];
+}
+
+export interface PlanListDocument {
+  readonly apiVersion: typeof API_VERSION;
+  readonly kind: 'PlanList';
+  readonly items: readonly PlanDocument[];
+  /** About the list as a whole, such as a kind of group that could not be read. */
+  readonly findings: readonly FindingDocument[];
+}
+
+export interface CauseDocument {
+  readonly effect: 'count' | 'dropped-count' | 'removal' | 'rollout' | 'unknown';
+  /** The object whose manifest does it. */
+  readonly object: Required<GroupName>;
+  readonly field: string | null;
+  readonly summary: string;
+}
+
+/** Numbers of Machines. They hold even where it is open which ones go. */
+export interface ChangeDocument {
+  readonly deletes: number;
+  /** At most this many more may be deleted or replaced. */
+  readonly mayDelete: number;
+  readonly replaces: number;
+  /** How many a rollout that this change starts replaces at a time. */
+  readonly atATime: number | null;
+  readonly causes: readonly CauseDocument[];
+}
+
+export interface ChangePlanDocument extends PlanDocument {
+  readonly change: ChangeDocument;
+}
+
+export interface ChangeListDocument extends PlanListDocument {
+  readonly items: readonly ChangePlanDocument[];
+  readonly diff: {
+    /** `server`: every result is from a dry run. `local`: at least one was merged here. */
+    readonly method: 'server' | 'local';
+    /** How many objects of the manifests concern Machines, changed or not. */
+    readonly objects: number;
+    /** Groups that do not exist yet. */
+    readonly newGroups: readonly (GroupName & {readonly replicas: number | null})[];
+    /** Set if some of the change could not be held against any Machines. A gate does not pass then. */
+    readonly isPartial: boolean;
+    /** Namespaces of the manifests in which a dump has nothing at all. */
+    readonly unknownNamespaces?: readonly string[];
+  };
+}
+
+/** The text shows a finding in this form too, so the two offer the same commands. */
+export function findingDocuments(
+  findings: readonly Finding[],
+  occasion: Occasion,
+  flags: UserFlags,
+): FindingDocument[] {
+  return findings.map(({code, severity, message, machines, suggestion}) => {
+    const fix = offer(suggestion, occasion, flags);
+    const advice = fix ? suggestion?.ifOffered : suggestion?.otherwise;
+    return {code, severity, message: advice ? `${message} ${advice}` : message, machines, fix};
+  });
+}
+
+export function planListDocument({snapshot, plans, findings}: PlanList, flags: UserFlags): PlanListDocument {
+  return {
+    apiVersion: API_VERSION,
+    kind: 'PlanList',
+    items: plans.map((plan) => planDocument(plan, flags)),
+    findings: findingDocuments(findings, {snapshot}, flags),
+  };
+}
+
+export function changeListDocument(list: ChangeList, flags: UserFlags): ChangeListDocument {
+  const {method, objects, isPartial, unknownNamespaces} = list;
+  const items = list.plans.map((plan) => {
+    const {loss, atATime = null, causes} = plan;
+    const change = {deletes: loss.sure, mayDelete: loss.atMost - loss.sure, replaces: loss.replaced, atATime, causes};
+    return {...planDocument(plan, flags), change};
+  });
+  const newGroups = list.newGroups.map(({kind, apiGroup, namespace, name, replicas = null}) => ({
+    kind,
+    ...(isOfClusterApi({apiGroup}) ? {} : {apiGroup}),
+    namespace,
+    name,
+    replicas,
+  }));
+  return {
+    ...planListDocument({...list, plans: []}, flags),
+    items,
+    diff: {method, objects, newGroups, isPartial, unknownNamespaces},
+  };
+}
+
+export function planDocument(plan: Plan, flags: UserFlags): PlanDocument {
+  const {group, release, ownership, labels} = plan;
+  const {from, to} = release.range;
+  return {
+    target: groupName(group),
+    cluster: group.clusterName,
+    evaluatedAt: formatTime(plan.snapshot.now),
+    rules: {
+      version: from === to ? formatVersion(from) : null,
+      range: from === to ? null : {from: formatVersion(from), to: formatVersion(to)},
+      source: release.source,
+      provider: release.provider.ownName,
+    },
+    policy: plan.policy,
+    policyIsWhatIf: plan.isPolicyWhatIf,
+    replicas: {
+      ...plan.replicas,
+      owner: ownership.owner,
+      possibleOwner: possibleOwner(ownership),
+      command: scaleCommand(plan, flags),
+    },
+    certainty: plan.certainty,
+    loss: plan.loss,
+    focus: plan.focus?.machine.name ?? null,
+    removeCommand: removeCommand(plan, flags) ?? undefined,
+    machines: plan.machines.map((machine) => machineDocument(machine, labels)),
+    machineSets: plan.machineSets,
+    steps: plan.steps.map(namesOf),
+    failureDomains: plan.failureDomains,
+    findings: findingDocuments(plan.findings, plan, flags),
+    workload: plan.workload,
+    spreads: labels.length > 0 ? labels.map((label) => ({label, values: labelSpread(plan, label)})) : undefined,
+  };
+}
+
+function machineDocument(planned: PlannedMachine, labels: readonly string[]): PlannedMachineDocument {
+  const {machine, name, uid, machineSet = null, mark, rank, fate, reason, explanation, chosenFor, drain} = planned;
+  const {node = null, failureDomain = null, createdAt, phase = null, version = null} = machine;
+  return {
+    name,
+    uid,
+    node,
+    machineSet,
+    failureDomain,
+    createdAt: createdAt === undefined ? null : formatTime(createdAt),
+    phase,
+    version,
+    marked: mark !== null,
+    mark,
+    rank,
+    fate,
+    reason,
+    explanation,
+    drain,
+    chosenFor,
+    labels:
+      labels.length > 0
+        ? Object.fromEntries(labels.map((label) => [label, labelValue(machine, label) ?? null]))
+        : undefined,
+  };
+}
+
+export function groupName({type, namespace, name}: Group): GroupName {
+  return {kind: type.kind, ...foreignApiGroup(type), namespace, name};
+}
+
+/** The JSON takes Cluster API for granted. */
+export function foreignApiGroup(type: ObjectType): {apiGroup?: string} {
+  return machineTypes().some(({apiGroup}) => apiGroup === type.apiGroup) && !isOfClusterApi(type)
+    ? {apiGroup: type.apiGroup}
+    : {};
+}

@@ -1,0 +1,87 @@
+/** The stage after the ranking: what becomes of the Machines that Plans delete. */
+
+import {machinesWith} from '../controllers/common/prediction.js';
+import {familyOf} from '../controllers/groups.js';
+import type {Departing, Forecaster} from '../drain/forecaster.js';
+import type {Forecast} from '../drain/types.js';
+import type {Fate} from '../model/fates.js';
+import {type Machine, uidsOf} from '../model/objects.js';
+import {groupBy, uniqueBy} from '../util/collections.js';
+import {drainFindings} from './findings/drain.js';
+import {completed, type Plan, type PlanList} from './plan.js';
+
+/** The Plans of one Cluster that need a forecast. Whoever can get that Cluster's workload runs the job. */
+export interface ForecastJob<P extends Plan> {
+  /** A Machine by which the Cluster can be found. */
+  readonly member: Machine;
+  /** Pairs each of the Plans with its forecast version. */
+  readonly run: (forecaster: Forecaster) => (readonly [P, P])[];
+}
+
+export function forecastJobs<P extends Plan>(plans: readonly P[]): ForecastJob<P>[] {
+  const wanted = plans.flatMap((plan) => {
+    const [member] = [...machinesWith(plan.machines, 'deleting', 'delete', 'maybe'), ...forecastAlone(plan)];
+    return member ? [{plan, member}] : [];
+  });
+  const byCluster = groupBy(wanted, ({member}) => familyOf(member));
+  return uniqueBy(wanted, ({member}) => familyOf(member)).map(({member}) => ({
+    member,
+    run: (forecaster) => {
+      const ofCluster = (byCluster.get(familyOf(member)) ?? []).map(({plan}) => plan);
+      // One commit carries out all its Plans together. Any other Plan is a what-if of its own.
+      const changes = ofCluster.filter(({subject}) => subject === 'change');
+      const shared = changes.length > 0 ? forecaster.forecast(departureIn(changes)) : undefined;
+      return ofCluster.map((plan) => [plan, forecasted(plan, forecaster, shared)] as const);
+    },
+  }));
+}
+
+/** The list, with the results of its jobs in place of the Plans that they were made from. */
+export function afterJobs<List extends PlanList>(list: List, results: readonly (readonly [Plan, Plan])[]): List {
+  const done = new Map(results);
+  return {...list, plans: list.plans.map((plan) => done.get(plan) ?? plan)};
+}
+
+/** The Machines that go if these Plans of one Cluster are carried out at once. */
+export function departureIn(plans: readonly Plan[]): Departing {
+  const inAll = (...fates: Fate[]): Machine[] => plans.flatMap(({machines}) => machinesWith(machines, ...fates));
+  const [only, another] = plans;
+  const isOneOfPossible =
+    only?.certainty === 'tie' &&
+    !another &&
+    only.subject !== 'change' &&
+    only.loss.atMost === inAll('delete').length + 1;
+  return {sure: inAll('deleting', 'delete'), possible: inAll('maybe'), isOneOfPossible};
+}
+
+/** A rollout drains its Nodes in turn. A Machine that was asked about but would stay is forecast as if it alone went. */
+function forecastAlone({subject, machines, focus}: Plan): Machine[] {
+  return subject === 'change' ? machinesWith(machines, 'later') : focus ? [focus.machine] : [];
+}
+
+/** `forecasts` are by the Machines' uids. Without them, the Plan is the only one that is carried out. */
+export function forecasted<P extends Plan>(
+  plan: P,
+  forecaster: Forecaster,
+  forecasts: ReadonlyMap<string, Forecast> = forecaster.forecast(departureIn([plan])),
+): P {
+  const alone = uidsOf(forecastAlone(plan));
+  const machines = plan.machines.map((planned) => {
+    const {machine, uid} = planned;
+    const drain =
+      forecasts.get(uid) ??
+      (alone.has(uid) ? forecaster.forecast({sure: [machine], possible: []}).get(uid) : undefined);
+    return drain ? {...planned, drain} : planned;
+  });
+  const drains = machines.flatMap(({name, drain}) => (drain ? [{name, drain}] : []));
+  return completed({
+    ...plan,
+    machines,
+    workload: workloadUsedBy(forecaster),
+    findings: [...plan.findings, ...drainFindings(drains, forecaster.gap)],
+  });
+}
+
+export function workloadUsedBy({world, gap}: Forecaster): NonNullable<Plan['workload']> {
+  return {source: world.source, wasRead: !gap};
+}

@@ -1,0 +1,175 @@
+/** What `mark`, `unmark`, `remove` or `replace` is about to do. The preview, the journal, the runner and the TUI all read this. */
+
+import {withFate} from '../model/fates.js';
+import type {Finding} from '../model/findings.js';
+import {isDeleting, type Machine, uidsOf} from '../model/objects.js';
+import type {Snapshot} from '../model/snapshot.js';
+import {isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
+import type {Removal} from '../operations/removal/removal.js';
+import {methodFor, type Replacement, surgeOf} from '../operations/replacement/replacement.js';
+import type {Plan} from '../plan/plan.js';
+
+export type Operation = 'mark' | 'unmark' | 'remove' | 'replace';
+
+export const WAITS = ['gone', 'deleting', 'none'] as const;
+export type Wait = (typeof WAITS)[number];
+
+export interface Waiting {
+  readonly wait: Wait;
+  /** In milliseconds, for each wait. */
+  readonly timeout: number | undefined;
+}
+
+/** A change of a group's count, for the sake of these Machines. */
+export type CountWrite = Pick<Removal, 'group' | 'named' | 'field' | 'count'>;
+export type MachineOperation = 'mark' | 'unmark' | 'note' | 'clear-note' | 'delete';
+
+/**
+ * `unknown`: it was sent, and the API server neither confirmed nor refused it.
+ * `not-needed`: someone else had done it meanwhile.
+ */
+export type WriteState = 'not-done' | 'done' | 'not-needed' | 'unknown';
+
+export type Write = {readonly state: WriteState} & (
+  {readonly operation: MachineOperation; readonly machine: Machine} | ({readonly operation: 'scale'} & CountWrite)
+);
+
+/** Sets or clears marks that each stand alone: one that fails does not stop or undo the others. */
+export interface EditMarksStep {
+  readonly type: 'edit-marks';
+  readonly operation: MarkOperation;
+  readonly edits: readonly MarkEdit[];
+}
+
+/** Marks all of a group's named Machines, or none: they are taken back if the run ends before the count falls. */
+export interface MarkVictimsStep {
+  readonly type: 'mark-victims';
+  readonly removal: Removal;
+}
+
+/** Looks again, and lowers the count if the same Machines would still go. */
+export interface LowerCountStep {
+  readonly type: 'lower-count';
+  readonly removal: Removal;
+}
+
+/** Follows the Machines of every group whose count has fallen, even if a step before it failed. */
+export interface WatchStep extends Waiting {
+  readonly type: 'watch';
+  readonly removals: readonly Removal[];
+}
+
+/** Plans these Machines' removal afresh at their turn, carries it out and waits. */
+export interface RemoveBatchStep extends Waiting {
+  readonly type: 'remove-batch';
+  readonly batch: Removal;
+}
+
+/** Gets new Machines in the place of one batch, by whichever way its Replacement says. */
+export interface ReplaceBatchStep extends Waiting {
+  readonly type: 'replace-batch';
+  readonly replacement: Replacement;
+  /** Empty if an earlier run has seen its batch go, and only the successors are left to wait for. */
+  readonly machines: readonly Machine[];
+  /** The first Machine of the batch after this one. */
+  readonly next: Machine | undefined;
+  /** How many Machines are done once this batch is, and in the end. */
+  readonly tally: {readonly done: number; readonly total: number};
+}
+
+/** Clears the bookmarks of this run, and these of an earlier one, except on Machines that were replaced. */
+export interface ClearNotesStep {
+  readonly type: 'clear-notes';
+  readonly bookmarks: readonly Machine[];
+  readonly replaced: readonly Machine[];
+}
+
+export type Step =
+  EditMarksStep | MarkVictimsStep | LowerCountStep | WatchStep | RemoveBatchStep | ReplaceBatchStep | ClearNotesStep;
+
+export interface WritePlan {
+  readonly operation: Operation;
+  readonly snapshot: Snapshot;
+  readonly named: readonly Machine[];
+  /** The names that an earlier run has seen to. */
+  readonly gone: readonly string[];
+  /** Each group, as it would be afterwards. */
+  readonly plans: readonly Plan[];
+  readonly steps: readonly Step[];
+  readonly writes: readonly Write[];
+  /** With any of these, no step is taken. */
+  readonly refusals: readonly Finding[];
+  /** Why a write that normally deletes nothing needs the user's consent. */
+  readonly risks: readonly Finding[];
+  /** About the write itself. The Plans have their own. */
+  readonly findings: readonly Finding[];
+}
+
+type Optional = 'gone' | 'risks' | 'findings';
+
+export function writePlan(parts: Omit<WritePlan, 'writes' | Optional> & Partial<Pick<WritePlan, Optional>>): WritePlan {
+  return {gone: [], risks: [], findings: [], ...parts, writes: parts.steps.flatMap(writesOf)};
+}
+
+export function pendingWrites({writes}: WritePlan): Write[] {
+  return writes.filter(({state}) => state === 'not-done');
+}
+
+export function scaleWrite({group, named, field, count}: CountWrite, state: WriteState = 'not-done'): Write {
+  return {operation: 'scale', group, named, field, count, state};
+}
+
+function writesOf(step: Step): Write[] {
+  const each = (operation: MachineOperation, machines: readonly Machine[], state: WriteState = 'not-done'): Write[] =>
+    machines.map((machine) => ({operation, machine, state}));
+  const toEdit = (edits: readonly MarkEdit[]): Machine[] => edits.filter(isWrite).map(({machine}) => machine);
+
+  switch (step.type) {
+    case 'edit-marks':
+      return each(step.operation, toEdit(step.edits));
+    case 'mark-victims':
+      return each('mark', toEdit(step.removal.edits));
+    case 'lower-count':
+      return step.removal.scales ? [scaleWrite(step.removal)] : [];
+    case 'remove-batch':
+      return [...each('mark', toEdit(step.batch.edits)), ...(step.batch.scales ? [scaleWrite(step.batch)] : [])];
+    case 'replace-batch': {
+      const {replacement, machines} = step;
+      const living = machines.filter((machine) => !isDeleting(machine));
+      if (living.length === 0) return [];
+      if (methodFor(replacement, machines) === 'delete') return [...each('note', living), ...each('delete', living)];
+      const {up, down} = surgeOf(replacement, machines);
+      const isRaised = replacement.field?.replicas !== replacement.replicas && machines === replacement.batches[0];
+      const first = isRaised ? 'not-needed' : 'not-done';
+      return [...each('note', living, first), scaleWrite(up, first), ...each('mark', living), scaleWrite(down)];
+    }
+    default:
+      return [];
+  }
+}
+
+/** How each group's Machines are replaced. Empty for any other operation. */
+export function replacementsIn({steps}: WritePlan): Replacement[] {
+  return [...new Set(steps.flatMap((step) => (step.type === 'replace-batch' ? step.replacement : [])))];
+}
+
+/** What a user agrees to, as text to compare. If it differs when the writes are due, they must be asked again. */
+export function fingerprint(plan: WritePlan): string {
+  const target = (write: Write): unknown[] =>
+    write.operation === 'scale' ? [write.field?.object.uid, write.field?.path, write.count] : [write.machine.uid];
+  const outcome = ({replicas, ownership, machines}: Plan): unknown[] => [
+    replicas,
+    ownership.owner,
+    withFate(machines, 'deleting', 'delete', 'maybe')
+      .map(({uid, fate}) => uid + fate)
+      .sort(),
+  ];
+  return JSON.stringify([
+    [...uidsOf(plan.named)].sort(),
+    pendingWrites(plan)
+      .map((write) => JSON.stringify([write.operation, ...target(write)]))
+      .sort(),
+    plan.plans.map(outcome),
+    [...plan.risks, ...plan.findings].map(({code}) => code).sort(),
+  ]);
+}
