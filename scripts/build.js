@@ -1,11 +1,35 @@
 // Bundles the plugin into dist/. Unbundled, importing the dependencies alone takes ten times kubectl's whole run.
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, writeFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {build} from 'esbuild';
 import {minify} from 'terser';
 import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs} from './bundling.js';
 import {noticesFor} from './notices.js';
+
+/** Built for a browser, so any use of a Node.js module fails here. terser makes it 5 KB smaller than esbuild does. */
+async function buildLibrary() {
+  const {outputFiles} = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['src/library/index.ts'],
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    target: 'es2023',
+    minifySyntax: BUNDLE_OPTIONS.minify,
+    logLevel: 'warning',
+    write: false,
+  });
+  const [{text}] = outputFiles;
+  // No Kubernetes object or option has a field that is named like a test. Those that a document has keep their names.
+  const printed = ['plan-list', 'diff'].flatMap((name) =>
+    readFileSync(join(ROOT, `schemas/${name}.schema.json`), 'utf8').match(/\w+/g),
+  );
+  const mangle = {properties: {regex: /^(is|has|may|why)[A-Z]/, reserved: printed}};
+  mkdirSync(join(ROOT, 'dist'), {recursive: true});
+  const options = {module: true, ecma: 2020, compress: {passes: 2}, mangle};
+  writeFileSync(join(ROOT, 'dist/library.js'), BUNDLE_OPTIONS.minify ? (await minify(text, options)).code : text);
+}
 
 const entryPoints = ['src/main.ts'];
 
@@ -20,22 +44,7 @@ const [{metafile}] = await Promise.all([
     supported: {'dynamic-import': false},
     plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../tui/run.js': 'export const runTui = undefined;'})],
   }),
-  // The library. Built for a browser, so any use of a Node.js module fails here.
-  build({
-    absWorkingDir: ROOT,
-    entryPoints: ['src/library/index.ts'],
-    outfile: 'dist/library.js',
-    bundle: true,
-    format: 'esm',
-    platform: 'browser',
-    target: 'es2023',
-    logLevel: 'warning',
-    write: false,
-    // terser's names compress better than esbuild's, by 4 KB.
-  }).then(async ({outputFiles: [{path, text}]}) => {
-    mkdirSync(dirname(path), {recursive: true});
-    writeFileSync(path, BUNDLE_OPTIONS.minify ? (await minify(text, {module: true})).code : text);
-  }),
+  buildLibrary(),
 ]);
 
 writeFileSync(join(ROOT, 'dist/THIRD-PARTY-NOTICES.txt'), noticesFor(metafile));

@@ -70,9 +70,9 @@ export function touch(group: Group, proposal: Proposal, decoder: Decoder): Touch
 /** A dry run counts as a new generation, and an older API version shows less of the status. */
 function withSpecOf(
   decoded: Group,
-  {replicas, statusReplicas, readyReplicas, hasObservedSpec, conditions, provenance}: Group,
+  {replicas, statesCount, statusReplicas, readyReplicas, hasObservedSpec, conditions, provenance}: Group,
 ): Group {
-  return {...decoded, replicas, statusReplicas, readyReplicas, hasObservedSpec, conditions, provenance};
+  return {...decoded, replicas, statesCount, statusReplicas, readyReplicas, hasObservedSpec, conditions, provenance};
 }
 
 function ownEffects(change: GroupEdit, {group, defaultCount}: GroupUnderChange): Effect[] {

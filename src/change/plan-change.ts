@@ -6,7 +6,7 @@ import type {Edit} from '../model/edits.js';
 import {type Finding, gravestFirst, needsAttention} from '../model/findings.js';
 import {type ApiObject, CLUSTER, type Cluster, isA, isMachine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
-import {checkClusterExists, unlistedGroups} from '../plan/explain.js';
+import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
 import {createDecoder} from '../snapshot/decoder.js';
 import {groupBy} from '../util/collections.js';
 import type {ChangeList} from './change-plan.js';
@@ -58,7 +58,12 @@ export function planChange(snapshot: Snapshot, request: ChangeRequest): ChangeLi
   return {
     snapshot,
     plans: touched.filter(({group}) => snapshot.isInScope(group)).map((one) => planTouched(one, proposed)),
-    findings: [...request.findings, ...loose.findings, ...unlistedGroups(snapshot)].sort(gravestFirst),
+    findings: [
+      ...request.findings,
+      ...loose.findings,
+      ...unlistedGroups(snapshot),
+      ...unknownKindFindings(snapshot),
+    ].sort(gravestFirst),
     method: request.method,
     objects: edits.length,
     newGroups: loose.newGroups,

@@ -10,9 +10,10 @@ import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
-import {notice} from '../output/prose.js';
+import {findingsText, notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {withCommand} from '../output/suggestions.js';
+import {unknownKindFindings} from '../plan/explain.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
@@ -139,6 +140,11 @@ export abstract class BaseCommand extends Command {
       onProgress: (name, bytes) =>
         this.isReading && this.console.progress.update(`Reading ${name}...`, bytes > LARGE_DUMP_BYTES),
     };
+  }
+
+  /** For a listing, which has no findings of its own. */
+  protected noteUnknownKinds(snapshot: Snapshot): void {
+    this.console.tell(findingsText(unknownKindFindings(snapshot), {snapshot}, this.console.stderr).join('\n'));
   }
 
   protected viewOptions(snapshot: Snapshot, flags: {output: Format; 'no-headers': boolean}): ViewOptions {

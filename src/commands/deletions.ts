@@ -74,6 +74,7 @@ export default class Deletions extends BaseCommand {
     if (flags.watch) return this.follow(request, flags, withDrain);
 
     const snapshot = await this.readSnapshot(flags, request.target, withDrain);
+    this.noteUnknownKinds(snapshot);
     const {checked, deleting} = findDeletions(snapshot, request);
     const list = await this.listWith(withDrain ? await this.openDrainFeed(flags) : undefined, snapshot, deleting);
     this.console.show(

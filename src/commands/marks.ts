@@ -36,6 +36,7 @@ export default class Marks extends BaseCommand {
     const {argv, flags} = await this.parse(Marks);
     const target = parseTarget(argv as string[]);
     const snapshot = await this.readSnapshot(flags, target);
+    this.noteUnknownKinds(snapshot);
     const {marks, checked} = findMarks(snapshot, {target, olderThan: flags['older-than']});
     this.console.show(
       markListView(markListDocument(snapshot, marks, this.console.flags), this.viewOptions(snapshot, flags)),

@@ -73,6 +73,8 @@ export interface DeletionContext {
 /** An API that has a kind of Machine. Several controllers can share one. */
 export interface MachineApi {
   readonly type: ObjectType<Machine>;
+  /** The kinds of its API group that no module reads. */
+  readonly otherKinds: readonly string[];
   /** Its groups and Machines belong to Cluster objects. Otherwise they are in the cluster whose Nodes they are. */
   readonly hasClusters: boolean;
   /** Undefined if nothing is in the way of a Machine that is not being deleted. */

@@ -2,9 +2,10 @@ import * as v from 'valibot';
 import {CLUSTER, type Cluster, type Topology, type TopologyEntry} from '../model/objects.js';
 import type {JsonObject} from '../util/json.js';
 import {count, flag, list, maybe, read, section, text} from '../util/schema.js';
+import {conditions} from './conditions.js';
 import {decoderOf} from './decoder.js';
 import {provenanceIn} from './managed-fields.js';
-import {metadata, reference} from './metadata.js';
+import {carriesStatus, metadata, reference} from './metadata.js';
 
 const topologyEntries = list(v.object({name: v.string(), replicas: count}));
 
@@ -41,6 +42,7 @@ const clusterSchema = v.object({
     topology: maybe(topologySchema),
   }),
   status: section({
+    conditions,
     failureDomains,
     infrastructureReady: flag,
     initialization: section({infrastructureProvisioned: flag}),
@@ -58,13 +60,21 @@ function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
     isPaused: spec.paused,
     controlPlaneRef: spec.controlPlaneRef,
     controlPlaneDomains: status.failureDomains.filter(({controlPlane}) => controlPlane).map(({name}) => name),
+    carriesStatus: carriesStatus(raw),
     hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,
     hasEndpoint: spec.controlPlaneEndpoint.host !== undefined,
-    topology: spec.topology && toTopology(spec.topology, raw, meta.identity.namespace),
+    topology: spec.topology && {
+      ...toTopology(spec.topology, raw, meta.identity.namespace),
+      report: status.conditions.find(({type}) => type === 'TopologyReconciled'),
+    },
   };
 }
 
-function toTopology(topology: v.InferOutput<typeof topologySchema>, raw: JsonObject, namespace: string): Topology {
+function toTopology(
+  topology: v.InferOutput<typeof topologySchema>,
+  raw: JsonObject,
+  namespace: string,
+): Omit<Topology, 'report'> {
   const provenanceAt = provenanceIn(raw);
   const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>
     topology.workers[field].map(({name, replicas}) => ({

@@ -36,6 +36,7 @@ export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 't
     ...meta.identity,
     clusterName: spec.clusterName ?? owningCluster?.name ?? meta.identity.labels[LABEL.clusterName] ?? '',
     replicas: spec.replicas ?? 1,
+    statesCount: spec.replicas !== undefined,
     statusReplicas: status.replicas ?? 0,
     readyReplicas: Math.max(status.readyReplicas ?? 0, status.availableReplicas ?? 0),
 

@@ -3,7 +3,9 @@
 export const MARK = 'cluster.x-k8s.io/delete-machine';
 export const LEGACY_MARK = 'cluster.k8s.io/delete-machine';
 
-const MARK_LIKE = /delete.?machine|machine.?delete$|k8s\.io\/delete-me$/i;
+/** Under the prefixes of Cluster API and OpenShift, any word for deleting may be an attempt at a mark. */
+const MARK_LIKE =
+  /delete.?machine|machine.?delete$|k8s\.io\/delete-me$|^((machine\.)?clusters?\.(x-)?k8s|machine\.openshift)\.io\/(del|remove|destroy|scale.?down)/i;
 
 /** True for the mark itself, other vendors' keys and near misses such as `delete_machine`. */
 export function resemblesMark(key: string): boolean {
@@ -12,7 +14,7 @@ export function resemblesMark(key: string): boolean {
 
 /** Cluster API's keys of every age, OpenShift's, and slips of the pen for them. */
 const MEANT_AS_MARK =
-  /^((cluster\.(x-)?k8s\.io|machine\.openshift\.io)\/(cluster-api-)?)?(delete[-_.]?machines?|machine[-_.]?delete)$|^machineset\.clusters?\.k8s\.io\/delete-me$/i;
+  /^((cluster\.(x-)?k8s\.io|machine\.openshift\.io)\/(cluster-api-)?)?(delete[-_.]?machines?|machine[-_.]?delete)$|^machineset\.clusters?\.k8s\.io\/delete-me$|^(cluster\.(x-)?k8s|machine\.openshift)\.io\/(delete?|remove)([-_.]?(me|node|mach\w*))?$/i;
 
 /** Whether someone who wrote this wanted the Machine gone. A key such as `do-not-delete-machine` only resembles a mark. */
 export function isMeantAsMark(key: string, value: string | undefined): boolean {

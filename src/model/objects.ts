@@ -1,7 +1,7 @@
 /** The objects that every controller deals with, reduced to what decides a scale-down. Times are epoch ms. */
 import type {StringMap} from '../util/json.js';
 import {byName} from '../util/order.js';
-import type {HasConditions} from './conditions.js';
+import type {Condition, HasConditions} from './conditions.js';
 import {type ApiKind, coreType, type ObjectType} from './kinds.js';
 
 export const POLICIES = ['Random', 'Newest', 'Oldest'] as const;
@@ -106,6 +106,8 @@ export interface TemplateMetadata {
 export interface Group extends ApiObject, HasConditions {
   readonly clusterName: string;
   readonly replicas: number;
+  /** False if `replicas` is only a default, which a server would have filled in. */
+  readonly statesCount: boolean;
   readonly statusReplicas: number;
   /** How many Machines its status calls ready or available. Each of those has a Node. */
   readonly readyReplicas: number;
@@ -133,12 +135,15 @@ export interface Topology {
   readonly controlPlane: TopologyEntry;
   readonly machineDeployments: readonly TopologyEntry[];
   readonly machinePools: readonly TopologyEntry[];
+  /** Its controller's report, `TopologyReconciled`. */
+  readonly report: Condition | undefined;
 }
 
 export interface Cluster extends ApiObject {
   readonly isPaused: boolean;
   readonly controlPlaneRef: Reference | undefined;
   readonly controlPlaneDomains: readonly string[];
+  readonly carriesStatus: boolean;
   readonly hasInfrastructure: boolean;
   readonly hasEndpoint: boolean;
   readonly topology: Topology | undefined;

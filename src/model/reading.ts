@@ -1,4 +1,5 @@
 import type {ParsedVersion} from '../util/version.js';
+import type {ApiKind} from './kinds.js';
 import type {ApiObject} from './objects.js';
 
 /** Most trusted first. */
@@ -70,6 +71,8 @@ export interface Reading extends Terms {
   readonly objects: readonly ApiObject[];
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
+  /** The kinds in a dump that their API group is not known to have. */
+  readonly unknownKinds?: readonly ApiKind[] | undefined;
   /** By `Kind.group`. A kind that nobody asked for has no entry. */
   readonly coverage: ReadonlyMap<string, Coverage>;
 }

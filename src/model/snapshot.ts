@@ -59,6 +59,7 @@ export class Snapshot implements Reading {
   readonly objects: readonly ApiObject[];
   readonly installations: readonly Installation[];
   readonly servedApis: readonly ServedApi[];
+  readonly unknownKinds: readonly ApiKind[] | undefined;
   readonly coverage: ReadonlyMap<string, Coverage>;
   private readonly shared: Shared;
   private readonly views = new Map<readonly Machine[], readonly Machine[]>();
@@ -75,6 +76,7 @@ export class Snapshot implements Reading {
     this.objects = reading.objects;
     this.installations = reading.installations;
     this.servedApis = reading.servedApis;
+    this.unknownKinds = reading.unknownKinds;
     this.coverage = reading.coverage;
     this.shared = shared ?? {shelves: shelve(reading.objects), memos: new Map(), asRead: this};
   }

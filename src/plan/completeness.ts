@@ -20,8 +20,8 @@ export function missingKind(snapshot: Snapshot, group: Group, state?: Coverage['
   return gap && cannotRank(group, gap);
 }
 
-export function missingObjects(snapshot: Snapshot, group: Group): UserError | undefined {
-  const cause = controllerOf(group).whatIsMissing?.(snapshot, group);
+/** `cause` completes "Cannot rank it: ...". */
+export function missingObjects(snapshot: Snapshot, group: Group, cause: string | undefined): UserError | undefined {
   if (cause === undefined) return undefined;
   const remedy = controllerOf(group).needs.every((type) => snapshot.isComplete(type))
     ? 'Check its owner references and labels.'

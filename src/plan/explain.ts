@@ -2,12 +2,13 @@ import type {Controller} from '../controllers/controller.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
 import {type Finding, finding} from '../model/findings.js';
-import {isOfClusterApi, resourceName} from '../model/kinds.js';
+import {isOfClusterApi, kindId, resourceName} from '../model/kinds.js';
 import {CLUSTER, controllingReference, type Group, isA, isGroup, isMachine} from '../model/objects.js';
 import type {Coverage, Gap} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/target.js';
 import {UserError} from '../util/errors.js';
+import {listed} from '../util/words.js';
 import {missingKind} from './completeness.js';
 import {planGroup, type PlanRequest} from './plan-group.js';
 import type {PlanList} from './plan.js';
@@ -22,7 +23,7 @@ export function planGroups(snapshot: Snapshot, request: ExplainRequest): PlanLis
   if (request.target) {
     const {group, focus} = resolveTarget(snapshot, request.target);
     const plan = planGroup(snapshot, group, {...request, focus: focus && {machine: focus, target: request.target}});
-    return {snapshot, plans: [plan], findings: []};
+    return {snapshot, plans: [plan], findings: unknownKindFindings(snapshot)};
   }
   const groups = groupsInScope(snapshot);
   const plans = groups.map((group) =>
@@ -32,7 +33,7 @@ export function planGroups(snapshot: Snapshot, request: ExplainRequest): PlanLis
       toleratesIncomplete: true,
     }),
   );
-  return {snapshot, plans, findings: unlistedGroups(snapshot)};
+  return {snapshot, plans, findings: [...unlistedGroups(snapshot), ...unknownKindFindings(snapshot)]};
 }
 
 export function groupsInScope(snapshot: Snapshot): Group[] {
@@ -80,6 +81,11 @@ export function unlistedGroups(snapshot: Snapshot): Finding[] {
         `${isOfClusterApi(controller.type) ? `${controller.type.kind}s` : resourceName(controller.type)} are not listed: ${gap.cause}. ${gap.remedy}`,
       ),
     );
+}
+
+export function unknownKindFindings({unknownKinds = []}: Snapshot): Finding[] {
+  const message = `The dump has objects of ${listed(unknownKinds.map(kindId))}, which no known release has. They were not read.`;
+  return unknownKinds.length > 0 ? [finding('warning', 'not-checked', message)] : [];
 }
 
 export function checkClusterExists(snapshot: Snapshot): void {

@@ -1,4 +1,5 @@
 import {allOf} from '../advice/victims.js';
+import {missingAges} from '../controllers/common/completeness.js';
 import {pendingFinding} from '../controllers/common/findings.js';
 import {type Entry, explanationOf, type Prediction} from '../controllers/common/prediction.js';
 import type {ScaleDown} from '../controllers/common/scale-down.js';
@@ -48,17 +49,18 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     const problem = `${targetName(group)} has no delete policy.`;
     throw new UsageError(problem, 'Leave out --policy: it is for MachineDeployments and MachineSets.');
   }
-  const incomplete = missingKind(snapshot, group) ?? missingObjects(snapshot, group);
-  if (incomplete && !request.toleratesIncomplete) throw incomplete;
+  const lack =
+    missingKind(snapshot, group) ?? missingObjects(snapshot, group, controller.whatIsMissing?.(snapshot, group));
 
   const release = releaseOf(snapshot, group);
   const ownership = ownershipOf(snapshot, group);
   // A count that was lowered in the topology may not have reached the group yet.
   const inForce = Math.min(ownership.field?.replicas ?? Infinity, group.replicas);
   const asIs = {snapshot, group, release, desired: inForce, policy: request.policy};
-  const atRisk = incomplete ? [] : [...new Set(controller.atRisk(asIs))];
+  const atRisk = lack ? [] : [...new Set(controller.atRisk(asIs))];
   const scaleDown = {...asIs, ownership, ...countToPlanFor(asIs, atRisk.length > 0, request)};
-  const prediction = incomplete ? predictIncomplete(scaleDown, incomplete) : predictWithOwners(scaleDown);
+  const {prediction, incomplete} = predictIfComplete(scaleDown, lack);
+  if (incomplete && !request.toleratesIncomplete) throw incomplete;
   const withheld = withholdings(scaleDown, ownership);
 
   const findings = [
@@ -108,9 +110,20 @@ function countToPlanFor(
   return {desired: unlessPending, isCountAskedFor: unlessPending !== oneSizeDown(group)};
 }
 
-function predictIncomplete({snapshot, group}: ScaleDown, {message, nextStep}: UserError): Prediction {
-  const cause = finding('error', 'incomplete', `${message} ${nextStep}`);
-  return unranked(machinesOf(snapshot, group), {reason: 'not-checked', standing: 'cannot be ranked'}, [cause]);
+/** Whether ages are needed shows only in the prediction, as each MachineSet can have a policy of its own. */
+function predictIfComplete(
+  scaleDown: OwnedScaleDown,
+  lack: UserError | undefined,
+): {prediction: Prediction; incomplete?: UserError} {
+  const {snapshot, group} = scaleDown;
+  if (!lack) {
+    const prediction = predictWithOwners(scaleDown);
+    const ageless = missingObjects(snapshot, group, missingAges(prediction));
+    return ageless ? predictIfComplete(scaleDown, ageless) : {prediction};
+  }
+  const cause = finding('error', 'incomplete', `${lack.message} ${lack.nextStep}`);
+  const why = {reason: 'not-checked', standing: 'cannot be ranked'} as const;
+  return {prediction: unranked(machinesOf(snapshot, group), why, [cause]), incomplete: lack};
 }
 
 function certaintyOf({snapshot, group}: ScaleDown, prediction: Prediction, isWithheld: boolean): Certainty {

@@ -1,5 +1,6 @@
+import {distance} from 'fastest-levenshtein';
 import {dumpCommand} from '../controllers/groups.js';
-import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
+import {controllerNamedBy, groupTypes, machineApis, machineTypes} from '../controllers/registry.js';
 import {type Decoder, kindOfRaw, type RawObject} from '../decode/decoder.js';
 import {decodeInstallation, decodeServedApi} from '../decode/evidence.js';
 import {carriesStatus, standInUid} from '../decode/metadata.js';
@@ -41,6 +42,7 @@ const USE_DIFF =
 export function snapshotOf(found: readonly Found[], terms: Terms, target?: Target): Snapshot {
   const asked = terms.origin;
   const decoder = createDecoder();
+  const unknownKinds = unknownKindsIn(found, decoder);
   const everywhere = decodeAll(
     decoder,
     found.filter(({raw}) => decoder.typeOf(kindOfRaw(raw)) && !hasStandIn(raw)),
@@ -94,10 +96,31 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
   return new Snapshot({
     ...terms,
     origin,
+    unknownKinds,
     objects: [...objects, ...infrastructure],
     installations: found.flatMap(({raw}) => decodeInstallation(raw) ?? []),
     servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
     coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
+  });
+}
+
+/** A later release may add a kind. One that only a slip of the pen sets apart from a known kind hides an object that counts. */
+function unknownKindsIn(found: readonly Found[], decoder: Decoder): ApiKind[] {
+  const unread = uniqueBy(found, ({raw}) => `${raw.apiVersion} ${raw.kind}`).filter(
+    ({raw}) => !decoder.typeOf(kindOfRaw(raw)),
+  );
+  return unread.flatMap(({raw, file}) => {
+    const own = kindOfRaw(raw);
+    const api = machineApis().find(({type}) => type.apiGroup === own.apiGroup);
+    if (api ? api.otherKinds.includes(own.kind) : !isOfClusterApi(own)) return [];
+    // Any provider may add kinds to the other groups of Cluster API, with names that differ by one letter.
+    const isMeant = ({kind}: ApiKind): boolean => distance(kind.toLowerCase(), own.kind.toLowerCase()) <= (api ? 2 : 0);
+    const meant = [CLUSTER, ...machineTypes(), ...groupTypes()].find(isMeant);
+    if (!meant) return api ? [own] : [];
+    throw new UserError(
+      `${file} has an object of the kind ${own.kind}, which the API group ${own.apiGroup} does not have.`,
+      `If it is a ${meant.kind} of ${meant.apiGroup}, correct it, or save the dump again with kubectl get -o yaml.`,
+    );
   });
 }
 

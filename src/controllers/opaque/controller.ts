@@ -87,6 +87,7 @@ export function opaqueControlPlane(
     conditions: {oldStyle: [], newStyle: []},
     clusterName,
     replicas,
+    statesCount: true,
     statusReplicas: replicas,
     readyReplicas: 0,
     hasObservedSpec: false,

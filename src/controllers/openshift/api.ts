@@ -11,6 +11,7 @@ const EXCLUDE_DRAIN = `${OPENSHIFT_GROUP}/exclude-node-draining`;
 
 export const OPENSHIFT_API: MachineApi = {
   type: OPENSHIFT_MACHINE,
+  otherKinds: ['MachineHealthCheck'],
   hasClusters: false,
   holdOf: holdOnOpenShift,
   courses: () => [courseOf],

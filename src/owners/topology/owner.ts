@@ -14,6 +14,7 @@ import {
   isGroup,
   type TopologyEntry,
 } from '../../model/objects.js';
+import {suggest} from '../../model/suggestions.js';
 import {releases} from '../../util/version.js';
 import type {CountField} from '../count-field.js';
 import type {Owner} from '../owner.js';
@@ -42,7 +43,7 @@ export const topologyOwner: Owner = {
         pause: hasAnnotation(cluster, ANNOTATION.paused)
           ? `Cluster ${name} has the annotation ${ANNOTATION.paused}, which stops its topology`
           : undefined,
-        holds: (scaleDown) => withheldForUpgrade(cluster, scaleDown),
+        holds: (scaleDown) => [...withheldByFailure(cluster), ...withheldForUpgrade(cluster, scaleDown)],
       }
     );
   },
@@ -85,6 +86,16 @@ function countInTopology(cluster: Cluster, group: Group): CountField | undefined
   const entryName = topologyEntryName(group);
   const index = entries.findIndex(({name}) => name === entryName);
   return fieldAt(entries[index], ['workers', placing.list, index], entryName);
+}
+
+/** With these reasons the topology is at work, or is paused, which has a finding of its own. With any other it is stuck. */
+const AT_WORK = /Upgrad|Pending|Deferred|Hook|Creating|Paused|Delet/;
+
+function withheldByFailure(cluster: Cluster): Finding[] {
+  const {status = 'True', reason = 'no reason given'} = cluster.topology?.report ?? {};
+  if (status === 'True' || AT_WORK.test(reason)) return [];
+  const message = `The topology of Cluster ${cluster.name} is not being applied (${reason}), so a new count there waits. It lands once that is fixed, with every other change that is waiting, and other Machines may go.`;
+  return [finding('warning', 'scale-withheld', message, {suggestion: suggest('describe', [cluster])})];
 }
 
 const WITHHOLDS_SINCE = releases('v1.5.0').from;

@@ -3,7 +3,7 @@ import {isSameKind} from '../../../model/kinds.js';
 import {type Group, hasLabel, isDeleting, type Machine, MACHINE, oldestFirst} from '../../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../../model/reads.js';
 import type {Snapshot} from '../../../model/snapshot.js';
-import {missingMachines} from '../completeness.js';
+import {lacking, missingMachines} from '../completeness.js';
 import type {ScaleDown} from '../scale-down.js';
 
 /** The Cluster's control plane Machines, whoever owns them, oldest first. Upstream: `collections.ControlPlaneMachines`. */
@@ -27,10 +27,19 @@ export function isOwnedBy({type, name}: Group, {owners}: Machine): boolean {
 }
 
 export function missingFromControlPlane(snapshot: Snapshot, controlPlane: Group): string | undefined {
-  if (!snapshot.clusterOf(controlPlane)) {
+  const cluster = snapshot.clusterOf(controlPlane);
+  if (!cluster) {
     return `its Cluster "${controlPlane.clusterName}" is not there, and with it the failure domains`;
   }
-  return missingMachines(snapshot, controlPlane, () => controlPlaneMachines(snapshot, controlPlane));
+  if (snapshot.isComplete(MACHINE)) return undefined;
+  const machines = controlPlaneMachines(snapshot, controlPlane);
+  const isStripped = !cluster.carriesStatus && machines.some(({node}) => node !== undefined);
+  const hasNoVersions = controlPlane.version !== undefined && machines.every(({version}) => version === undefined);
+  return (
+    missingMachines(snapshot, controlPlane, () => machines) ??
+    lacking('the status', isStripped ? [`Cluster ${cluster.name}`] : [], 'its failure domains') ??
+    lacking('the version', hasNoVersions ? machines : [], 'who is outdated')
+  );
 }
 
 /** The living Machines, if there are more of them than the count allows for. */

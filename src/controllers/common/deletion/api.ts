@@ -10,6 +10,7 @@ import {holdInClusterApi} from './hold.js';
 
 export const CLUSTER_API: MachineApi = {
   type: MACHINE,
+  otherKinds: ['ClusterClass', 'MachineHealthCheck'],
   hasClusters: true,
   holdOf: holdInClusterApi,
   courses: coursesInClusterApi,
