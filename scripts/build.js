@@ -42,7 +42,7 @@ const [{metafile}] = await Promise.all([
     outfile: 'dist/quick.cjs',
     format: 'cjs',
     supported: {'dynamic-import': false},
-    plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../tui/run.js': 'export const runTui = undefined;'})],
+    plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../../tui/run.js': 'export const runTui = undefined;'})],
   }),
   buildLibrary(),
 ]);

@@ -1,21 +1,21 @@
 import {run} from '@oclif/core';
 import {normalizeArgv} from './cli/argv.js';
 import {complete} from './cli/completion/complete.js';
-import {handleInterrupts} from './cli/interrupts.js';
-import {outputProblem, surviveLostOutput} from './cli/lost-output.js';
+import {handleInterrupts} from './cli/endings.js';
+import {outputProblem, surviveLostOutput} from './cli/endings.js';
 import {loadConfig} from './cli/oclif-config.js';
 import {handleStrayErrors, reportError} from './cli/report-error.js';
-import Completion from './commands/completion.js';
-import Deletions from './commands/deletions.js';
-import Diff from './commands/diff.js';
-import Explain from './commands/explain.js';
-import Mark from './commands/mark.js';
-import Marks from './commands/marks.js';
-import Remove from './commands/remove.js';
-import Replace from './commands/replace.js';
-import Tui, {hasTerminal} from './commands/tui.js';
-import Unmark from './commands/unmark.js';
-import Version from './commands/version.js';
+import Completion from './cli/commands/completion.js';
+import Deletions from './cli/commands/deletions.js';
+import Diff from './cli/commands/diff.js';
+import Explain from './cli/commands/explain.js';
+import Mark from './cli/commands/mark.js';
+import Marks from './cli/commands/marks.js';
+import Remove from './cli/commands/remove.js';
+import Replace from './cli/commands/replace.js';
+import Tui, {hasTerminal} from './cli/commands/tui.js';
+import Unmark from './cli/commands/unmark.js';
+import Version from './cli/commands/version.js';
 import {UserError} from './util/errors.js';
 
 /** `oclif manifest` reads this export. */

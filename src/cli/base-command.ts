@@ -1,13 +1,13 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
 import {apiOfObject} from '../controllers/registry.js';
-import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../files/read-dump.js';
+import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../read/files/read-dump.js';
 import type {Client} from '../kube/client.js';
 import type {Connection} from '../kube/connect/connection.js';
 import type {PluginTerminal} from '../kube/connect/exec-plugin.js';
-import type {ClusterReader, ReadOptions} from '../kube/read/cluster-reader.js';
+import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {Target} from '../model/target.js';
+import type {Target} from '../model/targets.js';
 import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
 import type {Format, ViewOptions} from '../output/explain-view.js';
 import {findingsText, notice} from '../output/prose.js';
@@ -64,7 +64,7 @@ export abstract class BaseCommand extends Command {
     options: ReadOptions = {},
   ): Promise<ClusterReader> {
     // Loaded on demand: TLS and the Kubernetes client are of no use for a dump.
-    const kube = await import('../kube/index.js');
+    const kube = await import('./live.js');
     this.failsOnWarnings = flags['warnings-as-errors'];
     this.reader = new kube.ClusterReader(this.openClient(kube, kube.resolveConnection(flags, process.env), flags), {
       ...options,
@@ -89,7 +89,7 @@ export abstract class BaseCommand extends Command {
         return Promise.resolve({snapshot, ...dump});
       };
     }
-    const kube = await import('../kube/index.js');
+    const kube = await import('./live.js');
     // The other connection flags are for the management cluster alone.
     const connection =
       (context ?? kubeconfig)
@@ -108,7 +108,7 @@ export abstract class BaseCommand extends Command {
   }
 
   private openClient(
-    kube: typeof import('../kube/index.js'),
+    kube: typeof import('./live.js'),
     connection: Connection,
     flags: CommonFlags,
     showsWarnings = true,

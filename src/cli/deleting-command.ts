@@ -1,9 +1,9 @@
 import {Flags, type Interfaces} from '@oclif/core';
-import type {RemoveRequest} from '../actions/remove.js';
-import type {WriteResult} from '../actions/runner.js';
-import type {Session} from '../actions/session.js';
-import type {RunHooks, Verdict} from '../actions/step.js';
-import {serialised} from '../output/documents.js';
+import type {RemoveRequest} from '../write/remove/run.js';
+import type {WriteResult} from '../write/runner.js';
+import type {Session} from '../write/session.js';
+import type {RunHooks, Verdict} from '../write/step.js';
+import {serialised} from '../output/safe-text.js';
 import {removalResultDocument} from '../output/documents/results.js';
 import {findingsText, notice} from '../output/prose.js';
 import {accountOf, describeWrite, plansText, previewText} from '../output/removal-views.js';
@@ -20,7 +20,7 @@ import {
   workloadFlags,
   writingFlags,
 } from './flags.js';
-import {checkWorkloadFlags} from './workload-choice.js';
+import {checkWorkloadFlags} from './plan-flags.js';
 import {WritingCommand} from './writing-command.js';
 
 const DEFAULT_TIMEOUT = 30 * 60_000;

@@ -12,7 +12,7 @@ import {allowableFor, DRAIN_CHECKS} from '../write/guards.js';
 const connection = {helpGroup: 'CONNECTION'} as const;
 
 /** Go's durations, or a bare number of seconds as kubectl allows. */
-export function toMilliseconds(flag: string, text: string): number {
+function toMilliseconds(flag: string, text: string): number {
   const duration = /^(\d+|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text)
     ? parseDuration(/\d$/.test(text) ? `${text}s` : text)
     : null;

@@ -1,5 +1,5 @@
-import type {ChangeMarksRequest} from '../actions/mark.js';
-import {isUnfinished} from '../actions/write-mark.js';
+import type {ChangeMarksRequest} from '../write/mark/run.js';
+import {isUnfinished} from '../write/mark/steps/write-marks.js';
 import {failureOf} from '../output/documents/results.js';
 import {markIntent, markResultView, nextScaleDownText} from '../output/mark-views.js';
 import {findingsText} from '../output/prose.js';
@@ -13,7 +13,7 @@ import {WritingCommand} from './writing-command.js';
 
 export abstract class MarkingCommand extends WritingCommand {
   protected async changeMarks(request: ChangeMarksRequest, flags: CommonFlags & WritingFlags): Promise<void> {
-    const {changeMarks} = await import('../actions/index.js');
+    const {changeMarks} = await import('../write/index.js');
     const {console} = this;
     const opened = await this.openSession(flags);
     const target = 'words' in request.selection ? undefined : request.selection.target;

@@ -4,7 +4,7 @@ import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../util/errors.js';
 import {Console} from './console.js';
-import {startWindingDown} from './interrupts.js';
+import {startWindingDown} from './endings.js';
 
 /** The one place where a failure becomes text and an exit code. */
 export function reportError(error: unknown): ExitCode {

@@ -1,5 +1,5 @@
 import {createLogUpdate} from 'log-update';
-import type {MachineProgress} from '../operations/removal/progress.js';
+import type {MachineProgress} from '../write/progress.js';
 import {progressLine} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
 

@@ -1,10 +1,10 @@
 import {isatty} from 'node:tty';
-import type {Session} from '../actions/session.js';
+import type {Session} from '../write/session.js';
 import {EXIT, UserError} from '../util/errors.js';
 import {BaseCommand} from './base-command.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
-import {deferNextInterrupt} from './interrupts.js';
-import {outputProblem} from './lost-output.js';
+import {deferNextInterrupt} from './endings.js';
+import {outputProblem} from './endings.js';
 
 /** What the commands that write have in common: a session, consent, and an orderly stop. */
 export abstract class WritingCommand extends BaseCommand {

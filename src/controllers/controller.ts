@@ -1,17 +1,17 @@
-import type {TypeDecoder} from '../decode/decoder.js';
+import type {TypeDecoder} from '../model/decode/decoder.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Read, ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {VersionRange} from '../util/version.js';
-import type {EditRules} from './common/edits.js';
-import type {MarkRules} from './common/marks.js';
-import type {Prediction} from './common/prediction.js';
-import type {Quorum} from './common/quorum.js';
-import type {Release} from './common/release/detect.js';
-import type {Provider} from './common/release/provider.js';
-import type {ScaleDown} from './common/scale-down.js';
-import type {MachineApi} from './machine-api.js';
+import type {EditRules} from './edit-rules.js';
+import type {MarkRules} from '../model/marks.js';
+import type {Prediction} from './prediction.js';
+import type {Quorum} from './quorum.js';
+import type {Release} from './release/detect.js';
+import type {Provider} from './release/provider.js';
+import type {ScaleDown} from './prediction.js';
+import type {MachineApi} from './machine/api.js';
 
 /** What to fetch for a kind of group. Its Cluster is always read beside it. */
 export interface Reads<G extends Group> {

@@ -15,12 +15,12 @@ import type {Gap, Origin} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {getCommand} from '../model/suggestions.js';
 import {groupBy, remember} from '../util/collections.js';
-import {byName, compareText} from '../util/order.js';
-import {CLUSTER_API} from './common/deletion/api.js';
-import {MarkKeys} from './common/mark-keys.js';
-import {detectRelease, type Release} from './common/release/detect.js';
+import {byName, compareText} from '../util/collections.js';
+import {CLUSTER_API} from './machine/deletion-path.js';
+import {MarkKeys} from '../model/marks.js';
+import {detectRelease, type Release} from './release/detect.js';
 import type {Controller} from './controller.js';
-import {opaqueController, opaqueControlPlane} from './opaque/controller.js';
+import {opaqueController, opaqueControlPlane} from './control-plane/opaque.js';
 import {
   apiOf,
   apiOfObject,
@@ -68,22 +68,22 @@ export function machinesOf(snapshot: Snapshot, group: Group): readonly Machine[]
 /** A Machine's top-level group. */
 export function groupOf(snapshot: Snapshot, machine: Machine): Group | undefined {
   // Controllers select by the label, which need not agree with the spec.
-  const family = familyOf({
+  const clusterKey = clusterKeyOf({
     type: machine.type,
     namespace: machine.namespace,
     clusterName: machine.labels[LABEL.clusterName] ?? machine.clusterName,
   });
-  return snapshot.memo(groupOf, indexByCluster)(family).get(machine.name);
+  return snapshot.memo(groupOf, indexByCluster)(clusterKey).get(machine.name);
 }
 
-/** A group can only have Machines of its own family. */
-export function familyOf(object: Pick<Group, 'type' | 'namespace' | 'clusterName'>): string {
+/** A group can only have Machines of its own clusterKey. */
+export function clusterKeyOf(object: Pick<Group, 'type' | 'namespace' | 'clusterName'>): string {
   const {type, hasClusters} = apiOfObject(object);
   return `${type.apiGroup}/${object.namespace}/${hasClusters ? object.clusterName : ''}`;
 }
 
 function indexByCluster(snapshot: Snapshot): (cluster: string) => ReadonlyMap<string, Group> {
-  const groups = groupBy(topLevelGroups(snapshot), familyOf);
+  const groups = groupBy(topLevelGroups(snapshot), clusterKeyOf);
   const members = new Map<string, Map<string, Group>>();
   const entriesOf = (group: Group): [string, Group][] => machinesOf(snapshot, group).map(({name}) => [name, group]);
   return (cluster) => remember(members, cluster, () => new Map(groups.get(cluster)?.flatMap(entriesOf)));
@@ -112,7 +112,7 @@ export function markKeysOf(snapshot: Snapshot, holder: Group | Machine): MarkKey
 }
 
 /** The modules whose groups the objects show to exist, whether those were read or not. */
-export function controllersInUse(snapshot: Snapshot): ReadonlySet<Controller> {
+function controllersInUse(snapshot: Snapshot): ReadonlySet<Controller> {
   return snapshot.memo(controllersInUse, (snapshot) => {
     const kinds = snapshot.objects.flatMap((object) => [
       object.type,
@@ -167,5 +167,5 @@ export function machinesGap(snapshot: Snapshot): Gap | undefined {
 
 /** All the Machines that share a workload cluster with this group or Machine. */
 export function machinesBeside(snapshot: Snapshot, member: Group | Machine): readonly Machine[] {
-  return snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), familyOf)).get(familyOf(member)) ?? [];
+  return snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), clusterKeyOf)).get(clusterKeyOf(member)) ?? [];
 }

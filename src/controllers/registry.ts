@@ -1,20 +1,20 @@
 import {isSameKind, type ApiKind, type ObjectType} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
-import {isMachineTarget, typesOf, type Target} from '../model/target.js';
-import {CLUSTER_API} from './common/deletion/api.js';
-import type {Provider} from './common/release/provider.js';
+import {isMachineTarget, typesOf, type Target} from '../model/targets.js';
+import {CLUSTER_API} from './machine/deletion-path.js';
+import type {Provider} from './release/provider.js';
 import type {Controller} from './controller.js';
-import {k0sController} from './k0s/controller.js';
-import {k3sController} from './k3s/controller.js';
-import {kubeadmController} from './kubeadm/controller.js';
-import type {MachineApi} from './machine-api.js';
-import {machineDeploymentController} from './machine-deployment/controller.js';
-import {machinePoolController} from './machine-pool/controller.js';
-import {machineSetController} from './machine-set/controller.js';
-import {opaqueController} from './opaque/controller.js';
+import {k0sController} from './control-plane/providers/k0s.js';
+import {k3sController} from './control-plane/providers/k3s.js';
+import {kubeadmController} from './control-plane/kubeadm/controller.js';
+import type {MachineApi} from './machine/api.js';
+import {machineDeploymentController} from './workers/machine-deployment/controller.js';
+import {machinePoolController} from './workers/machine-pool.js';
+import {machineSetController} from './workers/machine-set/controller.js';
+import {opaqueController} from './control-plane/opaque.js';
 import {openShiftControlPlaneController, openShiftSetController} from './openshift/controller.js';
-import {rke2Controller} from './rke2/controller.js';
-import {talosController} from './talos/controller.js';
+import {rke2Controller} from './control-plane/providers/rke2.js';
+import {talosController} from './control-plane/providers/talos.js';
 
 /** Every modelled kind of group, in the order in which a Cluster's groups are listed. */
 export const CONTROLLERS: readonly Controller[] = [

@@ -4,21 +4,21 @@ import {isDeleting} from '../model/objects.js';
 import {idOf, isFinished, type Budget, type Pod} from '../model/workload.js';
 import {countWhere, groupBy, remember} from '../util/collections.js';
 import {counted, listed} from '../util/words.js';
-import {unreplaced} from './replacements.js';
-import type {RoomOutlooks} from './room/outlook.js';
+import {unreplaced} from './pod-replacements.js';
+import type {RoomForecasts} from './room/forecast.js';
 import {
   aboutPod,
-  obstruction,
-  unreadObstruction,
+  blocker,
+  unreadBlocker,
   willBeTimedOut,
   type Departure,
-  type Obstruction,
+  type CaseBlocker,
   type Scenario,
   type Strength,
 } from './scenario.js';
 
-export interface BudgetOutlook {
-  readonly obstructions: Obstruction[];
+export interface BudgetForecast {
+  readonly blockers: CaseBlocker[];
   isSerialised: boolean;
   hasStaleBudget: boolean;
   /** The Pods whose first eviction may be refused, and those among them whose eviction never succeeds. */
@@ -39,20 +39,20 @@ interface Demand {
   readonly dying: Eviction[];
 }
 
-export function budgetOutlooks(scenario: Scenario, room: RoomOutlooks): Map<Departure, BudgetOutlook> {
+export function forecastBudgets(scenario: Scenario, room: RoomForecasts): Map<Departure, BudgetForecast> {
   const {index, departures} = scenario;
-  const outlooks = new Map<Departure, BudgetOutlook>();
-  const outlookOf = (departure: Departure): BudgetOutlook =>
-    remember(outlooks, departure, () => ({
-      obstructions: [],
+  const forecasts = new Map<Departure, BudgetForecast>();
+  const forecastOf = (departure: Departure): BudgetForecast =>
+    remember(forecasts, departure, () => ({
+      blockers: [],
       isSerialised: false,
       hasStaleBudget: false,
       delayed: new Set(),
       stuck: new Set(),
     }));
-  const report = (departure: Departure, pods: readonly Pod[], found: Obstruction | undefined): void => {
-    const {obstructions, delayed, stuck} = outlookOf(departure);
-    if (found) obstructions.push(found);
+  const report = (departure: Departure, pods: readonly Pod[], found: CaseBlocker | undefined): void => {
+    const {blockers, delayed, stuck} = forecastOf(departure);
+    if (found) blockers.push(found);
     for (const pod of pods) delayed.add(pod);
     if (found?.strength === 'for-ever') for (const pod of pods) if (!mayLeaveAnyway(departure, pod)) stuck.add(pod);
   };
@@ -63,7 +63,7 @@ export function budgetOutlooks(scenario: Scenario, room: RoomOutlooks): Map<Depa
       .filter(({pod, action}) => departure.isDrained && action === 'evict' && isGuarded(pod))
       .map(({pod}) => pod);
     const gap = index.workload.gaps.poddisruptionbudgets;
-    if (gap && guarded.length > 0) report(departure, guarded, unreadObstruction('the disruption budgets', gap));
+    if (gap && guarded.length > 0) report(departure, guarded, unreadBlocker('the disruption budgets', gap));
     for (const {pod, action} of departure.handlings) {
       if (isFinished(pod) || isDeleting(pod)) continue;
       const budgets = index.budgetsOf(pod);
@@ -76,7 +76,7 @@ export function budgetOutlooks(scenario: Scenario, room: RoomOutlooks): Map<Depa
         else if (!isGuarded(pod) || (budgets.length === 1 && isFreeToGo(pod, budget)))
           demand.unpaid.push({pod, departure});
         else if (budgets.length === 1) demand.charged.push({pod, departure});
-        else if (departure.course.drainTimeLeft) demand.dying.push({pod, departure});
+        else if (departure.deletionPath.drainTimeLeft) demand.dying.push({pod, departure});
       }
     }
   }
@@ -91,12 +91,12 @@ export function budgetOutlooks(scenario: Scenario, room: RoomOutlooks): Map<Depa
       const pods = evictions.map(({pod}) => pod);
       const ruling = judge(budget, demand, departure, pods, {...losses, own: unreplaced(pods, scenario, room).least});
       if (ruling === 'at-once') continue;
-      outlookOf(departure).hasStaleBudget ||= budget.isStale;
-      outlookOf(departure).isSerialised ||= budget.allowed > 0;
+      forecastOf(departure).hasStaleBudget ||= budget.isStale;
+      forecastOf(departure).isSerialised ||= budget.allowed > 0;
       report(departure, pods, ruling === 'serialised' ? undefined : ruling);
     }
   }
-  return outlooks;
+  return forecasts;
 }
 
 /** Budgets do not apply to a Pod that is finished, Pending or terminating. */
@@ -112,9 +112,9 @@ function mayLeaveAnyway(departure: Departure, pod: Pod): boolean {
   return pod.canFinish || willBeTimedOut(departure, pod);
 }
 
-function severalBudgets(departure: Departure, pod: Pod, budgets: readonly Budget[]): Obstruction {
+function severalBudgets(departure: Departure, pod: Pod, budgets: readonly Budget[]): CaseBlocker {
   const message = `Pod ${idOf(pod)} is selected by the disruption budgets ${listed(budgets)}, and Kubernetes evicts no Pod that has more than one.`;
-  return obstruction(
+  return blocker(
     'several-budgets',
     mayLeaveAnyway(departure, pod) ? 'for-now' : 'for-ever',
     message,
@@ -129,10 +129,10 @@ function judge(
   departure: Departure,
   pods: readonly Pod[],
   losses: {readonly least: number; readonly most: number; readonly own: number},
-): Obstruction | 'at-once' | 'serialised' {
+): CaseBlocker | 'at-once' | 'serialised' {
   const {allowed, currentHealthy, desiredHealthy, expectedPods, namespace, name} = budget;
-  const found = (strength: Strength, problem: string): Obstruction =>
-    obstruction(
+  const found = (strength: Strength, problem: string): CaseBlocker =>
+    blocker(
       'budget',
       strength,
       `The disruption budget ${idOf(budget)} ${strength === 'maybe' ? 'may keep' : 'keeps'} ${listed(pods.map(idOf))} from being evicted: ${problem}.`,
@@ -168,7 +168,7 @@ function judge(
   // Pods that another Machine's timeout kills unevicted use up the allowance too.
   const sureSpare =
     spare -
-    countWhere(elsewhere(charged), (one) => one.departure.course.drainTimeLeft !== undefined && one.pod.isReady);
+    countWhere(elsewhere(charged), (one) => one.departure.deletionPath.drainTimeLeft !== undefined && one.pod.isReady);
   const isOneReplicaSet = charged.every(
     ({pod}) => pod.controller?.kind === 'ReplicaSet' && pod.controller === pods[0]?.controller && pod.isReady,
   );

@@ -1,15 +1,14 @@
-import type {Victims} from '../advice/victims.js';
 import {machinesBeside} from '../controllers/groups.js';
 import {apiOfObject} from '../controllers/registry.js';
+import type {Victims} from '../model/fates.js';
 import {type Group, isDeleting, type Machine} from '../model/objects.js';
 import type {Gap} from '../model/reading.js';
-import type {DrainWorld} from '../model/workload.js';
+import type {DrainWorld, WorkloadNode} from '../model/workload.js';
 import {append, uniqueBy} from '../util/collections.js';
+import {forecastCase} from './cases.js';
 import {deletionContext} from './holds.js';
-import {prospectsOf} from './prospects.js';
 import type {Forecast} from './types.js';
-import {commonGround, type Prospect, toForecast, withoutCompany} from './verdict.js';
-import {whyNotTheCluster, wrongCluster} from './verify.js';
+import {type CaseForecast, mergeCases, toForecast, withoutCompany} from './verdict.js';
 import {WorkloadIndex} from './workload-index.js';
 
 /** Machines that go together. Those that are already being deleted are added to them. */
@@ -63,22 +62,50 @@ export class Forecaster {
         : isOneOfPossible
           ? each
           : [[], ...each, ...(possible.length > 1 ? [possible] : [])];
-    const prospects = new Map<Machine, Prospect[]>();
-    for (const courseOf of apiOfObject(sample).courses(sample, deletionContext(snapshot))) {
+    const caseForecasts = new Map<Machine, CaseForecast[]>();
+    for (const deletionPathOf of apiOfObject(sample).deletionPaths(sample, deletionContext(snapshot))) {
       for (const others of cases) {
-        for (const [machine, prospect] of prospectsOf([...certain, ...others], {
+        for (const [machine, caseForecast] of forecastCase([...certain, ...others], {
           snapshot,
           index: this.index,
-          courseOf,
+          deletionPathOf,
           getsSuccessors,
         }))
-          append(prospects, machine, isTooMany ? withoutCompany(prospect) : prospect);
+          append(caseForecasts, machine, isTooMany ? withoutCompany(caseForecast) : caseForecast);
       }
     }
     return new Map(
-      [...prospects].flatMap(([{uid}, [first, ...others]]) =>
-        first ? [[uid, toForecast(commonGround([first, ...others]))] as const] : [],
+      [...caseForecasts].flatMap(([{uid}, [first, ...others]]) =>
+        first ? [[uid, toForecast(mergeCases([first, ...others]))] as const] : [],
       ),
     );
   }
 }
+
+/** The wrong cluster would look like an empty drain. Names alone repeat between clusters, so more has to agree. */
+export function whyNotTheCluster(
+  machines: readonly Machine[],
+  nodes: ReadonlyMap<string, WorkloadNode>,
+): string | undefined {
+  let hasFullMatch = false;
+  for (const machine of machines) {
+    const node = nodes.get(machine.node ?? '');
+    if (!node) continue;
+    const expected = Object.entries(apiOfObject(machine).nodeAnnotations(machine));
+    const pairs = [
+      [node.providerID, machine.providerID],
+      ...expected.map(([key, value]) => [node.annotations[key], value]),
+    ];
+    if (pairs.some(([found, wanted]) => found !== undefined && wanted !== undefined && found !== wanted))
+      return `its Node ${node.name} does not belong to Machine ${machine.name}`;
+    hasFullMatch ||= pairs.every(([found, wanted]) => found === wanted);
+  }
+  return hasFullMatch ? undefined : "none of its Nodes belongs to one of this Cluster's Machines";
+}
+
+export function wrongCluster(source: string, problem: string): Gap {
+  return {cause: `${source} is not this Cluster's workload cluster, as ${problem}`, remedy: NAME_THE_WORKLOAD};
+}
+
+export const NAME_THE_WORKLOAD =
+  'Name the workload cluster with --workload-context, --workload-kubeconfig or --workload-file.';

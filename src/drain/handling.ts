@@ -1,13 +1,13 @@
 /** What a drain does with each Pod of a Node. Upstream: `GetPodsForEviction` and its filters. */
 
-import type {DrainRules} from '../controllers/machine-api.js';
+import type {DrainRules} from '../controllers/machine/api.js';
 import {LABEL} from '../model/keys.js';
 import type {Machine} from '../model/objects.js';
 import {isEmptySelector, selects} from '../model/selector.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {DRAIN_RULE, type DrainRule, idOf, isFinished, type Pod, type WorkloadNode} from '../model/workload.js';
-import {byName, compareText} from '../util/order.js';
-import {type Departure, type Handling, type Obstruction, unreadObstruction} from './scenario.js';
+import {byName, compareText} from '../util/collections.js';
+import {type Departure, type Handling, type CaseBlocker, unreadBlocker} from './scenario.js';
 import type {WorkloadIndex} from './workload-index.js';
 
 const SKIP = {action: 'skip', order: 0} as const;
@@ -25,7 +25,7 @@ export function drainRulesFor(snapshot: Snapshot, machine: Machine, {isOwnDrain}
   return isOwnDrain ? snapshot.all(DRAIN_RULE).filter(applies).sort(byName) : [];
 }
 
-export function isOfDaemonSet(pod: Pod): boolean {
+function isOfDaemonSet(pod: Pod): boolean {
   return pod.controller?.kind === 'DaemonSet' && !isFinished(pod);
 }
 
@@ -69,16 +69,16 @@ export function handlingDoubts(
   {handlings}: Departure,
   {workload: {gaps}}: WorkloadIndex,
   drainRules: readonly DrainRule[],
-): Obstruction[] {
+): CaseBlocker[] {
   const selectsNamespaces = drainRules.some(({pods}) =>
     pods.some(({namespaceSelector}) => !isEmptySelector(namespaceSelector)),
   );
   return [
     ...(gaps.daemonsets && handlings.some(({pod}) => isOfDaemonSet(pod))
-      ? [unreadObstruction("which DaemonSets' Pods are skipped", gaps.daemonsets)]
+      ? [unreadBlocker("which DaemonSets' Pods are skipped", gaps.daemonsets)]
       : []),
     ...(gaps.namespaces && selectsNamespaces && handlings.length > 0
-      ? [unreadObstruction('which drain rules match', gaps.namespaces)]
+      ? [unreadBlocker('which drain rules match', gaps.namespaces)]
       : []),
   ];
 }

@@ -1,4 +1,4 @@
-import type {DeletionContext, Hold, Stage} from '../controllers/machine-api.js';
+import type {DeletionContext, Hold, Stage} from '../controllers/machine/api.js';
 import {apiOfObject, CONTROLLERS} from '../controllers/registry.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';

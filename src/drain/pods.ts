@@ -4,24 +4,24 @@ import {NODE} from '../model/kinds.js';
 import {isDeleting} from '../model/objects.js';
 import {idOf, isFinished, type Pod} from '../model/workload.js';
 import {age} from '../util/words.js';
-import {replacementOf} from './replacements.js';
+import {replacementOf} from './pod-replacements.js';
 import {toleratesCordon} from './room/constraints.js';
-import type {RoomOutlooks} from './room/outlook.js';
+import type {RoomForecasts} from './room/forecast.js';
 import {
   aboutPod,
   isUnreachable,
-  obstruction,
+  blocker,
   willBeTimedOut,
   type Departure,
   type Handling,
-  type Obstruction,
+  type CaseBlocker,
   type Scenario,
   type Strength,
 } from './scenario.js';
 
 const LONG = 5 * 60_000;
 
-export function podObstructions(departure: Departure, scenario: Scenario, room: RoomOutlooks): Obstruction[] {
+export function podBlockers(departure: Departure, scenario: Scenario, room: RoomForecasts): CaseBlocker[] {
   const drained = departure.handlings.filter(({action}) => action !== 'skip');
   const unfinished = drained.map(({pod}) => pod).filter((pod) => !isFinished(pod));
   const {node} = departure;
@@ -29,7 +29,7 @@ export function podObstructions(departure: Departure, scenario: Scenario, room: 
   return [
     ...drained.flatMap((handling) => staying(handling, departure, scenario) ?? []),
     ...(node?.ready === 'False' && unfinished.length > 0
-      ? [obstruction('pod-stays', 'maybe', deadKubelet, {kind: NODE.kind, name: node.name, pods: unfinished})]
+      ? [blocker('pod-stays', 'maybe', deadKubelet, {kind: NODE.kind, name: node.name, pods: unfinished})]
       : []),
     ...scenario.departures.flatMap((origin) =>
       origin.handlings.flatMap(({pod, action}) =>
@@ -39,15 +39,15 @@ export function podObstructions(departure: Departure, scenario: Scenario, room: 
   ];
 }
 
-function staying({pod, action}: Handling, departure: Departure, {index, now}: Scenario): Obstruction | undefined {
+function staying({pod, action}: Handling, departure: Departure, {index, now}: Scenario): CaseBlocker | undefined {
   const name = `Pod ${idOf(pod)}`;
-  const stays = (strength: Strength, message: string): Obstruction =>
-    obstruction('pod-stays', strength, message, aboutPod(pod));
+  const stays = (strength: Strength, message: string): CaseBlocker =>
+    blocker('pod-stays', strength, message, aboutPod(pod));
   if (action === 'wait' && !isDeleting(pod)) {
     const isOfJob = pod.controller?.kind === 'Job';
     const isCleanedUp = isOfJob && (index.ownerOf(pod)?.isCleanedUp ?? true);
     const message = `The drain waits until ${name} has been deleted. Finishing is not enough${isCleanedUp ? ', but its Job is cleaned up afterwards' : ''}.`;
-    return obstruction(
+    return blocker(
       'wait-completed',
       isCleanedUp || willBeTimedOut(departure, pod) ? 'for-now' : 'for-ever',
       message,
@@ -77,21 +77,21 @@ function returning(
   origin: Departure,
   target: Departure,
   scenario: Scenario,
-  room: RoomOutlooks,
-): Obstruction | undefined {
-  const outlook = room.get(pod);
-  if (!outlook || !target.node) return undefined;
+  room: RoomForecasts,
+): CaseBlocker | undefined {
+  const forecast = room.get(pod);
+  if (!forecast || !target.node) return undefined;
   const isPinned = scenario.index.ownerOf(pod)?.pinnedTo === target.node.name;
-  if (!isPinned && !(toleratesCordon(pod.needs) && outlook.replicas.admitsOn(target.node))) return undefined;
+  if (!isPinned && !(toleratesCordon(pod.needs) && forecast.replicas.admitsOn(target.node))) return undefined;
   const isOnlyRefuge = scenario.departures.every(
-    (other) => other === target || !other.node || !outlook.replicas.admitsOn(other.node),
+    (other) => other === target || !other.node || !forecast.replicas.admitsOn(other.node),
   );
-  const isForced = isPinned || (outlook.fit === 'no-room' && isOnlyRefuge);
+  const isForced = isPinned || (forecast.fit === 'no-room' && isOnlyRefuge);
   const isSure =
     isForced && origin === target && target.node.ready === 'True' && replacementOf(pod, scenario, room) === 'comes';
   const cause = isPinned
     ? 'its template names that Node'
     : `it tolerates the cordon${isForced ? ' and has no room elsewhere' : ''}`;
   const message = `The replacement for Pod ${idOf(pod)} ${isSure ? 'lands' : 'may land'} on Node ${target.node.name} and ${isSure ? 'is' : 'be'} evicted again and again, because ${cause}.`;
-  return obstruction('pod-returns', isSure ? (isPinned ? 'for-ever' : 'for-now') : 'maybe', message, aboutPod(pod));
+  return blocker('pod-returns', isSure ? (isPinned ? 'for-ever' : 'for-now') : 'maybe', message, aboutPod(pod));
 }

@@ -1,6 +1,6 @@
 /** What the parts of a forecast share about one set of Machines that go. */
 
-import type {Course} from '../controllers/machine-api.js';
+import type {DeletionPath} from '../controllers/machine/api.js';
 import type {Identity, Machine} from '../model/objects.js';
 import type {Gap} from '../model/reading.js';
 import {idOf, type Pod, type WorkloadNode} from '../model/workload.js';
@@ -17,7 +17,7 @@ export interface Handling {
 
 export interface Departure {
   readonly machine: Machine;
-  readonly course: Course;
+  readonly deletionPath: DeletionPath;
   /** Undefined if it has none, or that is gone. */
   readonly node: WorkloadNode | undefined;
   readonly handlings: readonly Handling[];
@@ -37,7 +37,7 @@ export interface Scenario {
 /** `for-ever` needs someone to change an object. `for-now` can end by itself. `maybe` need not happen at all. */
 export type Strength = 'for-ever' | 'for-now' | 'maybe';
 
-export interface Obstruction extends Omit<Blocker, 'sure'> {
+export interface CaseBlocker extends Omit<Blocker, 'sure'> {
   readonly strength: Strength;
   /** At least one of these Machines is surely blocked by it. */
   readonly among?: readonly string[] | undefined;
@@ -50,12 +50,12 @@ interface Subject {
   readonly pods?: readonly Identity[];
 }
 
-export function obstruction(
+export function blocker(
   code: BlockerCode,
   strength: Strength,
   message: string,
   {kind, namespace, name, pods = []}: Subject = {},
-): Obstruction {
+): CaseBlocker {
   return {
     code,
     strength,
@@ -71,8 +71,8 @@ export function aboutPod(pod: Pod): Subject {
   return {kind: 'Pod', namespace: pod.namespace, name: pod.name, pods: [pod]};
 }
 
-export function unreadObstruction(what: string, {cause, remedy}: Gap): Obstruction {
-  return obstruction('not-checked', 'maybe', `Could not check ${what}: ${cause}. ${remedy}`);
+export function unreadBlocker(what: string, {cause, remedy}: Gap): CaseBlocker {
+  return blocker('not-checked', 'maybe', `Could not check ${what}: ${cause}. ${remedy}`);
 }
 
 export function isUnreachable({node}: Departure): boolean {

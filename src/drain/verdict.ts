@@ -1,25 +1,25 @@
-import type {Course} from '../controllers/machine-api.js';
+import type {DeletionPath} from '../controllers/machine/api.js';
 import {groupBy, uniqueBy} from '../util/collections.js';
-import {obstruction, type Obstruction, type Strength} from './scenario.js';
+import {blocker, type CaseBlocker, type Strength} from './scenario.js';
 import type {BlockerCode, Forecast} from './types.js';
 
 const IN_DRAIN: readonly BlockerCode[] = ['budget', 'several-budgets', 'wait-completed', 'pod-stays', 'pod-returns'];
 
 /** What is known of one Machine's deletion, before it is summed up. */
-export interface Prospect extends Pick<Forecast, 'serialised' | 'pods' | 'lostVolumes'> {
-  readonly course: Course;
+export interface CaseForecast extends Pick<Forecast, 'serialised' | 'pods' | 'lostVolumes'> {
+  readonly deletionPath: DeletionPath;
   /** Undefined if a drain takes place. */
   readonly skippedBecause: string | undefined;
-  readonly obstructions: readonly Obstruction[];
+  readonly blockers: readonly CaseBlocker[];
 }
 
-export function toForecast({course, obstructions, skippedBecause, serialised, pods, lostVolumes}: Prospect): Forecast {
-  const {drainTimeLeft, volumeTimeLeft} = course;
-  const isTimed = ({code}: Obstruction): boolean =>
+export function toForecast({deletionPath, blockers, skippedBecause, serialised, pods, lostVolumes}: CaseForecast): Forecast {
+  const {drainTimeLeft, volumeTimeLeft} = deletionPath;
+  const isTimed = ({code}: CaseBlocker): boolean =>
     code === 'volume' ? volumeTimeLeft !== undefined : IN_DRAIN.includes(code) && drainTimeLeft !== undefined;
-  const isSure = ({strength}: Obstruction): boolean => strength !== 'maybe';
-  const untimed = obstructions.filter((one) => !isTimed(one));
-  const deciding = untimed.length > 0 ? untimed : obstructions;
+  const isSure = ({strength}: CaseBlocker): boolean => strength !== 'maybe';
+  const untimed = blockers.filter((one) => !isTimed(one));
+  const deciding = untimed.length > 0 ? untimed : blockers;
   const verdict = deciding.some(isSure)
     ? 'blocked'
     : deciding.length > 0
@@ -35,14 +35,14 @@ export function toForecast({course, obstructions, skippedBecause, serialised, po
         : 'for-now';
   const timeout =
     (skippedBecause ? 0 : (drainTimeLeft ?? 0)) +
-    (obstructions.some(({code}) => code === 'volume') ? (volumeTimeLeft ?? 0) : 0);
+    (blockers.some(({code}) => code === 'volume') ? (volumeTimeLeft ?? 0) : 0);
   return {
     verdict,
     lasting: verdict === 'blocked' ? lasting : null,
     timeoutSeconds: untimed.length === 0 && timeout > 0 ? Math.ceil(timeout / 1000) : null,
     serialised,
-    blockedAmong: verdict === 'uncertain' ? (obstructions.find(({among}) => among)?.among ?? []) : [],
-    blockers: obstructions.map((one) => {
+    blockedAmong: verdict === 'uncertain' ? (blockers.find(({among}) => among)?.among ?? []) : [],
+    blockers: blockers.map((one) => {
       const {code, kind, namespace, name, pods, message} = one;
       return {code, sure: isSure(one), kind, namespace, name, pods, message};
     }),
@@ -53,14 +53,14 @@ export function toForecast({course, obstructions, skippedBecause, serialised, po
 }
 
 /** Only what holds in every one of these cases stays sure. They differ in who else goes, or in the release. */
-export function commonGround([first, ...others]: readonly [Prospect, ...Prospect[]]): Prospect {
+export function mergeCases([first, ...others]: readonly [CaseForecast, ...CaseForecast[]]): CaseForecast {
   if (others.length === 0) return first;
   const all = [first, ...others];
-  const keyOf = ({code, namespace, name}: Obstruction): string => `${code} ${namespace ?? ''}/${name ?? ''}`;
+  const keyOf = ({code, namespace, name}: CaseBlocker): string => `${code} ${namespace ?? ''}/${name ?? ''}`;
   const strengths: readonly Strength[] = ['maybe', 'for-now', 'for-ever'];
-  const obstructions = [
+  const blockers = [
     ...groupBy(
-      all.flatMap((one) => uniqueBy(one.obstructions, keyOf)),
+      all.flatMap((one) => uniqueBy(one.blockers, keyOf)),
       keyOf,
     ).values(),
   ].flatMap((cases) => {
@@ -71,7 +71,7 @@ export function commonGround([first, ...others]: readonly [Prospect, ...Prospect
     return weakest.map((one) => (isAlways ? {...one, among} : inDoubt(one)));
   });
   const agreeOnCourse = all.every(({skippedBecause}) => !skippedBecause === !first.skippedBecause);
-  const disagreement = obstruction(
+  const disagreement = blocker(
     'not-checked',
     'maybe',
     'Whether its Node is drained depends on the release of Cluster API. State that with --capi-version.',
@@ -79,13 +79,13 @@ export function commonGround([first, ...others]: readonly [Prospect, ...Prospect
   return {
     ...first,
     // A timeout that only some releases have cannot be relied on.
-    course: {
-      ...first.course,
-      volumeTimeLeft: all.every(({course}) => course.volumeTimeLeft !== undefined)
-        ? first.course.volumeTimeLeft
+    deletionPath: {
+      ...first.deletionPath,
+      volumeTimeLeft: all.every(({deletionPath}) => deletionPath.volumeTimeLeft !== undefined)
+        ? first.deletionPath.volumeTimeLeft
         : undefined,
     },
-    obstructions: agreeOnCourse ? obstructions : [...obstructions, disagreement],
+    blockers: agreeOnCourse ? blockers : [...blockers, disagreement],
     serialised: all.some(({serialised}) => serialised),
     lostVolumes: first.lostVolumes.filter((name) => others.every(({lostVolumes}) => lostVolumes.includes(name))),
     pods: first.pods.map((pod, index) => ({
@@ -96,7 +96,7 @@ export function commonGround([first, ...others]: readonly [Prospect, ...Prospect
   };
 }
 
-function inDoubt(one: Obstruction): Obstruction {
+function inDoubt(one: CaseBlocker): CaseBlocker {
   const message =
     one.code === 'not-checked'
       ? one.message
@@ -104,14 +104,14 @@ function inDoubt(one: Obstruction): Obstruction {
   return {...one, strength: 'maybe', among: undefined, message};
 }
 
-/** What is left of a prospect if fewer Machines may go than it supposed. */
-export function withoutCompany(prospect: Prospect): Prospect {
+/** What is left of a forecast if fewer Machines may go than it supposed. */
+export function withoutCompany(caseForecast: CaseForecast): CaseForecast {
   return {
-    ...prospect,
-    obstructions: prospect.obstructions.map((one) =>
+    ...caseForecast,
+    blockers: caseForecast.blockers.map((one) =>
       one.code === 'budget' || one.code === 'pod-returns' ? inDoubt(one) : one,
     ),
-    pods: prospect.pods.map((pod) => ({
+    pods: caseForecast.pods.map((pod) => ({
       ...pod,
       fit: pod.fit === 'no-room' ? 'unsure' : pod.fit,
       loses: pod.loses.filter((thing) => thing !== 'persistent-volume'),

@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
 import * as v from 'valibot';
-import type {RawObject} from '../decode/decoder.js';
+import type {RawObject} from '../model/decode/decoder.js';
 import type {Filter} from '../model/reads.js';
 import {getCommand} from '../model/suggestions.js';
 import {UserError} from '../util/errors.js';

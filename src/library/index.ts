@@ -1,10 +1,10 @@
 /** The package's public interface. Everything that is exported here is a promise to its users. */
 
-import {planOverDump} from '../change/over-dump.js';
+import {planOverDump} from '../diff/over-dump.js';
 import {Forecaster} from '../drain/forecaster.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {UserFlags} from '../model/suggestions.js';
-import type {Target} from '../model/target.js';
+import type {Target} from '../model/targets.js';
 import {
   type ChangeListDocument,
   changeListDocument,
@@ -15,8 +15,8 @@ import {withCommand} from '../output/suggestions.js';
 import {planGroups} from '../plan/explain.js';
 import {afterJobs, forecastJobs} from '../plan/forecast.js';
 import type {PlanList} from '../plan/plan.js';
-import {type Found, snapshotOf} from '../snapshot/from-objects.js';
-import {workloadOf} from '../snapshot/workload.js';
+import {type Found, snapshotOf} from '../read/objects/snapshot-of.js';
+import {workloadOf} from '../read/objects/workload-of.js';
 import {
   changeInputOf,
   type CommonOptions,

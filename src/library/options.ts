@@ -1,12 +1,12 @@
-import {applyMode} from '../change/merge.js';
-import type {ChangeInput} from '../change/over-dump.js';
+import {applyMode} from '../diff/merge.js';
+import type {ChangeInput} from '../diff/over-dump.js';
 import type {Terms} from '../model/reading.js';
 import type {UserFlags} from '../model/suggestions.js';
 import type {ExplainRequest} from '../plan/explain.js';
 import {parsePolicy, toCount, toInstant, toRelease} from '../plan/options.js';
 import {parseTarget} from '../plan/targets/parse.js';
-import type {Found} from '../snapshot/from-objects.js';
-import {unpack} from '../snapshot/unpack.js';
+import type {Found} from '../read/objects/snapshot-of.js';
+import {unpack} from '../read/objects/unpack.js';
 import {UsageError} from '../util/errors.js';
 
 /** A Kubernetes object or List, as the API server returns it. */

@@ -1,3 +1,5 @@
+import type {Machine} from './objects.js';
+import {listed} from '../util/words.js';
 /** In the order in which Machines leave. */
 export const FATES = ['deleting', 'delete', 'maybe', 'later', 'keep'] as const;
 
@@ -34,4 +36,23 @@ export function withFate<Item extends {readonly fate: Fate}>(
   ...fates: readonly Fate[]
 ): Item[] {
   return items.filter(({fate}) => fates.includes(fate));
+}
+
+
+/** Who would go: for certain, and perhaps. */
+export interface Victims<Item = Machine> {
+  readonly sure: readonly Item[];
+  readonly possible: readonly Item[];
+}
+
+/** Empty if there are none. */
+export function describeVictims({sure, possible}: Victims<string | {readonly name: string}>): string {
+  return [
+    ...(sure.length > 0 ? [`${listed(sure)} would go`] : []),
+    ...(possible.length > 0 ? [`${listed(possible, 'or')} might go`] : []),
+  ].join(', and ');
+}
+
+export function allOf({sure, possible}: Victims): Machine[] {
+  return [...sure, ...possible];
 }

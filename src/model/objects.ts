@@ -1,7 +1,6 @@
 /** The objects that every controller deals with, reduced to what decides a scale-down. Times are epoch ms. */
+import {byName} from '../util/collections.js';
 import type {StringMap} from '../util/json.js';
-import {byName} from '../util/order.js';
-import type {Condition, HasConditions} from './conditions.js';
 import {type ApiKind, coreType, type ObjectType} from './kinds.js';
 
 export const POLICIES = ['Random', 'Newest', 'Oldest'] as const;
@@ -186,4 +185,25 @@ export function oldestFirst(a: Metadata, b: Metadata): number {
 
 export function uidsOf(objects: readonly Pick<Metadata, 'uid'>[]): Set<string> {
   return new Set(objects.map(({uid}) => uid));
+}
+
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly reason: string | undefined;
+  /** These two are kept only where a finding quotes them. */
+  readonly message: string | undefined;
+  readonly since: number | undefined;
+}
+
+/** From v1.9 objects carry two lists that can disagree. The release decides which one counts. */
+export type ConditionStyle = 'oldStyle' | 'newStyle';
+export type ByStyle<Value> = Readonly<Record<ConditionStyle, Value>>;
+
+export interface HasConditions {
+  readonly conditions: ByStyle<readonly Condition[]>;
+}
+
+export function conditionOf({conditions}: HasConditions, style: ConditionStyle, type: string): Condition | undefined {
+  return conditions[style].find((condition) => condition.type === type);
 }

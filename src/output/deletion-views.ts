@@ -1,7 +1,7 @@
 import {describeForecast} from '../drain/words.js';
 import {describeRecord} from '../model/records.js';
 import {age} from '../util/words.js';
-import {serialised} from './documents.js';
+import {serialised} from './safe-text.js';
 import type {DeletionListDocument, ListedDeletion} from './documents/listings.js';
 import {podTable, workloadText} from './drain-view.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';

@@ -1,6 +1,6 @@
 /** A comment for a pull request: the verdict first, and the details folded. */
 
-import type {ChangeList, ChangePlan} from '../change/change-plan.js';
+import type {ChangeList, ChangePlan} from '../diff/change-plan.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';

@@ -1,7 +1,7 @@
-import type {ChangeList} from '../change/change-plan.js';
+import type {ChangeList} from '../diff/change-plan.js';
 import {diffMarkdown} from './diff-markdown.js';
 import {changeRows, changeSummary, findingsWorthReading, groupNamer} from './diff-words.js';
-import {serialised} from './documents.js';
+import {serialised} from './safe-text.js';
 import {changeListDocument, groupName} from './documents/plans.js';
 import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';

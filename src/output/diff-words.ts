@@ -1,7 +1,7 @@
 /** The phrases about a change that the table and the Markdown share. */
 
-import {type Cause, type ChangeList, type ChangePlan, reachOfChange} from '../change/change-plan.js';
-import {describeEdited} from '../model/edits.js';
+import {type Cause, type ChangeList, type ChangePlan, reachOfChange} from '../diff/change-plan.js';
+import {describeEdited} from '../model/manifest-change.js';
 import {withFate} from '../model/fates.js';
 import type {Finding, FindingCode} from '../model/findings.js';
 import {totalLoss} from '../plan/gates.js';

@@ -1,10 +1,10 @@
-import {machinesWith} from '../controllers/common/prediction.js';
+import {machinesWith} from '../controllers/prediction.js';
 import {withFate} from '../model/fates.js';
 import {targetName} from '../model/kinds.js';
 import {MACHINE} from '../model/objects.js';
 import type {Plan, PlanList} from '../plan/plan.js';
 import {listed} from '../util/words.js';
-import {serialised} from './documents.js';
+import {serialised} from './safe-text.js';
 import {planListDocument} from './documents/plans.js';
 import {groupView, rankingTable} from './group-view.js';
 import {overviewTable} from './overview.js';

@@ -1,13 +1,13 @@
-import type {WriteResult} from '../actions/runner.js';
-import type {MarkOutcome} from '../actions/write-mark.js';
-import {describeMark} from '../controllers/common/mark-details.js';
+import type {WriteResult} from '../write/runner.js';
+import type {MarkOutcome} from '../write/mark/steps/write-marks.js';
+import {describeMark} from '../model/mark-details.js';
 import type {Finding} from '../model/findings.js';
 import {isKnownMarkKey} from '../model/keys.js';
 import {NOTE} from '../model/replace-note.js';
 import type {DryRun, UserFlags} from '../model/suggestions.js';
 import {age, counted, inNamespaces, listed} from '../util/words.js';
 import type {WritePlan} from '../write/write-plan.js';
-import {serialised} from './documents.js';
+import {serialised} from './safe-text.js';
 import type {ListedMark, MarkListDocument} from './documents/listings.js';
 import {failureOf, markResultDocument} from './documents/results.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';

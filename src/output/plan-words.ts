@@ -89,14 +89,14 @@ export function stepsText({steps}: Plan): string {
 export function standingText(plan: Plan, machine: PlannedMachine, called: string = machine.name): string {
   const {machines} = plan;
   const ahead = machines.slice(0, machine.rank - 1).map(nameWithReason);
-  const prospect = {
+  const outcome = {
     deleting: 'is already being deleted',
     delete: 'would be deleted',
     maybe: 'might be deleted',
     later: `stays for now, but ${plan.state.isDoomed ? 'goes with its whole group' : 'the rollout will replace it'}`,
     keep: 'stays',
   }[machine.fate];
-  const place = `${called} ranks ${machine.rank} of ${machines.length} and ${prospect}.`;
+  const place = `${called} ranks ${machine.rank} of ${machines.length} and ${outcome}.`;
   return ahead.length > 0 ? `${place} Ahead of it: ${listed(ahead)}.` : place;
 }
 

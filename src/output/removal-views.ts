@@ -1,10 +1,10 @@
-import type {WriteResult} from '../actions/runner.js';
+import type {WriteResult} from '../write/runner.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import {type Finding, needsAttention} from '../model/findings.js';
 import {qualifiedName, targetName} from '../model/kinds.js';
-import type {MachineProgress} from '../operations/removal/progress.js';
-import type {Replacement} from '../operations/replacement/replacement.js';
+import type {MachineProgress} from '../write/progress.js';
+import type {Replacement} from '../write/replace/replacement.js';
 import {pointerTo} from '../owners/count-field.js';
 import {labelValue, type Plan} from '../plan/plan.js';
 import {counted, inNamespaces, listed} from '../util/words.js';

@@ -1,3 +1,5 @@
+import {dump} from 'js-yaml';
+
 /** Control characters, line separators and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const UNSAFE_IN_DOCUMENTS = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -11,11 +13,18 @@ export function safe(text: string): string {
   return text.replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character));
 }
 
-export function hasUnsafe(text: string): boolean {
+function hasUnsafe(text: string): boolean {
   return text.search(UNSAFE_IN_DOCUMENTS) >= 0;
 }
 
 /** For JSON and double-quoted YAML, where an escape means the same as the character. */
-export function escapeInDocument(document: string): string {
+function escapeInDocument(document: string): string {
   return document.replace(UNSAFE_IN_DOCUMENTS, unicodeEscape);
+}
+
+export function serialised(value: unknown, format: 'json' | 'yaml'): string {
+  if (format === 'json') return escapeInDocument(JSON.stringify(value, null, 2));
+  const options = {noRefs: true, lineWidth: -1, quotingType: '"'} as const;
+  const plain = dump(value, options);
+  return (hasUnsafe(plain) ? escapeInDocument(dump(value, {...options, forceQuotes: true})) : plain).trimEnd();
 }

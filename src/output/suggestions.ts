@@ -14,10 +14,10 @@ import {
   type Suggestion,
   type UserFlags,
 } from '../model/suggestions.js';
-import {planRemove} from '../operations/removal/removal-plan.js';
-import {assignmentOfNamed} from '../operations/replacement/errand.js';
-import {planReplace} from '../operations/replacement/replacement-plan.js';
-import type {ReplacementRequest} from '../operations/replacement/replacement.js';
+import {planRemove} from '../write/remove/plan.js';
+import {resumeStateOfNamed} from '../write/replace/resume.js';
+import {planReplace} from '../write/replace/plan.js';
+import type {ReplacementRequest} from '../write/replace/replacement.js';
 import {suggestScaling} from '../owners/ownership.js';
 import {breaksCluster} from '../plan/findings/count.js';
 import type {Plan} from '../plan/plan.js';
@@ -37,7 +37,7 @@ const tryRemove: Trial = (snapshot, machines, {replicas}, flags) =>
 /** Only a refusal ever points to `replace`. Keeping that apart keeps its planning out of the library for browsers. */
 export function refusedOn(snapshot: Snapshot): Occasion {
   const tryReplace: Trial = (seen, machines, _, flags) =>
-    planReplace(seen, assignmentOfNamed(seen, machines), {
+    planReplace(seen, resumeStateOfNamed(seen, machines), {
       ...termsAsPasted(flags),
       noSurge: flags['no-surge'] ?? false,
     });

@@ -1,5 +1,5 @@
-import {autoscalerBounds} from '../controllers/common/autoscaler.js';
-import {effectsOfDependency} from '../model/edits.js';
+import {autoscalerBounds} from '../controllers/annotations.js';
+import {effectsOfDependency} from '../model/manifest-change.js';
 import {isSameKind, type ApiKind} from '../model/kinds.js';
 import {isGroup} from '../model/objects.js';
 import {textAt} from '../util/json.js';

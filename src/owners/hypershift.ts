@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import {autoscalerBounds} from '../controllers/common/autoscaler.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
-import {conditions} from '../decode/conditions.js';
-import {decoderOf} from '../decode/decoder.js';
-import {provenanceIn} from '../decode/managed-fields.js';
-import {decodeMetadata} from '../decode/metadata.js';
-import {type Edit, type Effect, effectsOfDependency, removalEffect} from '../model/edits.js';
+import {autoscalerBounds} from '../controllers/annotations.js';
+import type {ScaleDown} from '../controllers/prediction.js';
+import {conditions} from '../model/decode/conditions.js';
+import {decoderOf} from '../model/decode/decoder.js';
+import {provenanceIn} from '../model/decode/managed-fields.js';
+import {decodeMetadata} from '../model/decode/metadata.js';
+import {type Edit, type Effect, effectsOfDependency, removalEffect} from '../model/manifest-change.js';
 import {type Finding, finding} from '../model/findings.js';
 import {ANNOTATION} from '../model/keys.js';
 import {type ApiKind, isSameKind, type ObjectType, qualifiedName} from '../model/kinds.js';
@@ -13,7 +13,7 @@ import {type ApiObject, type Group, type Identity, isGroup, type Provenance} fro
 import {type JsonObject, textAt, valueAt} from '../util/json.js';
 import {count, maybe, read, section, text} from '../util/schema.js';
 import {parseTime} from '../util/time.js';
-import {effectsAt, fieldsOf, type GroupUnderChange} from './edits.js';
+import {effectsAt, fieldsOf, type GroupUnderChange} from './count-effects.js';
 import {leftAsItIs, type Owner} from './owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from './platform.js';
 

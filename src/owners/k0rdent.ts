@@ -2,9 +2,9 @@ import {controllerOf} from '../controllers/registry.js';
 import {isSameKind, qualifiedName, typeReferredTo, type ApiKind} from '../model/kinds.js';
 import {isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
 import {valueAt} from '../util/json.js';
-import {HELM_RELEASE, helmReleasePlace} from './appliers/flux-helm-release.js';
-import {referredObjectReads} from './controller-reference.js';
-import {effectsOfGuessedCount, fieldsOf} from './edits.js';
+import {HELM_RELEASE, helmReleasePlace} from './appliers/flux.js';
+import {referredObjectReads} from './cluster-api.js';
+import {effectsOfGuessedCount, fieldsOf} from './count-effects.js';
 import type {Owner} from './owner.js';
 import {describeObject, platformOwner} from './platform.js';
 

@@ -1,14 +1,14 @@
-import type {Victims} from '../advice/victims.js';
-import type {Quorum} from '../controllers/common/quorum.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
-import type {TypeDecoder} from '../decode/decoder.js';
+import type {Victims} from '../model/fates.js';
+import type {Quorum} from '../controllers/quorum.js';
+import type {ScaleDown} from '../controllers/prediction.js';
+import type {TypeDecoder} from '../model/decode/decoder.js';
 import type {Finding} from '../model/findings.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {ApiObject, Group, Machine} from '../model/objects.js';
 import type {ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {CountField} from './count-field.js';
-import type {OwnerEdits} from './edits.js';
+import type {OwnerEdits} from './count-effects.js';
 
 export interface ReplicaOwner {
   readonly kind: string;

@@ -1,5 +1,5 @@
-import type {Quorum} from '../controllers/common/quorum.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
+import type {Quorum} from '../controllers/quorum.js';
+import type {ScaleDown} from '../controllers/prediction.js';
 import {machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';

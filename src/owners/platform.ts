@@ -1,6 +1,6 @@
 /** What the owners share that keep a group's count in an object of their own. */
 
-import type {ScaleDown} from '../controllers/common/scale-down.js';
+import type {ScaleDown} from '../controllers/prediction.js';
 import {type Finding, finding} from '../model/findings.js';
 import {type ObjectType, qualifiedName, resourceName, targetName} from '../model/kinds.js';
 import type {Snapshot} from '../model/snapshot.js';

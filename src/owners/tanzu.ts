@@ -4,8 +4,8 @@ import {LABEL} from '../model/keys.js';
 import {qualifiedName, typeReferredTo} from '../model/kinds.js';
 import {type ApiObject, CLUSTER, hasLabel, isA, isGroup, type Reference} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {referredObjectReads} from './controller-reference.js';
-import {effectsOfGuessedCount} from './edits.js';
+import {referredObjectReads} from './cluster-api.js';
+import {effectsOfGuessedCount} from './count-effects.js';
 import type {Owner} from './owner.js';
 import {describeObject, platformOwner} from './platform.js';
 

@@ -1,8 +1,8 @@
 /** The count to plan for when the user states none. */
-import {effectiveMark, type MarkDetails} from '../controllers/common/mark-details.js';
-import {MarkKeys} from '../controllers/common/mark-keys.js';
-import {isMarked} from '../controllers/common/marks.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
+import {effectiveMark, type MarkDetails} from '../model/mark-details.js';
+import {MarkKeys} from '../model/marks.js';
+import {isMarked} from '../model/marks.js';
+import type {ScaleDown} from '../controllers/prediction.js';
 import {machinesOf} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import {isDeleting, type Group, type Machine} from '../model/objects.js';

@@ -1,5 +1,5 @@
-import {familyOf, groupOf} from '../controllers/groups.js';
-import type {Hold} from '../controllers/machine-api.js';
+import {clusterKeyOf, groupOf} from '../controllers/groups.js';
+import type {Hold} from '../controllers/machine/api.js';
 import type {Forecaster} from '../drain/forecaster.js';
 import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
@@ -8,11 +8,11 @@ import type {RemovalRecord} from '../model/records.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {idOf} from '../model/workload.js';
 import {groupBy} from '../util/collections.js';
-import {byName} from '../util/order.js';
+import {byName} from '../util/collections.js';
 import {workloadUsedBy} from './forecast.js';
 import type {ListingRequest} from './mark-list.js';
 import type {Plan} from './plan.js';
-import {machinesInScope} from './targets/scope.js';
+import {machinesInScope} from './targets/resolve-machines.js';
 import {type WayOut, waysOut} from './ways-out.js';
 
 export interface Deletion extends Pick<Plan, 'workload'> {
@@ -36,7 +36,7 @@ export function findDeletions(snapshot: Snapshot, request: ListingRequest): {che
   };
 }
 
-/** `forecasters` are by the Machines' families. */
+/** `forecasters` are by `clusterKeyOf`. */
 export function diagnoseDeletions(
   snapshot: Snapshot,
   machines: readonly Machine[],
@@ -44,13 +44,13 @@ export function diagnoseDeletions(
 ): Deletion[] {
   const {now} = snapshot;
   const forecasts = new Map(
-    [...groupBy(machines, familyOf)].flatMap(([family, sure]) => [
-      ...(forecasters?.get(family)?.forecast({sure, possible: []}) ?? []),
+    [...groupBy(machines, clusterKeyOf)].flatMap(([clusterKey, sure]) => [
+      ...(forecasters?.get(clusterKey)?.forecast({sure, possible: []}) ?? []),
     ]),
   );
   return machines.flatMap((machine): Deletion[] => {
     const [hold, drain] = [holdOf(snapshot, machine), forecasts.get(machine.uid)];
-    const forecaster = forecasters?.get(familyOf(machine));
+    const forecaster = forecasters?.get(clusterKeyOf(machine));
     if (!hold) return [];
     return [
       {

@@ -1,7 +1,7 @@
 /** The stage after the ranking: what becomes of the Machines that Plans delete. */
 
-import {machinesWith} from '../controllers/common/prediction.js';
-import {familyOf} from '../controllers/groups.js';
+import {machinesWith} from '../controllers/prediction.js';
+import {clusterKeyOf} from '../controllers/groups.js';
 import type {Departing, Forecaster} from '../drain/forecaster.js';
 import type {Forecast} from '../drain/types.js';
 import type {Fate} from '../model/fates.js';
@@ -23,11 +23,11 @@ export function forecastJobs<P extends Plan>(plans: readonly P[]): ForecastJob<P
     const [member] = [...machinesWith(plan.machines, 'deleting', 'delete', 'maybe'), ...forecastAlone(plan)];
     return member ? [{plan, member}] : [];
   });
-  const byCluster = groupBy(wanted, ({member}) => familyOf(member));
-  return uniqueBy(wanted, ({member}) => familyOf(member)).map(({member}) => ({
+  const byCluster = groupBy(wanted, ({member}) => clusterKeyOf(member));
+  return uniqueBy(wanted, ({member}) => clusterKeyOf(member)).map(({member}) => ({
     member,
     run: (forecaster) => {
-      const ofCluster = (byCluster.get(familyOf(member)) ?? []).map(({plan}) => plan);
+      const ofCluster = (byCluster.get(clusterKeyOf(member)) ?? []).map(({plan}) => plan);
       // One commit carries out all its Plans together. Any other Plan is a what-if of its own.
       const changes = ofCluster.filter(({subject}) => subject === 'change');
       const shared = changes.length > 0 ? forecaster.forecast(departureIn(changes)) : undefined;

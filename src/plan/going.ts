@@ -1,4 +1,4 @@
-import {describeVictims} from '../advice/victims.js';
+import {describeVictims} from '../model/fates.js';
 import {type Reason, withFate} from '../model/fates.js';
 import type {Plan, PlannedMachine} from './plan.js';
 

@@ -1,8 +1,8 @@
 /** What to offer for a key that resembles a mark. Only one that is known to have meant deletion is ever touched. */
-import type {LookAlike, Place} from '../controllers/common/mark-details.js';
-import type {MarkKeys} from '../controllers/common/mark-keys.js';
-import {isMarked} from '../controllers/common/marks.js';
-import type {Release} from '../controllers/common/release/detect.js';
+import type {LookAlike, MetadataMap} from '../model/mark-details.js';
+import type {MarkKeys} from '../model/marks.js';
+import {isMarked} from '../model/marks.js';
+import type {Release} from '../controllers/release/detect.js';
 import {controllerOf} from '../controllers/registry.js';
 import {isKnownMarkKey, isMeantAsMark} from '../model/keys.js';
 import type {Group, Machine} from '../model/objects.js';
@@ -18,7 +18,7 @@ export function lookAlikeFix(machines: readonly Machine[], {place, key}: LookAli
 }
 
 export interface TemplateMark {
-  readonly place: Place;
+  readonly place: MetadataMap;
   readonly key: string;
   /** Set where taking it out has a price. */
   readonly cost: string | undefined;

@@ -1,7 +1,7 @@
 /** Every mark and look-alike, and what it will do. */
 
-import {lookAlikes, type MarkDetails, markDetails} from '../controllers/common/mark-details.js';
-import {effectiveMarkKeys} from '../controllers/common/marks.js';
+import {lookAlikes, type MarkDetails, markDetails} from '../model/mark-details.js';
+import {effectiveMarkKeys} from '../model/marks.js';
 import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {type Group, hasAnnotation, isDeleting, type Machine} from '../model/objects.js';
 import {NOTE, noteOn, type ReplaceNote} from '../model/replace-note.js';
@@ -9,23 +9,23 @@ import type {Snapshot} from '../model/snapshot.js';
 import {suggest, type Suggestion} from '../model/suggestions.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
-import {compareText} from '../util/order.js';
+import {compareText} from '../util/collections.js';
 import {ageOfMark, oneSizeDown} from './default-count.js';
 import type {ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
 import {lookAlikeFix, templateMarks} from './look-alike-fixes.js';
 import {planGroup} from './plan-group.js';
-import {machinesInScope} from './targets/scope.js';
+import {machinesInScope} from './targets/resolve-machines.js';
 
 export type MarkEffect =
   'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all' | 'resumes-replace';
 
-interface Consequence {
+interface MarkConsequence {
   readonly effect: MarkEffect;
   readonly explanation: string;
 }
 
-export interface FoundMark extends Consequence {
+export interface FoundMark extends MarkConsequence {
   readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note';
   /** A Machine, or the group whose template has it. */
   readonly holder: Machine | Group;
@@ -46,8 +46,8 @@ export function findMarks(
   {target, olderThan}: ListingRequest,
 ): {marks: FoundMark[]; checked: number} {
   const {machines, group: chosen} = machinesInScope(snapshot, {target}, 'marks');
-  const byGroup = new Map<Group, (machine: Machine) => Consequence>();
-  const consequenceOf = (machine: Machine, group: Group | undefined): Consequence => {
+  const byGroup = new Map<Group, (machine: Machine) => MarkConsequence>();
+  const consequenceOf = (machine: Machine, group: Group | undefined): MarkConsequence => {
     if (isDeleting(machine)) return {effect: 'spent', explanation: 'nothing more: the Machine is being deleted'};
     if (!group) return {effect: 'unknown', explanation: 'unknown: no group that was read counts this Machine'};
     return remember(byGroup, group, () => consequencesIn(snapshot, group))(machine);
@@ -73,7 +73,7 @@ export function findMarks(
 function marksOn(
   snapshot: Snapshot,
   machine: Machine,
-  consequenceOf: (machine: Machine, group: Group | undefined) => Consequence,
+  consequenceOf: (machine: Machine, group: Group | undefined) => MarkConsequence,
 ): FoundMark[] {
   const group = groupOf(snapshot, machine);
   const keys = markKeysOf(snapshot, group ?? machine);
@@ -113,7 +113,7 @@ function describeNote(note: ReplaceNote | undefined): string {
 }
 
 /** What the group's next scale-down does with each of its marks. */
-function consequencesIn(snapshot: Snapshot, group: Group): (machine: Machine) => Consequence {
+function consequencesIn(snapshot: Snapshot, group: Group): (machine: Machine) => MarkConsequence {
   const unlessPending = Math.min(oneSizeDown(group), ownershipOf(snapshot, group).field?.replicas ?? Infinity);
   const plan = planGroup(snapshot, group, {unlessPending, toleratesIncomplete: true});
   const {state, replicas} = plan;

@@ -1,4 +1,4 @@
-import {KNOWN_RELEASES} from '../controllers/common/release/cluster-api.js';
+import {KNOWN_RELEASES} from '../controllers/release/cluster-api.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {UsageError} from '../util/errors.js';
 import {parseTime} from '../util/time.js';

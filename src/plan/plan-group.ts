@@ -1,9 +1,9 @@
-import {allOf} from '../advice/victims.js';
-import {missingAges} from '../controllers/common/completeness.js';
-import {pendingFinding} from '../controllers/common/findings.js';
-import {type Entry, explanationOf, type Prediction} from '../controllers/common/prediction.js';
-import type {ScaleDown} from '../controllers/common/scale-down.js';
-import {unranked} from '../controllers/common/unranked.js';
+import {allOf} from '../model/fates.js';
+import {missingAges} from '../controllers/completeness.js';
+import {pendingFinding} from '../controllers/findings.js';
+import {type Entry, explanationOf, type Prediction} from '../controllers/prediction.js';
+import type {ScaleDown} from '../controllers/prediction.js';
+import {unranked} from '../controllers/prediction.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
 import {apiOfObject, controllerOf} from '../controllers/registry.js';
 import {finding} from '../model/findings.js';
@@ -12,16 +12,16 @@ import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {ownershipOf, withholdings} from '../owners/ownership.js';
 import {UsageError, type UserError} from '../util/errors.js';
-import {missingKind, missingObjects} from './completeness.js';
+import {missingKind, missingObjects} from './findings/knowledge.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
 import {countFindings, type OwnedScaleDown, weighed} from './findings/count.js';
 import {healthFindings} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
-import {stuckRollout} from './findings/rollout.js';
+import {stuckRollout} from './findings/health.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
-import {predictWithOwners} from './from-above.js';
+import {predictWithOwners} from './owner-effects.js';
 import {type Certainty, type ChoiceReason, completed, type GroupState, type Plan, type PlannedMachine} from './plan.js';
 
 export interface ChosenMachine {

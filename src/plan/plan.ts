@@ -1,12 +1,12 @@
 /** What happens to one group at one count. The table, the JSON, the TUI, the gates and the writes all read this. */
 
-import {type Entry, machinesWith, type Prediction} from '../controllers/common/prediction.js';
-import type {Release} from '../controllers/common/release/detect.js';
+import {type Entry, machinesWith, type Prediction} from '../controllers/prediction.js';
+import type {Release} from '../controllers/release/detect.js';
 import type {Forecast} from '../drain/types.js';
 import {type Finding, gravestFirst} from '../model/findings.js';
 import {type Group, hasLabel, type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {Target} from '../model/target.js';
+import type {Target} from '../model/targets.js';
 import type {Ownership} from '../owners/ownership.js';
 import {countWhere} from '../util/collections.js';
 
@@ -123,7 +123,7 @@ function countAmong(machines: readonly Machine[], others: readonly Machine[]): n
 }
 
 /** A pool may have no Machine objects. Its count then stands for them. */
-export function livingIn({machines, replicas, state}: Draft): number {
+function livingIn({machines, replicas, state}: Draft): number {
   return machines.length === 0 && (state.isLeftToProvider || state.isIncomplete)
     ? replicas.current
     : countWhere(machines, ({fate}) => fate !== 'deleting');

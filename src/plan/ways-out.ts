@@ -1,6 +1,6 @@
 /** What someone on call can do about a deletion that is held, safest first. The plugin does none of it. */
 
-import type {Hold, Stage} from '../controllers/machine-api.js';
+import type {Hold, Stage} from '../controllers/machine/api.js';
 import {apiOfObject} from '../controllers/registry.js';
 import type {Blocker, BlockerCode, Forecast} from '../drain/types.js';
 import {ANNOTATION} from '../model/keys.js';

@@ -1,18 +1,18 @@
 /** What a writing key would do, planned by the same code as the command of that name. */
 
-import {familyOf} from '../controllers/groups.js';
+import {clusterKeyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
 import {finding, type Finding, needsAttention} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {planMarks} from '../operations/marks/mark-plan.js';
-import {planRemove} from '../operations/removal/removal-plan.js';
-import type {RemovalRequest} from '../operations/removal/removal.js';
-import {assignmentOfNamed} from '../operations/replacement/errand.js';
-import {planReplace} from '../operations/replacement/replacement-plan.js';
-import type {ReplacementRequest} from '../operations/replacement/replacement.js';
+import {planMarks} from '../write/mark/plan.js';
+import {planRemove} from '../write/remove/plan.js';
+import type {RemovalRequest} from '../write/remove/removal.js';
+import {resumeStateOfNamed} from '../write/replace/resume.js';
+import {planReplace} from '../write/replace/plan.js';
+import type {ReplacementRequest} from '../write/replace/replacement.js';
 import {BOOKMARK_NOTICE, describeMethod} from '../output/removal-views.js';
 import {nextStepOf} from '../output/suggestions.js';
 import {describeGoing} from '../plan/going.js';
@@ -28,7 +28,7 @@ import {
   type WritePlan,
   writePlan,
 } from '../write/write-plan.js';
-import type {Backend} from './backend.js';
+import type {Backend} from './state.js';
 
 /** Undefined if forecasts are off. */
 export type Forecasting = Forecaster | 'loading' | undefined;
@@ -75,9 +75,9 @@ export function planRequest(
     const plan =
       operation === 'remove'
         ? planRemove(snapshot, machines, terms)
-        : planReplace(snapshot, assignmentOfNamed(snapshot, machines), terms);
+        : planReplace(snapshot, resumeStateOfNamed(snapshot, machines), terms);
     if (!(forecaster instanceof Forecaster)) return plan;
-    return checkDrains(plan, new Map(machines.map((machine) => [familyOf(machine), forecaster])), terms);
+    return checkDrains(plan, new Map(machines.map((machine) => [clusterKeyOf(machine), forecaster])), terms);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return refused(`${error.message} ${nextStepOf(error, backend.flags)}`);

@@ -2,8 +2,8 @@ import {allGroups, allMachines, machinesOf, markKeysOf, topLevelGroups} from '..
 import {kindId} from '../model/kinds.js';
 import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {edited, editFor, markValue} from '../operations/marks/edits.js';
-import {countWithout} from '../operations/removal/removal.js';
+import {edited, editFor, markValue} from '../write/mark/annotations.js';
+import {countWithout} from '../write/remove/removal.js';
 import {planGroup} from '../plan/plan-group.js';
 import type {Plan} from '../plan/plan.js';
 import {remember} from '../util/collections.js';
@@ -15,7 +15,7 @@ export interface WhatIf {
   readonly selected: ReadonlySet<string>;
 }
 
-export function keyOf(group: Group): string {
+export function groupKey(group: Group): string {
   return `${group.namespace}/${kindId(group.type)}/${group.name}`;
 }
 
@@ -34,7 +34,7 @@ export class Fleet {
 
   /** The group as it is now, a MachineDeployment's set included. */
   find(old: Group): Group | undefined {
-    return allGroups(this.snapshot).find((group) => keyOf(group) === keyOf(old));
+    return allGroups(this.snapshot).find((group) => groupKey(group) === groupKey(old));
   }
 
   defaultPlan(group: Group): Plan {

@@ -4,8 +4,8 @@ import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
 import type {Plan, PlannedMachine} from '../plan/plan.js';
-import {keyOf} from './fleet.js';
-import {groupOrders, inOrder, MACHINE_ORDERS} from './orders.js';
+import {groupKey} from './fleet.js';
+import {groupOrders, sortedBy, MACHINE_ORDERS} from './orders.js';
 import type {Cursor, State} from './state.js';
 
 export interface List<Item> {
@@ -41,7 +41,7 @@ function wordsFor(machine: Machine, {filter}: Cursor): (string | undefined)[] {
 }
 
 /** The user's own come before those that Cluster API puts on every Machine. */
-export function labelsOf({labels}: Machine): string[] {
+function labelsOf({labels}: Machine): string[] {
   const isStandard = (label: string): number =>
     Number(/^[^=]*(cluster\.x-k8s\.io\/|cluster-api-|machine-template-hash)/.test(label));
   return Object.entries(labels)
@@ -65,11 +65,11 @@ export function fleetList({fleet, groups: cursor}: State): List<FleetRow> {
   const machines = cursor.filter ? matching(fleet.allMachines, cursor, (machine) => wordsFor(machine, cursor)) : [];
   return listOf<FleetRow>(
     [
-      ...inOrder(groups, groupOrders(fleet)[cursor.order]).map((group) => ({group})),
+      ...sortedBy(groups, groupOrders(fleet)[cursor.order]).map((group) => ({group})),
       ...machines.map((machine) => ({machine, group: groupOf(snapshot, machine)})),
     ],
     cursor,
-    ({group, machine}) => (machine ? machine.uid : keyOf(group)),
+    ({group, machine}) => (machine ? machine.uid : groupKey(group)),
   );
 }
 
@@ -88,7 +88,7 @@ export function rankingOf({fleet, open}: State): Ranking | undefined {
     fate,
     reason,
   ]);
-  return {group, plan, ...listOf(inOrder(rows, MACHINE_ORDERS[cursor.order]), cursor, ({uid}) => uid)};
+  return {group, plan, ...listOf(sortedBy(rows, MACHINE_ORDERS[cursor.order]), cursor, ({uid}) => uid)};
 }
 
 /** The cursor on the item at this index, or the nearest one. */

@@ -1,7 +1,7 @@
 /** The keys that only change what is shown. */
 import {controllerOf} from '../controllers/registry.js';
 import {type Group, POLICIES} from '../model/objects.js';
-import {chooseMachines} from '../operations/choice/choose.js';
+import {chooseMachines} from '../write/choose/choose.js';
 import {labelSpreadText} from '../output/plan-words.js';
 import {UserError} from '../util/errors.js';
 import type {WhatIf} from './fleet.js';

@@ -3,7 +3,7 @@ import type {Group} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
 import type {PlannedMachine} from '../plan/plan.js';
 import {countWhere} from '../util/collections.js';
-import {byName, compareText} from '../util/order.js';
+import {byName, compareText} from '../util/collections.js';
 import type {Fleet} from './fleet.js';
 
 export interface Order<Row> {
@@ -39,6 +39,6 @@ export const MACHINE_ORDERS: readonly Order<PlannedMachine>[] = [
   byField('zone', 'failureDomain'),
 ];
 
-export function inOrder<Row>(rows: readonly Row[], order: Order<Row> | undefined): readonly Row[] {
+export function sortedBy<Row>(rows: readonly Row[], order: Order<Row> | undefined): readonly Row[] {
   return order?.compare ? rows.toSorted(order.compare) : rows;
 }

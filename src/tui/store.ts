@@ -4,11 +4,11 @@ import {planGroup} from '../plan/plan-group.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {UserError} from '../util/errors.js';
 import {pendingWrites} from '../write/write-plan.js';
-import type {Backend} from './backend.js';
+import type {Backend} from './state.js';
 import {carryOut, type Report} from './carry-out.js';
 import {isAgreedTo, planRequest, takesReason, type WriteRequest} from './confirmation.js';
 import {DrainLoader, FRESH_FOR} from './drain-loader.js';
-import {Fleet, keyOf} from './fleet.js';
+import {Fleet, groupKey} from './fleet.js';
 import {commandOf} from './keys.js';
 import {rankingOf} from './lists.js';
 import {NamespaceSwitch} from './namespace-switch.js';
@@ -57,7 +57,7 @@ export class Store {
       const {group, focus} = resolveTarget(fleet.snapshot, target);
       planGroup(fleet.snapshot, group, {policy});
       this.state = opened(
-        {...this.state, groups: {...AT_TOP, id: keyOf(group)}},
+        {...this.state, groups: {...AT_TOP, id: groupKey(group)}},
         group,
         {replicas, policy},
         focus?.uid,

@@ -36,3 +36,13 @@ export function remember<Key, Value>(cache: Map<Key, Value>, key: Key, compute: 
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key) as Value;
 }
+
+/** Byte order, as in Go: `m-10` comes before `m-2`, and no locale has a say. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
+
+export function byName(a: {readonly name: string}, b: {readonly name: string}): number {
+  return compareText(a.name, b.name);
+}

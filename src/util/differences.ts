@@ -1,4 +1,4 @@
-import {areEquivalent, isEqual} from './equality.js';
+import {areEquivalent, isEqual} from './json.js';
 import {isJsonObject, type JsonObject, textAt, valueAt} from './json.js';
 
 /** One value that differs. `field` reads like `spec.pools[web].quantity`. */

@@ -1,6 +1,6 @@
 /** Adds the drain forecast to a removal or a replacement, and lets the guards see it. */
 
-import {familyOf} from '../controllers/groups.js';
+import {clusterKeyOf} from '../controllers/groups.js';
 import type {Departing, Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
 import {type Finding, finding} from '../model/findings.js';
@@ -10,7 +10,7 @@ import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {type GuardTerms, judge} from './guards.js';
 import {pendingWrites, replacementsIn, type WritePlan} from './write-plan.js';
 
-/** `forecasters` are by `familyOf`. A plan that is refused already stays as it is. */
+/** `forecasters` are by `clusterKeyOf`. A plan that is refused already stays as it is. */
 export function checkDrains(
   plan: WritePlan,
   forecasters: ReadonlyMap<string, Forecaster>,
@@ -18,7 +18,7 @@ export function checkDrains(
 ): WritePlan {
   if (plan.refusals.length > 0) return plan;
   const plans = plan.plans.map((one) => {
-    const forecaster = forecasters.get(familyOf(one.group));
+    const forecaster = forecasters.get(clusterKeyOf(one.group));
     const forecasts = departuresOf(plan, one).flatMap((departure) => [...(forecaster?.forecast(departure) ?? [])]);
     return forecaster ? forecasted(one, forecaster, new Map(forecasts)) : one;
   });
@@ -40,7 +40,7 @@ export function checkDrains(
 /** A removal takes a Cluster's Machines together. A batch of a replacement goes alone, as the one before it has its successors by then. */
 function departuresOf(plan: WritePlan, {group}: Plan): Departing[] {
   if (plan.operation === 'remove')
-    return [departureIn(plan.plans.filter((one) => familyOf(one.group) === familyOf(group)))];
+    return [departureIn(plan.plans.filter((one) => clusterKeyOf(one.group) === clusterKeyOf(group)))];
   return replacementsIn(plan)
     .filter((replacement) => replacement.group === group)
     .flatMap(({batches, method}) => batches.map((sure) => ({sure, possible: [], getsSuccessors: method === 'surge'})));

@@ -29,10 +29,10 @@ export interface Guarded {
 }
 
 /** `asks`: it needs the user's consent. `can-be-allowed`: it refuses unless the user names the code with --allow. */
-type Effect = 'passes' | 'asks' | 'refuses' | 'can-be-allowed';
+type GuardEffect = 'passes' | 'asks' | 'refuses' | 'can-be-allowed';
 
 interface Ruling {
-  readonly effect: Effect;
+  readonly effect: GuardEffect;
   /** It is added to the finding, where that does not say what to do. */
   readonly advice?: string;
   /** The first exception that applies takes the ruling's place. */
@@ -198,9 +198,9 @@ const METHODS: Readonly<Record<'remove' | 'replace', readonly Method[]>> = {
 
 /** The values of --allow that any of these commands takes. None takes a code with which it would refuse all the same. */
 export function allowableFor(...operations: readonly ('remove' | 'replace')[]): FindingCode[] {
-  const effects = (code: FindingCode, methods: readonly Method[]): Effect[] =>
+  const effects = (code: FindingCode, methods: readonly Method[]): GuardEffect[] =>
     methods.map((method) => rulingFor(code, method).effect);
-  const isTaken = (own: readonly Effect[]): boolean => own.includes('can-be-allowed') || !own.includes('refuses');
+  const isTaken = (own: readonly GuardEffect[]): boolean => own.includes('can-be-allowed') || !own.includes('refuses');
   return FINDING_CODES.filter(
     (code) =>
       effects(code, Object.values(METHODS).flat()).includes('can-be-allowed') &&

@@ -4,9 +4,9 @@ import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import {isDeleting, type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {isWrite, type MarkEdit, type MarkOperation} from '../operations/marks/edits.js';
-import type {Removal} from '../operations/removal/removal.js';
-import {methodFor, type Replacement, surgeOf} from '../operations/replacement/replacement.js';
+import {isWrite, type MarkEdit, type MarkOperation} from './mark/annotations.js';
+import type {Removal} from './remove/removal.js';
+import {methodFor, type Replacement, surgeOf} from './replace/replacement.js';
 import type {Plan} from '../plan/plan.js';
 
 export type Operation = 'mark' | 'unmark' | 'remove' | 'replace';

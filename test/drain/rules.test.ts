@@ -3,7 +3,7 @@
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
 import {needsAttention} from '../../src/model/findings.js';
-import {parseQuantity} from '../../src/util/quantity.js';
+import {parseQuantity} from '../../src/model/decode/workload/scheduling.js';
 import {ago, controlPlane, DAY, merge, settled, together} from '../support/builders.js';
 import {onOpenShift} from '../support/platforms.js';
 import {

@@ -1,6 +1,6 @@
 import {expect, test} from '@jest/globals';
 import fc from 'fast-check';
-import {Compactor} from '../../src/files/compactor.js';
+import {Compactor} from '../../src/read/files/compactor.js';
 import {CAPTURE_TIME, recordings} from '../support/data.js';
 import {Sandbox} from '../support/sandbox.js';
 

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {expect, test} from '@jest/globals';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
-import {kubeFolder} from '../../src/kube/connect/home.js';
+import {kubeFolder} from '../../src/kube/connect/surroundings.js';
 import {proxyFromEnvironment} from '../../src/kube/connect/proxy.js';
 import {Sandbox} from '../support/sandbox.js';
 

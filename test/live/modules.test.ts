@@ -1,16 +1,16 @@
 /** The reader, the runner and the watch work from what a module declares. These modules exist only here. */
 import {afterAll, beforeAll, expect, test} from '@jest/globals';
-import {removeMachines} from '../../src/actions/remove.js';
-import {decoderOf} from '../../src/decode/decoder.js';
-import {decodeMetadata} from '../../src/decode/metadata.js';
+import {removeMachines} from '../../src/write/remove/run.js';
+import {decoderOf} from '../../src/model/decode/decoder.js';
+import {decodeMetadata} from '../../src/model/decode/metadata.js';
 import {Client} from '../../src/kube/client.js';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
-import {ClusterReader} from '../../src/kube/read/cluster-reader.js';
+import {ClusterReader} from '../../src/read/cluster/cluster-reader.js';
 import {NO_PROVENANCE} from '../../src/model/objects.js';
 import {removalResultDocument} from '../../src/output/documents/results.js';
 import {OWNERS} from '../../src/owners/registry.js';
-import {parseSelection} from '../../src/plan/targets/parse-selection.js';
-import {createDecoder} from '../../src/snapshot/decoder.js';
+import {parseSelection} from '../../src/plan/targets/parse.js';
+import {createDecoder} from '../../src/read/objects/snapshot-of.js';
 import {pathOf} from '../support/api-server.js';
 import {merge, settled} from '../support/builders.js';
 import {ClusterState} from '../support/cluster-state.js';

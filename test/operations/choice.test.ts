@@ -1,7 +1,7 @@
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
 import {topLevelGroups} from '../../src/controllers/groups.js';
-import {chooseMachines} from '../../src/operations/choice/choose.js';
+import {chooseMachines} from '../../src/write/choose/choose.js';
 import {controlPlane, DAY, deployment, FLAGGED, machinePool, settled} from '../support/builders.js';
 import {named, refusalCodes, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {

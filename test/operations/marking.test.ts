@@ -1,5 +1,5 @@
 import {afterEach, expect, jest, test} from '@jest/globals';
-import {machineDeploymentController} from '../../src/controllers/machine-deployment/controller.js';
+import {machineDeploymentController} from '../../src/controllers/workers/machine-deployment/controller.js';
 import {MACHINE} from '../../src/model/objects.js';
 import {MARK, settled} from '../support/builders.js';
 import {marking} from '../support/planning.js';

@@ -1,5 +1,5 @@
 import {expect, test} from '@jest/globals';
-import {parseSelection} from '../../src/plan/targets/parse-selection.js';
+import {parseSelection} from '../../src/plan/targets/parse.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {matchMachines} from '../../src/plan/targets/resolve-machines.js';
 import {settled} from '../support/builders.js';

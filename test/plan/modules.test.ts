@@ -3,7 +3,7 @@ import {describe, expect, test} from '@jest/globals';
 import {ESLint} from 'eslint';
 import tseslint from 'typescript-eslint';
 import config from '../../eslint.config.js';
-import {MACHINE_SET} from '../../src/controllers/common/workers/objects.js';
+import {MACHINE_SET} from '../../src/controllers/workers/objects.js';
 import {kindId} from '../../src/model/kinds.js';
 import {CLUSTER, MACHINE} from '../../src/model/objects.js';
 import {Snapshot} from '../../src/model/snapshot.js';
@@ -52,7 +52,7 @@ describe('the linter', () => {
     "switch (group.type.kind) { case 'MachineSet': }",
     "['MachinePool'].includes(group.type.kind);",
     '({MachineDeployment: 1})[group.type.kind];',
-    "import {MACHINE_POOL} from '../controllers/machine-pool/objects.js';",
+    "import {MACHINE_POOL} from '../controllers/workers/machine-pool.js';",
   ])('allows %s only in the modules', async (code) => {
     expect(await Promise.all(['plan', 'tui', 'cli', 'owners'].map((folder) => objects(folder, code)))).toEqual([
       true,
@@ -60,6 +60,15 @@ describe('the linter', () => {
       true,
       false,
     ]);
+  });
+
+  test.each([
+    ['write/remove', "import {hasRole} from '../../owners/rancher/roles.js';"],
+    ['write/remove', "import {Client} from '../../kube/client.js';"],
+    ['kube', "import {MACHINE} from '../model/objects.js';"],
+    ['plan', "import {offer} from '../output/suggestions.js';"],
+  ])('forbids in %s: %s', async (folder, code) => {
+    expect([await objects(folder, code), await objects('owners', 'export const fine = 1;')]).toEqual([true, false]);
   });
 
   test.each(['const cache = new WeakMap();', 'export let count = 0;'])(

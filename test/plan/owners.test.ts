@@ -1,6 +1,6 @@
 import {describe, expect, test} from '@jest/globals';
 import {FINDING_CODES} from '../../src/model/findings.js';
-import {changeToMake} from '../../src/operations/removal/removal.js';
+import {changeToMake} from '../../src/write/remove/removal.js';
 import {planGroups} from '../../src/plan/explain.js';
 import {checkGates} from '../../src/plan/gates.js';
 import {

@@ -1,9 +1,9 @@
 import {describe, expect, test} from '@jest/globals';
-import {choose} from '../../src/controllers/common/control-plane/choice.js';
-import {runControlPlane} from '../../src/controllers/common/control-plane/sequence.js';
-import {assessKubeadm} from '../../src/controllers/kubeadm/assess.js';
-import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/kubeadm/objects.js';
-import {KUBEADM_RULES} from '../../src/controllers/kubeadm/rules.js';
+import {choose} from '../../src/controllers/control-plane/choice.js';
+import {runControlPlane} from '../../src/controllers/control-plane/sequence.js';
+import {assessKubeadm} from '../../src/controllers/control-plane/kubeadm/assess.js';
+import {KUBEADM_CONTROL_PLANE} from '../../src/controllers/control-plane/kubeadm/objects.js';
+import {KUBEADM_RULES} from '../../src/controllers/control-plane/kubeadm/rules.js';
 import {CLUSTER} from '../../src/model/objects.js';
 import {parseVersion} from '../../src/util/version.js';
 import {recordedFates, recordedTarget, RECORDING_FILES, recordings} from '../support/data.js';

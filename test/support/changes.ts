@@ -1,4 +1,4 @@
-import {planOverDump} from '../../src/change/over-dump.js';
+import {planOverDump} from '../../src/diff/over-dump.js';
 import {diff} from '../../src/library/index.js';
 import {changeInputOf, foundIn} from '../../src/library/options.js';
 import {apiOf, merge, NOW} from './builders.js';

@@ -1,16 +1,16 @@
 import {allMachines} from '../../src/controllers/groups.js';
 import {plainData} from '../../src/library/options.js';
 import {Snapshot} from '../../src/model/snapshot.js';
-import {planMarks} from '../../src/operations/marks/mark-plan.js';
-import {planRemove} from '../../src/operations/removal/removal-plan.js';
-import {recheck} from '../../src/operations/removal/second-look.js';
-import {assignmentOfNamed} from '../../src/operations/replacement/errand.js';
-import {planReplace} from '../../src/operations/replacement/replacement-plan.js';
+import {planMarks} from '../../src/write/mark/plan.js';
+import {planRemove} from '../../src/write/remove/plan.js';
+import {recheck} from '../../src/write/remove/second-look.js';
+import {resumeStateOfNamed} from '../../src/write/replace/resume.js';
+import {planReplace} from '../../src/write/replace/plan.js';
 import {findingDocuments, planListDocument} from '../../src/output/documents/plans.js';
 import {refusedOn} from '../../src/output/suggestions.js';
 import {planGroups} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
-import {snapshotOf} from '../../src/snapshot/from-objects.js';
+import {snapshotOf} from '../../src/read/objects/snapshot-of.js';
 import {parseVersion} from '../../src/util/version.js';
 import {apiOf, NOW} from './builders.js';
 
@@ -78,8 +78,8 @@ export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {
 /** What `replace NAMES` would do, with no server. */
 export function replacement(build, names, {release = 'v1.13.4', ...request} = {}) {
   const snapshot = snapshotFrom(build(apiOf(release)), {...request, release});
-  const assignment = assignmentOfNamed(snapshot, machinesCalled(snapshot, names));
-  return shown(planReplace(snapshot, assignment, {allow: [], noSurge: false, ...request}), request);
+  const resumeState = resumeStateOfNamed(snapshot, machinesCalled(snapshot, names));
+  return shown(planReplace(snapshot, resumeState, {allow: [], noSurge: false, ...request}), request);
 }
 
 /** What `mark NAMES` would do, with no server. */

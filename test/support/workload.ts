@@ -7,7 +7,7 @@ import {planDocument} from '../../src/output/documents/plans.js';
 import {planGroups} from '../../src/plan/explain.js';
 import {forecastJobs} from '../../src/plan/forecast.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
-import {workloadOf} from '../../src/snapshot/workload.js';
+import {workloadOf} from '../../src/read/objects/workload-of.js';
 import {uniqueBy} from '../../src/util/collections.js';
 import {apiOf, controlPlane, merge, together} from './builders.js';
 import {snapshotFrom} from './planning.js';

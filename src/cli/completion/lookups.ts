@@ -1,5 +1,5 @@
 import {Readable} from 'node:stream';
-import {readDump} from '../../files/read-dump.js';
+import {readDump} from '../../read/files/read-dump.js';
 import type {Client} from '../../kube/client.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
@@ -11,13 +11,13 @@ export class Lookups {
   constructor(private readonly flags: TypedFlags) {}
 
   async kubeconfigEntries(section: 'contexts' | 'clusters' | 'users'): Promise<string[]> {
-    const {loadKubeconfig} = await import('../../kube/index.js');
+    const {loadKubeconfig} = await import('../live.js');
     return [...loadKubeconfig(this.flags.kubeconfig as string | undefined, process.env)[section].keys()];
   }
 
   async namespaces(): Promise<string[]> {
     if (this.flags.filename) return (await this.dump(undefined)).map(({namespace}) => namespace);
-    const {readNamespaces} = await import('../../kube/index.js');
+    const {readNamespaces} = await import('../live.js');
     return readNamespaces(await this.client());
   }
 
@@ -27,7 +27,7 @@ export class Lookups {
       const objects = await this.dump(isEverywhere ? undefined : (this.flags.namespace as string | undefined));
       return objects.filter(({type}) => types.includes(type));
     }
-    const [{readKinds}, client] = await Promise.all([import('../../kube/index.js'), this.client()]);
+    const [{readKinds}, client] = await Promise.all([import('../live.js'), this.client()]);
     return readKinds(client, types, isEverywhere ? undefined : client.connection.namespace);
   }
 
@@ -45,7 +45,7 @@ export class Lookups {
   }
 
   private async client(): Promise<Client> {
-    const {Client, resolveConnection} = await import('../../kube/index.js');
+    const {Client, resolveConnection} = await import('../live.js');
     const options = {
       env: process.env,
       userAgent: 'kubectl-capi-scaledown/completion',

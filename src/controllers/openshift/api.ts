@@ -1,10 +1,10 @@
 /** kubectl's forced drain, with no pause, no timeout and no wait for volumes. Upstream: drain_controller.go, which was not run. */
 
-import {conditionOf} from '../../model/conditions.js';
+import {conditionOf} from '../../model/objects.js';
 import {hasAnnotation, isA, isDeleting, type Machine} from '../../model/objects.js';
 import {suggestPatch} from '../../model/suggestions.js';
 import {idOf} from '../../model/workload.js';
-import {type Course, type Hold, hookHold, type MachineApi} from '../machine-api.js';
+import {type DeletionPath, type Hold, hookHold, type MachineApi} from '../machine/api.js';
 import {OPENSHIFT_GROUP, OPENSHIFT_MACHINE, type OpenShiftMachine} from './objects.js';
 
 const EXCLUDE_DRAIN = `${OPENSHIFT_GROUP}/exclude-node-draining`;
@@ -14,7 +14,7 @@ export const OPENSHIFT_API: MachineApi = {
   otherKinds: ['MachineHealthCheck'],
   hasClusters: false,
   holdOf: holdOnOpenShift,
-  courses: () => [courseOf],
+  deletionPaths: () => [deletionPathOf],
   drainReads: ({namespace}) => [{type: OPENSHIFT_MACHINE, filter: {namespace}}],
   nodeAnnotations: (machine) => ({[`${OPENSHIFT_GROUP}/machine`]: idOf(machine)}),
   excludeDrain: EXCLUDE_DRAIN,
@@ -32,7 +32,7 @@ function hooksOf(machine: Machine): OpenShiftMachine['hooks'] {
   return isA(machine, OPENSHIFT_MACHINE) ? machine.hooks : {preDrain: [], preTerminate: []};
 }
 
-function courseOf(machine: Machine): Course {
+function deletionPathOf(machine: Machine): DeletionPath {
   const {preDrain, preTerminate} = hooksOf(machine);
   const excluded = hasAnnotation(machine, EXCLUDE_DRAIN) ? `it has the annotation ${EXCLUDE_DRAIN}` : undefined;
   const isDrained = conditionOf(machine, 'oldStyle', 'Drained')?.status === 'True';
@@ -50,7 +50,7 @@ function courseOf(machine: Machine): Course {
 }
 
 function holdOnOpenShift(machine: Machine): Hold | undefined {
-  const {preDrainHooks, preTerminateHooks, whyNotDrained} = courseOf(machine);
+  const {preDrainHooks, preTerminateHooks, whyNotDrained} = deletionPathOf(machine);
   const report = conditionOf(machine, 'oldStyle', 'Drained')?.message;
   const drain =
     isDeleting(machine) && !whyNotDrained

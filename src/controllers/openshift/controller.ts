@@ -1,12 +1,12 @@
-import {decoderOf} from '../../decode/decoder.js';
+import {decoderOf} from '../../model/decode/decoder.js';
 import {finding} from '../../model/findings.js';
 import {controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {machinesIn} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {byName} from '../../util/order.js';
-import {missingMachines} from '../common/completeness.js';
-import {NO_ROLLOUTS, rollsByItsOwnRules} from '../common/edits.js';
-import {ALREADY_DELETING, PLAIN_PREDICTION} from '../common/prediction.js';
+import {byName} from '../../util/collections.js';
+import {missingMachines} from '../completeness.js';
+import {NO_ROLLOUTS, rollsByItsOwnRules} from '../edit-rules.js';
+import {ALREADY_DELETING, PLAIN_PREDICTION} from '../prediction.js';
 import {defineController} from '../controller.js';
 import {OPENSHIFT_API} from './api.js';
 import {

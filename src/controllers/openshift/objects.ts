@@ -1,16 +1,16 @@
 /** OpenShift's machine-api. It shares the names of its kinds with Cluster API, and little else. */
 
 import * as v from 'valibot';
-import {conditions} from '../../decode/conditions.js';
-import {decodeGroup, templateMetadata} from '../../decode/group.js';
-import {markTraces} from '../../decode/machine.js';
-import {carriesStatus, labelSelector, metadata} from '../../decode/metadata.js';
+import {conditions} from '../../model/decode/conditions.js';
+import {decodeGroup, templateMetadata} from '../../model/decode/group.js';
+import {markTraces} from '../../model/decode/machine.js';
+import {carriesStatus, labelSelector, metadata} from '../../model/decode/metadata.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import type {LabelSelector} from '../../model/selector.js';
 import type {JsonObject, StringMap} from '../../util/json.js';
 import {list, maybe, read, section, text} from '../../util/schema.js';
-import type {Hook} from '../machine-api.js';
+import type {Hook} from '../machine/api.js';
 
 export const OPENSHIFT_GROUP = 'machine.openshift.io';
 

@@ -1,7 +1,7 @@
 import type {Machine, Policy} from '../../model/objects.js';
-import {byName} from '../../util/order.js';
-import {isMarked} from '../common/marks.js';
-import {areTooClose, withSpans, type Span} from '../common/spans.js';
+import {byName} from '../../util/collections.js';
+import {isMarked} from '../../model/marks.js';
+import {areTooClose, withSpans, type Span} from '../spans.js';
 import type {OpenShiftRules} from './rules.js';
 
 export type OpenShiftTier = 'marked' | 'failed' | 'no-node' | 'name' | 'age' | 'saturated' | 'future';

@@ -1,9 +1,9 @@
 /** The MachineSet controller of machine-api-operator, by OpenShift's releases. Only 4.22 was run. */
 
 import {releases, type VersionRange} from '../../util/version.js';
-import type {MarkKey, MarkRules} from '../common/marks.js';
-import type {Provider} from '../common/release/provider.js';
-import {Timeline, type RuleSet} from '../common/release/timeline.js';
+import type {MarkKey, MarkRules} from '../../model/marks.js';
+import type {Provider} from '../release/provider.js';
+import {Timeline, type RuleSet} from '../release/provider.js';
 import {OPENSHIFT_GROUP, OPENSHIFT_MACHINE, type OpenShiftSet} from './objects.js';
 
 const KEY: MarkKey = {key: `${OPENSHIFT_GROUP}/delete-machine`, needsValue: true};

@@ -90,7 +90,7 @@ export function keysRepelling(pod: Pod, other: Pod, index: WorkloadIndex): strin
 }
 
 /** Stands for the Node itself, as the topology of a host port. No label has this key. */
-export const SAME_NODE = '';
+const SAME_NODE = '';
 
 export function conflictKeys(a: Pod, b: Pod, index: WorkloadIndex): string[] {
   return [

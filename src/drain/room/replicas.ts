@@ -37,7 +37,7 @@ export interface Replicas {
 }
 
 /** Something makes a new Pod for it, which has to find another Node. A terminating one has its successor already, unless that needs its name. */
-export function isDisplaced(pod: Pod): boolean {
+function isDisplaced(pod: Pod): boolean {
   const kind = pod.controller?.kind;
   return (
     kind !== undefined &&

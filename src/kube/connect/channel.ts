@@ -1,14 +1,13 @@
 /** The connections to one server: directly or through a proxy, with the kubeconfig's TLS settings. */
-
-import type {Agent, RequestOptions} from 'node:https';
+import type {Agent, AgentOptions, RequestOptions} from 'node:https';
 import {isIP} from 'node:net';
 import {checkServerIdentity, type ConnectionOptions} from 'node:tls';
+import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
+import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
 import {HttpsProxyAgent} from 'https-proxy-agent';
-import {agentFor} from './client-node.js';
-import type {Credential} from './credential.js';
+import {authorityOf, type Credential} from './credential.js';
 import type {ClusterEntry} from './kubeconfig.js';
 import {hostOf} from './proxy.js';
-import {authorityOf} from './secret-files.js';
 
 export type Channel = RequestOptions & {readonly agent: Agent};
 
@@ -54,4 +53,30 @@ function tlsOptions({cluster, credential}: ChannelRequest, peer: URL, isTunnelle
     servername: isIP(name) ? '' : name,
     ...(needsOwnCheck ? {checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate)} : {}),
   };
+}
+
+async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name'>): Promise<RequestOptions> {
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser({...cluster, name: 'cluster'}, {...user, name: 'user'});
+  const options: RequestOptions = {};
+  await config.applyToHTTPSOptions(options);
+  return options;
+}
+
+async function agentFor(server: URL, socksProxy: URL | undefined, tls: AgentOptions): Promise<Agent> {
+  const {agent} = await optionsFor(
+    {
+      server: server.href,
+      // client-node allows plain HTTP, as to `kubectl proxy`, only with this set.
+      skipTLSVerify: server.protocol === 'http:',
+      // Go leaves name resolution to a SOCKS proxy.
+      proxyUrl: socksProxy?.href.replace(/^socks5:/, 'socks5h:'),
+    },
+    {},
+  );
+  // The library would look an IPv6 address up with its brackets.
+  if (socksProxy) Object.assign((agent as Agent & {proxy: object}).proxy, {host: hostOf(socksProxy)});
+  // An agent's options win over a request's, even those that the library left undefined.
+  Object.assign((agent as Agent).options, tls);
+  return agent as Agent;
 }

@@ -10,7 +10,7 @@ import {
   type UserEntry,
 } from './kubeconfig.js';
 import {loadPluginPolicy, type PluginPolicy} from './kuberc.js';
-import {podDefaults, SERVICE_ACCOUNT} from './pod.js';
+import {podDefaults, SERVICE_ACCOUNT} from './surroundings.js';
 
 /** Where to connect and as whom, after the kubeconfig and the flags have had their say. */
 export interface Connection {

@@ -4,8 +4,8 @@ import type {Credential} from './credential.js';
 import {type PluginTerminal, runExecPlugin} from './exec-plugin.js';
 import type {UserEntry} from './kubeconfig.js';
 import {type OidcConfig, oidcConfig, withFreshToken} from './oidc.js';
-import {saveTokens} from './save-tokens.js';
-import {pemOf, readSecretFile} from './secret-files.js';
+import {saveTokens} from './oidc.js';
+import {pemOf, readSecretFile} from './credential.js';
 
 /** Token files are rotated, and auth providers keep track of their own expiry. */
 const REREAD_AFTER = 60_000;

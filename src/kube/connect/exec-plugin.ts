@@ -12,7 +12,7 @@ import {parseYaml} from '../../util/yaml.js';
 import type {Connection} from './connection.js';
 import {LOG_IN_AGAIN, type Credential} from './credential.js';
 import type {ClusterEntry, ExecEntry} from './kubeconfig.js';
-import {authorityOf} from './secret-files.js';
+import {authorityOf} from './credential.js';
 
 export interface PluginTerminal {
   /** The plugin may read from standard input. */

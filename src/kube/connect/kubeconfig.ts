@@ -6,7 +6,7 @@ import * as v from 'valibot';
 import {codeOf, describeFileError, UserError} from '../../util/errors.js';
 import {flag, jsonObject, list, MalformedObject, maybe, read, section, text, type Schema} from '../../util/schema.js';
 import {decodeText, parseGoYaml, YamlError} from '../../util/yaml.js';
-import {kubeFolder} from './home.js';
+import {kubeFolder} from './surroundings.js';
 
 const clusterSchema = section({
   server: text,

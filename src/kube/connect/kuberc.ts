@@ -7,7 +7,7 @@ import {codeOf, describeFileError, UsageError, UserError} from '../../util/error
 import {valueAt} from '../../util/json.js';
 import {list, MalformedObject, read, section, text} from '../../util/schema.js';
 import {decodeText, parseGoYaml} from '../../util/yaml.js';
-import {kubeFolder} from './home.js';
+import {kubeFolder} from './surroundings.js';
 
 const preferencesSchema = section({
   credentialPluginPolicy: v.pipe(text, v.optional(v.picklist(['AllowAll', 'DenyAll', 'Allowlist'], 'policy'))),

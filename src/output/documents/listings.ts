@@ -1,7 +1,7 @@
 /** What `marks` and `deletions` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
-import type {MarkDetails} from '../../controllers/common/mark-details.js';
-import type {Stage} from '../../controllers/machine-api.js';
+import type {MarkDetails} from '../../model/mark-details.js';
+import type {Stage} from '../../controllers/machine/api.js';
 import type {Forecast} from '../../drain/types.js';
 import {isMachine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';

@@ -1,9 +1,9 @@
 /** What `explain` and `diff` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
-import type {ChangeList} from '../../change/change-plan.js';
-import type {MarkDetails} from '../../controllers/common/mark-details.js';
-import type {PlannedSet} from '../../controllers/common/prediction.js';
-import type {ReleaseSource} from '../../controllers/common/release/detect.js';
+import type {ChangeList} from '../../diff/change-plan.js';
+import type {MarkDetails} from '../../model/mark-details.js';
+import type {PlannedSet} from '../../controllers/prediction.js';
+import type {ReleaseSource} from '../../controllers/release/detect.js';
 import {machineTypes} from '../../controllers/registry.js';
 import type {Forecast} from '../../drain/types.js';
 import type {Fate, Reason} from '../../model/fates.js';

@@ -1,4 +1,4 @@
-import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
+import {autoscalerBounds} from '../../controllers/annotations.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {qualifiedName} from '../../model/kinds.js';
 import {type Group, hasAnnotation, hasLabel, isA, isGroup} from '../../model/objects.js';
@@ -6,7 +6,7 @@ import type {Snapshot} from '../../model/snapshot.js';
 import {type Claim, leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP} from './cluster.js';
-import {eksEffects} from './edits.js';
+import {eksEffects} from './cluster-effects.js';
 
 const EKS: Platform = {
   title: 'EKS Anywhere',

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import {conditions} from '../../decode/conditions.js';
-import {decoderOf} from '../../decode/decoder.js';
-import {provenanceIn} from '../../decode/managed-fields.js';
-import {decodeMetadata, reference} from '../../decode/metadata.js';
+import {conditions} from '../../model/decode/conditions.js';
+import {decoderOf} from '../../model/decode/decoder.js';
+import {provenanceIn} from '../../model/decode/managed-fields.js';
+import {decodeMetadata, reference} from '../../model/decode/metadata.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject, Provenance, Reference} from '../../model/objects.js';
 import {count, flag, list, read, section} from '../../util/schema.js';

@@ -1,5 +1,5 @@
-import {allOf} from '../../advice/victims.js';
-import {type Effect, effectsOfDependency} from '../../model/edits.js';
+import {allOf} from '../../model/fates.js';
+import {type Effect, effectsOfDependency} from '../../model/manifest-change.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {isSameKind} from '../../model/kinds.js';
@@ -7,7 +7,7 @@ import {type Group, hasAnnotation, type Identity, isGroup} from '../../model/obj
 import type {Snapshot} from '../../model/snapshot.js';
 import {fieldName} from '../../util/json.js';
 import {listed} from '../../util/words.js';
-import {effectsAt, fieldsOf, type GroupUnderChange} from '../edits.js';
+import {effectsAt, fieldsOf, type GroupUnderChange} from '../count-effects.js';
 import type {CountedVictims, Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {POOL_LABEL, RANCHER_CLUSTER, RANCHER_DECODER} from './cluster.js';

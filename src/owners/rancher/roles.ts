@@ -1,8 +1,8 @@
 /** Rancher's roles cut across pools, and nothing on the server protects them: a MachineSet deletes its whole surplus at once. */
 
-import {allOf} from '../../advice/victims.js';
-import {nodeTrouble} from '../../controllers/common/node-health.js';
-import {memberProblem, type Quorum, quorumFindings} from '../../controllers/common/quorum.js';
+import {allOf} from '../../model/fates.js';
+import {nodeTrouble} from '../../model/health.js';
+import {memberProblem, type Quorum, quorumFindings} from '../../controllers/quorum.js';
 import {machinesBeside, machinesOf} from '../../controllers/groups.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {LABEL} from '../../model/keys.js';

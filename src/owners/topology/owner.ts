@@ -1,4 +1,4 @@
-import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {topologyEntryName} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding} from '../../model/findings.js';
@@ -18,7 +18,7 @@ import {suggest} from '../../model/suggestions.js';
 import {releases} from '../../util/version.js';
 import type {CountField} from '../count-field.js';
 import type {Owner} from '../owner.js';
-import {TOPOLOGY_EDITS} from './edits.js';
+import {TOPOLOGY_EDITS} from './topology-effects.js';
 
 /** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
 export const topologyOwner: Owner = {

@@ -1,8 +1,8 @@
 /** Findings about the replica count itself: who owns it, and what it may be. */
-import {allOf} from '../../advice/victims.js';
-import {autoscalerBounds} from '../../controllers/common/autoscaler.js';
-import {type Prediction, victimsIn} from '../../controllers/common/prediction.js';
-import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {allOf} from '../../model/fates.js';
+import {autoscalerBounds} from '../../controllers/annotations.js';
+import {type Prediction, victimsIn} from '../../controllers/prediction.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {parentOf} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding, type FindingCode} from '../../model/findings.js';

@@ -1,7 +1,7 @@
-import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
-import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {machinesWith, type Prediction} from '../../controllers/prediction.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {machinesOf} from '../../controllers/groups.js';
-import type {Stage} from '../../controllers/machine-api.js';
+import type {Stage} from '../../controllers/machine/api.js';
 import {holdOf, isOverdue, reportOf} from '../../drain/holds.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {isDeleting, type Machine} from '../../model/objects.js';

@@ -1,9 +1,16 @@
-/** Findings about what could not be known. */
-import type {ScaleDown} from '../../controllers/common/scale-down.js';
+/** What could not be known. A ranking of some of the Machines would be confidently wrong, so there is none without all of them. */
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {apiOfObject} from '../../controllers/registry.js';
 import {type Finding, finding, notChecked} from '../../model/findings.js';
 import {CLUSTER_OPERATOR, DEPLOYMENT} from '../../model/kinds.js';
 import {CLUSTER} from '../../model/objects.js';
+import {dumpCommand} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import {targetName} from '../../model/kinds.js';
+import type {Group} from '../../model/objects.js';
+import type {Coverage, Gap} from '../../model/reading.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {UserError} from '../../util/errors.js';
 
 export function knowledgeFindings({snapshot, group, release}: ScaleDown): Finding[] {
   const findings = release.caveats.map((caveat) => finding('info', 'release-assumed', caveat));
@@ -26,4 +33,27 @@ export function knowledgeFindings({snapshot, group, release}: ScaleDown): Findin
     );
   }
   return findings;
+}
+
+
+function cannotRank(group: Group, {cause, remedy}: Gap): UserError {
+  return new UserError(`Cannot rank ${targetName(group)}: ${cause}.`, remedy);
+}
+
+/** `state` narrows it to the kinds that are unread for that reason. */
+export function missingKind(snapshot: Snapshot, group: Group, state?: Coverage['state']): UserError | undefined {
+  if (group.replicas === 0 && group.statusReplicas === 0) return undefined;
+  const gap = controllerOf(group)
+    .needs.map((type) => snapshot.gap(type))
+    .find((one) => one && one.state === (state ?? one.state));
+  return gap && cannotRank(group, gap);
+}
+
+/** `cause` completes "Cannot rank it: ...". */
+export function missingObjects(snapshot: Snapshot, group: Group, cause: string | undefined): UserError | undefined {
+  if (cause === undefined) return undefined;
+  const remedy = controllerOf(group).needs.every((type) => snapshot.isComplete(type))
+    ? 'Check its owner references and labels.'
+    : `Make a complete dump: ${dumpCommand({...snapshot.origin, namespace: group.namespace}, snapshot)}`;
+  return cannotRank(group, {cause, remedy});
 }

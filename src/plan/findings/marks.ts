@@ -1,8 +1,8 @@
-import {allOf} from '../../advice/victims.js';
-import {lookAlikes} from '../../controllers/common/mark-details.js';
-import {MarkKeys} from '../../controllers/common/mark-keys.js';
-import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
-import type {ScaleDown} from '../../controllers/common/scale-down.js';
+import {allOf} from '../../model/fates.js';
+import {lookAlikes} from '../../model/mark-details.js';
+import {MarkKeys} from '../../model/marks.js';
+import {machinesWith, type Prediction} from '../../controllers/prediction.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';

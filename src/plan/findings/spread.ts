@@ -1,8 +1,8 @@
-import {machinesWith, type Prediction} from '../../controllers/common/prediction.js';
+import {machinesWith, type Prediction} from '../../controllers/prediction.js';
 import {type Fate, withFate} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {groupBy, sumBy} from '../../util/collections.js';
-import {compareText} from '../../util/order.js';
+import {compareText} from '../../util/collections.js';
 import {type DomainSpread, labelValue, type Plan} from '../plan.js';
 
 /** Machines per failure domain, leaving out those that are already deleting. */

@@ -1,13 +1,14 @@
-import {allMachines} from '../../controllers/groups.js';
+import {allMachines, groupOf, machinesGap, machinesOf} from '../../controllers/groups.js';
 import {machineTypes} from '../../controllers/registry.js';
 import {BARE_METAL_HOST, TINKERBELL_MACHINE} from '../../model/hosts.js';
-import type {Machine} from '../../model/objects.js';
-import {isCalled, type MachineWord} from '../../model/selection.js';
+import type {Group, Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {isCalled, isMachineTarget, type MachineWord} from '../../model/targets.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
 import {listed} from '../../util/words.js';
-import {ambiguous, nearest, whereRead} from './resolve.js';
+import {checkClusterExists, type ExplainRequest} from '../explain.js';
+import {ambiguous, nearest, resolveTarget, whereRead} from './resolve.js';
 
 export interface Matches {
   readonly machines: readonly Machine[];
@@ -52,4 +53,22 @@ export function noSuchMachine(snapshot: Snapshot, unmatched: readonly MachineWor
         ? `Nearest: ${nearest(first.name, known).join(', ')}`
         : 'Check the namespace (-n).',
   );
+}
+
+/** The Machines that a listing covers. `what` names the listing in an error. */
+export function machinesInScope(
+  snapshot: Snapshot,
+  {target}: Pick<ExplainRequest, 'target'>,
+  what: string,
+): {machines: readonly Machine[]; group?: Group} {
+  const gap = machinesGap(snapshot);
+  if (gap) throw new UserError(`Cannot list ${what}: ${gap.cause}.`, gap.remedy);
+  checkClusterExists(snapshot);
+  const all = allMachines(snapshot).filter(snapshot.isInScope);
+  if (!target) return {machines: all};
+  // A Machine whose group is gone already can still be stuck, or marked.
+  const [named, another] = isMachineTarget(target) ? all.filter((machine) => isCalled(snapshot, machine, target)) : [];
+  if (named && !another && !groupOf(snapshot, named)) return {machines: [named]};
+  const {group, focus} = resolveTarget(snapshot, target);
+  return {machines: focus ? [focus] : machinesOf(snapshot, group), group};
 }

@@ -12,13 +12,13 @@ import {
   type Machine,
   MACHINE,
 } from '../../model/objects.js';
-import {isCalled} from '../../model/selection.js';
+import {isCalled} from '../../model/targets.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {argumentFor, suggest, SuggestingError} from '../../model/suggestions.js';
-import {isMachineTarget, type Target, typesOf} from '../../model/target.js';
-import {groupsCalled, ownerTargetOf} from '../../owners/names.js';
+import {isMachineTarget, type Target, typesOf} from '../../model/targets.js';
+import {groupsCalled, ownerTargetOf} from '../../owners/registry.js';
 import {UserError} from '../../util/errors.js';
-import {compareText} from '../../util/order.js';
+import {compareText} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
 
 export interface Resolved {

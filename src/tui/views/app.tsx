@@ -6,7 +6,7 @@ import {rankingOf} from '../lists.js';
 import {rule} from '../text.js';
 import {headerLine, hintLine, statusLine} from './chrome.js';
 import {GroupsScreen} from './groups-screen.js';
-import {Lines, type Area} from './lines.js';
+import {Lines, type Area} from './parts.js';
 import {overlayText} from './overlay-text.js';
 import {RankingScreen} from './ranking-screen.js';
 

@@ -9,7 +9,7 @@ import {cursorOf} from '../navigation.js';
 import type {Prompt} from '../state.js';
 import type {Store, Viewport} from '../store.js';
 import {clip, fit} from '../text.js';
-import type {Area} from './lines.js';
+import type {Area} from './parts.js';
 
 export function headerLine({state, backend: {session}}: Store, {width, colours}: Area): string {
   const {fleet, open, staleness} = state;

@@ -11,10 +11,10 @@ import {counted, listed} from '../../util/words.js';
 import {fleetList} from '../lists.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, wrap} from '../text.js';
-import {findingsInBrief} from './findings.js';
-import {type GridColumn, gridLine, spanOf} from './grid.js';
-import {type Area, Lines} from './lines.js';
-import {useScroll} from './use-scroll.js';
+import {findingsInBrief} from './finding-text.js';
+import {type GridColumn, gridLine, spanOf} from './parts.js';
+import {type Area, Lines} from './parts.js';
+import {useScroll} from './parts.js';
 
 const nameOf = (group: Group): string => targetName(group);
 

@@ -12,11 +12,11 @@ import {cursorOf} from '../navigation.js';
 import {MACHINE_ORDERS} from '../orders.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, wrap} from '../text.js';
-import {drainLine, inspected} from './drain-text.js';
-import {findingsInBrief} from './findings.js';
-import {type GridColumn, gridLine, spanOf} from './grid.js';
-import {type Area, Lines} from './lines.js';
-import {useScroll} from './use-scroll.js';
+import {drainLine, inspected} from './finding-text.js';
+import {findingsInBrief} from './finding-text.js';
+import {type GridColumn, gridLine, spanOf} from './parts.js';
+import {type Area, Lines} from './parts.js';
+import {useScroll} from './parts.js';
 
 const GUTTER = 3;
 const PANE_HEIGHT = 4;

@@ -1,0 +1,189 @@
+import * as v from 'valibot';
+import type {ApiKind} from '../../kinds.js';
+import {isEmptySelector} from '../../selector.js';
+import {
+  idOf,
+  type Attachment,
+  type Budget,
+  type PodOwner,
+  type Volume,
+  type Workload,
+  type WorkloadItems,
+  type WorkloadKind,
+  type WorkloadNode,
+} from '../../workload.js';
+import {namesOf} from '../../../util/collections.js';
+import type {JsonObject} from '../../../util/json.js';
+import {count, flag, list, maybe, read, section, text} from '../../../util/schema.js';
+import {conditions} from '../conditions.js';
+import {carriesStatus, labelSelector, stringMap} from '../metadata.js';
+import {podDecoder} from './pod.js';
+import {amounts, nodeTerms, taint, toResources} from './scheduling.js';
+
+export interface WorkloadType<Kind extends WorkloadKind = WorkloadKind> extends ApiKind {
+  readonly plural: Kind;
+  readonly version: 'v1';
+  readonly decode: (raw: JsonObject) => WorkloadItems[Kind];
+}
+
+const named = v.object({name: v.string(), namespace: v.nullish(v.string(), 'default')});
+
+const nodeSchema = v.object({
+  metadata: v.object({name: v.string(), labels: stringMap, annotations: stringMap}),
+  spec: section({providerID: text, unschedulable: flag, taints: list(v.object(taint))}),
+  status: section({allocatable: amounts, conditions, volumesAttached: list(v.object({name: v.string()}))}),
+});
+
+function decodeNode(raw: JsonObject): WorkloadNode {
+  const {
+    metadata: {name, labels, annotations},
+    spec,
+    status,
+  } = read(nodeSchema, raw);
+  return {
+    name,
+    labels,
+    annotations: Object.fromEntries(
+      Object.entries(annotations).filter(([key]) => /\/(machine|cluster-name(space)?)$/.test(key)),
+    ),
+    providerID: spec.providerID,
+    ready: status.conditions.find(({type}) => type === 'Ready')?.status,
+    isCordoned: spec.unschedulable,
+    taints: spec.taints,
+    allocatable: toResources(status.allocatable),
+    attachedVolumes: namesOf(status.volumesAttached),
+  };
+}
+
+const tally = v.nullish(v.number(), 0);
+const budgetSchema = v.object({
+  metadata: v.object({...named.entries, generation: tally}),
+  spec: section({selector: maybe(labelSelector), unhealthyPodEvictionPolicy: text}),
+  status: section({
+    observedGeneration: tally,
+    disruptionsAllowed: tally,
+    currentHealthy: tally,
+    desiredHealthy: tally,
+    expectedPods: tally,
+    conditions,
+  }),
+});
+
+function decodeBudget(raw: JsonObject): Budget {
+  const {
+    metadata: {generation, ...identity},
+    spec,
+    status,
+  } = read(budgetSchema, raw);
+  const {currentHealthy, desiredHealthy, expectedPods} = status;
+  const selectsNothing = raw.apiVersion === 'policy/v1beta1' && spec.selector && isEmptySelector(spec.selector);
+  return {
+    ...identity,
+    selector: selectsNothing ? undefined : spec.selector,
+    unhealthyPolicy: spec.unhealthyPodEvictionPolicy,
+    // One that has no status at all is from a manifest, or has never been looked at.
+    isStale: status.observedGeneration < generation || !carriesStatus(raw),
+    hasFailedSync: status.conditions.some(({type, reason}) => type === 'DisruptionAllowed' && reason === 'SyncFailed'),
+    allowed: status.disruptionsAllowed,
+    currentHealthy,
+    desiredHealthy,
+    expectedPods,
+  };
+}
+
+const ownerSchema = v.object({
+  metadata: v.object({...named.entries, ownerReferences: list(v.unknown())}),
+  spec: section({
+    podManagementPolicy: text,
+    ttlSecondsAfterFinished: count,
+    template: section({spec: section({nodeName: text})}),
+  }),
+});
+
+function decodePodOwner(raw: JsonObject): PodOwner {
+  const {
+    metadata: {ownerReferences, ...identity},
+    spec,
+  } = read(ownerSchema, raw);
+  return {
+    ...identity,
+    pinnedTo: spec.template.spec.nodeName,
+    startsInOrder: spec.podManagementPolicy !== 'Parallel',
+    isCleanedUp: spec.ttlSecondsAfterFinished !== undefined || ownerReferences.length > 0,
+  };
+}
+
+const volumeSchema = v.object({
+  metadata: named,
+  spec: section({
+    csi: maybe(v.object({driver: v.string(), volumeHandle: v.string()})),
+    claimRef: maybe(named),
+    nodeAffinity: section({required: nodeTerms}),
+  }),
+});
+
+function decodeVolume(raw: JsonObject): Volume {
+  const {
+    metadata: {name},
+    spec: {csi, claimRef, nodeAffinity},
+  } = read(volumeSchema, raw);
+  return {
+    name,
+    attachedAs: csi && `kubernetes.io/csi/${csi.driver}^${csi.volumeHandle}`,
+    claim: claimRef && idOf(claimRef),
+    nodeAffinity: nodeAffinity.required,
+  };
+}
+
+const attachmentSchema = v.object({
+  metadata: named,
+  spec: v.object({nodeName: v.string(), source: section({persistentVolumeName: text})}),
+  status: section({attached: flag}),
+});
+
+function decodeAttachment(raw: JsonObject): Attachment {
+  const {
+    metadata: {name},
+    spec,
+    status,
+  } = read(attachmentSchema, raw);
+  return {name, node: spec.nodeName, volume: spec.source.persistentVolumeName, isAttached: status.attached};
+}
+
+const namespaceSchema = v.object({metadata: v.object({name: v.string(), labels: stringMap})});
+const claimSchema = v.object({metadata: named, spec: section({volumeName: text})});
+
+function decodeClaim(raw: JsonObject): WorkloadItems['persistentvolumeclaims'] {
+  const {metadata: identity, spec} = read(claimSchema, raw);
+  return {...identity, volume: spec.volumeName};
+}
+
+/** Every kind that a forecast reads. The decoders share what they can, so each read needs a set of its own. */
+export function workloadTypes(): WorkloadType[] {
+  const type = <Kind extends WorkloadKind>(
+    apiGroup: string,
+    kind: string,
+    plural: Kind,
+    decode: WorkloadType<Kind>['decode'],
+  ): WorkloadType => ({apiGroup, kind, plural, version: 'v1', decode});
+  return [
+    type('', 'Node', 'nodes', decodeNode),
+    type('', 'Pod', 'pods', podDecoder()),
+    type('policy', 'PodDisruptionBudget', 'poddisruptionbudgets', decodeBudget),
+    type('', 'Namespace', 'namespaces', (raw) => read(namespaceSchema, raw).metadata),
+    type('apps', 'DaemonSet', 'daemonsets', decodePodOwner),
+    type('apps', 'ReplicaSet', 'replicasets', decodePodOwner),
+    type('apps', 'StatefulSet', 'statefulsets', decodePodOwner),
+    type('batch', 'Job', 'jobs', decodePodOwner),
+    type('', 'PersistentVolumeClaim', 'persistentvolumeclaims', decodeClaim),
+    type('', 'PersistentVolume', 'persistentvolumes', decodeVolume),
+    type('storage.k8s.io', 'VolumeAttachment', 'volumeattachments', decodeAttachment),
+  ];
+}
+
+export function assembleWorkload(
+  lists: readonly (readonly [WorkloadKind, readonly unknown[]])[],
+  gaps: Workload['gaps'],
+): Workload {
+  return {...Object.fromEntries(lists), gaps} as Workload;
+}

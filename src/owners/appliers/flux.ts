@@ -1,0 +1,94 @@
+/** Flux applies objects through a Kustomization or a HelmRelease. */
+import {decoderOf} from '../../model/decode/decoder.js';
+import {decodeMetadata} from '../../model/decode/metadata.js';
+import {isSameKind, type ObjectType} from '../../model/kinds.js';
+import {effectsOfDependency, removalEffect} from '../../model/manifest-change.js';
+import type {ApiObject, Identity} from '../../model/objects.js';
+import {textAt, valueAt} from '../../util/json.js';
+import {leftAsItIs, type Owner} from '../owner.js';
+import {appliedClaim} from './applier.js';
+
+const KUSTOMIZE = 'kustomize.toolkit.fluxcd.io';
+
+/** Upstream: `apply` in kustomization_controller.go. */
+export const fluxKustomizationOwner: Owner = {
+  detect: (below) => {
+    const {labels, annotations} = below.holder;
+    const setting = (key: string): string =>
+      (annotations[`${KUSTOMIZE}/${key}`] ?? labels[`${KUSTOMIZE}/${key}`] ?? '').toLowerCase();
+    const name = labels[`${KUSTOMIZE}/name`];
+    const claim = appliedClaim(below, {
+      kind: 'Flux',
+      name: 'kustomize-controller',
+      title: name ? `Flux (Kustomization ${labels[`${KUSTOMIZE}/namespace`] ?? ''}/${name})` : 'Flux',
+      source: 'in Git',
+      manager: /^kustomize-controller$/,
+      isTraced: name !== undefined,
+      undoing:
+        'Flux puts the count back at its next interval, unless the Kustomization is suspended or ignores that field',
+    });
+    const isLeftAlone = setting('reconcile') === 'disabled' || ['ignore', 'ifnotpresent'].includes(setting('ssa'));
+    // Its old entry in managedFields must not pass for another applier's, so the search ends here.
+    return claim && isLeftAlone ? leftAsItIs(below) : claim;
+  },
+};
+
+export interface HelmRelease extends ApiObject {
+  readonly correctsDrift: boolean;
+}
+
+const HELM = 'helm.toolkit.fluxcd.io';
+export const HELM_RELEASE: ObjectType<HelmRelease> = {apiGroup: HELM, kind: 'HelmRelease', plural: 'helmreleases'};
+
+const AT_INTERVAL = 'Flux puts the count back at its next interval';
+const AT_UPGRADE = 'lasts until an upgrade of the release sets the count again';
+
+export const fluxHelmReleaseOwner: Owner = {
+  decoders: [
+    decoderOf(HELM_RELEASE, (raw, apiVersion) => ({
+      type: HELM_RELEASE,
+      apiVersion,
+      ...decodeMetadata(raw),
+      correctsDrift:
+        valueAt(raw, 'spec', 'driftDetection', 'mode') === 'enabled' && valueAt(raw, 'spec', 'suspend') !== true,
+    })),
+  ],
+  edits: {
+    groupNamespaces: (object, manifest) =>
+      isSameKind(object, HELM_RELEASE) ? [textAt(manifest, 'spec', 'targetNamespace') ?? object.namespace] : undefined,
+    effectsOn: ({group, proposal}) => {
+      const place = helmReleasePlace(group) ?? helmReleasePlace(proposal.snapshot.clusterOf(group) ?? group);
+      const edit = place && proposal.editOf(HELM_RELEASE, place.namespace, place.name);
+      return edit && !edit.after ? [removalEffect(edit)] : effectsOfDependency(edit);
+    },
+  },
+  reads: (holder) => {
+    const place = helmReleasePlace(holder);
+    return place ? [{type: HELM_RELEASE, filter: place}] : [];
+  },
+  detect: (below, snapshot) => {
+    const place = helmReleasePlace(below.holder);
+    const release = place && snapshot.get(HELM_RELEASE, place.namespace, place.name);
+    const unknown = `${AT_INTERVAL} if the HelmRelease detects drift. Otherwise the write ${AT_UPGRADE}`;
+    const claim = appliedClaim(below, {
+      kind: 'Flux',
+      name: 'helm-controller',
+      title: place ? `Flux (HelmRelease ${place.namespace}/${place.name})` : 'Flux',
+      source: 'in the values of the HelmRelease',
+      manager: /^helm-controller$/,
+      isTraced: place !== undefined,
+      undoing: !release
+        ? unknown
+        : release.correctsDrift
+          ? `${AT_INTERVAL}, unless a rule ignores that field`
+          : AT_UPGRADE,
+    });
+    // A chart can hold its own HelmRelease.
+    return claim && {...claim, holder: release === below.holder ? undefined : release};
+  },
+};
+
+export function helmReleasePlace({labels, namespace}: ApiObject): Identity | undefined {
+  const name = labels[`${HELM}/name`];
+  return name ? {namespace: labels[`${HELM}/namespace`] ?? namespace, name} : undefined;
+}

@@ -1,0 +1,106 @@
+/** What owners share in judging an edit of their objects. */
+
+import type {Release} from '../controllers/release/detect.js';
+import {
+  type CountEffect,
+  describeEdited,
+  type Edit,
+  type Effect,
+  effectsByRules,
+  effectsOfDependency,
+  type FieldRules,
+  notCompared,
+  type Proposal,
+  removalEffect,
+} from '../model/manifest-change.js';
+import type {ApiKind} from '../model/kinds.js';
+import {type Group, type Identity, POLICIES} from '../model/objects.js';
+import {UserError} from '../util/errors.js';
+import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap} from '../util/json.js';
+
+/** A group under a proposed change. */
+export interface GroupUnderChange {
+  readonly group: Group;
+  readonly proposal: Proposal;
+  readonly release: Release;
+  /** The count that the group's webhook would fill in, given these further annotations. */
+  readonly defaultCount: (annotations?: StringMap) => Pick<CountEffect, 'replicas' | 'doubt'>;
+}
+
+export interface OwnerEdits {
+  /** The kinds that exist only to make Machines. Any other counts only where a group's chain of owners leads to it. */
+  readonly isOwnKind?: (kind: ApiKind) => boolean;
+  /** Whether a list of its objects is a map by name, so that its order and its emptiness mean nothing. */
+  readonly isMap?: (kind: ApiKind, field: string) => boolean;
+  /** The namespaces that hold the groups of such an object, if not its own. Undefined for another owner's kind. */
+  readonly groupNamespaces?: (object: ApiKind & Identity, manifest: JsonObject) => readonly string[] | undefined;
+  /** Kinds that `effectsOn` looks up whole, once this edit is in the change. Their users may be in any namespace. */
+  readonly lookUps?: (edit: Edit) => readonly ApiKind[];
+  readonly effectsOn: (subject: GroupUnderChange) => Effect[];
+}
+
+/** Where one group is in an owner's object. */
+export interface Place {
+  /** Its entry in a list, with how to say that it is gone. */
+  readonly entry?: {readonly path: FieldPath; readonly whenGone: string};
+  /** Undefined where the owner leaves the count to the autoscaler. */
+  readonly count: FieldPath | undefined;
+  /** What becomes of a count that is left out. Undefined: it stays as it is. */
+  readonly whenAbsent: () => Pick<CountEffect, 'replicas' | 'doubt'> | undefined;
+  /** A sentence, if it is not sure that this count reaches the group. */
+  readonly doubt?: string;
+  readonly rules: FieldRules;
+}
+
+export function effectsAt(edit: Edit, group: Group, {entry, count, whenAbsent, doubt, rules}: Place): Effect[] {
+  if (!edit.after) return [removalEffect(edit)];
+  if (entry && fieldAt(edit.after, entry.path) === undefined) {
+    const isNews = !edit.before || fieldAt(edit.before, entry.path) !== undefined;
+    return isNews ? [{edit, type: 'removal', cause: entry.whenGone, isSure: true}] : [];
+  }
+  const counts = (count ? countEffects(edit, group, count, whenAbsent) : []).map((effect) => ({doubt, ...effect}));
+  const counted: FieldRules = count ? [['nothing', fieldName(count)]] : [];
+  return [...counts, ...(edit.before ? effectsByRules(edit, [...counted, ...rules]) : [notCompared(edit)])];
+}
+
+/** Also for a group's own count. */
+export function countEffects(edit: Edit, group: Group, path: FieldPath, whenAbsent: Place['whenAbsent']): Effect[] {
+  const field = fieldName(path);
+  const [from, to, written] = [edit.before, edit.after, edit.manifest].map((raw) => fieldAt(raw, path) ?? undefined);
+  if (to !== undefined && !(Number.isInteger(to) && Number(to) >= 0))
+    throw new UserError(
+      `${field} of ${describeEdited(edit)} is not a count.`,
+      'Give it a whole number, 0 or more, without quotes.',
+    );
+  if (to === (edit.before ? from : group.replicas)) return [];
+  const count = typeof to === 'number' ? {replicas: to} : edit.before && whenAbsent();
+  return count ? [{edit, type: 'count', field, ...count, isDropped: written === undefined}] : [];
+}
+
+/** For an owner whose count is found by convention only, so that the plan is never sure of it. */
+export function effectsOfGuessedCount(
+  edit: Edit,
+  group: Group,
+  path: FieldPath,
+  doubt: string,
+  otherCounts: readonly string[] = [],
+): Effect[] {
+  const known = typeof fieldAt(edit.before, path) === 'number' && typeof fieldAt(edit.after, path) === 'number';
+  if (!known) return edit.after ? effectsOfDependency(edit) : [removalEffect(edit)];
+  return effectsAt(edit, group, {
+    count: path,
+    whenAbsent: () => undefined,
+    doubt,
+    rules: [['elsewhere', 'metadata', ...otherCounts]],
+  });
+}
+
+/** The deletion order that an entry gets, if that changes. */
+export function policyEffects(edit: Edit, ...fields: readonly string[]): Effect[] {
+  const changed = edit.differences.find(({field}) => fields.includes(field));
+  return changed ? [{edit, type: 'policy', policy: POLICIES.find((policy) => policy === changed.to) ?? 'Random'}] : [];
+}
+
+export function fieldsOf(outer: string, fields: string): string[] {
+  return fields.split(' ').map((field) => `${outer}.${field}`);
+}

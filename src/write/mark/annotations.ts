@@ -1,0 +1,62 @@
+import {MarkKeys} from '../../model/marks.js';
+import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {NOTE, type ReplaceNote} from '../../model/replace-note.js';
+import {formatTime} from '../../util/time.js';
+
+/** It must not start with `kubectl`: Flux takes over the fields of such managers, and drops those that are not in Git. */
+export const FIELD_MANAGER = 'capi-scaledown';
+
+export type MarkOperation = 'mark' | 'unmark';
+
+/** What is to be written to one Machine. Null removes an annotation. Empty if it is as wanted already. */
+export interface MarkEdit {
+  readonly machine: Machine;
+  readonly keys: MarkKeys;
+  readonly annotations: Readonly<Record<string, string | null>>;
+  /** It sets or clears the note of `replace`, whatever has become of the Machine's marks. */
+  readonly isNote?: boolean;
+}
+
+export function markValue(now: number, reason: string | undefined): string {
+  return reason ? `${formatTime(now)} ${reason}` : formatTime(now);
+}
+
+/** A null value unmarks. */
+export function editFor(machine: Machine, keys: MarkKeys, value: string | null): MarkEdit {
+  if (value === null)
+    return {
+      machine,
+      keys,
+      annotations: Object.fromEntries(
+        [...keys.toRemove(machine), ...(hasAnnotation(machine, NOTE) ? [NOTE] : [])].map((key) => [key, null]),
+      ),
+    };
+  return {machine, keys, annotations: keys.existing(machine) || isDeleting(machine) ? {} : {[keys.toWrite]: value}};
+}
+
+export function isWrite({annotations}: MarkEdit): boolean {
+  return Object.keys(annotations).length > 0;
+}
+
+/** The Machine as it will be after the edit. */
+export function edited({machine, annotations}: MarkEdit, assumedMark: Machine['assumedMark'] = 'planned'): Machine {
+  if (Object.keys(annotations).length === 0) return machine;
+  const entries = Object.entries({...machine.annotations, ...annotations}).filter(
+    (entry): entry is [string, string] => entry[1] !== null,
+  );
+  const writers = Object.keys(annotations).map((key) => [key, {manager: FIELD_MANAGER, time: undefined}] as const);
+  return {
+    ...machine,
+    annotations: Object.fromEntries(entries),
+    hasMarkLikeKey: true,
+    assumedMark,
+    markWriters: {
+      ...machine.markWriters,
+      annotations: {...machine.markWriters.annotations, ...Object.fromEntries(writers)},
+    },
+  };
+}
+
+export function noteEdit(machine: Machine, note: ReplaceNote | null): MarkEdit {
+  return {machine, keys: new MarkKeys([]), annotations: {[NOTE]: note && JSON.stringify(note)}, isNote: true};
+}

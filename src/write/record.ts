@@ -1,0 +1,90 @@
+import {hasStatus} from '../kube/api-errors.js';
+import {pathOf} from '../kube/discovery.js';
+import {EVENTS} from '../read/cluster/listings.js';
+import type {Group, Machine} from '../model/objects.js';
+import {describeRecord, RECORD, type RemovalRecord} from '../model/records.js';
+import {FIELD_MANAGER} from './mark/annotations.js';
+import {UserError} from '../util/errors.js';
+import {valueAt} from '../util/json.js';
+import {byName} from '../util/collections.js';
+import {formatTime} from '../util/time.js';
+import type {Session} from './session.js';
+
+const MAX_MESSAGE = 1000;
+const PATIENCE = 5000;
+
+export interface Deed extends Pick<RemovalRecord, 'operation' | 'replicas'> {
+  readonly group: Group;
+  readonly machines: readonly Machine[];
+  readonly reason: string | undefined;
+}
+
+/** Leaves Events on groups, as a mark's reason dies with its Machine. A failure is said once, and stops nothing. */
+export class Recorder {
+  private user: Promise<string> | undefined;
+  private hasFailed = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly onNotice: ((text: string) => void) | undefined,
+  ) {}
+
+  async record({group, machines, reason, ...what}: Deed): Promise<void> {
+    const [first] = machines.toSorted(byName);
+    if (!first || this.hasFailed) return;
+    const {type, namespace, name, uid, apiVersion} = group;
+    const record: RemovalRecord = {
+      version: 1,
+      ...what,
+      time: formatTime(this.session.reader.now()),
+      user: await (this.user ??= this.whoAmI()),
+      cluster: group.clusterName,
+      group: {kind: type.kind, namespace, name},
+      machines: machines.map(({name, node = null}) => ({name, node})),
+      reason: reason ?? null,
+    };
+    const event = {
+      // A second run for the same Machines finds this name taken.
+      metadata: {
+        name: `${name}.${first.uid}`.toLowerCase().slice(0, 253),
+        labels: {[RECORD]: what.operation},
+        annotations: {[RECORD]: JSON.stringify(record)},
+      },
+      involvedObject: {apiVersion: `${type.apiGroup}/${apiVersion}`, kind: type.kind, namespace, name, uid},
+      type: 'Normal',
+      reason: what.operation === 'remove' ? 'MachinesRemoved' : 'MachinesReplaced',
+      message: describeRecord(record).slice(0, MAX_MESSAGE),
+      source: {component: FIELD_MANAGER},
+      firstTimestamp: record.time,
+      lastTimestamp: record.time,
+      count: 1,
+    };
+    await this.post(pathOf(EVENTS, namespace), event).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      this.hasFailed = !hasStatus(error, 409);
+      const why = hasStatus(error, 403)
+        ? `Ask for the "create" permission on events in namespace ${namespace}.`
+        : error.message;
+      if (this.hasFailed) this.onNotice?.(`No Event was left as a record of this. ${why}`);
+    });
+  }
+
+  /** Servers before Kubernetes 1.28 do not say, and then the kubeconfig has to do. */
+  private async whoAmI(): Promise<string> {
+    const {user, description} = this.session.reader.client.connection;
+    const review = {apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview'};
+    const answer = await this.post(`/apis/${review.apiVersion}/selfsubjectreviews`, review).catch(() => undefined);
+    const name = valueAt(answer, 'status', 'userInfo', 'username');
+    return typeof name === 'string' ? name : (user.as ?? `the user of ${description}`);
+  }
+
+  private post(path: string, value: unknown): Promise<unknown> {
+    return this.session.reader.client.send({
+      method: 'POST',
+      path,
+      body: {type: 'application/json', value},
+      deadline: PATIENCE,
+      signal: this.session.signal,
+    });
+  }
+}

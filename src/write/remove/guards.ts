@@ -1,0 +1,129 @@
+/** Why a removal must not go ahead. Every cause is reported, and no flag lets another Machine go. */
+import {clusterKeyOf, machinesOf, whyMarksAreIgnored} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import {withFate} from '../../model/fates.js';
+import {type Finding, finding} from '../../model/findings.js';
+import {targetName} from '../../model/kinds.js';
+import {isDeleting, uidsOf} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {suggest} from '../../model/suggestions.js';
+import {consequencesOf, quorumOf} from '../../owners/ownership.js';
+import {departsFrom} from '../../plan/gates.js';
+import {describeGoing} from '../../plan/going.js';
+import {groupBy} from '../../util/collections.js';
+import {counted, listed, listedWith} from '../../util/words.js';
+import {judge} from '../guards.js';
+import {isWrite} from '../mark/annotations.js';
+import type {Removal} from './removal.js';
+
+export function removalRefusals(snapshot: Snapshot, removal: Removal): Finding[] {
+  const {request: terms, plan, scales} = removal;
+  const {countWrite, ignoresMarks} = controllerOf(removal.group);
+  if (countWrite === 'none' && ignoresMarks)
+    return [finding('error', 'provider-decides', ignoresMarks, {machines: removal.named})];
+  return judge(objectionsTo(snapshot, removal), {method: 'scale', terms, plan, scales}).refusals.map((one) =>
+    pointingToReplace(removal, one),
+  );
+}
+
+/** Everything that the guards have to see of one group. */
+export function objectionsTo(snapshot: Snapshot, removal: Removal): Finding[] {
+  const victims = wrongVictims(removal);
+  const isUnderWay = removal.count.to === removal.count.from && !removal.edits.some(isWrite);
+  // With nothing left to write, as on a second run, a blocked or paused step is something to wait for.
+  if (isUnderWay && victims.length === 0) return [];
+  return [...removal.plan.findings, ...wrongCount(snapshot, removal), ...victims];
+}
+
+/** A loss that each group could bear alone can be too much for their Cluster together. */
+export function jointRefusals(snapshot: Snapshot, removals: readonly Removal[]): Finding[] {
+  return [...groupBy(removals, ({group}) => clusterKeyOf(group)).values()].flatMap(([first, ...others]) => {
+    if (!first || others.length === 0) return [];
+    const sure = [first, ...others].flatMap(({named}) => named.filter((machine) => !isDeleting(machine)));
+    return judge(consequencesOf({sure, possible: [], openCount: 0}, snapshot), {method: 'scale', terms: first.request})
+      .refusals;
+  });
+}
+
+function wrongCount(snapshot: Snapshot, {group, named, request, count: {from, to}}: Removal): Finding[] {
+  const name = targetName(group);
+  if (to > from)
+    return [
+      finding('error', 'count-would-rise', `The count of ${name} is ${from}, and remove never raises it to ${to}.`),
+    ];
+  if (request.replicas !== undefined || from - to <= named.length) return [];
+
+  const deleting = machinesOf(snapshot, group).filter((machine) => isDeleting(machine) && !named.includes(machine));
+  const cause =
+    deleting.length > 0
+      ? `${listedWith(deleting, 'is', 'are')} deleting and would have been replaced`
+      : 'the group is short of Machines';
+  const problem = `The count of ${name} would fall from ${from} to ${to} for ${counted(named.length, 'Machine')} named, because ${cause}.`;
+  // Accepting the lower count there could leave one member, and no quorum to spare.
+  if (quorumOf(snapshot, group, named))
+    return [
+      finding('error', 'count-falls-further', `${problem} Wait until it has all ${from} members again.`, {
+        machines: deleting,
+      }),
+    ];
+  const suggestion = suggest('remove', named, {
+    replicas: to,
+    ifOffered: `Wait for it to settle, or accept the smaller group with --replicas ${to}.`,
+    otherwise: 'Wait for it to settle.',
+  });
+  return [finding('error', 'count-falls-further', problem, {machines: deleting, suggestion})];
+}
+
+/** Someone who names one member, or a Machine of a group that must not shrink, probably wants it replaced. */
+function pointingToReplace({named, count}: Removal, cause: Finding): Finding {
+  if (cause.code === 'invalid-replicas') {
+    const otherwise = 'Name as many Machines as leave a valid count.';
+    const ifOffered = `To shrink it, name as many Machines as leave a valid count. You can also replace ${listed(named)}: the control plane then runs on ${count.to} members until the controller has made a new one.`;
+    return named.length === 1 && count.to === count.from - 1
+      ? {...cause, suggestion: suggest('replace', named, {ifOffered, otherwise})}
+      : {...cause, message: `${cause.message} ${otherwise}`};
+  }
+  if (!['below-autoscaler-min', 'role-emptied'].includes(cause.code) || named.length === 0) return cause;
+  const ifOffered = `To keep the count and get rid of ${listed(named)} all the same, use replace.`;
+  return {...cause, suggestion: suggest('replace', named, {ifOffered})};
+}
+
+function wrongVictims({group, named, plan, count}: Removal): Finding[] {
+  const uids = uidsOf(named);
+  // In v0.3 a deleting Machine is not counted, and so is in no plan.
+  const expected = named.filter((machine) => !isDeleting(machine)).map(({name}) => name);
+  if (plan.certainty === 'unknown') return [finding('error', 'wrong-machines', 'Any of its Machines might go.')];
+  if (!departsFrom([plan], expected)) return [];
+
+  const others = withFate(plan.machines, 'delete', 'maybe').filter(({uid}) => !uids.has(uid));
+  const staying = withFate(plan.machines, 'maybe', 'later', 'keep').filter(({uid}) => uids.has(uid));
+  const stays =
+    staying.length > 0 ? `${listed(staying)} ${withFate(staying, 'maybe').length > 0 ? 'might' : 'would'} stay` : '';
+  // A rollout's surge can make up for the named Machine, so that the count itself takes nobody. The first in line goes next.
+  const first = others.length > 0 ? undefined : plan.machines.find(({fate}) => fate !== 'deleting');
+  const nextInRollout = first?.fate === 'later' && !uids.has(first.uid) && !plan.state.isDoomed ? first : undefined;
+  const replaced = nextInRollout
+    ? `${nextInRollout.name} is the next that the rollout or a lower count would take`
+    : '';
+  const outcome =
+    [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ') ||
+    'the Machines that go are not exactly those named';
+  const parked = others.flatMap(({mark, machine}) => (mark ? machine : []));
+  const isHealthAhead = others.some(({reason}) => ['unhealthy', 'remediation', 'age-saturated'].includes(reason));
+  let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';
+  if (isHealthAhead) wayForward = 'Remove or repair those first, or name them too.';
+  if (parked.length > 0) wayForward = `The mark on ${listed(parked)} was left alone. If it is stale, unmark it first.`;
+  const ignoring = whyMarksAreIgnored(group);
+  if (ignoring) wayForward = `${ignoring} Only the Machines that it picks itself can be removed.`;
+  if (plan.state.dependsOnRelease)
+    wayForward += plan.release.provider.ownName
+      ? ' It depends on the release, which could not be read.'
+      : ' It depends on the release, which --capi-version would state.';
+  const suggestion = parked.length > 0 ? suggest('unmark', parked) : suggest('explain', [group], {replicas: count.to});
+  return [
+    finding('error', 'wrong-machines', `At ${counted(count.to, 'replica')}, ${outcome}. ${wayForward}`.trim(), {
+      machines: [...others, ...(nextInRollout ? [nextInRollout] : []), ...staying],
+      suggestion,
+    }),
+  ];
+}

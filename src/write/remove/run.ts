@@ -1,0 +1,153 @@
+import {isMarked} from '../../model/marks.js';
+import {clusterKeyOf, groupOf, machinesOf, markKeysOf, parentOf, topLevelGroups} from '../../controllers/groups.js';
+import {Forecaster} from '../../drain/forecaster.js';
+import {targetName} from '../../model/kinds.js';
+import {type Group, uidsOf} from '../../model/objects.js';
+import type {MachineSelection, MachineWord} from '../../model/targets.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {inSequence, suggest, type Suggestion} from '../../model/suggestions.js';
+import type {Target} from '../../model/targets.js';
+import type {DrainFeed, DrainWorld} from '../../model/workload.js';
+import {type ChoiceRequest, chooseMachines, hasPreferences} from '../choose/choose.js';
+import {planRemove, planRemoveFrom} from './plan.js';
+import {removalOf, type RemovalRequest} from './removal.js';
+import {groupsCalled} from '../../owners/registry.js';
+import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
+import {groupOfMachine, resolveTarget} from '../../plan/targets/resolve.js';
+import {namesOf, remember} from '../../util/collections.js';
+import {UsageError, UserError} from '../../util/errors.js';
+import {listedWith} from '../../util/words.js';
+import type {Waiting, WritePlan} from '../write-plan.js';
+import {runWrite, wasCutShort, type WriteResult} from '../runner.js';
+import {type Drains, readAndCheckDrains, select, type Session} from '../session.js';
+import type {RunHooks} from '../step.js';
+
+/** The Machines of one group: those that are marked, or those that the plugin chooses. */
+export interface FromGroup {
+  readonly target: Target;
+  readonly choice: 'marked' | ChoiceRequest;
+}
+
+export interface RemoveRequest extends RemovalRequest, Waiting, Drains {
+  readonly selection: MachineSelection | FromGroup;
+}
+
+/** Marks, lowers the count where it is owned, and verifies that exactly the named Machines go. */
+export async function removeMachines(session: Session, given: RemoveRequest, hooks: RunHooks): Promise<WriteResult> {
+  const request = {...given, drainFeed: given.drainFeed && readingOnce(given.drainFeed)};
+  const {selection} = request;
+  const guarded =
+    'words' in selection
+      ? await readAndPlan(session, selection, request)
+      : await readAndChoose(session, selection, request);
+  const result = await runWrite(await readAndCheckDrains(guarded, request), session, hooks);
+  const {named, steps} = result.plan;
+  const isAllGone = result.verdict === 'gone' && steps.some(({type}) => type === 'remove-batch');
+  return {
+    ...result,
+    message: isAllGone ? `${listedWith(named, 'is', 'are')} gone, and no other Machine went.` : result.message,
+    next: result.next ?? suggestCarryingOn(result, request),
+  };
+}
+
+/** Choosing and the forecast need the same workload. */
+function readingOnce(feed: DrainFeed): DrainFeed {
+  const worlds = new Map<string, Promise<DrainWorld>>();
+  return (snapshot, member) => remember(worlds, clusterKeyOf(member), () => feed(snapshot, member));
+}
+
+async function readAndChoose(
+  {reader, namespace}: Session,
+  {target, choice}: FromGroup,
+  request: RemoveRequest,
+): Promise<WritePlan> {
+  const snapshot = await reader.read({namespace: await reader.namespaceOf(target, namespace), target});
+  const {group, focus} = resolveTarget(snapshot, target);
+  if (focus)
+    throw new UsageError(
+      `A group is needed here, and ${target.name} is a Machine.`,
+      'Name its group, such as md/NAME.',
+    );
+  const parent = parentOf(snapshot, group);
+  if (parent)
+    throw new UserError(
+      `${targetName(parent)} owns the count of ${targetName(group)}.`,
+      `Name ${targetName(parent)} instead.`,
+    );
+
+  if (choice === 'marked') {
+    const keys = markKeysOf(snapshot, group).ofAnyRelease;
+    const marked = machinesOf(snapshot, group).filter((machine) => isMarked(machine, keys));
+    if (marked.length === 0)
+      throw new UserError(
+        `No Machine of ${targetName(group)} is marked. Nothing was written.`,
+        'Mark some first, or name them.',
+      );
+    return planRemoveFrom(snapshot, new Map([[group, marked]]), request);
+  }
+  const feed = hasPreferences(choice) ? request.drainFeed : undefined;
+  const forecaster = feed && new Forecaster(await feed(snapshot, group), group);
+  const {picks, plan} = chooseMachines(snapshot, group, {...choice, labels: request.labels}, forecaster);
+  return planRemoveFrom(snapshot, new Map([[group, picks.map(({machine}) => machine)]]), {
+    ...request,
+    chosen: picks,
+    labels: plan.labels,
+  });
+}
+
+async function readAndPlan(session: Session, selection: MachineSelection, request: RemoveRequest): Promise<WritePlan> {
+  const {snapshot: found, machines, unmatched: gone} = await select(session, selection);
+  const {replicas, batch} = request;
+  if (gone.length === 0) return planRemove(found, machines, request);
+  if (replicas === undefined) throw noSuchMachine(found, gone);
+
+  const snapshot = machines.length > 0 ? found : await session.reader.read({namespace: session.namespace});
+  // A bare word that is no Machine's name can be a group's.
+  const [word, another] = selection.words;
+  if (word && !word.type && !another && selection.selector === undefined && groupsCalled(snapshot, word).length > 0)
+    return readAndChoose(
+      session,
+      {target: word, choice: {replicas, balanceBy: [], keep: [], keepSelector: undefined}},
+      request,
+    );
+
+  // On a second run, a name that no longer exists counts as gone if the count has already fallen.
+  const group = machines[0] ? groupOfMachine(snapshot, machines[0]) : formerGroup(snapshot, gone);
+  if (!group) throw noSuchMachine(snapshot, gone);
+  const plan =
+    machines.length > 0
+      ? planRemove(snapshot, machines, request)
+      : planRemoveFrom(snapshot, new Map([[group, []]]), request);
+  const {count, leaving} = removalOf(snapshot, group, machines, request);
+  // Between two batches, it has still to fall for the Machines that are left.
+  const toFall = batch === undefined ? 0 : machines.length - leaving.length;
+  if (count.from !== replicas && count.from !== replicas + toFall) throw noSuchMachine(snapshot, gone);
+  return {...plan, gone: namesOf(gone)};
+}
+
+/** The group that Machines which no longer exist were of. Controllers name a Machine after its group. */
+function formerGroup(snapshot: Snapshot, words: readonly MachineWord[]): Group | undefined {
+  const groups = topLevelGroups(snapshot).filter(snapshot.isInScope);
+  const namesakes = groups.filter((group) => words.every(({name}) => name.startsWith(`${group.name}-`)));
+  return (
+    namesakes.toSorted((a, b) => b.name.length - a.name.length)[0] ?? (groups.length === 1 ? groups[0] : undefined)
+  );
+}
+
+function suggestCarryingOn(result: WriteResult, request: RemovalRequest): Suggestion | undefined {
+  const {plan, verdict, journal} = result;
+  const isHalfDone = verdict === 'refused' && journal.counts.size > 0;
+  if (!isHalfDone && !wasCutShort(result)) return undefined;
+  const lowered = uidsOf([...journal.counts.keys()].map(({group}) => group));
+  const rest = plan.plans.flatMap(({group, replicas}) => {
+    const left = plan.named.filter(
+      (machine) => groupOf(plan.snapshot, machine) === group && journal.progress.get(machine.uid)?.state !== 'gone',
+    );
+    // The count that was planned for a group which has changed since is no longer one that the user has seen.
+    const isStale = isHalfDone && !lowered.has(group.uid) && request.batch === undefined;
+    return left.length > 0
+      ? suggest('remove', left, {role: 'carries-on', replicas: isStale ? request.replicas : replicas.desired})
+      : [];
+  });
+  return inSequence(rest);
+}

@@ -1,0 +1,47 @@
+import {targetName} from '../../../model/kinds.js';
+import {isWrite} from '../../mark/annotations.js';
+import {guardedRemoval, removalSteps} from '../plan.js';
+import type {RemovalRequest} from '../removal.js';
+import type {CountWrite, RemoveBatchStep, Waiting} from '../../write-plan.js';
+import {type Outcome, rehearsing, type WriteRun, type StepHandler, Stop} from '../../step.js';
+import {writeMarks} from '../../mark/steps/write-marks.js';
+import {reread} from '../../observe.js';
+import {throwFirstFailure} from './mark-victims.js';
+import {rehearseCount} from '../../send-count.js';
+
+export const removeBatch: StepHandler<RemoveBatchStep> = {
+  rehearse: async ({batch}, run) => {
+    throwFirstFailure(await writeMarks(rehearsing(run.session), 'mark', batch.edits, {mayGo: batch.leaving}));
+    if (batch.scales)
+      await rehearseCount(
+        run,
+        batch,
+        batch.plan.machines.some(({mark, machine}) => mark && !machine.assumedMark),
+      );
+  },
+
+  perform: ({batch, wait, timeout}, run) => removeAtTurn(batch, batch.request, {wait, timeout}, run),
+};
+
+/** The count is the one that was agreed to, so the guards refuse if anything else would go by now. */
+export async function removeAtTurn(
+  batch: Omit<CountWrite, 'field'>,
+  request: RemovalRequest,
+  waiting: Waiting,
+  run: WriteRun,
+): Promise<Outcome> {
+  const snapshot = await reread(run, batch);
+  const group = snapshot.find(batch.group);
+  if (!group) throw new Stop('refused', `${targetName(batch.group)} was deleted or recreated meanwhile.`);
+  const named = batch.named.flatMap((machine) => snapshot.find(machine) ?? []);
+  const removal = guardedRemoval(snapshot, group, named, {...request, replicas: batch.count.to});
+  if (removal.refusals.length > 0)
+    throw new Stop('refused', `${targetName(group)} changed after the plan was made.`, removal.refusals);
+  for (const {machine} of removal.edits.filter((edit) => !isWrite(edit)))
+    run.journal.recordMark('mark', machine, 'not-needed');
+  if (!removal.scales) run.journal.recordCount({...removal, ...batch}, 'not-needed');
+  const outcome = await run.take(removalSteps([removal], waiting));
+  if (!['gone', 'deleting', 'written'].includes(outcome.verdict))
+    throw new Stop(outcome.verdict, outcome.message, outcome.refusals);
+  return outcome;
+}
