@@ -1,11 +1,9 @@
 import {isatty} from 'node:tty';
 import {Command} from '@oclif/core';
 import {apiOfObject} from '../controllers/registry.js';
-import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../read/files/read-dump.js';
 import type {Client} from '../kube/client.js';
 import type {Connection} from '../kube/connect/connection.js';
 import type {PluginTerminal} from '../kube/connect/exec-plugin.js';
-import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/targets.js';
 import {DRAIN_RULE, type DrainFeed} from '../model/workload.js';
@@ -14,6 +12,8 @@ import {findingsText, notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {withCommand} from '../output/suggestions.js';
 import {unknownKindFindings} from '../plan/explain.js';
+import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
+import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../read/files/read-dump.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
@@ -47,8 +47,7 @@ export abstract class BaseCommand extends Command {
   ): Promise<Snapshot> {
     if (flags.filename) return this.readFiles(flags, flags.filename, target);
     const reader = await this.connect(flags, {target: withDrain ? undefined : target, toleratesFailingLists: true});
-    const namespace = await this.namespaceToRead(reader, flags, target);
-    return await reader.read({namespace, target});
+    return reader.readTarget(target, flags['all-namespaces']);
   }
 
   protected async namespaceToRead(

@@ -32,7 +32,6 @@ export function deferNextInterrupt(handler: () => void): void {
   windDown = handler;
 }
 
-
 const failures = new Map<NodeJS.WriteStream, unknown>();
 
 export function surviveLostOutput(): void {

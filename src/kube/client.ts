@@ -8,6 +8,7 @@ import type {Connection} from './connect/connection.js';
 import type {Credential} from './connect/credential.js';
 import {Credentials, impersonationHeaders} from './connect/credentials.js';
 import type {PluginTerminal} from './connect/exec-plugin.js';
+import {clusterIn, userIn} from './connect/kubeconfig.js';
 import {readBody, Transport} from './transport.js';
 
 export interface ApiRequest {
@@ -50,7 +51,7 @@ export class Client {
     private readonly options: ClientOptions,
   ) {
     this.credentials = new Credentials(connection, options.env, options.terminal, options.onWarning);
-    this.transport = new Transport(connection.cluster, options.env);
+    this.transport = new Transport(clusterIn(connection.config), options.env);
   }
 
   /** Waits and repeats while the server asks for that. */
@@ -105,11 +106,11 @@ export class Client {
     const headers = {
       Accept: request.accept ?? 'application/json',
       'User-Agent': options.userAgent,
-      ...(isStream || connection.cluster['disable-compression'] ? {} : {'Accept-Encoding': 'gzip'}),
+      ...(isStream || clusterIn(connection.config).disableCompression ? {} : {'Accept-Encoding': 'gzip'}),
       ...(credential.authorization ? {Authorization: credential.authorization} : {}),
       // Node would send the body of a DELETE without a length.
       ...(body ? {'Content-Type': body.type, 'Content-Length': Buffer.byteLength(JSON.stringify(body.value))} : {}),
-      ...impersonationHeaders(connection.user),
+      ...impersonationHeaders(userIn(connection.config)),
     };
     const patience =
       options.requestTimeout ?? (this.clockOffset === undefined ? PATIENCE.untilFirstAnswer : PATIENCE.afterwards);

@@ -27,7 +27,7 @@ const MAX_REDIRECTS = 10;
 export class Transport {
   private readonly channels = new Map<string, Promise<Channel>>();
   private readonly closer = new AbortController();
-  readonly closing = this.closer.signal;
+  readonly closing: AbortSignal = this.closer.signal;
 
   constructor(
     private readonly cluster: ClusterEntry,

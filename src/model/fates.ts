@@ -38,7 +38,6 @@ export function withFate<Item extends {readonly fate: Fate}>(
   return items.filter(({fate}) => fates.includes(fate));
 }
 
-
 /** Who would go: for certain, and perhaps. */
 export interface Victims<Item = Machine> {
   readonly sure: readonly Item[];

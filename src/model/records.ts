@@ -1,8 +1,9 @@
 /** The Event that a removal leaves on its group. Its annotation is stored data: docs/remove.md has the format. */
 
+import type {CoreV1Event, V1ObjectMeta} from '@kubernetes/client-node';
 import * as v from 'valibot';
-import {type JsonObject, valueAt} from '../util/json.js';
-import {readStored} from '../util/schema.js';
+import type {JsonObject} from '../util/json.js';
+import {type Fields, jsonObject, read, readStored, section} from '../util/schema.js';
 import {listed} from '../util/words.js';
 
 /** The key of both a label, to list these Events by, and the annotation. */
@@ -32,8 +33,12 @@ const recordSchema = v.object({
   reason: v.nullable(v.string()),
 });
 
+const eventSchema = v.object({
+  metadata: section({annotations: jsonObject} satisfies Fields<V1ObjectMeta>),
+} satisfies Fields<CoreV1Event>);
+
 export function recordIn(event: JsonObject): RemovalRecord | undefined {
-  return readStored(recordSchema, valueAt(event, 'metadata', 'annotations', RECORD));
+  return readStored(recordSchema, read(eventSchema, event).metadata.annotations[RECORD]);
 }
 
 export function describeRecord({operation, user, machines, replicas: {from, to}, reason}: RemovalRecord): string {

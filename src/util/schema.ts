@@ -5,6 +5,10 @@ import {parseTime} from './time.js';
 
 export type Schema<Output> = v.GenericSchema<unknown, Output>;
 
+/** The entries of a schema for an API's type. A field that the type lacks, or a plain one of another type, does not compile. */
+export type Fields<Api> = {readonly [Key in keyof Api]?: Schema<Decoded<NonNullable<Api[Key]>>>};
+type Decoded<Value> = Value extends string | number | boolean ? Value | null | undefined : unknown;
+
 /** Says which field is wrong and what belongs there, but never quotes the value: it may be a secret. */
 export class MalformedObject extends Error {}
 

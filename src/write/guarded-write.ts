@@ -1,10 +1,11 @@
+import type {V1DeleteOptions} from '@kubernetes/client-node';
 import {ApiError, hasStatus} from '../kube/api-errors.js';
 import {pathOf, type Resource} from '../kube/discovery.js';
 import {resourceName, targetName} from '../model/kinds.js';
 import type {ApiObject, Machine} from '../model/objects.js';
-import {FIELD_MANAGER} from './mark/annotations.js';
 import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
+import {FIELD_MANAGER} from './mark/annotations.js';
 import type {Session} from './session.js';
 
 export interface Patch {
@@ -67,7 +68,10 @@ export async function patch(
 export async function deleteMachine({reader, dryRun, signal}: Session, machine: Machine): Promise<void> {
   if (dryRun === 'client') return;
   const resource = resourceOf(machine);
-  const options = {preconditions: {uid: machine.uid}, ...(dryRun === 'server' ? {dryRun: ['All']} : {})};
+  const options: V1DeleteOptions = {
+    preconditions: {uid: machine.uid},
+    ...(dryRun === 'server' ? {dryRun: ['All']} : {}),
+  };
   try {
     await reader.client.send({
       method: 'DELETE',

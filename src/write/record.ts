@@ -1,13 +1,15 @@
+import type {CoreV1Event, V1SelfSubjectReview} from '@kubernetes/client-node';
 import {hasStatus} from '../kube/api-errors.js';
+import {userIn} from '../kube/connect/kubeconfig.js';
 import {pathOf} from '../kube/discovery.js';
-import {EVENTS} from '../read/cluster/listings.js';
 import type {Group, Machine} from '../model/objects.js';
 import {describeRecord, RECORD, type RemovalRecord} from '../model/records.js';
-import {FIELD_MANAGER} from './mark/annotations.js';
+import {EVENTS} from '../read/cluster/listings.js';
+import {byName} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
-import {byName} from '../util/collections.js';
 import {formatTime} from '../util/time.js';
+import {FIELD_MANAGER} from './mark/annotations.js';
 import type {Session} from './session.js';
 
 const MAX_MESSAGE = 1000;
@@ -43,7 +45,7 @@ export class Recorder {
       machines: machines.map(({name, node = null}) => ({name, node})),
       reason: reason ?? null,
     };
-    const event = {
+    const event: CoreV1Event = {
       // A second run for the same Machines finds this name taken.
       metadata: {
         name: `${name}.${first.uid}`.toLowerCase().slice(0, 253),
@@ -55,8 +57,8 @@ export class Recorder {
       reason: what.operation === 'remove' ? 'MachinesRemoved' : 'MachinesReplaced',
       message: describeRecord(record).slice(0, MAX_MESSAGE),
       source: {component: FIELD_MANAGER},
-      firstTimestamp: record.time,
-      lastTimestamp: record.time,
+      firstTimestamp: new Date(record.time),
+      lastTimestamp: new Date(record.time),
       count: 1,
     };
     await this.post(pathOf(EVENTS, namespace), event).catch((error: unknown) => {
@@ -71,11 +73,11 @@ export class Recorder {
 
   /** Servers before Kubernetes 1.28 do not say, and then the kubeconfig has to do. */
   private async whoAmI(): Promise<string> {
-    const {user, description} = this.session.reader.client.connection;
-    const review = {apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview'};
+    const {config, description} = this.session.reader.client.connection;
+    const review = {apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview'} satisfies V1SelfSubjectReview;
     const answer = await this.post(`/apis/${review.apiVersion}/selfsubjectreviews`, review).catch(() => undefined);
     const name = valueAt(answer, 'status', 'userInfo', 'username');
-    return typeof name === 'string' ? name : (user.as ?? `the user of ${description}`);
+    return typeof name === 'string' ? name : (userIn(config).impersonateUser ?? `the user of ${description}`);
   }
 
   private post(path: string, value: unknown): Promise<unknown> {

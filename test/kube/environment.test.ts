@@ -1,8 +1,8 @@
 import {join} from 'node:path';
 import {expect, test} from '@jest/globals';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
-import {kubeFolder} from '../../src/kube/connect/surroundings.js';
 import {proxyFromEnvironment} from '../../src/kube/connect/proxy.js';
+import {kubeFolder} from '../../src/kube/connect/surroundings.js';
 import {Sandbox} from '../support/sandbox.js';
 
 // As documented for Go's httpproxy package. Nothing is contacted.
@@ -35,11 +35,11 @@ test("a Pod's service account is used only when nothing else names a server, and
   expect(resolveConnection({}, env, sandbox.home)).toMatchObject({
     namespace: 'pods-own',
     server: {host: '[::1]:6443'},
-    user: {tokenFile},
+    config: {users: [{tokenFile}]},
   });
   expect(resolveConnection({server: 'https://127.0.0.1:1'}, env, sandbox.home)).toMatchObject({
     namespace: 'pods-own',
-    user: {tokenFile: undefined},
+    config: {users: [expect.not.objectContaining({tokenFile})]},
   });
   expect(() => resolveConnection({}, sandbox.env, sandbox.home)).toThrow('No context is selected');
 });

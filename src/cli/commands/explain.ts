@@ -2,15 +2,7 @@ import {Flags} from '@oclif/core';
 import {runForecasts} from '../../read/forecasts.js';
 import {BaseCommand} from '../base-command.js';
 import {choiceFlags, preferencesIn} from '../plan-flags.js';
-import {
-  commonFlags,
-  drainFlag,
-  listingFlags,
-  sourceFlags,
-  targetArgs,
-  whatIfFlags,
-  workloadFlags,
-} from '../flags.js';
+import {commonFlags, drainFlag, listingFlags, sourceFlags, targetArgs, whatIfFlags, workloadFlags} from '../flags.js';
 import {gateFlags, gatesIn} from '../plan-flags.js';
 import {checkWorkloadFlags, namesWorkload} from '../plan-flags.js';
 import {Forecaster} from '../../drain/forecaster.js';

@@ -1,8 +1,9 @@
 import {Readable} from 'node:stream';
-import {readDump} from '../../read/files/read-dump.js';
 import type {Client} from '../../kube/client.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
+import {readDump} from '../../read/files/read-dump.js';
+import {namesOf} from '../../util/collections.js';
 
 export type TypedFlags = Readonly<Record<string, unknown>>;
 
@@ -12,7 +13,7 @@ export class Lookups {
 
   async kubeconfigEntries(section: 'contexts' | 'clusters' | 'users'): Promise<string[]> {
     const {loadKubeconfig} = await import('../live.js');
-    return [...loadKubeconfig(this.flags.kubeconfig as string | undefined, process.env)[section].keys()];
+    return namesOf(loadKubeconfig(this.flags.kubeconfig as string | undefined, process.env).config[section]);
   }
 
   async namespaces(): Promise<string[]> {

@@ -2,11 +2,9 @@
 import type {Agent, AgentOptions, RequestOptions} from 'node:https';
 import {isIP} from 'node:net';
 import {checkServerIdentity, type ConnectionOptions} from 'node:tls';
-import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
-import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
 import {HttpsProxyAgent} from 'https-proxy-agent';
-import {authorityOf, type Credential} from './credential.js';
-import type {ClusterEntry} from './kubeconfig.js';
+import {authorityOf, type Credential, requestOptionsOf} from './credential.js';
+import {type ClusterEntry, configOf, NO_CLUSTER, NO_USER} from './kubeconfig.js';
 import {hostOf} from './proxy.js';
 
 export type Channel = RequestOptions & {readonly agent: Agent};
@@ -23,10 +21,11 @@ export interface ChannelRequest {
 
 export async function openChannel(request: ChannelRequest): Promise<Channel> {
   const {server, proxy, maxSockets, closing} = request;
-  const tls = tlsOptions(request, server, proxy !== undefined);
+  const ca = await authorityOf(request.cluster);
+  const tls = tlsOptions(request, ca, server, proxy !== undefined);
   const agent = proxy?.protocol.startsWith('http')
     ? // Go meets an HTTPS proxy with the same settings as the server behind it.
-      new HttpsProxyAgent(proxy, {...tlsOptions(request, proxy, false), signal: closing})
+      new HttpsProxyAgent(proxy, {...tlsOptions(request, ca, proxy, false), signal: closing})
     : await agentFor(server, proxy, tls);
   return {...tls, agent: Object.assign(agent, {keepAlive: true, maxSockets})};
 }
@@ -38,16 +37,21 @@ type TlsOptions = Pick<
   readonly allowPartialTrustChain: boolean;
 };
 
-function tlsOptions({cluster, credential}: ChannelRequest, peer: URL, isTunnelled: boolean): TlsOptions {
-  const name = cluster['tls-server-name'] ?? hostOf(peer);
+function tlsOptions(
+  {cluster, credential}: ChannelRequest,
+  ca: Buffer | undefined,
+  peer: URL,
+  isTunnelled: boolean,
+): TlsOptions {
+  const name = cluster.tlsServerName ?? hostOf(peer);
   // An address is never sent as a name, so the runtime would check the socket's. Bun reuses no connection that has a check of ours.
   const needsOwnCheck = isIP(name) !== 0 && (isTunnelled || name !== hostOf(peer));
   return {
-    ca: authorityOf(cluster),
+    ca,
     cert: credential.certificate,
     key: credential.key,
     // Explicit, so that NODE_TLS_REJECT_UNAUTHORIZED=0 cannot switch verification off.
-    rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+    rejectUnauthorized: !cluster.skipTLSVerify,
     // Go trusts any certificate that it is given as an authority, an intermediate one too.
     allowPartialTrustChain: true,
     servername: isIP(name) ? '' : name,
@@ -55,24 +59,21 @@ function tlsOptions({cluster, credential}: ChannelRequest, peer: URL, isTunnelle
   };
 }
 
-async function optionsFor(cluster: Omit<Cluster, 'name'>, user: Omit<User, 'name'>): Promise<RequestOptions> {
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser({...cluster, name: 'cluster'}, {...user, name: 'user'});
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  return options;
-}
+/** client-node's direct or SOCKS agent. */
 
 async function agentFor(server: URL, socksProxy: URL | undefined, tls: AgentOptions): Promise<Agent> {
-  const {agent} = await optionsFor(
-    {
-      server: server.href,
-      // client-node allows plain HTTP, as to `kubectl proxy`, only with this set.
-      skipTLSVerify: server.protocol === 'http:',
-      // Go leaves name resolution to a SOCKS proxy.
-      proxyUrl: socksProxy?.href.replace(/^socks5:/, 'socks5h:'),
-    },
-    {},
+  const {agent} = await requestOptionsOf(
+    configOf(
+      {
+        ...NO_CLUSTER,
+        server: server.href,
+        // client-node allows plain HTTP, as to `kubectl proxy`, only with this set.
+        skipTLSVerify: server.protocol === 'http:',
+        // Go leaves name resolution to a SOCKS proxy.
+        proxyUrl: socksProxy?.href.replace(/^socks5:/, 'socks5h:'),
+      },
+      NO_USER,
+    ),
   );
   // The library would look an IPv6 address up with its brackets.
   if (socksProxy) Object.assign((agent as Agent & {proxy: object}).proxy, {host: hostOf(socksProxy)});

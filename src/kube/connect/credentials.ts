@@ -1,11 +1,10 @@
+import {readFileSync} from 'node:fs';
 import {describeFileError, UserError} from '../../util/errors.js';
 import type {Connection} from './connection.js';
-import type {Credential} from './credential.js';
+import {type Credential, credentialOf, inlineFirst, unreadableFile} from './credential.js';
 import {type PluginTerminal, runExecPlugin} from './exec-plugin.js';
-import type {UserEntry} from './kubeconfig.js';
-import {type OidcConfig, oidcConfig, withFreshToken} from './oidc.js';
-import {saveTokens} from './oidc.js';
-import {pemOf, readSecretFile} from './credential.js';
+import {configOf, NO_CLUSTER, type UserEntry, userIn} from './kubeconfig.js';
+import {type OidcConfig, oidcConfig, saveTokens, withFreshToken} from './oidc.js';
 
 /** Token files are rotated, and auth providers keep track of their own expiry. */
 const REREAD_AFTER = 60_000;
@@ -40,21 +39,22 @@ export class Credentials {
   async reject(credential: Credential): Promise<boolean> {
     const known = this.current;
     if ((await known) === credential && this.current === known) this.current = undefined;
-    const {exec, tokenFile, 'auth-provider': provider} = this.connection.user;
-    return Boolean(exec ?? tokenFile ?? provider);
+    const {exec, tokenFile, authProvider} = userIn(this.connection.config);
+    return Boolean(exec ?? tokenFile ?? authProvider ?? this.connection.authenticatesItself);
   }
 
   private async obtain(): Promise<Credential> {
-    const {user, server} = this.connection;
-    refuseRemovedProvider(user['auth-provider']?.name);
+    const {config, server, authenticatesItself} = this.connection;
+    const user = userIn(config);
+    refuseProvider(user.authProvider?.name, authenticatesItself);
     // kubectl never sends credentials over plain HTTP.
     if (server.protocol === 'http:') return {expiresAt: Infinity};
-    const certificate = pemOf('client certificate', user['client-certificate-data'], user['client-certificate']);
-    const key = pemOf('client key', user['client-key-data'], user['client-key']);
-    const authorization = staticAuthorization(user);
+    if (authenticatesItself) return {...(await credentialOf(config)), expiresAt: Date.now() + REREAD_AFTER};
+
+    const {authorization, certificate, key} = await credentialOf(configOf(NO_CLUSTER, staticPartOf(user)));
     if (user.exec && !authorization && !(certificate && key))
       return runExecPlugin(user.exec, this.connection, this.env, this.terminal);
-    const provider = authorization ? undefined : user['auth-provider'];
+    const provider = authorization ? undefined : user.authProvider;
     return {
       authorization: provider ? await this.providerHeader(provider) : authorization,
       certificate,
@@ -63,10 +63,10 @@ export class Credentials {
     };
   }
 
-  private async providerHeader(provider: NonNullable<UserEntry['auth-provider']>): Promise<string> {
+  private async providerHeader(provider: NonNullable<UserEntry['authProvider']>): Promise<string> {
     const old = this.oidc ?? oidcConfig(provider.config);
     const fresh = (this.oidc = await withFreshToken(old, this.env));
-    const {file} = this.connection.user;
+    const {file} = userIn(this.connection.config);
     try {
       if (fresh !== old && file) saveTokens(file, old, fresh);
     } catch (error) {
@@ -85,34 +85,54 @@ const SUCCESSORS = new Map([
 ]);
 
 /** kubectl has had no other provider than oidc since 1.26. Those two ran a command from the kubeconfig in a shell. */
-function refuseRemovedProvider(name: string | undefined): void {
-  if (name === undefined || name === 'oidc') return;
-  const successor = SUCCESSORS.get(name);
+function refuseProvider(name: string | undefined, mayBeCustom = false): void {
+  const successor = SUCCESSORS.get(name ?? '');
+  if (name === undefined || name === 'oidc' || (mayBeCustom && !successor)) return;
   throw new UserError(
     `The kubeconfig uses the auth provider "${name}", which kubectl ${successor ? 'removed in 1.26' : 'does not have'}.`,
     `Switch that user to ${successor ? `the credential plugin ${successor}` : 'a credential plugin'}.`,
   );
 }
 
-function staticAuthorization({token, tokenFile, username, password = ''}: UserEntry): string | undefined {
+/** What takes no program and no provider. client-node ignores `tokenFile`, so its token is read here. */
+function staticPartOf({
+  name,
+  token,
+  tokenFile,
+  username,
+  password = '',
+  certData,
+  certFile,
+  keyData,
+  keyFile,
+}: UserEntry): UserEntry {
   let bearer = token;
   try {
-    if (tokenFile) bearer = readSecretFile('token file', tokenFile).toString().trim() || token;
+    if (tokenFile) bearer = readFileSync(tokenFile, 'utf8').trim() || token;
   } catch (error) {
-    if (!token) throw error;
+    if (!token) throw unreadableFile('token file', tokenFile ?? '', error);
   }
-  if (bearer) return `Bearer ${bearer}`;
-  return username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+  return {
+    name,
+    token: bearer,
+    username,
+    password,
+    certData,
+    certFile: inlineFirst(certData, certFile),
+    keyData,
+    keyFile: inlineFirst(keyData, keyFile),
+  };
 }
 
+/** client-node would send the user alone. */
 export function impersonationHeaders(user: UserEntry): Record<string, string[]> {
-  const extras = Object.entries(user['as-user-extra']).map(
+  const extras = Object.entries(user.impersonateExtra ?? {}).map(
     ([key, values]) => [`Extra-${encodeURIComponent(key)}`, values] as const,
   );
   const all = [
-    ['User', [user.as ?? []].flat()],
-    ['Uid', [user['as-uid'] ?? []].flat()],
-    ['Group', user['as-groups']],
+    ['User', [user.impersonateUser ?? []].flat()],
+    ['Uid', [user.impersonateUid ?? []].flat()],
+    ['Group', user.impersonateGroups ?? []],
     ...extras,
   ] as const;
   // Node writes headers as Latin-1, and the server reads UTF-8.

@@ -1,18 +1,17 @@
 /** Runs a credential plugin as kubectl does: it sees KUBERNETES_EXEC_INFO, and can talk to the user. */
-import {basename, delimiter, isAbsolute, join} from 'node:path';
-import spawn from 'cross-spawn';
-import which from 'which';
-import type {Readable} from 'node:stream';
 import {once} from 'node:events';
+import {basename, delimiter, isAbsolute, join} from 'node:path';
+import type {Readable} from 'node:stream';
 import {text as readText} from 'node:stream/consumers';
+import spawn from 'cross-spawn';
 import * as v from 'valibot';
+import which from 'which';
 import {messageOf, UserError} from '../../util/errors.js';
 import {read, text, time} from '../../util/schema.js';
 import {parseYaml} from '../../util/yaml.js';
 import type {Connection} from './connection.js';
-import {LOG_IN_AGAIN, type Credential} from './credential.js';
-import type {ClusterEntry, ExecEntry} from './kubeconfig.js';
-import {authorityOf} from './credential.js';
+import {authorityOf, type Credential, LOG_IN_AGAIN} from './credential.js';
+import {type ClusterEntry, clusterIn, type ExecEntry} from './kubeconfig.js';
 
 export interface PluginTerminal {
   /** The plugin may read from standard input. */
@@ -38,7 +37,7 @@ function locate(command: string, {PATH = ''}: NodeJS.ProcessEnv): string | undef
 
 export async function runExecPlugin(
   exec: ExecEntry,
-  {cluster, pluginPolicy: policy}: Connection,
+  {config, pluginPolicy: policy}: Connection,
   env: NodeJS.ProcessEnv,
   terminal: PluginTerminal,
 ): Promise<Credential> {
@@ -60,7 +59,7 @@ export async function runExecPlugin(
   if (exec.interactiveMode === 'Always' && !interactive)
     throw failure('needs a terminal', 'Run this from a terminal, without redirecting standard input.');
 
-  const spec = {interactive, ...(exec.provideClusterInfo ? {cluster: clusterInfo(cluster)} : {})};
+  const spec = {interactive, ...(exec.provideClusterInfo ? {cluster: await clusterInfo(clusterIn(config))} : {})};
   const child = spawn(program, exec.args, {
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', terminal.canPrint ? 'inherit' : 'ignore'],
     env: {
@@ -99,14 +98,14 @@ export async function runExecPlugin(
   };
 }
 
-function clusterInfo(cluster: ClusterEntry): Record<string, unknown> {
+async function clusterInfo(cluster: ClusterEntry): Promise<Record<string, unknown>> {
   return {
     server: cluster.server,
-    'tls-server-name': cluster['tls-server-name'],
-    'insecure-skip-tls-verify': cluster['insecure-skip-tls-verify'] || undefined,
-    'certificate-authority-data': authorityOf(cluster)?.toString('base64'),
-    'proxy-url': cluster['proxy-url'],
-    'disable-compression': cluster['disable-compression'] || undefined,
-    config: cluster.extensions.find(({name}) => name === 'client.authentication.k8s.io/exec')?.extension ?? null,
+    'tls-server-name': cluster.tlsServerName,
+    'insecure-skip-tls-verify': cluster.skipTLSVerify || undefined,
+    'certificate-authority-data': (await authorityOf(cluster))?.toString('base64'),
+    'proxy-url': cluster.proxyUrl,
+    'disable-compression': cluster.disableCompression || undefined,
+    config: cluster.execConfig ?? null,
   };
 }

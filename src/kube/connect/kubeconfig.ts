@@ -1,10 +1,13 @@
 /** Loads and merges kubeconfig files as kubectl does. client-node's own loader can end up at another cluster. */
 import {readFileSync} from 'node:fs';
-
 import {delimiter, dirname, join, resolve, sep} from 'node:path';
+import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
+import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
 import * as v from 'valibot';
+import {uniqueBy} from '../../util/collections.js';
 import {codeOf, describeFileError, UserError} from '../../util/errors.js';
-import {flag, jsonObject, list, MalformedObject, maybe, read, section, text, type Schema} from '../../util/schema.js';
+import type {JsonObject} from '../../util/json.js';
+import {flag, jsonObject, list, MalformedObject, maybe, read, type Schema, section, text} from '../../util/schema.js';
 import {decodeText, parseGoYaml, YamlError} from '../../util/yaml.js';
 import {kubeFolder} from './surroundings.js';
 
@@ -62,42 +65,63 @@ const fileSchema = section({
   contexts: named(v.object({name, context: contextSchema})),
 });
 
-export type ClusterEntry = v.InferOutput<typeof clusterSchema>;
-/** `file` is the kubeconfig that defines it. */
-export type UserEntry = v.InferOutput<typeof userSchema> & {readonly file?: string};
 export type ExecEntry = v.InferOutput<typeof execSchema>;
-export type ContextEntry = v.InferOutput<typeof contextSchema>;
 
-export interface Kubeconfig {
-  readonly paths: readonly string[];
-  readonly currentContext: string | undefined;
-  readonly clusters: ReadonlyMap<string, ClusterEntry>;
-  readonly users: ReadonlyMap<string, UserEntry>;
-  readonly contexts: ReadonlyMap<string, ContextEntry>;
+/** client-node's entries, with the fields that kubectl reads and it does not. */
+export interface ClusterEntry extends Cluster {
+  readonly disableCompression?: boolean;
+  /** What a credential plugin is told about this cluster. */
+  readonly execConfig?: unknown;
 }
 
-export const emptyCluster = (): ClusterEntry => read(clusterSchema, {});
-export const emptyUser = (): UserEntry => read(userSchema, {});
+export interface UserEntry extends User {
+  readonly exec?: ExecEntry;
+  readonly authProvider?: {readonly name: string; readonly config: JsonObject};
+  readonly tokenFile?: string;
+  readonly impersonateUid?: string;
+  readonly impersonateGroups?: readonly string[];
+  readonly impersonateExtra?: Readonly<Record<string, readonly string[]>>;
+  /** The kubeconfig that defines it. */
+  readonly file?: string;
+}
+
+export const NO_CLUSTER: ClusterEntry = {name: 'cluster', server: '', skipTLSVerify: false};
+export const NO_USER: UserEntry = {name: 'user'};
+
+/** One cluster and one user, as the current context. */
+export function configOf(cluster: ClusterEntry, user: UserEntry): KubeConfig {
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(cluster, user);
+  return config;
+}
+
+export function clusterIn(config: KubeConfig): ClusterEntry {
+  return config.getCurrentCluster() ?? NO_CLUSTER;
+}
+
+export function userIn(config: KubeConfig): UserEntry {
+  return config.getCurrentUser() ?? NO_USER;
+}
 
 /** The first file to set a value wins, and an entry is taken whole. */
-export function loadKubeconfig(explicitPath: string | undefined, env: NodeJS.ProcessEnv): Kubeconfig {
+export function loadKubeconfig(
+  explicitPath: string | undefined,
+  env: NodeJS.ProcessEnv,
+): {config: KubeConfig; paths: readonly string[]} {
   const listed = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter).filter(Boolean) : [join(kubeFolder(env), 'config')];
   const paths = explicitPath ? [explicitPath] : listed;
-  const files = paths.map((path) => ({path, folder: dirname(path), ...loadFile(path, explicitPath !== undefined)}));
-  const lastFirst = files.toReversed();
-  return {
-    paths,
+  const files = paths.map((path) => ({path, ...loadFile(path, explicitPath !== undefined)}));
+  const firstOfEach = <Entry extends {name: string}>(entries: Entry[]): Entry[] => uniqueBy(entries, ({name}) => name);
+  const config = new KubeConfig();
+  config.loadFromOptions({
     currentContext: files.map((file) => file['current-context']).find(Boolean),
-    contexts: new Map(lastFirst.flatMap(({contexts}) => contexts.map(({name, context}) => [name, context] as const))),
-    clusters: new Map(
-      lastFirst.flatMap(({clusters, folder}) =>
-        clusters.map(({name, cluster}) => [name, anchorCluster(cluster, folder)] as const),
-      ),
+    contexts: firstOfEach(files.flatMap(({contexts}) => contexts.map(({name, context}) => ({name, ...context})))),
+    clusters: firstOfEach(
+      files.flatMap(({clusters, path}) => clusters.map(({name, cluster}) => toCluster(name, cluster, path))),
     ),
-    users: new Map(
-      lastFirst.flatMap(({users, path}) => users.map(({name, user}) => [name, anchorUser(user, path)] as const)),
-    ),
-  };
+    users: firstOfEach(files.flatMap(({users, path}) => users.map(({name, user}) => toUser(name, user, path)))),
+  });
+  return {config, paths};
 }
 
 function loadFile(path: string, mustExist: boolean): v.InferOutput<typeof fileSchema> {
@@ -117,23 +141,43 @@ function loadFile(path: string, mustExist: boolean): v.InferOutput<typeof fileSc
 }
 
 /** Relative paths are relative to the file that holds them. */
-function anchor(folder: string, path: string | undefined): string | undefined {
-  return path && resolve(folder, path);
+function anchor(file: string, path: string | undefined): string | undefined {
+  return path && resolve(dirname(file), path);
 }
 
-function anchorCluster(cluster: ClusterEntry, folder: string): ClusterEntry {
-  return {...cluster, 'certificate-authority': anchor(folder, cluster['certificate-authority'])};
-}
-
-function anchorUser(user: UserEntry, file: string): UserEntry {
-  const [{exec}, folder] = [user, dirname(file)];
+function toCluster(name: string, fields: v.InferOutput<typeof clusterSchema>, file: string): ClusterEntry {
   return {
-    ...user,
+    name,
+    server: fields.server ?? '',
+    caData: fields['certificate-authority-data'],
+    caFile: anchor(file, fields['certificate-authority']),
+    skipTLSVerify: fields['insecure-skip-tls-verify'],
+    tlsServerName: fields['tls-server-name'],
+    proxyUrl: fields['proxy-url'],
+    disableCompression: fields['disable-compression'],
+    execConfig: fields.extensions.find((one) => one.name === 'client.authentication.k8s.io/exec')?.extension,
+  };
+}
+
+function toUser(name: string, fields: v.InferOutput<typeof userSchema>, file: string): UserEntry {
+  const {token, username, password, exec} = fields;
+  return {
+    name,
     file,
-    tokenFile: anchor(folder, user.tokenFile),
-    'client-certificate': anchor(folder, user['client-certificate']),
-    'client-key': anchor(folder, user['client-key']),
+    token,
+    username,
+    password,
+    tokenFile: anchor(file, fields.tokenFile),
+    certData: fields['client-certificate-data'],
+    certFile: anchor(file, fields['client-certificate']),
+    keyData: fields['client-key-data'],
+    keyFile: anchor(file, fields['client-key']),
     // A bare command is looked up on PATH.
-    exec: exec?.command.includes(sep) ? {...exec, command: resolve(folder, exec.command)} : exec,
+    exec: exec?.command.includes(sep) ? {...exec, command: resolve(dirname(file), exec.command)} : exec,
+    authProvider: fields['auth-provider'],
+    impersonateUser: fields.as,
+    impersonateUid: fields['as-uid'],
+    impersonateGroups: fields['as-groups'],
+    impersonateExtra: fields['as-user-extra'],
   };
 }

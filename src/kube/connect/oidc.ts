@@ -6,7 +6,7 @@ import {type JsonObject, tryJson, valueAt} from '../../util/json.js';
 import {section, text} from '../../util/schema.js';
 import {readBody, Transport} from '../transport.js';
 import {LOG_IN_AGAIN} from './credential.js';
-import {emptyCluster} from './kubeconfig.js';
+import {NO_CLUSTER} from './kubeconfig.js';
 
 const configSchema = section({
   'id-token': text,
@@ -37,9 +37,9 @@ export async function withFreshToken(config: OidcConfig, env: NodeJS.ProcessEnv)
   if (expiryOf(config['id-token']) - EXPIRY_MARGIN > Date.now()) return config;
   const provider = new Transport(
     {
-      ...emptyCluster(),
-      'certificate-authority': config['idp-certificate-authority'],
-      'certificate-authority-data': config['idp-certificate-authority-data'],
+      ...NO_CLUSTER,
+      caFile: config['idp-certificate-authority'],
+      caData: config['idp-certificate-authority-data'],
     },
     env,
   );

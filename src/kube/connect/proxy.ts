@@ -8,7 +8,7 @@ export function hostOf({hostname}: URL): string {
 }
 
 export function proxyFor(server: URL, cluster: ClusterEntry, env: NodeJS.ProcessEnv): URL | undefined {
-  const proxy = cluster['proxy-url'] ?? proxyFromEnvironment(server, env);
+  const proxy = cluster.proxyUrl ?? proxyFromEnvironment(server, env);
   if (proxy === undefined) return undefined;
   if (URL.canParse(proxy) && /^(https?|socks5h?):/.test(proxy)) return new URL(proxy);
   throw new UserError(

@@ -3,7 +3,7 @@ import {existsSync, readFileSync} from 'node:fs';
 import {isIPv6} from 'node:net';
 import {homedir} from 'node:os';
 import {join} from 'node:path';
-import {type ClusterEntry, emptyCluster, emptyUser, type UserEntry} from './kubeconfig.js';
+import {type ClusterEntry, NO_CLUSTER, NO_USER, type UserEntry} from './kubeconfig.js';
 
 /** kubectl's `~/.kube`. Windows has three ideas of a home, and kubectl prefers the one that holds a kubeconfig. */
 export function kubeFolder(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {
@@ -31,8 +31,8 @@ export function podDefaults(env: NodeJS.ProcessEnv, folder: string): PodDefaults
   if (!host || !port || !existsSync(tokenFile)) return undefined;
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
-    cluster: {...emptyCluster(), server, 'certificate-authority': join(folder, 'ca.crt')},
-    user: {...emptyUser(), tokenFile},
+    cluster: {...NO_CLUSTER, server, caFile: join(folder, 'ca.crt')},
+    user: {...NO_USER, tokenFile},
     namespace:
       env.POD_NAMESPACE || (existsSync(namespaceFile) && readFileSync(namespaceFile, 'utf8').trim()) || undefined,
   };

@@ -1,18 +1,17 @@
 import {topLevelGroups} from '../../controllers/groups.js';
 import {apiOfObject, groupTypes, machineTypes, providersFor} from '../../controllers/registry.js';
+import type {Client} from '../../kube/client.js';
+import {Discovery, servedAmong} from '../../kube/discovery.js';
 import {type ObjectType, resourceName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
-import type {MachineSelection} from '../../model/targets.js';
 import {Snapshot} from '../../model/snapshot.js';
-import type {Target} from '../../model/targets.js';
+import type {MachineSelection, Target} from '../../model/targets.js';
 import {ownerTargetOf} from '../../owners/registry.js';
-import {createDecoder} from '../objects/snapshot-of.js';
 import {UserError} from '../../util/errors.js';
 import type {ParsedVersion} from '../../util/version.js';
 import {listed} from '../../util/words.js';
-import type {Client} from '../../kube/client.js';
-import {Discovery, servedAmong} from '../../kube/discovery.js';
+import {createDecoder} from '../objects/snapshot-of.js';
 import {Collector} from './collector.js';
 import {readCluster, readInputs, readScope, type Scope} from './groups.js';
 import {readSelected} from './machines.js';
@@ -82,6 +81,14 @@ export class ClusterReader {
 
   read(scope: Scope): Promise<Snapshot> {
     return this.collect(scope.namespace, (collector) => readScope(collector, this.narrowed(scope)));
+  }
+
+  /** What a question about this target needs, from the connection's namespace or from all. */
+  async readTarget(target: Target | undefined, isEverywhere = false): Promise<Snapshot> {
+    return this.read({
+      namespace: isEverywhere ? undefined : await this.namespaceOf(target, this.client.connection.namespace),
+      target,
+    });
   }
 
   /** In every namespace, and without their Machines. */

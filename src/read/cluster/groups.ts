@@ -1,5 +1,12 @@
 /** Asks the registries which lists a plan needs, and reads those and little else. */
-import {allGroups, allMachines, clusterKeyOf, groupsWithNode, isOpaque, topLevelGroups} from '../../controllers/groups.js';
+import {
+  allGroups,
+  allMachines,
+  clusterKeyOf,
+  groupsWithNode,
+  isOpaque,
+  topLevelGroups,
+} from '../../controllers/groups.js';
 import type {MachineApi} from '../../controllers/machine/api.js';
 import {
   apiOf,

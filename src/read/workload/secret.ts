@@ -2,17 +2,17 @@
 
 import * as v from 'valibot';
 import {NAME_THE_WORKLOAD} from '../../drain/forecaster.js';
-import type {Group, Machine} from '../../model/objects.js';
-import {UserError} from '../../util/errors.js';
-import {valueAt, type JsonObject, type StringMap} from '../../util/json.js';
-import {jsonObject, list, MalformedObject, read, section, text} from '../../util/schema.js';
-import {parseGoYaml, YamlError} from '../../util/yaml.js';
 import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import type {Connection} from '../../kube/connect/connection.js';
-import {emptyCluster, emptyUser} from '../../kube/connect/kubeconfig.js';
+import {configOf, NO_CLUSTER, NO_USER} from '../../kube/connect/kubeconfig.js';
 import type {Resource} from '../../kube/discovery.js';
 import {getOne} from '../../kube/list.js';
+import type {Group, Machine} from '../../model/objects.js';
+import {UserError} from '../../util/errors.js';
+import {type JsonObject, type StringMap, valueAt} from '../../util/json.js';
+import {jsonObject, list, MalformedObject, read, section, text} from '../../util/schema.js';
+import {parseGoYaml, YamlError} from '../../util/yaml.js';
 
 const SECRETS: Resource = {apiGroup: '', version: 'v1', kind: 'Secret', plural: 'secrets'};
 
@@ -77,11 +77,22 @@ export async function connectionInSecret(client: Client, member: Group | Machine
   if (server?.protocol !== 'https:' || server.username || server.password || server.search)
     throw unusable('was not used, because its server is not a plain https address');
   return {
-    contextName: undefined,
+    config: configOf(
+      {
+        ...NO_CLUSTER,
+        server: server.href,
+        tlsServerName: clusterFields['tls-server-name'],
+        caData: clusterFields['certificate-authority-data'],
+      },
+      {
+        ...NO_USER,
+        token: userFields.token,
+        certData: userFields['client-certificate-data'],
+        keyData: userFields['client-key-data'],
+      },
+    ),
     namespace: 'default',
     server,
-    cluster: {...emptyCluster(), ...clusterFields},
-    user: {...emptyUser(), ...userFields},
     pluginPolicy: undefined,
     description,
     repeatableFlags: [],

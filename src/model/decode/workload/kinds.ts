@@ -1,10 +1,33 @@
+import type {
+  V1AttachedVolume,
+  V1CSIPersistentVolumeSource,
+  V1JobSpec,
+  V1Node,
+  V1NodeSpec,
+  V1NodeStatus,
+  V1ObjectMeta,
+  V1PersistentVolume,
+  V1PersistentVolumeClaimSpec,
+  V1PersistentVolumeSpec,
+  V1PodDisruptionBudget,
+  V1PodDisruptionBudgetSpec,
+  V1PodDisruptionBudgetStatus,
+  V1StatefulSetSpec,
+  V1VolumeAttachmentSource,
+  V1VolumeAttachmentSpec,
+  V1VolumeAttachmentStatus,
+  V1VolumeNodeAffinity,
+} from '@kubernetes/client-node';
 import * as v from 'valibot';
+import {namesOf} from '../../../util/collections.js';
+import type {JsonObject} from '../../../util/json.js';
+import {count, type Fields, flag, list, maybe, read, section, text} from '../../../util/schema.js';
 import type {ApiKind} from '../../kinds.js';
 import {isEmptySelector} from '../../selector.js';
 import {
-  idOf,
   type Attachment,
   type Budget,
+  idOf,
   type PodOwner,
   type Volume,
   type Workload,
@@ -12,9 +35,6 @@ import {
   type WorkloadKind,
   type WorkloadNode,
 } from '../../workload.js';
-import {namesOf} from '../../../util/collections.js';
-import type {JsonObject} from '../../../util/json.js';
-import {count, flag, list, maybe, read, section, text} from '../../../util/schema.js';
 import {conditions} from '../conditions.js';
 import {carriesStatus, labelSelector, stringMap} from '../metadata.js';
 import {podDecoder} from './pod.js';
@@ -26,13 +46,17 @@ export interface WorkloadType<Kind extends WorkloadKind = WorkloadKind> extends 
   readonly decode: (raw: JsonObject) => WorkloadItems[Kind];
 }
 
-const named = v.object({name: v.string(), namespace: v.nullish(v.string(), 'default')});
+const named = v.object({name: v.string(), namespace: v.nullish(v.string(), 'default')} satisfies Fields<V1ObjectMeta>);
 
 const nodeSchema = v.object({
-  metadata: v.object({name: v.string(), labels: stringMap, annotations: stringMap}),
-  spec: section({providerID: text, unschedulable: flag, taints: list(v.object(taint))}),
-  status: section({allocatable: amounts, conditions, volumesAttached: list(v.object({name: v.string()}))}),
-});
+  metadata: v.object({name: v.string(), labels: stringMap, annotations: stringMap} satisfies Fields<V1ObjectMeta>),
+  spec: section({providerID: text, unschedulable: flag, taints: list(v.object(taint))} satisfies Fields<V1NodeSpec>),
+  status: section({
+    allocatable: amounts,
+    conditions,
+    volumesAttached: list(v.object({name: v.string()} satisfies Fields<V1AttachedVolume>)),
+  } satisfies Fields<V1NodeStatus>),
+} satisfies Fields<V1Node>);
 
 function decodeNode(raw: JsonObject): WorkloadNode {
   const {
@@ -58,7 +82,10 @@ function decodeNode(raw: JsonObject): WorkloadNode {
 const tally = v.nullish(v.number(), 0);
 const budgetSchema = v.object({
   metadata: v.object({...named.entries, generation: tally}),
-  spec: section({selector: maybe(labelSelector), unhealthyPodEvictionPolicy: text}),
+  spec: section({
+    selector: maybe(labelSelector),
+    unhealthyPodEvictionPolicy: text,
+  } satisfies Fields<V1PodDisruptionBudgetSpec>),
   status: section({
     observedGeneration: tally,
     disruptionsAllowed: tally,
@@ -66,8 +93,8 @@ const budgetSchema = v.object({
     desiredHealthy: tally,
     expectedPods: tally,
     conditions,
-  }),
-});
+  } satisfies Fields<V1PodDisruptionBudgetStatus>),
+} satisfies Fields<V1PodDisruptionBudget>);
 
 function decodeBudget(raw: JsonObject): Budget {
   const {
@@ -97,7 +124,7 @@ const ownerSchema = v.object({
     podManagementPolicy: text,
     ttlSecondsAfterFinished: count,
     template: section({spec: section({nodeName: text})}),
-  }),
+  } satisfies Fields<V1StatefulSetSpec & V1JobSpec>),
 });
 
 function decodePodOwner(raw: JsonObject): PodOwner {
@@ -116,11 +143,11 @@ function decodePodOwner(raw: JsonObject): PodOwner {
 const volumeSchema = v.object({
   metadata: named,
   spec: section({
-    csi: maybe(v.object({driver: v.string(), volumeHandle: v.string()})),
+    csi: maybe(v.object({driver: v.string(), volumeHandle: v.string()} satisfies Fields<V1CSIPersistentVolumeSource>)),
     claimRef: maybe(named),
-    nodeAffinity: section({required: nodeTerms}),
-  }),
-});
+    nodeAffinity: section({required: nodeTerms} satisfies Fields<V1VolumeNodeAffinity>),
+  } satisfies Fields<V1PersistentVolumeSpec>),
+} satisfies Fields<V1PersistentVolume>);
 
 function decodeVolume(raw: JsonObject): Volume {
   const {
@@ -137,8 +164,11 @@ function decodeVolume(raw: JsonObject): Volume {
 
 const attachmentSchema = v.object({
   metadata: named,
-  spec: v.object({nodeName: v.string(), source: section({persistentVolumeName: text})}),
-  status: section({attached: flag}),
+  spec: v.object({
+    nodeName: v.string(),
+    source: section({persistentVolumeName: text} satisfies Fields<V1VolumeAttachmentSource>),
+  } satisfies Fields<V1VolumeAttachmentSpec>),
+  status: section({attached: flag} satisfies Fields<V1VolumeAttachmentStatus>),
 });
 
 function decodeAttachment(raw: JsonObject): Attachment {
@@ -151,7 +181,10 @@ function decodeAttachment(raw: JsonObject): Attachment {
 }
 
 const namespaceSchema = v.object({metadata: v.object({name: v.string(), labels: stringMap})});
-const claimSchema = v.object({metadata: named, spec: section({volumeName: text})});
+const claimSchema = v.object({
+  metadata: named,
+  spec: section({volumeName: text} satisfies Fields<V1PersistentVolumeClaimSpec>),
+});
 
 function decodeClaim(raw: JsonObject): WorkloadItems['persistentvolumeclaims'] {
   const {metadata: identity, spec} = read(claimSchema, raw);

@@ -1,10 +1,11 @@
+import type {V1ObjectMeta, V1OwnerReference, V1Pod, V1PodSpec, V1PodStatus, V1Volume} from '@kubernetes/client-node';
 import * as v from 'valibot';
+import {remember} from '../../../util/collections.js';
+import {isJsonObject, type JsonObject, type StringMap} from '../../../util/json.js';
+import {type Fields, flag, jsonObject, list, read, section, time} from '../../../util/schema.js';
 import {splitApiVersion} from '../../kinds.js';
 import type {Reference} from '../../objects.js';
 import type {Pod, PodStorage} from '../../workload.js';
-import {remember} from '../../../util/collections.js';
-import {isJsonObject, type JsonObject, type StringMap} from '../../../util/json.js';
-import {flag, jsonObject, list, read, section, time} from '../../../util/schema.js';
 import {stringMap} from '../metadata.js';
 import {needsDecoder} from './scheduling.js';
 
@@ -20,8 +21,15 @@ const podSchema = v.object({
     finalizers: list(v.string()),
     labels: jsonObject,
     annotations: jsonObject,
-    ownerReferences: list(v.object({apiVersion: optionalText, kind: v.string(), name: v.string(), controller: flag})),
-  }),
+    ownerReferences: list(
+      v.object({
+        apiVersion: optionalText,
+        kind: v.string(),
+        name: v.string(),
+        controller: flag,
+      } satisfies Fields<V1OwnerReference>),
+    ),
+  } satisfies Fields<V1ObjectMeta>),
   spec: section({
     nodeName: optionalText,
     restartPolicy: optionalText,
@@ -32,15 +40,15 @@ const podSchema = v.object({
         ephemeral: v.optional(v.unknown()),
         emptyDir: v.optional(v.unknown()),
         hostPath: v.optional(v.unknown()),
-      }),
+      } satisfies Fields<V1Volume>),
     ),
-  }),
+  } satisfies Fields<V1PodSpec>),
   status: section({
     phase: optionalText,
     resize: optionalText,
     conditions: list(v.object({type: v.string(), status: v.unknown()})),
-  }),
-});
+  } satisfies Fields<V1PodStatus>),
+} satisfies Fields<V1Pod>);
 
 export function podDecoder(): (raw: JsonObject) => Pod {
   const needsOf = needsDecoder();

@@ -1,8 +1,22 @@
 /** The parts of a spec that the scheduler looks at. */
+import type {
+  V1Affinity,
+  V1Container,
+  V1ContainerPort,
+  V1NodeAffinity,
+  V1PodAffinity,
+  V1PodAffinityTerm,
+  V1PodAntiAffinity,
+  V1PodSpec,
+  V1ResourceRequirements,
+  V1Taint,
+  V1Toleration,
+  V1TopologySpreadConstraint,
+} from '@kubernetes/client-node';
 import * as v from 'valibot';
 import {remember} from '../../../util/collections.js';
 import {type JsonObject, valueAt} from '../../../util/json.js';
-import {count, list, maybe, read, type Schema, section, text} from '../../../util/schema.js';
+import {count, type Fields, list, maybe, read, type Schema, section, text} from '../../../util/schema.js';
 import type {Needs, NodeTerm, Resources} from '../../workload.js';
 import {labelSelector, requirements, stringMap} from '../metadata.js';
 
@@ -24,7 +38,7 @@ export function toResources(thousandths: Amounts): Resources {
   );
 }
 
-export const taint = {key: text, value: text, effect: text};
+export const taint = {key: text, value: text, effect: text} satisfies Fields<V1Taint>;
 
 export const nodeTerms: Schema<NodeTerm[] | undefined> = maybe(
   v.pipe(
@@ -36,12 +50,12 @@ export const nodeTerms: Schema<NodeTerm[] | undefined> = maybe(
 );
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const resources = section({requests: amounts});
+const resources = section({requests: amounts} satisfies Fields<V1ResourceRequirements>);
 const container = v.object({
   resources,
   restartPolicy: text,
-  ports: list(v.object({hostPort: count, protocol: text, hostIP: text})),
-});
+  ports: list(v.object({hostPort: count, protocol: text, hostIP: text} satisfies Fields<V1ContainerPort>)),
+} satisfies Fields<V1Container>);
 const anyList = list(v.unknown());
 const term = v.object({
   topologyKey: v.string(),
@@ -50,7 +64,7 @@ const term = v.object({
   namespaceSelector: maybe(labelSelector),
   matchLabelKeys: anyList,
   mismatchLabelKeys: anyList,
-});
+} satisfies Fields<V1PodAffinityTerm>);
 
 const specSchema = v.object({
   containers: list(container),
@@ -58,18 +72,20 @@ const specSchema = v.object({
   resources,
   overhead: amounts,
   priority: v.nullish(v.number(), 0),
-  tolerations: list(v.object({...taint, operator: text, tolerationSeconds: maybe(v.number())})),
+  tolerations: list(
+    v.object({...taint, operator: text, tolerationSeconds: maybe(v.number())} satisfies Fields<V1Toleration>),
+  ),
   nodeSelector: stringMap,
   affinity: section({
-    nodeAffinity: section({[REQUIRED]: nodeTerms}),
-    podAffinity: section({[REQUIRED]: anyList}),
-    podAntiAffinity: section({[REQUIRED]: list(term)}),
-  }),
-  topologySpreadConstraints: list(v.object({whenUnsatisfiable: text})),
+    nodeAffinity: section({[REQUIRED]: nodeTerms} satisfies Fields<V1NodeAffinity>),
+    podAffinity: section({[REQUIRED]: anyList} satisfies Fields<V1PodAffinity>),
+    podAntiAffinity: section({[REQUIRED]: list(term)} satisfies Fields<V1PodAntiAffinity>),
+  } satisfies Fields<V1Affinity>),
+  topologySpreadConstraints: list(v.object({whenUnsatisfiable: text} satisfies Fields<V1TopologySpreadConstraint>)),
   schedulerName: text,
   schedulingGates: anyList,
   resourceClaims: anyList,
-});
+} satisfies Fields<V1PodSpec>);
 type Spec = v.InferOutput<typeof specSchema>;
 
 const SPEC_FIELDS = Object.keys(specSchema.entries);
@@ -77,7 +93,7 @@ const SPEC_FIELDS = Object.keys(specSchema.entries);
 /** Decodes each distinct set of needs once. A cluster has far fewer of them than Pods. */
 export function needsDecoder(): (spec: JsonObject, isResizing: boolean) => Needs {
   const known = new Map<string, Needs>();
-  const essence = (containers: unknown): unknown =>
+  const relevantParts = (containers: unknown): unknown =>
     Array.isArray(containers)
       ? containers.map((one) => [
           valueAt(one, 'resources', 'requests'),
@@ -88,7 +104,7 @@ export function needsDecoder(): (spec: JsonObject, isResizing: boolean) => Needs
   return (spec, isResizing) => {
     const key = JSON.stringify([
       isResizing,
-      SPEC_FIELDS.map((field) => (/ontainers$/.test(field) ? essence(spec[field]) : spec[field])),
+      SPEC_FIELDS.map((field) => (/ontainers$/.test(field) ? relevantParts(spec[field]) : spec[field])),
     ]);
     return remember(known, key, () => toNeeds(read(specSchema, spec), isResizing));
   };
