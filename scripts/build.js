@@ -4,7 +4,7 @@ import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {minify} from 'terser';
-import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs} from './bundling.js';
+import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs, trimClientNode} from './bundling.js';
 import {noticesFor} from './notices.js';
 
 /** Built for a browser, so any use of a Node.js module fails here. terser makes it 5 KB smaller than esbuild does. */
@@ -45,6 +45,12 @@ const [{metafile}] = await Promise.all([
     plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../../tui/run.js': 'export const runTui = undefined;'})],
   }),
   buildLibrary(),
+  build({
+    ...FULL_BUNDLE_OPTIONS,
+    entryPoints: ['src/library/live.ts'],
+    outfile: 'dist/live.js',
+    plugins: [trimClientNode],
+  }),
 ]);
 
 writeFileSync(join(ROOT, 'dist/THIRD-PARTY-NOTICES.txt'), noticesFor(metafile));

@@ -37,8 +37,8 @@ const oneTextLibrary = stubs(
   ),
 );
 
-// client-node is used for its agents and auth providers only. These rely on its exact version.
-const trimClientNode = stubs('client-node', {
+// These leave client-node's KubeConfig, without the API clients that would double the start-up. They rely on its exact version.
+export const trimClientNode = stubs('client-node', {
   './gen/index.js': 'export const createConfiguration = undefined, ServerConfiguration = undefined;',
   'node-fetch': 'export const Headers = undefined;',
   // HTTP proxies and OIDC are not left to client-node.

@@ -167,5 +167,8 @@ export function machinesGap(snapshot: Snapshot): Gap | undefined {
 
 /** All the Machines that share a workload cluster with this group or Machine. */
 export function machinesBeside(snapshot: Snapshot, member: Group | Machine): readonly Machine[] {
-  return snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), clusterKeyOf)).get(clusterKeyOf(member)) ?? [];
+  return (
+    snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), clusterKeyOf)).get(clusterKeyOf(member)) ??
+    []
+  );
 }

@@ -114,12 +114,7 @@ function mayLeaveAnyway(departure: Departure, pod: Pod): boolean {
 
 function severalBudgets(departure: Departure, pod: Pod, budgets: readonly Budget[]): CaseBlocker {
   const message = `Pod ${idOf(pod)} is selected by the disruption budgets ${listed(budgets)}, and Kubernetes evicts no Pod that has more than one.`;
-  return blocker(
-    'several-budgets',
-    mayLeaveAnyway(departure, pod) ? 'for-now' : 'for-ever',
-    message,
-    aboutPod(pod),
-  );
+  return blocker('several-budgets', mayLeaveAnyway(departure, pod) ? 'for-now' : 'for-ever', message, aboutPod(pod));
 }
 
 /** `losses` counts the charged Pods that get no Ready replacement: in all, and for certain among this Machine's `pods`. */

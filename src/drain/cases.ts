@@ -51,7 +51,8 @@ export function forecastCase(
       ? handlingsOn(place, index, deletionPath.rules, drainRulesFor(snapshot, machine, deletionPath.rules), now)
       : [];
     const isDrained = node !== undefined && !deletionPath.whyNotDrained;
-    const lingers = !isDrained || deletionPath.pause !== undefined || deletionPath.preDrainHooks.length > 0 || isQueued(machine);
+    const lingers =
+      !isDrained || deletionPath.pause !== undefined || deletionPath.preDrainHooks.length > 0 || isQueued(machine);
     // The Node that was looked for is not there after all.
     return {
       machine,
@@ -137,7 +138,14 @@ function unseen(machine: Machine, deletionPath: DeletionPath, gap: Gap, snapshot
     deletionPath,
     snapshot,
   );
-  return {deletionPath, skippedBecause: deletionPath.whyNotDrained, blockers, serialised: false, pods: [], lostVolumes: []};
+  return {
+    deletionPath,
+    skippedBecause: deletionPath.whyNotDrained,
+    blockers,
+    serialised: false,
+    pods: [],
+    lostVolumes: [],
+  };
 }
 
 /** Adds what comes before and after the drain and the volume wait. */

@@ -13,7 +13,14 @@ export interface CaseForecast extends Pick<Forecast, 'serialised' | 'pods' | 'lo
   readonly blockers: readonly CaseBlocker[];
 }
 
-export function toForecast({deletionPath, blockers, skippedBecause, serialised, pods, lostVolumes}: CaseForecast): Forecast {
+export function toForecast({
+  deletionPath,
+  blockers,
+  skippedBecause,
+  serialised,
+  pods,
+  lostVolumes,
+}: CaseForecast): Forecast {
   const {drainTimeLeft, volumeTimeLeft} = deletionPath;
   const isTimed = ({code}: CaseBlocker): boolean =>
     code === 'volume' ? volumeTimeLeft !== undefined : IN_DRAIN.includes(code) && drainTimeLeft !== undefined;

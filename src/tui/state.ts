@@ -64,7 +64,6 @@ export interface State {
 
 export const AT_TOP: Cursor = {id: undefined, index: 0, filter: '', order: 0};
 
-
 export interface ClosableFeed extends SnapshotFeed {
   close?(): void;
 }

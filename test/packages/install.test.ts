@@ -160,4 +160,21 @@ test('a TypeScript project can import the library with its types and schemas, an
   );
   await succeed(user.exec(join(ROOT, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'main.ts']));
   expect(await succeed(user.exec(process.execPath, ['main.js']))).toBe('a false\n');
+
+  // The live entry point takes a KubeConfig of the program's own client-node.
+  symlinkSync(join(ROOT, 'node_modules/@kubernetes'), join(user.home, 'node_modules/@kubernetes'));
+  user.write(
+    'live.ts',
+    `import {KubeConfig} from '@kubernetes/client-node';
+    import {explain, type PlanList} from 'kubectl-capi-scaledown/live';
+    const config = new KubeConfig();
+    config.loadFromDefault();
+    const list: PlanList = await explain(config, {target: 'md/web'});
+    const resolve = (import.meta as unknown as {resolve: (name: string) => string}).resolve;
+    console.log(list.items[0].machines[0].name, resolve('kubectl-capi-scaledown/schemas/diff.schema.json').endsWith('.json'));`,
+  );
+  await succeed(
+    user.exec(join(ROOT, 'node_modules/.bin/tsc'), ['--strict', '--skipLibCheck', '--module', 'nodenext', 'live.ts']),
+  );
+  expect(await succeed(user.exec(process.execPath, ['live.js']))).toBe('a true\n');
 });

@@ -80,7 +80,10 @@ export interface MachineApi {
   /** Undefined if nothing is in the way of a Machine that is not being deleted. */
   readonly holdOf: (machine: Machine, context: DeletionContext) => Hold | undefined;
   /** One function for each way in which the releases that may be running delete a Machine. */
-  readonly deletionPaths: (sample: Machine, context: DeletionContext) => readonly ((machine: Machine) => DeletionPath)[];
+  readonly deletionPaths: (
+    sample: Machine,
+    context: DeletionContext,
+  ) => readonly ((machine: Machine) => DeletionPath)[];
   /** What `deletionPaths` needs to have been read for the Cluster of this group or Machine. */
   readonly drainReads: ReadRound<Group | Machine>;
   /** The annotations that the Machine's own Node has. */

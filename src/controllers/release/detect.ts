@@ -110,12 +110,12 @@ function fromUser(provider: Provider, stated: ParsedVersion, bounds: Bounds): An
 }
 
 function fromEvidence(provider: Provider, installations: readonly Installation[], bounds: Bounds): Answer {
-  const witnesses = INSTALLATION_SOURCES.flatMap((source) => installations.filter((one) => one.source === source)).flatMap(
-    (installation): Witness[] => {
-      const version = releaseNamedBy(installation, provider);
-      return version ? [{installation, version}] : [];
-    },
-  );
+  const witnesses = INSTALLATION_SOURCES.flatMap((source) =>
+    installations.filter((one) => one.source === source),
+  ).flatMap((installation): Witness[] => {
+    const version = releaseNamedBy(installation, provider);
+    return version ? [{installation, version}] : [];
+  });
   // A dump does not say what is served, so there its objects are the only check on a vendor's tag.
   const possible = bounds.source === 'objects' && !bounds.trustsAnyTag ? bounds.likely : bounds.firm;
   const credible = witnesses.filter(({version}) => intersect(version, possible));

@@ -1,5 +1,11 @@
 import {controllerOf} from '../../controllers/registry.js';
-import {effectsOfDependency, removalEffect, type Edit, type Effect, type FieldRules} from '../../model/manifest-change.js';
+import {
+  effectsOfDependency,
+  removalEffect,
+  type Edit,
+  type Effect,
+  type FieldRules,
+} from '../../model/manifest-change.js';
 import {fieldAt, fieldName} from '../../util/json.js';
 import {effectsAt, fieldsOf, type GroupUnderChange, type Place} from '../count-effects.js';
 import {EKS_CLUSTER, EKS_GROUP} from './cluster.js';

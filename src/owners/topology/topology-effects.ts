@@ -12,7 +12,14 @@ import {areEquivalent, without} from '../../util/json.js';
 import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap, textAt, valueAt} from '../../util/json.js';
 import {parseTime} from '../../util/time.js';
 import {releases} from '../../util/version.js';
-import {effectsAt, fieldsOf, type GroupUnderChange, type OwnerEdits, type Place, policyEffects} from '../count-effects.js';
+import {
+  effectsAt,
+  fieldsOf,
+  type GroupUnderChange,
+  type OwnerEdits,
+  type Place,
+  policyEffects,
+} from '../count-effects.js';
 
 const CLUSTER_CLASS: ApiKind = {apiGroup: CORE_GROUP, kind: 'ClusterClass'};
 const TOPOLOGY = 'spec.topology';

@@ -35,7 +35,6 @@ export function knowledgeFindings({snapshot, group, release}: ScaleDown): Findin
   return findings;
 }
 
-
 function cannotRank(group: Group, {cause, remedy}: Gap): UserError {
   return new UserError(`Cannot rank ${targetName(group)}: ${cause}.`, remedy);
 }

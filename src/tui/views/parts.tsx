@@ -23,7 +23,6 @@ export function Lines({lines, height}: {readonly lines: readonly string[]; reado
   );
 }
 
-
 export interface GridColumn<Row> {
   readonly header: string;
   /** 0 hides the column. */
@@ -47,7 +46,6 @@ export function gridLine<Row>(columns: readonly GridColumn<Row>[], row?: Row): s
     );
   return cells.join(' '.repeat(GAP));
 }
-
 
 /** The first visible row, moved no more than it takes to keep the cursor in view. */
 export function useScroll(cursor: number, height: number, count: number): number {

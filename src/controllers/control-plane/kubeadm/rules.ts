@@ -1,13 +1,7 @@
 import type {ConditionStyle} from '../../../model/objects.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import {hasAnnotation} from '../../../model/objects.js';
-import {
-  MARKED_OUTDATED_TIER,
-  MARKED_TIER,
-  OUTDATED_TIER,
-  type ChoiceRules,
-  type Tier,
-} from '../choice.js';
+import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER, type ChoiceRules, type Tier} from '../choice.js';
 import {MARK_KEY} from '../../../model/marks.js';
 import {Timeline} from '../../release/provider.js';
 

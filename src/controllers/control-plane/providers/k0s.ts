@@ -5,11 +5,7 @@ import {hasAnnotation, isDeleting, type Machine} from '../../../model/objects.js
 import {releases} from '../../../util/version.js';
 import type {Obstacle} from '../assessment.js';
 import {OUTDATED_TIER} from '../choice.js';
-import {
-  defineProviderControlPlane,
-  type ProviderRules,
-  type ProviderWorld,
-} from './define.js';
+import {defineProviderControlPlane, type ProviderRules, type ProviderWorld} from './define.js';
 import {providerType} from './objects.js';
 import {isSameVersion} from './outdated.js';
 import {nodeAlarm} from '../../../model/health.js';

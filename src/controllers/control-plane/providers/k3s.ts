@@ -3,11 +3,7 @@
 import {ANNOTATION} from '../../../model/keys.js';
 import {releases} from '../../../util/version.js';
 import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER} from '../choice.js';
-import {
-  defineProviderControlPlane,
-  type ProviderRules,
-  unmetPreflight,
-} from './define.js';
+import {defineProviderControlPlane, type ProviderRules, unmetPreflight} from './define.js';
 import {providerType} from './objects.js';
 import {MARK_KEY} from '../../../model/marks.js';
 import {memberProblem, reportsOnEtcd, whyStaysInEtcd} from '../../quorum.js';

@@ -7,11 +7,7 @@ import {releases} from '../../../util/version.js';
 import type {Obstacle} from '../assessment.js';
 import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER} from '../choice.js';
 import {UP_TO_DATE} from '../freshness.js';
-import {
-  defineProviderControlPlane,
-  type ProviderRules,
-  type ProviderWorld,
-} from './define.js';
+import {defineProviderControlPlane, type ProviderRules, type ProviderWorld} from './define.js';
 import {type ProviderControlPlane, providerType} from './objects.js';
 import {MARK_KEY} from '../../../model/marks.js';
 import {nodeAlarm} from '../../../model/health.js';
