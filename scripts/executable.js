@@ -54,21 +54,24 @@ export function bundle() {
 }
 
 /** Machine code halves the CPU time, but that compiler is experimental and builds only for the system that it runs on. */
-function codeFlags(platform) {
-  if (platform === HOST && PLATFORMS[platform].isFullyTested) return ['--aot'];
+function codeFlags(platform, asBytecode) {
+  if (!asBytecode && platform === HOST && PLATFORMS[platform].isFullyTested) return ['--aot'];
   // Most runs are over before the work of the just-in-time compiler would pay off.
   return ['--bytecode', '--compile-jit-policy=8', `--compile-executable-path=${runtimeOf(platform)}`];
 }
 
-/** Returns the executable's path. Call `bundle` first. It is compiled again only if something has changed. */
-export function compile(platform) {
-  const folder = join(WORK, platform);
+/**
+ * Returns the executable's path. Call `bundle` first. It is compiled again only if something has changed.
+ * `asBytecode` builds it as the other platforms get it, so that such a build can be tested here.
+ */
+export function compile(platform, asBytecode = false) {
+  const folder = join(WORK, asBytecode ? `${platform}-bytecode` : platform);
   const [path, stamp] = [join(folder, executableName(platform)), join(folder, 'compiled-from')];
   const flags = [
     '--compile',
     '--format=esm',
     `--target=bun-${PLATFORMS[platform].target}`,
-    ...codeFlags(platform),
+    ...codeFlags(platform, asBytecode),
     // Collects garbage sooner: less memory on a large fleet, for little CPU.
     '--compile-exec-argv=--smol',
     // Without these, a process that holds cluster credentials would read .env and run scripts from the current folder.

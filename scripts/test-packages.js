@@ -4,6 +4,8 @@ import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {ROOT} from './bundling.js';
 
+import {compile, HOST} from './executable.js';
+
 const OUT = join(ROOT, '.cache/packages');
 const ON_BOTH_RUNTIMES = [
   'cli/',
@@ -24,5 +26,5 @@ function run(args, env = {}) {
 
 rmSync(OUT, {recursive: true, force: true});
 run(['run', 'package', '--', '--platform=host', `--out=${OUT}`, `--manifest=${join(OUT, 'krew-manifest.yaml')}`]);
-run(['test', '--', 'test/packages/'], {TEST_PACKAGES: 'true'});
+run(['test', '--', 'test/packages/'], {TEST_PACKAGES: 'true', TEST_BYTECODE: compile(HOST, true)});
 run(['test', '--', ...ON_BOTH_RUNTIMES.map((suite) => `test/${suite}`)], {TEST_PLUGIN: join(ROOT, 'bin/run.js')});

@@ -1,6 +1,6 @@
+import {once} from 'node:events';
 import {existsSync} from 'node:fs';
 import {createServer} from 'node:net';
-import {once} from 'node:events';
 import {join} from 'node:path';
 import {afterAll, beforeAll, describe, expect, test} from '@jest/globals';
 import {DUMP_WORKLOAD} from '../../src/read/objects/workload-of.js';
@@ -116,7 +116,9 @@ describeLiveTerminal('a workload cluster with the real scheduler and disruption 
       pods: Array(3).fill({fit: 'fits'}),
     });
     await server.call('PATCH', '/api/v1/nodes/node-b', {spec: {unschedulable: true}});
+    cluster.startsPods = false;
     expect(await Promise.all((await podsOn('node-b')).map((pod) => cluster.evict(pod)))).toContain(false);
+    cluster.startsPods = true;
     await eventually(async () =>
       expect(await Promise.all((await podsOn('node-b')).map((pod) => cluster.evict(pod)))).toEqual([]),
     );

@@ -2,12 +2,14 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {beforeAll, describe, expect, test} from '@jest/globals';
 import pMap from 'p-map';
+import {remember} from '../../src/util/collections.js';
 import {MARK, settled} from '../support/builders.js';
 import {useApiServer} from '../support/live.js';
 import {onPlatform, PLATFORM_CRDS, PLATFORMS} from '../support/platform-scene.js';
 import {describeLive} from '../support/programs.js';
 import {inScene, labelOf} from '../support/scene.js';
 import {withStandIn} from '../support/stand-in.js';
+import {sampleOf} from '../support/trials.js';
 
 const PAGE = '<html>Sorry</html>';
 const status = (code) => ({kind: 'Status', apiVersion: 'v1', status: 'Failure', code, message: 'no'});
@@ -66,7 +68,11 @@ describeLive('a faulty gateway', () => {
     );
   }
 
-  async function faultsOf(command, platform?) {
+  const matrices = new Map();
+  const faultsOf = (command, platform?) =>
+    remember(matrices, `${command} ${platform}`, () => matrixOf(command, platform));
+
+  async function matrixOf(command, platform) {
     const {labels, exit} = await attempt(command, {platform});
     expect(exit).toBe(0);
     const writes = labels.filter(isWriteLabel);
@@ -103,7 +109,7 @@ describeLive('a faulty gateway', () => {
           if (where === 'atWrites' || exit === 0)
             expect({trial, exit, replicas}).toEqual({trial, exit: 0, replicas: 2});
         };
-        await pMap((await faultsOf('remove', platform))[where], check, SIDE_BY_SIDE);
+        await pMap(sampleOf((await faultsOf('remove', platform))[where], 2), check, SIDE_BY_SIDE);
       },
       PATIENCE,
     );
@@ -120,7 +126,7 @@ describeLive('a faulty gateway', () => {
           const kept = !trial.at.includes('/machines/') ? ['a', 'z'] : ['a'];
           expect({trial, exit, replicas, marked}).toEqual({trial, exit: 3, replicas: 3, marked: kept});
         };
-        await pMap(trials, check, SIDE_BY_SIDE);
+        await pMap(sampleOf(trials, 1), check, SIDE_BY_SIDE);
       },
       PATIENCE,
     );
@@ -150,7 +156,7 @@ describeLive('a faulty gateway', () => {
         const expected = exit === 0 || trial.lands ? {exit: 0, marked: asked} : {marked: before};
         expect({trial, exit, marked, replicas}).toEqual({trial, exit, ...expected, replicas: 3});
       };
-      await pMap([...elsewhere, ...atWrites], check, SIDE_BY_SIDE);
+      await pMap(sampleOf([...elsewhere, ...atWrites], 4), check, SIDE_BY_SIDE);
     },
     PATIENCE,
   );

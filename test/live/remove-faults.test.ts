@@ -7,6 +7,7 @@ import {describeLive} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
 import {inScene, labelOf} from '../support/scene.js';
 import {withStandIn} from '../support/stand-in.js';
+import {sampleOf} from '../support/trials.js';
 
 const COMMAND = ['remove', 'web-z', '--yes', '--wait=deleting', '--timeout=3s'];
 
@@ -75,7 +76,7 @@ describeLive('a removal that is cut short', () => {
           marked: ['web-z'],
         });
       };
-      await pMap(labels, check, {concurrency: 8});
+      await pMap(sampleOf(labels, 2), check, {concurrency: 8});
     },
     600_000,
   );

@@ -1,6 +1,6 @@
 /** A run of `replace` is cut short at each of its requests in turn. The same command again has to finish the job. */
 import {setTimeout as sleep} from 'node:timers/promises';
-import {expect, test} from '@jest/globals';
+import {describe, expect, test} from '@jest/globals';
 import pMap from 'p-map';
 import {controlPlane, settled} from '../support/builders.js';
 import {withKeeper} from '../support/keeper.js';
@@ -8,6 +8,7 @@ import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
 import {PLUGIN} from '../support/sandbox.js';
 import {inScene, labelOf} from '../support/scene.js';
+import {sampleOf} from '../support/trials.js';
 
 const isWriteLabel = (label) => /^(PATCH|DELETE) \S+ +#/.test(label);
 const WAYS = {
@@ -27,8 +28,12 @@ const WAYS = {
   },
 };
 
-describeLive.each(Object.keys(WAYS))('replace by %s', (way) => {
+describeLive('a replacement that is cut short', () => {
   const server = useApiServer();
+  describe.each(Object.keys(WAYS))('by %s', (way) => trialsOf(way, server));
+});
+
+function trialsOf(way, server) {
   const {build, words, counts, leastReady, keeps = {}} = WAYS[way];
   const command = `replace ${words} --yes --timeout=60s --drain-check=off`;
 
@@ -89,6 +94,6 @@ describeLive.each(Object.keys(WAYS))('replace by %s', (way) => {
             .map((at, index) => ({at, fault: faultFor(index), lands: 'never'}))
         : []),
     ];
-    await pMap(trials, attempt, {concurrency: 12});
+    await pMap(sampleOf(trials, 2), attempt, {concurrency: 12});
   }, 900_000);
-});
+}

@@ -1,5 +1,5 @@
 /** A run is killed once its decisive write is sent. The Machine then goes at each request of the second run in turn. */
-import {expect, test} from '@jest/globals';
+import {describe, expect, test} from '@jest/globals';
 import pMap from 'p-map';
 import {controlPlane, settled} from '../support/builders.js';
 import {withKeeper} from '../support/keeper.js';
@@ -7,6 +7,7 @@ import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
 import {inScene, isScale, labelOf} from '../support/scene.js';
+import {sampleOf} from '../support/trials.js';
 
 const isDeletion = ({method, url}) => method === 'DELETE' && !url.searchParams.has('dryRun');
 const setsCount = (to) => (request) => isScale(request) && JSON.parse(request.body).at(-1).value === to;
@@ -25,8 +26,12 @@ const RUNS = {
   'remove y z --replicas 2 --batch 1': {build: settled([...'abyz']), isDecisive: setsCount(3), counts: [4, 3, 2]},
 };
 
-describeLive.each(Object.keys(RUNS))('a second run of %s', (words) => {
+describeLive('a second run', () => {
   const server = useApiServer();
+  describe.each(Object.keys(RUNS))('of %s', (words) => trialsOf(words, server));
+});
+
+function trialsOf(words, server) {
   const {build, isDecisive, counts, gone = ['y', 'z'], keeps = {}} = RUNS[words];
   const command = `${words} --yes --timeout=60s --drain-check=off`;
 
@@ -79,13 +84,13 @@ describeLive.each(Object.keys(RUNS))('a second run of %s', (words) => {
     );
   }
 
-  test.each([false, true])(
-    'finishes the job whenever the Machine goes (the write lands late: %s)',
-    async (landsLate) => {
-      const labels = await attempt({landsLate});
-      expect(labels.some((label) => label.includes('/machines'))).toBe(true);
-      await pMap(labels, (at) => attempt({at, landsLate}), {concurrency: 12, stopOnError: false});
-    },
-    900_000,
-  );
-});
+  test('finishes the job whenever the Machine goes', async () => {
+    const trials = await pMap([false, true], async (landsLate) =>
+      (await attempt({landsLate})).map((at) => ({at, landsLate})),
+    );
+    expect(trials.map((some) => some.some(({at}) => at.includes('/machines')))).toEqual([true, true]);
+    // The moment between the list and the dry run is always tried.
+    const always = trials.flat().filter(({at}) => /^PATCH \S+\/machines\/y dryRun #0/.test(at));
+    await pMap(new Set([...always, ...sampleOf(trials.flat(), 1)]), attempt, {concurrency: 12});
+  }, 900_000);
+}

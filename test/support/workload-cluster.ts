@@ -5,6 +5,8 @@ import {eventually} from './sandbox.js';
 /** Makes a test server a workload cluster too: the real scheduler and controllers, and a loop that plays the kubelets. */
 export class WorkloadCluster {
   isStopped = false;
+  /** While this is false, no new Pod becomes Ready. */
+  startsPods = true;
   kubelets;
   server;
 
@@ -45,7 +47,7 @@ export class WorkloadCluster {
         // The Pod can be gone by now.
         if (metadata.deletionTimestamp)
           await this.server.call('DELETE', `${path}?gracePeriodSeconds=0`).catch(() => undefined);
-        else if (spec.nodeName && status.phase === 'Pending')
+        else if (this.startsPods && spec.nodeName && status.phase === 'Pending')
           await this.server.call('PATCH', `${path}/status`, RUNNING).catch(() => undefined);
       }
     }
