@@ -1,7 +1,7 @@
-import type {UserFlags} from '../model/suggestions.js';
 import type {Rendered} from '../output/explain-view.js';
 import {safe} from '../output/safe-text.js';
 import {type Style, styleFor} from '../output/style.js';
+import type {UserFlags} from '../output/suggestions.js';
 import {writeOut} from './endings.js';
 
 /** The process's streams: data goes to stdout, and everything else to stderr. */

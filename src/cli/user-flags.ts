@@ -1,6 +1,6 @@
 import {repeatableFlags} from '../kube/connect/connection-flags.js';
 import type {Terms} from '../model/reading.js';
-import type {UserFlags} from '../model/suggestions.js';
+import type {UserFlags} from '../output/suggestions.js';
 import {formatTime} from '../util/time.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags, WritingFlags} from './flags.js';
 

@@ -5,10 +5,10 @@ import {UserError} from '../util/errors.js';
 import {tryJson, valueAt} from '../util/json.js';
 import {ApiError, hasStatus, NetworkError} from './api-errors.js';
 import type {Connection} from './connect/connection.js';
-import type {Credential} from './connect/credential.js';
-import {Credentials, impersonationHeaders} from './connect/credentials.js';
+import {type Credential, impersonationHeaders} from './connect/credential.js';
+import {Credentials} from './connect/credentials.js';
+import {clusterIn, userIn} from './connect/entries.js';
 import type {PluginTerminal} from './connect/exec-plugin.js';
-import {clusterIn, userIn} from './connect/kubeconfig.js';
 import {readBody, Transport} from './transport.js';
 
 export interface ApiRequest {

@@ -1,13 +1,13 @@
 /** HTTP as Go's client speaks it, for the servers that one set of TLS and proxy settings reaches. */
 
-import http, {type IncomingMessage, type OutgoingHttpHeaders} from 'node:http';
 import {setMaxListeners} from 'node:events';
+import http, {type IncomingMessage, type OutgoingHttpHeaders} from 'node:http';
 import https from 'node:https';
 import {gunzipSync} from 'node:zlib';
 import {remember} from '../util/collections.js';
-import {openChannel, type Channel} from './connect/channel.js';
+import {type Channel, openChannel} from './connect/channel.js';
 import type {Credential} from './connect/credential.js';
-import type {ClusterEntry} from './connect/kubeconfig.js';
+import type {ClusterEntry} from './connect/entries.js';
 import {proxyFor} from './connect/proxy.js';
 
 export interface HttpRequest {

@@ -3,7 +3,6 @@
 import {planOverDump} from '../diff/over-dump.js';
 import {Forecaster} from '../drain/forecaster.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {UserFlags} from '../model/suggestions.js';
 import type {Target} from '../model/targets.js';
 import {
   type ChangeListDocument,
@@ -11,7 +10,7 @@ import {
   type PlanListDocument,
   planListDocument,
 } from '../output/documents/plans.js';
-import {withCommand} from '../output/suggestions.js';
+import {type UserFlags, withCommand} from '../output/suggestions.js';
 import {planGroups} from '../plan/explain.js';
 import {afterJobs, forecastJobs} from '../plan/forecast.js';
 import type {PlanList} from '../plan/plan.js';

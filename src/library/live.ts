@@ -3,7 +3,6 @@ import type {KubeConfig} from '@kubernetes/client-node';
 import {planOverCluster} from '../diff/over-cluster.js';
 import {Client} from '../kube/client.js';
 import {type Connection, connectionOf} from '../kube/connect/connection.js';
-import type {UserFlags} from '../model/suggestions.js';
 import type {DrainFeed} from '../model/workload.js';
 import {
   type DeletionListDocument,
@@ -17,7 +16,7 @@ import {
   type PlanListDocument,
   planListDocument,
 } from '../output/documents/plans.js';
-import {withCommand} from '../output/suggestions.js';
+import {type UserFlags, withCommand} from '../output/suggestions.js';
 import {diagnoseDeletions, findDeletions, recordsInScope} from '../plan/deletion-list.js';
 import {planGroups} from '../plan/explain.js';
 import {findMarks} from '../plan/mark-list.js';

@@ -1,7 +1,7 @@
 import {applyMode} from '../diff/merge.js';
 import type {ChangeInput} from '../diff/over-dump.js';
 import type {Terms} from '../model/reading.js';
-import type {UserFlags} from '../model/suggestions.js';
+import type {UserFlags} from '../output/suggestions.js';
 import type {ExplainRequest} from '../plan/explain.js';
 import {parsePolicy, toCount, toInstant, toRelease} from '../plan/options.js';
 import {parseTarget} from '../plan/targets/parse.js';

@@ -2,39 +2,12 @@
 import {join} from 'shlex';
 import {groupBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
-import type {FindingCode} from './findings.js';
 import {isOfClusterApi, type ObjectType, resourceName, targetName} from './kinds.js';
 import {type ApiObject, MACHINE} from './objects.js';
 import type {Origin} from './reading.js';
 
 export const DRY_RUNS = ['none', 'client', 'server'] as const;
 export type DryRun = (typeof DRY_RUNS)[number];
-
-/** The flags of this run that a suggested command has to keep, under their own names. */
-export interface UserFlags {
-  /** Whole words that reach the same cluster as the same user. Never a credential. */
-  readonly connection?: readonly string[] | undefined;
-  readonly filename?: readonly string[] | undefined;
-  readonly recursive?: boolean | undefined;
-  readonly now?: string | undefined;
-  readonly 'capi-version'?: string | undefined;
-  readonly 'capi-cluster'?: string | undefined;
-  readonly 'dry-run'?: Exclude<DryRun, 'none'> | undefined;
-  readonly reason?: string | undefined;
-  readonly allow?: readonly FindingCode[] | undefined;
-  readonly 'no-scale'?: boolean | undefined;
-  readonly 'no-surge'?: boolean | undefined;
-  readonly batch?: number | undefined;
-  readonly 'max-deletions'?: number | undefined;
-  readonly wait?: string | undefined;
-  readonly timeout?: string | undefined;
-  readonly drain?: boolean | undefined;
-  readonly 'drain-check'?: string | undefined;
-  readonly 'workload-context'?: string | undefined;
-  readonly 'workload-kubeconfig'?: string | undefined;
-  readonly 'workload-file'?: readonly string[] | undefined;
-  readonly yes?: boolean | undefined;
-}
 
 export type PluginVerb = 'explain' | 'marks' | 'deletions' | 'mark' | 'unmark' | 'remove' | 'replace';
 type KubectlVerb = 'describe' | 'annotate' | 'label' | 'patch' | 'scale' | 'delete';
@@ -50,8 +23,10 @@ export interface Suggestion {
   /** What follows the objects in one of kubectl's commands. */
   readonly words?: readonly string[];
   readonly replicas?: number | undefined;
-  /** These take the place of the user's. */
-  readonly flags?: UserFlags;
+  /** These are set, whatever the user's are. */
+  readonly flags?: {readonly drain?: true; readonly 'no-surge'?: true};
+  /** The user's limits, and what they allowed, were meant for other Machines. */
+  readonly dropsTerms?: boolean;
   /**
    * `scales`: it sets the count that a plan was made for.
    * `carries-on`: it finishes what the user has agreed to, so it keeps --yes. `given`: it repeats or undoes that.

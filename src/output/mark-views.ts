@@ -1,21 +1,21 @@
-import type {WriteResult} from '../write/runner.js';
-import type {MarkOutcome} from '../write/mark/steps/write-marks.js';
-import {describeMark} from '../model/mark-details.js';
 import type {Finding} from '../model/findings.js';
 import {isKnownMarkKey} from '../model/keys.js';
+import {describeMark} from '../model/mark-details.js';
 import {NOTE} from '../model/replace-note.js';
-import type {DryRun, UserFlags} from '../model/suggestions.js';
+import type {DryRun} from '../model/suggestions.js';
 import {age, counted, inNamespaces, listed} from '../util/words.js';
+import type {MarkOutcome} from '../write/mark/steps/write-marks.js';
+import type {WriteResult} from '../write/runner.js';
 import type {WritePlan} from '../write/write-plan.js';
-import {serialised} from './safe-text.js';
 import type {ListedMark, MarkListDocument} from './documents/listings.js';
 import {failureOf, markResultDocument} from './documents/results.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';
 import {targetNameOf} from './plan-words.js';
 import {findingsText, notice, paragraphs} from './prose.js';
-import {safe} from './safe-text.js';
+import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
+import type {UserFlags} from './suggestions.js';
 import {table} from './table.js';
 
 const MAX_VALUE_LENGTH = 40;

@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import type {Fate} from '../model/fates.js';
 import type {Severity} from '../model/findings.js';
-import type {UserFlags} from '../model/suggestions.js';
+import type {UserFlags} from './suggestions.js';
 
 export type Paint = (text: string) => string;
 

@@ -7,23 +7,49 @@ import type {Snapshot} from '../model/snapshot.js';
 import {
   argumentFor,
   commandLine,
+  type DryRun,
   type PluginVerb,
   scopeWords,
   suggest,
   SuggestingError,
   type Suggestion,
-  type UserFlags,
 } from '../model/suggestions.js';
-import {planRemove} from '../write/remove/plan.js';
-import {resumeStateOfNamed} from '../write/replace/resume.js';
-import {planReplace} from '../write/replace/plan.js';
-import type {ReplacementRequest} from '../write/replace/replacement.js';
 import {suggestScaling} from '../owners/ownership.js';
 import {breaksCluster} from '../plan/findings/count.js';
 import type {Plan} from '../plan/plan.js';
 import {UserError} from '../util/errors.js';
 import {allowableFor} from '../write/guards.js';
+import {planRemove} from '../write/remove/plan.js';
+import {planReplace} from '../write/replace/plan.js';
+import type {ReplacementRequest} from '../write/replace/replacement.js';
+import {resumeStateOfNamed} from '../write/replace/resume.js';
 import type {Waiting, WritePlan} from '../write/write-plan.js';
+
+/** The flags of this run that a suggested command has to keep, under their own names. */
+export interface UserFlags {
+  /** Whole words that reach the same cluster as the same user. Never a credential. */
+  readonly connection?: readonly string[] | undefined;
+  readonly filename?: readonly string[] | undefined;
+  readonly recursive?: boolean | undefined;
+  readonly now?: string | undefined;
+  readonly 'capi-version'?: string | undefined;
+  readonly 'capi-cluster'?: string | undefined;
+  readonly 'dry-run'?: Exclude<DryRun, 'none'> | undefined;
+  readonly reason?: string | undefined;
+  readonly allow?: readonly FindingCode[] | undefined;
+  readonly 'no-scale'?: boolean | undefined;
+  readonly 'no-surge'?: boolean | undefined;
+  readonly batch?: number | undefined;
+  readonly 'max-deletions'?: number | undefined;
+  readonly wait?: string | undefined;
+  readonly timeout?: string | undefined;
+  readonly drain?: boolean | undefined;
+  readonly 'drain-check'?: string | undefined;
+  readonly 'workload-context'?: string | undefined;
+  readonly 'workload-kubeconfig'?: string | undefined;
+  readonly 'workload-file'?: readonly string[] | undefined;
+  readonly yes?: boolean | undefined;
+}
 
 /** Plans a suggested write, as it would be if pasted. */
 type Trial = (snapshot: Snapshot, machines: readonly Machine[], suggestion: Suggestion, flags: UserFlags) => WritePlan;
@@ -124,8 +150,8 @@ const KEPT_FLAGS: Readonly<Record<PluginVerb, readonly (keyof UserFlags)[]>> = {
   replace: ['reason', 'capi-version', 'dry-run', 'allow', 'no-surge', ...PACE],
 };
 
-function flagsFor({verb, flags: own}: Suggestion, given: UserFlags): UserFlags {
-  const flags = {...given, ...own};
+function flagsFor({verb, flags: own, dropsTerms}: Suggestion, given: UserFlags): UserFlags {
+  const flags = {...given, ...own, ...(dropsTerms ? {allow: [], batch: undefined, 'max-deletions': undefined} : {})};
   if (verb !== 'remove' && verb !== 'replace') return flags;
   // Whoever has forbidden a write of the count has forbidden a surge.
   const noSurge = flags['no-surge'] || flags['no-scale'];

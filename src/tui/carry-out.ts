@@ -1,18 +1,18 @@
+import {argumentFor} from '../model/suggestions.js';
+import {markResultLines} from '../output/mark-views.js';
+import {accountOf, progressLine} from '../output/removal-views.js';
+import {nextStepOf, offer, type UserFlags} from '../output/suggestions.js';
+import {parseSelection} from '../plan/targets/parse.js';
+import {UserError} from '../util/errors.js';
+import {counted} from '../util/words.js';
 import {changeMarks} from '../write/mark/run.js';
 import {removeMachines} from '../write/remove/run.js';
 import {replaceMachines} from '../write/replace/run.js';
 import type {WriteResult} from '../write/runner.js';
 import type {Session} from '../write/session.js';
 import type {RunHooks} from '../write/step.js';
-import {argumentFor, type UserFlags} from '../model/suggestions.js';
-import {markResultLines} from '../output/mark-views.js';
-import {accountOf, progressLine} from '../output/removal-views.js';
-import {nextStepOf, offer} from '../output/suggestions.js';
-import {parseSelection} from '../plan/targets/parse.js';
-import {UserError} from '../util/errors.js';
-import {counted} from '../util/words.js';
 import {fingerprint, type WritePlan} from '../write/write-plan.js';
-import type {Backend} from './state.js';
+import type {Backend} from './backend.js';
 import {termsOf, type WriteRequest} from './confirmation.js';
 
 export type Report =

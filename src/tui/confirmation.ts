@@ -7,12 +7,6 @@ import {finding, type Finding, needsAttention} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {planMarks} from '../write/mark/plan.js';
-import {planRemove} from '../write/remove/plan.js';
-import type {RemovalRequest} from '../write/remove/removal.js';
-import {resumeStateOfNamed} from '../write/replace/resume.js';
-import {planReplace} from '../write/replace/plan.js';
-import type {ReplacementRequest} from '../write/replace/replacement.js';
 import {BOOKMARK_NOTICE, describeMethod} from '../output/removal-views.js';
 import {nextStepOf} from '../output/suggestions.js';
 import {describeGoing} from '../plan/going.js';
@@ -20,6 +14,12 @@ import type {Plan} from '../plan/plan.js';
 import {UserError} from '../util/errors.js';
 import {listed, listedWith} from '../util/words.js';
 import {checkDrains} from '../write/drain-check.js';
+import {planMarks} from '../write/mark/plan.js';
+import {planRemove} from '../write/remove/plan.js';
+import type {RemovalRequest} from '../write/remove/removal.js';
+import {planReplace} from '../write/replace/plan.js';
+import type {ReplacementRequest} from '../write/replace/replacement.js';
+import {resumeStateOfNamed} from '../write/replace/resume.js';
 import {
   fingerprint,
   type Operation,
@@ -28,7 +28,7 @@ import {
   type WritePlan,
   writePlan,
 } from '../write/write-plan.js';
-import type {Backend} from './state.js';
+import type {Backend} from './backend.js';
 
 /** Undefined if forecasts are off. */
 export type Forecasting = Forecaster | 'loading' | undefined;

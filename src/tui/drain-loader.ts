@@ -2,7 +2,7 @@ import {clusterKeyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
 import type {Group} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {Backend} from './state.js';
+import type {Backend} from './backend.js';
 
 /** Reading every Pod of a cluster is not cheap, so a workload is kept for a while. */
 export const FRESH_FOR = {browsing: 120_000, confirming: 15_000};

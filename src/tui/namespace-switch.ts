@@ -1,7 +1,6 @@
-import {groupBy} from '../util/collections.js';
+import {compareText, groupBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
-import {compareText} from '../util/collections.js';
-import type {Backend, ClosableFeed} from './state.js';
+import type {Backend, ClosableFeed} from './backend.js';
 import type {NamespaceRow} from './state.js';
 
 /** Follows one namespace's feed at a time, and knows which others have groups. */

@@ -1,6 +1,6 @@
 import {render} from 'ink';
 import type {Style} from '../output/style.js';
-import type {Backend} from './state.js';
+import type {Backend} from './backend.js';
 import type {Report} from './carry-out.js';
 import {Store} from './store.js';
 import {App} from './views/app.js';

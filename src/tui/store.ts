@@ -4,7 +4,7 @@ import {planGroup} from '../plan/plan-group.js';
 import {resolveTarget} from '../plan/targets/resolve.js';
 import {UserError} from '../util/errors.js';
 import {pendingWrites} from '../write/write-plan.js';
-import type {Backend} from './state.js';
+import type {Backend} from './backend.js';
 import {carryOut, type Report} from './carry-out.js';
 import {isAgreedTo, planRequest, takesReason, type WriteRequest} from './confirmation.js';
 import {DrainLoader, FRESH_FOR} from './drain-loader.js';

@@ -5,7 +5,6 @@ import {type Finding, finding, FINDING_CODES, type FindingCode} from '../model/f
 import {isDeleting, type Machine} from '../model/objects.js';
 import type {Plan} from '../plan/plan.js';
 import {counted} from '../util/words.js';
-import type {WritePlan} from './write-plan.js';
 
 /** `scale` lowers a count, `surge` raises it first, and `delete` deletes a Machine directly. */
 export type Method = 'mark' | 'scale' | 'surge' | 'delete';
@@ -179,7 +178,7 @@ function rulingFor(code: FindingCode, method: Method): Ruling {
 }
 
 /** Only a ruling that says so lets a finding pass. */
-export function judge(findings: readonly Finding[], write: Guarded): Pick<WritePlan, 'refusals' | 'risks'> {
+export function judge(findings: readonly Finding[], write: Guarded): {refusals: Finding[]; risks: Finding[]} {
   const [refusals, risks]: [Finding[], Finding[]] = [[], []];
   for (const one of findings) {
     const general = rulingFor(one.code, write.method);

@@ -2,17 +2,10 @@ import type {Forecast} from '../drain/types.js';
 import {type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Suggestion} from '../model/suggestions.js';
-import {type MachineProgress, progressOf} from './progress.js';
-import type {Removal} from './remove/removal.js';
-import {
-  type CountWrite,
-  type MachineOperation,
-  scaleWrite,
-  type Write,
-  type WritePlan,
-  type WriteState,
-} from './write-plan.js';
 import type {MarkOutcome} from './mark/steps/write-marks.js';
+import {type MachineProgress, progressOf} from './progress.js';
+import type {CountWrite, Removal} from './remove/removal.js';
+import {type MachineOperation, scaleWrite, type Write, type WritePlan, type WriteState} from './write-plan.js';
 
 /** What a run has done and seen so far. Every result is made from this. */
 export class Journal {

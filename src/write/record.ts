@@ -1,6 +1,6 @@
 import type {CoreV1Event, V1SelfSubjectReview} from '@kubernetes/client-node';
 import {hasStatus} from '../kube/api-errors.js';
-import {userIn} from '../kube/connect/kubeconfig.js';
+import {userIn} from '../kube/connect/entries.js';
 import {pathOf} from '../kube/discovery.js';
 import type {Group, Machine} from '../model/objects.js';
 import {describeRecord, RECORD, type RemovalRecord} from '../model/records.js';

@@ -1,18 +1,18 @@
 /** The one path from a WritePlan to the cluster: rehearse, ask, take the steps, give the verdict. */
 import {type DryRun, inSequence, suggest, type Suggestion} from '../model/suggestions.js';
 import {UserError} from '../util/errors.js';
-import type {Step, WritePlan} from './write-plan.js';
 import {Journal} from './journal.js';
+import {editMarks} from './mark/steps/edit-marks.js';
 import {Recorder} from './record.js';
-import type {Session} from './session.js';
-import {type Outcome, type WriteRun, type RunHooks, type StepHandler, Stop} from './step.js';
-import {editMarks} from './mark/steps/write-marks.js';
 import {lowerCount} from './remove/steps/lower-count.js';
 import {markVictims} from './remove/steps/mark-victims.js';
 import {removeBatch} from './remove/steps/remove-batch.js';
+import {watch} from './remove/steps/watch.js';
 import {clearNotes} from './replace/steps/notes.js';
 import {replaceBatch} from './replace/steps/replace-batch.js';
-import {watch} from './remove/steps/watch.js';
+import type {Session} from './session.js';
+import {type Outcome, type RunHooks, type StepHandler, Stop, type WriteRun} from './step.js';
+import type {Step, WritePlan} from './write-plan.js';
 
 const HANDLERS: {readonly [Type in Step['type']]: StepHandler<Extract<Step, {type: Type}>>} = {
   'edit-marks': editMarks,

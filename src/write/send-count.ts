@@ -3,11 +3,11 @@ import {countPatch} from '../owners/count-field.js';
 import {countFieldOf} from '../owners/ownership.js';
 import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
-import type {CountWrite} from './write-plan.js';
 import {patch} from './guarded-write.js';
-import type {Session} from './session.js';
-import {rehearsing, type WriteRun, Stop} from './step.js';
 import {reread} from './observe.js';
+import type {CountWrite} from './remove/removal.js';
+import type {Session} from './session.js';
+import {rehearsing, Stop, type WriteRun} from './step.js';
 
 /** `pinsVersion` makes it fail if the object has changed in any way, so that it cannot land after the count has been there and back. */
 export function sendCount(session: Session, {field, count}: CountWrite, pinsVersion = false): Promise<unknown> {

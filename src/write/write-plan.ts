@@ -4,10 +4,10 @@ import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import {isDeleting, type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {isWrite, type MarkEdit, type MarkOperation} from './mark/annotations.js';
-import type {Removal} from './remove/removal.js';
-import {methodFor, type Replacement, surgeOf} from './replace/replacement.js';
 import type {Plan} from '../plan/plan.js';
+import {isWrite, type MarkEdit, type MarkOperation} from './mark/annotations.js';
+import type {CountWrite, Removal} from './remove/removal.js';
+import {methodFor, type Replacement, surgeOf} from './replace/replacement.js';
 
 export type Operation = 'mark' | 'unmark' | 'remove' | 'replace';
 
@@ -20,8 +20,6 @@ export interface Waiting {
   readonly timeout: number | undefined;
 }
 
-/** A change of a group's count, for the sake of these Machines. */
-export type CountWrite = Pick<Removal, 'group' | 'named' | 'field' | 'count'>;
 export type MachineOperation = 'mark' | 'unmark' | 'note' | 'clear-note' | 'delete';
 
 /**

@@ -57,7 +57,7 @@ describeLiveTerminal('every command', () => {
         await inTerminal(programs.tmux, operator, 'tui machine/x', {program: plugin}, async (terminal) => {
           await terminal.waitFor('cut at 3: 1 goes');
           terminal.press('x');
-          await terminal.waitFor('Could not check the drain');
+          await terminal.waitFor('x is not drained');
           await terminal.waitFor('y confirm');
           // The question may have been put again, which a key that comes at once does not answer.
           await eventually(async () => {

@@ -1,6 +1,16 @@
 import {isatty} from 'node:tty';
 import {Flags} from '@oclif/core';
+import {topLevelGroups} from '../../controllers/groups.js';
+import type {Group} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import type {Target} from '../../model/targets.js';
+import {safe} from '../../output/safe-text.js';
+import {parseTarget} from '../../plan/targets/parse.js';
+import type {ClusterReader} from '../../read/cluster/cluster-reader.js';
+import type {ClosableFeed, Namespaces} from '../../tui/backend.js';
+import {EXIT, UsageError} from '../../util/errors.js';
 import {BaseCommand} from '../base-command.js';
+import {deferNextInterrupt} from '../endings.js';
 import {
   allowFlag,
   commonFlags,
@@ -14,17 +24,7 @@ import {
   whatIfFlags,
   workloadFlags,
 } from '../flags.js';
-import {deferNextInterrupt} from '../endings.js';
 import {checkWorkloadFlags, namesWorkload} from '../plan-flags.js';
-import {topLevelGroups} from '../../controllers/groups.js';
-import type {ClusterReader} from '../../read/cluster/cluster-reader.js';
-import type {Group} from '../../model/objects.js';
-import type {Snapshot} from '../../model/snapshot.js';
-import type {Target} from '../../model/targets.js';
-import {safe} from '../../output/safe-text.js';
-import {parseTarget} from '../../plan/targets/parse.js';
-import type {ClosableFeed, Namespaces} from '../../tui/state.js';
-import {EXIT, UsageError} from '../../util/errors.js';
 
 export function hasTerminal(): boolean {
   return isatty(0) && isatty(1) && process.env.TERM !== 'dumb';

@@ -4,7 +4,7 @@ import {isIP} from 'node:net';
 import {checkServerIdentity, type ConnectionOptions} from 'node:tls';
 import {HttpsProxyAgent} from 'https-proxy-agent';
 import {authorityOf, type Credential, requestOptionsOf} from './credential.js';
-import {type ClusterEntry, configOf, NO_CLUSTER, NO_USER} from './kubeconfig.js';
+import {type ClusterEntry, configOf, NO_CLUSTER, NO_USER} from './entries.js';
 import {hostOf} from './proxy.js';
 
 export type Channel = RequestOptions & {readonly agent: Agent};

@@ -2,17 +2,9 @@ import type {KubeConfig} from '@kubernetes/client-node/dist/config.js';
 import {namesOf, remember} from '../../util/collections.js';
 import {UsageError, UserError} from '../../util/errors.js';
 import {type ConnectionFlags, repeatableFlags} from './connection-flags.js';
-import {impersonationHeaders} from './credentials.js';
-import {
-  type ClusterEntry,
-  clusterIn,
-  configOf,
-  loadKubeconfig,
-  NO_CLUSTER,
-  NO_USER,
-  type UserEntry,
-  userIn,
-} from './kubeconfig.js';
+import {impersonationHeaders} from './credential.js';
+import {type ClusterEntry, clusterIn, configOf, NO_CLUSTER, NO_USER, type UserEntry, userIn} from './entries.js';
+import {loadKubeconfig} from './kubeconfig.js';
 import {loadPluginPolicy, type PluginPolicy} from './kuberc.js';
 import {podDefaults, SERVICE_ACCOUNT} from './surroundings.js';
 

@@ -3,7 +3,7 @@ import type {RequestOptions} from 'node:https';
 import type {KubeConfig} from '@kubernetes/client-node/dist/config.js';
 import {codeOf, describeFileError, UserError} from '../../util/errors.js';
 import {textAt, valueAt} from '../../util/json.js';
-import {type ClusterEntry, clusterIn, configOf, NO_CLUSTER, NO_USER, userIn} from './kubeconfig.js';
+import {type ClusterEntry, clusterIn, configOf, NO_CLUSTER, NO_USER, type UserEntry, userIn} from './entries.js';
 
 export interface Credential {
   readonly authorization?: string | undefined;
@@ -62,4 +62,22 @@ export function inlineFirst(data: string | undefined, file: string | undefined):
 export async function authorityOf({caData, caFile}: ClusterEntry): Promise<Buffer | undefined> {
   const {ca} = await requestOptionsOf(configOf({...NO_CLUSTER, caData, caFile: inlineFirst(caData, caFile)}, NO_USER));
   return ca as Buffer | undefined;
+}
+
+/** client-node would send the user alone. */
+export function impersonationHeaders(user: UserEntry): Record<string, string[]> {
+  const extras = Object.entries(user.impersonateExtra ?? {}).map(
+    ([key, values]) => [`Extra-${encodeURIComponent(key)}`, values] as const,
+  );
+  const all = [
+    ['User', [user.impersonateUser ?? []].flat()],
+    ['Uid', [user.impersonateUid ?? []].flat()],
+    ['Group', user.impersonateGroups ?? []],
+    ...extras,
+  ] as const;
+  // Node writes headers as Latin-1, and the server reads UTF-8.
+  const asBytes = (value: string): string => Buffer.from(value).toString('latin1');
+  return Object.fromEntries(
+    all.filter(([, values]) => values.length > 0).map(([name, values]) => [`Impersonate-${name}`, values.map(asBytes)]),
+  );
 }

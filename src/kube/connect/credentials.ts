@@ -2,8 +2,8 @@ import {readFileSync} from 'node:fs';
 import {describeFileError, UserError} from '../../util/errors.js';
 import type {Connection} from './connection.js';
 import {type Credential, credentialOf, inlineFirst, unreadableFile} from './credential.js';
+import {configOf, NO_CLUSTER, type UserEntry, userIn} from './entries.js';
 import {type PluginTerminal, runExecPlugin} from './exec-plugin.js';
-import {configOf, NO_CLUSTER, type UserEntry, userIn} from './kubeconfig.js';
 import {type OidcConfig, oidcConfig, saveTokens, withFreshToken} from './oidc.js';
 
 /** Token files are rotated, and auth providers keep track of their own expiry. */
@@ -122,22 +122,4 @@ function staticPartOf({
     keyData,
     keyFile: inlineFirst(keyData, keyFile),
   };
-}
-
-/** client-node would send the user alone. */
-export function impersonationHeaders(user: UserEntry): Record<string, string[]> {
-  const extras = Object.entries(user.impersonateExtra ?? {}).map(
-    ([key, values]) => [`Extra-${encodeURIComponent(key)}`, values] as const,
-  );
-  const all = [
-    ['User', [user.impersonateUser ?? []].flat()],
-    ['Uid', [user.impersonateUid ?? []].flat()],
-    ['Group', user.impersonateGroups ?? []],
-    ...extras,
-  ] as const;
-  // Node writes headers as Latin-1, and the server reads UTF-8.
-  const asBytes = (value: string): string => Buffer.from(value).toString('latin1');
-  return Object.fromEntries(
-    all.filter(([, values]) => values.length > 0).map(([name, values]) => [`Impersonate-${name}`, values.map(asBytes)]),
-  );
 }

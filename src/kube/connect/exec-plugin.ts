@@ -11,7 +11,7 @@ import {read, text, time} from '../../util/schema.js';
 import {parseYaml} from '../../util/yaml.js';
 import type {Connection} from './connection.js';
 import {authorityOf, type Credential, LOG_IN_AGAIN} from './credential.js';
-import {type ClusterEntry, clusterIn, type ExecEntry} from './kubeconfig.js';
+import {type ClusterEntry, clusterIn, type ExecEntry} from './entries.js';
 
 export interface PluginTerminal {
   /** The plugin may read from standard input. */

@@ -2,13 +2,12 @@
 import {readFileSync} from 'node:fs';
 import {delimiter, dirname, join, resolve, sep} from 'node:path';
 import {KubeConfig} from '@kubernetes/client-node/dist/config.js';
-import type {Cluster, User} from '@kubernetes/client-node/dist/config_types.js';
 import * as v from 'valibot';
 import {uniqueBy} from '../../util/collections.js';
 import {codeOf, describeFileError, UserError} from '../../util/errors.js';
-import type {JsonObject} from '../../util/json.js';
 import {flag, jsonObject, list, MalformedObject, maybe, read, type Schema, section, text} from '../../util/schema.js';
 import {decodeText, parseGoYaml, YamlError} from '../../util/yaml.js';
+import type {ClusterEntry, UserEntry} from './entries.js';
 import {kubeFolder} from './surroundings.js';
 
 const clusterSchema = section({
@@ -64,44 +63,6 @@ const fileSchema = section({
   users: named(v.object({name, user: userSchema})),
   contexts: named(v.object({name, context: contextSchema})),
 });
-
-export type ExecEntry = v.InferOutput<typeof execSchema>;
-
-/** client-node's entries, with the fields that kubectl reads and it does not. */
-export interface ClusterEntry extends Cluster {
-  readonly disableCompression?: boolean;
-  /** What a credential plugin is told about this cluster. */
-  readonly execConfig?: unknown;
-}
-
-export interface UserEntry extends User {
-  readonly exec?: ExecEntry;
-  readonly authProvider?: {readonly name: string; readonly config: JsonObject};
-  readonly tokenFile?: string;
-  readonly impersonateUid?: string;
-  readonly impersonateGroups?: readonly string[];
-  readonly impersonateExtra?: Readonly<Record<string, readonly string[]>>;
-  /** The kubeconfig that defines it. */
-  readonly file?: string;
-}
-
-export const NO_CLUSTER: ClusterEntry = {name: 'cluster', server: '', skipTLSVerify: false};
-export const NO_USER: UserEntry = {name: 'user'};
-
-/** One cluster and one user, as the current context. */
-export function configOf(cluster: ClusterEntry, user: UserEntry): KubeConfig {
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(cluster, user);
-  return config;
-}
-
-export function clusterIn(config: KubeConfig): ClusterEntry {
-  return config.getCurrentCluster() ?? NO_CLUSTER;
-}
-
-export function userIn(config: KubeConfig): UserEntry {
-  return config.getCurrentUser() ?? NO_USER;
-}
 
 /** The first file to set a value wins, and an entry is taken whole. */
 export function loadKubeconfig(

@@ -6,7 +6,7 @@ import {type JsonObject, tryJson, valueAt} from '../../util/json.js';
 import {section, text} from '../../util/schema.js';
 import {readBody, Transport} from '../transport.js';
 import {LOG_IN_AGAIN} from './credential.js';
-import {NO_CLUSTER} from './kubeconfig.js';
+import {NO_CLUSTER} from './entries.js';
 
 const configSchema = section({
   'id-token': text,

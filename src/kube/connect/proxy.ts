@@ -1,6 +1,6 @@
 import {BlockList, isIP} from 'node:net';
 import {UserError} from '../../util/errors.js';
-import type {ClusterEntry} from './kubeconfig.js';
+import type {ClusterEntry} from './entries.js';
 
 /** Without the brackets of an IPv6 address. */
 export function hostOf({hostname}: URL): string {

@@ -3,7 +3,7 @@ import {existsSync, readFileSync} from 'node:fs';
 import {isIPv6} from 'node:net';
 import {homedir} from 'node:os';
 import {join} from 'node:path';
-import {type ClusterEntry, NO_CLUSTER, NO_USER, type UserEntry} from './kubeconfig.js';
+import {type ClusterEntry, NO_CLUSTER, NO_USER, type UserEntry} from './entries.js';
 
 /** kubectl's `~/.kube`. Windows has three ideas of a home, and kubectl prefers the one that holds a kubeconfig. */
 export function kubeFolder(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {

@@ -1,16 +1,15 @@
 /** What `marks` and `deletions` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
-import type {MarkDetails} from '../../model/mark-details.js';
 import type {Stage} from '../../controllers/machine/api.js';
 import type {Forecast} from '../../drain/types.js';
+import type {MarkDetails} from '../../model/mark-details.js';
 import {isMachine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import type {UserFlags} from '../../model/suggestions.js';
 import type {Deletion} from '../../plan/deletion-list.js';
 import type {FoundMark, MarkEffect} from '../../plan/mark-list.js';
 import {formatTime} from '../../util/time.js';
-import {offer} from '../suggestions.js';
+import {offer, type UserFlags} from '../suggestions.js';
 import {API_VERSION, foreignApiGroup, type GroupName, groupName, type PlanDocument} from './plans.js';
 
 export interface ListedMark extends MarkDetails {

@@ -1,16 +1,15 @@
 /** What `explain` and `diff` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
-import type {ChangeList} from '../../diff/change-plan.js';
-import type {MarkDetails} from '../../model/mark-details.js';
 import type {PlannedSet} from '../../controllers/prediction.js';
-import type {ReleaseSource} from '../../controllers/release/detect.js';
 import {machineTypes} from '../../controllers/registry.js';
+import type {ReleaseSource} from '../../controllers/release/detect.js';
+import type {ChangeList} from '../../diff/change-plan.js';
 import type {Forecast} from '../../drain/types.js';
 import type {Fate, Reason} from '../../model/fates.js';
 import type {Finding, FindingCode, Severity} from '../../model/findings.js';
 import {isOfClusterApi, type ObjectType} from '../../model/kinds.js';
+import type {MarkDetails} from '../../model/mark-details.js';
 import type {Group, Policy} from '../../model/objects.js';
-import type {UserFlags} from '../../model/suggestions.js';
 import type {ReplicaOwner} from '../../owners/owner.js';
 import {possibleOwner} from '../../owners/ownership.js';
 import {labelSpread} from '../../plan/findings/spread.js';
@@ -27,7 +26,7 @@ import {
 import {namesOf} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
 import {formatVersion} from '../../util/version.js';
-import {type Occasion, offer, removeCommand, scaleCommand} from '../suggestions.js';
+import {type Occasion, offer, removeCommand, scaleCommand, type UserFlags} from '../suggestions.js';
 
 export const API_VERSION = 'capi-scaledown/v1';
 

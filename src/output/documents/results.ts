@@ -1,17 +1,17 @@
 /** What the commands that write print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
+import {isOfClusterApi, resourceName} from '../../model/kinds.js';
+import type {MarkDetails} from '../../model/mark-details.js';
+import {type ApiObject, isGroup, MACHINE} from '../../model/objects.js';
+import type {DryRun} from '../../model/suggestions.js';
+import {pointerTo} from '../../owners/count-field.js';
+import type {MarkOperation} from '../../write/mark/annotations.js';
+import type {MarkOutcome} from '../../write/mark/steps/write-marks.js';
+import type {MachineProgress} from '../../write/progress.js';
 import type {WriteResult} from '../../write/runner.js';
 import type {Verdict} from '../../write/step.js';
-import type {MarkOutcome} from '../../write/mark/steps/write-marks.js';
-import type {MarkDetails} from '../../model/mark-details.js';
-import {isOfClusterApi, resourceName} from '../../model/kinds.js';
-import {type ApiObject, isGroup, MACHINE} from '../../model/objects.js';
-import type {DryRun, UserFlags} from '../../model/suggestions.js';
-import type {MarkOperation} from '../../write/mark/annotations.js';
-import type {MachineProgress} from '../../write/progress.js';
-import {pointerTo} from '../../owners/count-field.js';
 import type {Write} from '../../write/write-plan.js';
-import {nextStepOf, offer, refusedOn} from '../suggestions.js';
+import {nextStepOf, offer, refusedOn, type UserFlags} from '../suggestions.js';
 import {API_VERSION, type FindingDocument, findingDocuments, type PlanDocument, planDocument} from './plans.js';
 
 export interface MachineResult {

@@ -5,7 +5,7 @@ import {NAME_THE_WORKLOAD} from '../../drain/forecaster.js';
 import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import type {Connection} from '../../kube/connect/connection.js';
-import {configOf, NO_CLUSTER, NO_USER} from '../../kube/connect/kubeconfig.js';
+import {configOf, NO_CLUSTER, NO_USER} from '../../kube/connect/entries.js';
 import type {Resource} from '../../kube/discovery.js';
 import {getOne} from '../../kube/list.js';
 import type {Group, Machine} from '../../model/objects.js';

@@ -6,14 +6,13 @@ import {safe} from '../../output/safe-text.js';
 import {offer, refusedOn} from '../../output/suggestions.js';
 import {counted} from '../../util/words.js';
 import {pendingWrites} from '../../write/write-plan.js';
-import type {Backend} from '../state.js';
+import type {Backend} from '../backend.js';
 import {alarmsOf, outcomeLines, takesReason} from '../confirmation.js';
 import {BINDINGS} from '../keys.js';
 import {fleetList, labelLine, rankingOf} from '../lists.js';
 import type {Overlay, State} from '../state.js';
 import {clip, fit, wrap} from '../text.js';
-import {drainDetails, inspected} from './finding-text.js';
-import {findingsInFull} from './finding-text.js';
+import {drainDetails, findingsInFull, inspected} from './finding-text.js';
 import type {Area} from './parts.js';
 
 export interface OverlayText {

@@ -1,20 +1,19 @@
-import {machinesWith} from '../../controllers/prediction.js';
 import {whyMarksAreIgnored} from '../../controllers/groups.js';
+import {machinesWith} from '../../controllers/prediction.js';
 import type {Forecaster} from '../../drain/forecaster.js';
 import {withFate} from '../../model/fates.js';
 import {targetName} from '../../model/kinds.js';
 import {type Group, type Machine, uidsOf} from '../../model/objects.js';
-import {isCalled, type MachineWord} from '../../model/targets.js';
 import {type LabelSelector, selects} from '../../model/selector.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {argumentFor} from '../../model/suggestions.js';
+import {isCalled, type MachineWord} from '../../model/targets.js';
 import {type ChosenMachine, planGroup, type PlanRequest} from '../../plan/plan-group.js';
 import {labelValue, type Plan, surplusIn} from '../../plan/plan.js';
 import {nearest} from '../../plan/targets/resolve.js';
 import {EXIT, UserError} from '../../util/errors.js';
 import {counted, listed, listedWith} from '../../util/words.js';
-import {edited} from '../mark/annotations.js';
-import {editsFor} from '../mark/plan.js';
+import {edited, editsFor} from '../mark/annotations.js';
 import {Chooser} from './chooser.js';
 
 export interface ChoiceRequest extends Pick<PlanRequest, 'labels'> {

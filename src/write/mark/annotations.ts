@@ -1,6 +1,9 @@
+import {groupOf, markKeysOf} from '../../controllers/groups.js';
 import {MarkKeys} from '../../model/marks.js';
-import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {type Group, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, type ReplaceNote} from '../../model/replace-note.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {remember} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
 
 /** It must not start with `kubectl`: Flux takes over the fields of such managers, and drops those that are not in Git. */
@@ -59,4 +62,26 @@ export function edited({machine, annotations}: MarkEdit, assumedMark: Machine['a
 
 export function noteEdit(machine: Machine, note: ReplaceNote | null): MarkEdit {
   return {machine, keys: new MarkKeys([]), annotations: {[NOTE]: note && JSON.stringify(note)}, isNote: true};
+}
+
+export function editsFor(
+  snapshot: Snapshot,
+  machines: readonly Machine[],
+  {operation, reason}: MarkRequest,
+): MarkEdit[] {
+  const keys = new Map<Group | Machine, MarkKeys>();
+  const value = operation === 'mark' ? markValue(snapshot.now, reason) : null;
+  return machines.map((machine) => {
+    const owner = groupOf(snapshot, machine) ?? machine;
+    return editFor(
+      machine,
+      remember(keys, owner, () => markKeysOf(snapshot, owner)),
+      value,
+    );
+  });
+}
+
+export interface MarkRequest {
+  readonly operation: MarkOperation;
+  readonly reason?: string | undefined;
 }

@@ -1,11 +1,10 @@
 import {autoscalerBounds} from '../../controllers/annotations.js';
-import {groupOf, markKeysOf, whyMarksAreIgnored} from '../../controllers/groups.js';
+import {groupOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {finding, type Finding} from '../../model/findings.js';
 import {isOfClusterApi, targetName} from '../../model/kinds.js';
 import {markDetails} from '../../model/mark-details.js';
-import type {MarkKeys} from '../../model/marks.js';
 import {CLUSTER, controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggestInEach} from '../../model/suggestions.js';
@@ -13,33 +12,11 @@ import {ageOfMark, validCountUpTo} from '../../plan/default-count.js';
 import {describeGoing} from '../../plan/going.js';
 import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/plan.js';
-import {countWhere, groupBy, remember} from '../../util/collections.js';
+import {countWhere, groupBy} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {type WritePlan, writePlan} from '../write-plan.js';
-import {edited, editFor, isWrite, type MarkEdit, type MarkOperation, markValue} from './annotations.js';
-
-export interface MarkRequest {
-  readonly operation: MarkOperation;
-  readonly reason?: string | undefined;
-}
-
-export function editsFor(
-  snapshot: Snapshot,
-  machines: readonly Machine[],
-  {operation, reason}: MarkRequest,
-): MarkEdit[] {
-  const keys = new Map<Group | Machine, MarkKeys>();
-  const value = operation === 'mark' ? markValue(snapshot.now, reason) : null;
-  return machines.map((machine) => {
-    const owner = groupOf(snapshot, machine) ?? machine;
-    return editFor(
-      machine,
-      remember(keys, owner, () => markKeysOf(snapshot, owner)),
-      value,
-    );
-  });
-}
+import {edited, editsFor, isWrite, type MarkEdit, type MarkRequest} from './annotations.js';
 
 /** Each group is planned once as it is, and once as it would be. */
 export function planMarks(snapshot: Snapshot, machines: readonly Machine[], request: MarkRequest): WritePlan {

@@ -1,21 +1,18 @@
 import type {Finding} from '../../model/findings.js';
 import type {Group, Machine} from '../../model/objects.js';
-import type {MachineSelection} from '../../model/targets.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggestInEach} from '../../model/suggestions.js';
-import type {Target} from '../../model/targets.js';
-import {isWrite} from './annotations.js';
-import {afterMarking, editsFor, type MarkRequest, planMarks} from './plan.js';
-import {staleAmong} from './plan.js';
+import type {MachineSelection, Target} from '../../model/targets.js';
 import {planGroup} from '../../plan/plan-group.js';
-import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
+import {machinesInScope, noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {resolveTarget} from '../../plan/targets/resolve.js';
-import {machinesInScope} from '../../plan/targets/resolve-machines.js';
 import {remember} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
 import {runWrite, type WriteResult} from '../runner.js';
 import {select, type Session} from '../session.js';
 import type {RunHooks} from '../step.js';
+import {editsFor, isWrite, type MarkRequest} from './annotations.js';
+import {afterMarking, planMarks, staleAmong} from './plan.js';
 import {isUnfinished, type MarkOutcome, ReplacedMachine, unwritten} from './steps/write-marks.js';
 
 /** Every marked Machine of a group, or without one of the namespace. */

@@ -10,8 +10,7 @@ import {planGroup, type PlanRequest} from '../../plan/plan-group.js';
 import {completed, type Plan} from '../../plan/plan.js';
 import {countWhere} from '../../util/collections.js';
 import type {GuardTerms} from '../guards.js';
-import {edited, isWrite, type MarkEdit} from '../mark/annotations.js';
-import {editsFor} from '../mark/plan.js';
+import {edited, editsFor, isWrite, type MarkEdit} from '../mark/annotations.js';
 
 export interface RemovalRequest extends GuardTerms, Pick<PlanRequest, 'labels' | 'chosen'> {
   /** States the final count. */
@@ -143,3 +142,6 @@ function warningOfOwner(plan: Plan): Plan {
     one.code === 'replicas-owned-elsewhere' ? {...one, severity: 'warning'} : one;
   return completed({...plan, findings: plan.findings.map(weigh)});
 }
+
+/** A change of a group's count, for the sake of these Machines. */
+export type CountWrite = Pick<Removal, 'group' | 'named' | 'field' | 'count'>;

@@ -1,6 +1,6 @@
 import {autoscalerBounds} from '../../controllers/annotations.js';
-import type {Quorum} from '../../controllers/quorum.js';
 import {machinesOf} from '../../controllers/groups.js';
+import type {Quorum} from '../../controllers/quorum.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding, type FindingCode} from '../../model/findings.js';
 import {targetName} from '../../model/kinds.js';
@@ -145,7 +145,7 @@ export function deletionRefusals(
     ...plan.findings.filter(({code}) => code !== 'provider-decides'),
     ...(quorum && awaited.length === 0 ? quorumObjections(snapshot, replacement, quorum, batch) : loss),
   ];
-  return [...judge(objections, {method: 'delete', terms: request, plan}).refusals];
+  return judge(objections, {method: 'delete', terms: request, plan}).refusals;
 }
 
 function quorumObjections(

@@ -6,8 +6,7 @@ import {countFieldOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/plan.js';
 import type {GuardTerms} from '../guards.js';
-import type {CountWrite} from '../write-plan.js';
-import type {RemovalRequest} from '../remove/removal.js';
+import type {CountWrite, RemovalRequest} from '../remove/removal.js';
 
 export interface ReplacementRequest extends Pick<
   RemovalRequest,

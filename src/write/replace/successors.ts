@@ -1,6 +1,6 @@
+import {machinesOf} from '../../controllers/groups.js';
 import type {Quorum} from '../../controllers/quorum.js';
 import {hasReadyNode, nodeReport} from '../../model/health.js';
-import {machinesOf} from '../../controllers/groups.js';
 import {targetName} from '../../model/kinds.js';
 import {type Group, isDeleting, type Machine, oldestFirst} from '../../model/objects.js';
 import type {ReplaceNote} from '../../model/replace-note.js';
@@ -79,10 +79,10 @@ export function suggestBackingOut(
   {replicas}: ReplaceNote,
 ): Suggestion {
   const added = othersThan(snapshot, group, batch).slice(Math.max(replicas - batch.length, 0));
-  const flags = {allow: [], batch: undefined, 'max-deletions': undefined};
+
   const lower =
     added.length > 0
-      ? suggest('remove', added, {replicas, flags})
+      ? suggest('remove', added, {replicas, dropsTerms: true})
       : suggestScaling(ownershipOf(snapshot, group), replicas);
   const clear = suggest('unmark', batch);
   return lower ? {...lower, role: 'given', next: clear} : clear;

@@ -11,8 +11,6 @@ import {UserError} from '../../../util/errors.js';
 import {isJsonObject, valueAt} from '../../../util/json.js';
 import {isInDoubt, isWorthResending, patch, pauseAskedFor, resourceOf} from '../../guarded-write.js';
 import type {Session} from '../../session.js';
-import {type WriteRun, type StepHandler, Stop} from '../../step.js';
-import type {EditMarksStep} from '../../write-plan.js';
 import {edited, editFor, isWrite, type MarkEdit, type MarkOperation} from '../annotations.js';
 
 export interface MarkOutcome {
@@ -186,18 +184,4 @@ export function unwritten(operation: MarkOperation, edit: MarkEdit): MarkOutcome
 
 export function isUnfinished({result}: MarkOutcome): boolean {
   return result === 'failed' || result === 'not-attempted';
-}
-
-export const editMarks: StepHandler<EditMarksStep> = {
-  // No edit depends on another, so there is nothing to find out beforehand, unless that is all the user wants.
-  rehearse: (step, run) => (run.session.dryRun === 'none' ? Promise.resolve() : send(step, run)),
-  perform: send,
-};
-
-async function send({operation, edits}: EditMarksStep, {session, journal, hooks}: WriteRun): Promise<void> {
-  const outcomes = await writeMarks(session, operation, edits, {onProgress: hooks.onMarks});
-  for (const outcome of outcomes) journal.marks.set(outcome.machine.uid, outcome);
-  if (!outcomes.some(isUnfinished)) return;
-  session.signal?.throwIfAborted();
-  throw new Stop('failed', `Not every Machine was ${operation}ed.`);
 }

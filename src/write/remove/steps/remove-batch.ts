@@ -1,13 +1,13 @@
 import {targetName} from '../../../model/kinds.js';
 import {isWrite} from '../../mark/annotations.js';
-import {guardedRemoval, removalSteps} from '../plan.js';
-import type {RemovalRequest} from '../removal.js';
-import type {CountWrite, RemoveBatchStep, Waiting} from '../../write-plan.js';
-import {type Outcome, rehearsing, type WriteRun, type StepHandler, Stop} from '../../step.js';
 import {writeMarks} from '../../mark/steps/write-marks.js';
 import {reread} from '../../observe.js';
-import {throwFirstFailure} from './mark-victims.js';
 import {rehearseCount} from '../../send-count.js';
+import {type Outcome, rehearsing, type StepHandler, Stop, type WriteRun} from '../../step.js';
+import type {RemoveBatchStep, Waiting} from '../../write-plan.js';
+import {guardedRemoval, removalSteps} from '../plan.js';
+import type {CountWrite, RemovalRequest} from '../removal.js';
+import {throwFirstFailure} from './mark-victims.js';
 
 export const removeBatch: StepHandler<RemoveBatchStep> = {
   rehearse: async ({batch}, run) => {
