@@ -32,7 +32,7 @@ export function resolveConnection(
   // To kubectl an empty flag is an absent one.
   const flags: ConnectionFlags = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ''));
   const {config, paths} = loadKubeconfig(flags.kubeconfig, env);
-  const contextName = flags.context ?? (config.getCurrentContext() as string | undefined);
+  const contextName = flags.context ?? config.getCurrentContext();
   const context = entry(paths, 'context', config.getContexts(), contextName);
   // A name from a flag must exist. One from a context need not, as flags may fill in for it.
   const baseCluster: ClusterEntry | null =
