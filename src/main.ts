@@ -1,10 +1,5 @@
 import {run} from '@oclif/core';
 import {normalizeArgv} from './cli/argv.js';
-import {complete} from './cli/completion/complete.js';
-import {handleInterrupts} from './cli/endings.js';
-import {outputProblem, surviveLostOutput} from './cli/endings.js';
-import {loadConfig} from './cli/oclif-config.js';
-import {handleStrayErrors, reportError} from './cli/report-error.js';
 import Completion from './cli/commands/completion.js';
 import Deletions from './cli/commands/deletions.js';
 import Diff from './cli/commands/diff.js';
@@ -16,6 +11,10 @@ import Replace from './cli/commands/replace.js';
 import Tui, {hasTerminal} from './cli/commands/tui.js';
 import Unmark from './cli/commands/unmark.js';
 import Version from './cli/commands/version.js';
+import {complete} from './cli/completion/complete.js';
+import {outputProblem, surviveLostOutput} from './cli/endings.js';
+import {loadConfig} from './cli/oclif-config.js';
+import {handleStrayErrors, reportError} from './cli/report-error.js';
 import {UserError} from './util/errors.js';
 
 /** `oclif manifest` reads this export. */
@@ -47,7 +46,7 @@ export async function main(argv: readonly string[], runFullBundle?: () => Promis
   try {
     const [command = '', ...rest] = normalizeArgv(argv, commands, defaultCommand);
     if (command === 'tui' && runFullBundle) return await runFullBundle();
-    handleInterrupts();
+
     handleStrayErrors();
     surviveLostOutput();
     await run([command, ...rest], await loadConfig(commands, command));

@@ -17,6 +17,7 @@ import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../re
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
+import {whileWaiting} from './endings.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags} from './flags.js';
 import {termsIn, userFlags} from './user-flags.js';
 
@@ -47,7 +48,7 @@ export abstract class BaseCommand extends Command {
   ): Promise<Snapshot> {
     if (flags.filename) return this.readFiles(flags, flags.filename, target);
     const reader = await this.connect(flags, {target: withDrain ? undefined : target, toleratesFailingLists: true});
-    return reader.readTarget(target, flags['all-namespaces']);
+    return whileWaiting(() => reader.readTarget(target, flags['all-namespaces']));
   }
 
   protected async namespaceToRead(

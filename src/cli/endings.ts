@@ -1,8 +1,7 @@
 /** A signal, a pipe that closes, a full disk or a terminal that hangs up ends the process at once,
  * except while a write is under way: then the work is wound down first. */
-import {EXIT} from '../util/errors.js';
 import {appendFileSync} from 'node:fs';
-import {codeOf, describeFileError} from '../util/errors.js';
+import {codeOf, describeFileError, EXIT} from '../util/errors.js';
 
 let windDown: (() => void) | undefined;
 let isWindingDown = false;
@@ -16,19 +15,35 @@ export function startWindingDown(): boolean {
   return isWindingDown;
 }
 
-export function handleInterrupts(): void {
-  const interrupt = (): void => {
-    if (isWindingDown || !startWindingDown()) process.exit(EXIT.interrupted);
-  };
-  // A terminal that closes can send this more than once, and nobody means "at once" by it.
-  const hangUp = (): void => {
-    if (!startWindingDown()) process.exit(EXIT.interrupted);
-  };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt).on('SIGHUP', hangUp);
+function interrupt(): void {
+  if (isWindingDown || !startWindingDown()) process.exit(EXIT.interrupted);
+}
+
+/** A terminal that closes can send this more than once, and nobody means "at once" by it. */
+function hangUp(): void {
+  if (!startWindingDown()) process.exit(EXIT.interrupted);
+}
+
+/** A listener runs only between computations, which can take seconds. So at all other times the signal itself ends the process. */
+function listen(verb: 'on' | 'off'): void {
+  process[verb]('SIGINT', interrupt)[verb]('SIGTERM', interrupt)[verb]('SIGHUP', hangUp);
+}
+
+/** For work that mostly waits, for a server or for the user. A signal then ends the process in good order. */
+export async function whileWaiting<Value>(work: () => Promise<Value>): Promise<Value> {
+  listen('on');
+  try {
+    return await work();
+  } finally {
+    // A signal that has just arrived would be lost with its listener.
+    await new Promise(setImmediate);
+    listen('off');
+  }
 }
 
 /** Lets the next signal wind the work down. A Ctrl-C or SIGTERM after that ends the process at once. */
 export function deferNextInterrupt(handler: () => void): void {
+  if (!windDown) listen('on');
   windDown = handler;
 }
 

@@ -4,7 +4,7 @@ import type {FindingCode} from '../model/findings.js';
 import {POLICIES, type Policy} from '../model/objects.js';
 import {DRY_RUNS} from '../model/suggestions.js';
 import {FORMATS} from '../output/explain-view.js';
-import {toCount, toInstant, parsePolicy, toRelease} from '../plan/options.js';
+import {parsePolicy, toCount, toInstant, toRelease} from '../plan/options.js';
 import {UsageError} from '../util/errors.js';
 import type {ParsedVersion} from '../util/version.js';
 import {allowableFor, DRAIN_CHECKS} from '../write/guards.js';
@@ -149,7 +149,7 @@ export const workloadFlags = {
 export const drainFlag = Flags.boolean({summary: 'Forecast how the Nodes drain. Any --workload flag implies this.'});
 
 export const drainCheckFlag = Flags.option({options: DRAIN_CHECKS})({
-  summary: 'Show the drain forecast, refuse unless every drain completes, or read no workload.',
+  summary: 'Refuse only a sure loss, refuse unless every drain completes, or read no workload.',
   default: 'warn',
 });
 

@@ -1,10 +1,9 @@
 import {isatty} from 'node:tty';
-import type {Session} from '../write/session.js';
 import {EXIT, UserError} from '../util/errors.js';
+import type {Session} from '../write/session.js';
 import {BaseCommand} from './base-command.js';
+import {deferNextInterrupt, outputProblem, whileWaiting} from './endings.js';
 import type {CommonFlags, WritingFlags} from './flags.js';
-import {deferNextInterrupt} from './endings.js';
-import {outputProblem} from './endings.js';
 
 /** What the commands that write have in common: a session, consent, and an orderly stop. */
 export abstract class WritingCommand extends BaseCommand {
@@ -32,7 +31,9 @@ export abstract class WritingCommand extends BaseCommand {
     // The terminal keeps its own line editing, and Ctrl-C stays a signal.
     const prompt = createInterface({input: process.stdin, output: process.stderr, terminal: false});
     const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
-    const answer = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), closed]);
+    const answer = await whileWaiting(() =>
+      Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), closed]),
+    );
     prompt.close();
     return /^y(es)?$/i.test(answer.trim());
   }

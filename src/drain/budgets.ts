@@ -1,7 +1,7 @@
 /** What disruption budgets make of the evictions from all the going Nodes together. Upstream: `EvictionREST.Create`. */
 
 import {isDeleting} from '../model/objects.js';
-import {idOf, isFinished, type Budget, type Pod} from '../model/workload.js';
+import {type Budget, idOf, isFinished, type Pod} from '../model/workload.js';
 import {countWhere, groupBy, remember} from '../util/collections.js';
 import {counted, listed} from '../util/words.js';
 import {unreplaced} from './pod-replacements.js';
@@ -9,12 +9,12 @@ import type {RoomForecasts} from './room/forecast.js';
 import {
   aboutPod,
   blocker,
-  unreadBlocker,
-  willBeTimedOut,
-  type Departure,
   type CaseBlocker,
+  type Departure,
   type Scenario,
   type Strength,
+  unreadBlocker,
+  willBeTimedOut,
 } from './scenario.js';
 
 export interface BudgetForecast {
@@ -24,6 +24,8 @@ export interface BudgetForecast {
   /** The Pods whose first eviction may be refused, and those among them whose eviction never succeeds. */
   readonly delayed: Set<Pod>;
   readonly stuck: Set<Pod>;
+  /** The budgets that lose more Pods than they allow, because this Node is not drained. */
+  readonly broken: string[];
 }
 
 interface Eviction {
@@ -49,6 +51,7 @@ export function forecastBudgets(scenario: Scenario, room: RoomForecasts): Map<De
       hasStaleBudget: false,
       delayed: new Set(),
       stuck: new Set(),
+      broken: [],
     }));
   const report = (departure: Departure, pods: readonly Pod[], found: CaseBlocker | undefined): void => {
     const {blockers, delayed, stuck} = forecastOf(departure);
@@ -82,6 +85,16 @@ export function forecastBudgets(scenario: Scenario, room: RoomForecasts): Map<De
   }
 
   for (const [budget, demand] of demands) {
+    const killed = demand.dying.filter(
+      ({pod, departure}) =>
+        pod.isReady &&
+        !departure.isDrained &&
+        departure.handlings.some((one) => one.pod === pod && one.action !== 'skip'),
+    );
+    if (killed.length > budget.allowed)
+      for (const departure of new Set(killed.map((one) => one.departure)))
+        forecastOf(departure).broken.push(idOf(budget));
+
     const losses = unreplaced(
       demand.charged.map(({pod}) => pod),
       scenario,

@@ -6,17 +6,17 @@ import {controllerOf} from '../controllers/registry.js';
 import {CLUSTER, isDeleting, type Machine} from '../model/objects.js';
 import type {Gap} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {Volume} from '../model/workload.js';
+import {isFinished, type Volume} from '../model/workload.js';
 import {namesOf} from '../util/collections.js';
 import {type BudgetForecast, forecastBudgets} from './budgets.js';
 import {drainRulesFor, handlingDoubts, handlingsOn} from './handling.js';
 import {holdOf, isOverdue} from './holds.js';
-import {lossesOf, lostVolumes} from './volumes.js';
 import {podBlockers} from './pods.js';
 import {forecastRoom, type RoomForecasts} from './room/forecast.js';
-import {type Departure, type CaseBlocker, blocker, type Scenario, unreadBlocker} from './scenario.js';
-import type {CaseForecast} from './verdict.js';
-import {volumeBlockers} from './volumes.js';
+import {blocker, type CaseBlocker, type Departure, type Scenario, unreadBlocker} from './scenario.js';
+import type {Forecast} from './types.js';
+import {type CaseForecast, NO_LOSSES} from './verdict.js';
+import {isOnItsNode, lossesOf, lostVolumes, volumeBlockers} from './volumes.js';
 import {WorkloadIndex} from './workload-index.js';
 
 export interface CaseInput {
@@ -117,7 +117,31 @@ function prospectOf(departure: Departure, {snapshot, scenario, room, budgets, lo
       notModelled: room.get(pod)?.replicas.notModelled ?? [],
     })),
     lostVolumes: namesOf(lost),
+    destroyedVolumes: namesOf(lost.filter(isOnItsNode)),
+    brokenBudgets: budgets?.broken ?? [],
+    notChecked: blindSpots(departure, index),
   };
+}
+
+/** What may be lost with this Node although nothing that was read shows it. A gap that may block the drain is a blocker. */
+function blindSpots({handlings, isDrained, deletionPath}: Departure, index: WorkloadIndex): Forecast['notChecked'] {
+  const {gaps, poddisruptionbudgets, dumpRemedy} = index.workload;
+  const inDump = (what: string | false | undefined): Gap | undefined =>
+    dumpRemedy && what ? {cause: `the dump of the workload cluster ${what}`, remedy: dumpRemedy} : undefined;
+  const running = handlings.filter(({pod}) => !isFinished(pod));
+  const missing = dumpRemedy && index.missingStorage(running.map(({pod}) => pod));
+  const spots = {
+    'the disruption budgets':
+      running.some(({action}) => action === 'evict') &&
+      (gaps.poddisruptionbudgets
+        ? !isDrained && gaps.poddisruptionbudgets
+        : inDump(poddisruptionbudgets.length === 0 && 'has none')),
+    'whether data is lost':
+      (!deletionPath.waitsForVolumes || !running.some(({pod}) => pod.storage.claims.length > 0)
+        ? gaps.persistentvolumes
+        : undefined) ?? inDump(missing && `lacks ${missing}`),
+  };
+  return Object.entries(spots).flatMap(([what, gap]) => (gap ? {what, cause: gap.cause, remedy: gap.remedy} : []));
 }
 
 /** What the Machine alone tells. */
@@ -144,7 +168,9 @@ function unseen(machine: Machine, deletionPath: DeletionPath, gap: Gap, snapshot
     blockers,
     serialised: false,
     pods: [],
-    lostVolumes: [],
+    ...NO_LOSSES,
+    notChecked:
+      needsWorkload || !machine.node ? [] : [{what: 'what runs on the Node', cause: gap.cause, remedy: gap.remedy}],
   };
 }
 

@@ -48,6 +48,12 @@ export interface Forecast {
   readonly blockers: readonly Blocker[];
   readonly pods: readonly PodForecast[];
   readonly lostVolumes: readonly string[];
+  /** Those of the lost volumes that are on the Machine itself. The others outlast it, in a zone that has no Node left. */
+  readonly destroyedVolumes: readonly string[];
+  /** For a Node that is not drained: the budgets that allow fewer disruptions than killing its Pods makes, as `namespace/name`. */
+  readonly brokenBudgets: readonly string[];
+  /** What could be lost unnoticed, because objects were not read or are not in the dump. */
+  readonly notChecked: readonly {readonly what: string; readonly cause: string; readonly remedy: string}[];
   /** Why no drain takes place, if none does. */
   readonly skippedBecause: string | null;
 }

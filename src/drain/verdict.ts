@@ -5,22 +5,17 @@ import type {BlockerCode, Forecast} from './types.js';
 
 const IN_DRAIN: readonly BlockerCode[] = ['budget', 'several-budgets', 'wait-completed', 'pod-stays', 'pod-returns'];
 
+export const NO_LOSSES = {lostVolumes: [], destroyedVolumes: [], brokenBudgets: []};
+
 /** What is known of one Machine's deletion, before it is summed up. */
-export interface CaseForecast extends Pick<Forecast, 'serialised' | 'pods' | 'lostVolumes'> {
+export interface CaseForecast extends Pick<Forecast, 'serialised' | 'pods' | 'notChecked' | keyof typeof NO_LOSSES> {
   readonly deletionPath: DeletionPath;
   /** Undefined if a drain takes place. */
   readonly skippedBecause: string | undefined;
   readonly blockers: readonly CaseBlocker[];
 }
 
-export function toForecast({
-  deletionPath,
-  blockers,
-  skippedBecause,
-  serialised,
-  pods,
-  lostVolumes,
-}: CaseForecast): Forecast {
+export function toForecast({deletionPath, blockers, skippedBecause, serialised, ...atStake}: CaseForecast): Forecast {
   const {drainTimeLeft, volumeTimeLeft} = deletionPath;
   const isTimed = ({code}: CaseBlocker): boolean =>
     code === 'volume' ? volumeTimeLeft !== undefined : IN_DRAIN.includes(code) && drainTimeLeft !== undefined;
@@ -53,8 +48,7 @@ export function toForecast({
       const {code, kind, namespace, name, pods, message} = one;
       return {code, sure: isSure(one), kind, namespace, name, pods, message};
     }),
-    pods,
-    lostVolumes,
+    ...atStake,
     skippedBecause: skippedBecause ?? null,
   };
 }
@@ -77,6 +71,8 @@ export function mergeCases([first, ...others]: readonly [CaseForecast, ...CaseFo
       isAlways && cases.every((one) => String(one.among) === String(cases[0]?.among)) ? cases[0]?.among : undefined;
     return weakest.map((one) => (isAlways ? {...one, among} : inDoubt(one)));
   });
+  const inAll = (loss: keyof typeof NO_LOSSES): string[] =>
+    first[loss].filter((name) => others.every((other) => other[loss].includes(name)));
   const agreeOnCourse = all.every(({skippedBecause}) => !skippedBecause === !first.skippedBecause);
   const disagreement = blocker(
     'not-checked',
@@ -94,7 +90,9 @@ export function mergeCases([first, ...others]: readonly [CaseForecast, ...CaseFo
     },
     blockers: agreeOnCourse ? blockers : [...blockers, disagreement],
     serialised: all.some(({serialised}) => serialised),
-    lostVolumes: first.lostVolumes.filter((name) => others.every(({lostVolumes}) => lostVolumes.includes(name))),
+    lostVolumes: inAll('lostVolumes'),
+    destroyedVolumes: inAll('destroyedVolumes'),
+    brokenBudgets: inAll('brokenBudgets'),
     pods: first.pods.map((pod, index) => ({
       ...pod,
       fit: others.every(({pods}) => pods[index]?.fit === pod.fit) ? pod.fit : 'unsure',
@@ -123,6 +121,6 @@ export function withoutCompany(caseForecast: CaseForecast): CaseForecast {
       fit: pod.fit === 'no-room' ? 'unsure' : pod.fit,
       loses: pod.loses.filter((thing) => thing !== 'persistent-volume'),
     })),
-    lostVolumes: [],
+    ...NO_LOSSES,
   };
 }

@@ -6,11 +6,11 @@ import {listed} from '../util/words.js';
 import type {BudgetForecast} from './budgets.js';
 import {matchesTerms} from './room/constraints.js';
 import {
+  blocker,
   type CaseBlocker,
   type Departure,
   type Handling,
   isUnreachable,
-  blocker,
   type Scenario,
   type Strength,
   unreadBlocker,
@@ -119,6 +119,12 @@ export function lostVolumes({index, departures, going}: Scenario): Map<Departure
     for (const home of homes) for (const volume of volumes) append(lost, home, volume);
   }
   return lost;
+}
+
+/** A CSI volume that is tied only to a zone is a cloud disk, which outlasts the Machine. */
+export function isOnItsNode({attachedAs, nodeAffinity = []}: Volume): boolean {
+  const keys = nodeAffinity.flatMap(({labels, fields}) => [...labels, ...fields]).map(({key}) => key);
+  return !attachedAs || !keys.every((key) => /\b(zone|region)$/.test(key));
 }
 
 /** Whether it is evicted or killed. */

@@ -1,11 +1,11 @@
 import {kindId} from '../model/kinds.js';
-import {isDeleting, type Identity} from '../model/objects.js';
+import {type Identity, isDeleting} from '../model/objects.js';
 import {selects} from '../model/selector.js';
 import {
-  idOf,
-  isFinished,
   type Attachment,
   type Budget,
+  idOf,
+  isFinished,
   type Pod,
   type PodOwner,
   type Resources,
@@ -42,6 +42,7 @@ export class WorkloadIndex {
   private readonly namespaces: ReadonlyMap<string, {readonly labels: StringMap}>;
   private readonly claims: ReadonlyMap<string, {readonly volume: string | undefined}>;
   private readonly owners = new Map<string, ReadonlyMap<string, PodOwner>>();
+  private missingVolumes: string[] | undefined;
   private readonly usage = new Map<WorkloadNode, Usage>();
 
   constructor(readonly workload: Workload) {
@@ -92,6 +93,16 @@ export class WorkloadIndex {
   /** Undefined for a claim that is not bound, or whose volume was not read. */
   volumesOf({namespace}: Pod, claims: readonly string[]): (Volume | undefined)[] {
     return claims.map((name) => this.volumes.get(this.claims.get(idOf({namespace, name}))?.volume ?? ''));
+  }
+
+  /** A volume that any claim names, or a claim of these Pods, which is not here. */
+  missingStorage(pods: readonly Pod[]): string | undefined {
+    this.missingVolumes ??= [...this.claims.values()].flatMap(({volume}) =>
+      volume && !this.volumes.has(volume) ? `the volume ${volume}` : [],
+    );
+    const claims = pods.flatMap(({namespace, storage}) => storage.claims.map((name) => idOf({namespace, name})));
+    const claim = claims.find((id) => !this.claims.has(id));
+    return this.missingVolumes[0] ?? (claim && `the claim ${claim}`);
   }
 
   usageOf(node: WorkloadNode): Usage {

@@ -72,6 +72,8 @@ export interface Finding {
   readonly message: string;
   readonly machines: readonly string[];
   readonly suggestion?: Suggestion | undefined;
+  /** What a check of a write would have looked at, had it been read. */
+  readonly unchecked?: string | undefined;
 }
 
 interface Extras extends Pick<Finding, 'suggestion'> {
@@ -88,7 +90,10 @@ export function finding(
 }
 
 export function notChecked(what: string, gap: Gap, extras?: Extras): Finding {
-  return finding('info', 'not-checked', `Could not check ${what}: ${gap.cause}. ${gap.remedy}`, extras);
+  return {
+    ...finding('info', 'not-checked', `Could not check ${what}: ${gap.cause}. ${gap.remedy}`, extras),
+    unchecked: what,
+  };
 }
 
 export function needsAttention({severity}: Pick<Finding, 'severity'>): boolean {

@@ -148,6 +148,8 @@ export type WorkloadKind = keyof WorkloadItems;
 export type Workload = {readonly [Kind in WorkloadKind]: readonly WorkloadItems[Kind][]} & {
   /** The kinds whose lists are empty only because they could not be read. */
   readonly gaps: Readonly<Partial<Record<WorkloadKind, Gap>>>;
+  /** Only for a dump, which cannot tell an object that does not exist from one that was left out: how to make it whole. */
+  readonly dumpRemedy?: string;
 };
 
 export function idOf({namespace, name}: Identity): string {

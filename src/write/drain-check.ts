@@ -3,8 +3,11 @@
 import {clusterKeyOf} from '../controllers/groups.js';
 import type {Departing, Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
-import {type Finding, finding} from '../model/findings.js';
+import {withFate} from '../model/fates.js';
+import {type Finding, finding, notChecked} from '../model/findings.js';
 import {uidsOf} from '../model/objects.js';
+import {possibleOwner} from '../owners/ownership.js';
+import {killFindings, lossFindings} from '../plan/findings/drain.js';
 import {departureIn, forecasted} from '../plan/forecast.js';
 import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {type GuardTerms, judge} from './guards.js';
@@ -46,12 +49,43 @@ function departuresOf(plan: WritePlan, {group}: Plan): Departing[] {
     .flatMap(({batches, method}) => batches.map((sure) => ({sure, possible: [], getsSuccessors: method === 'surge'})));
 }
 
+/** A loss that is sure, and cannot be made good once the Machine is deleted, is an error. */
 function objectionTo({name, drain}: PlannedMachine): Finding[] {
-  if (drain?.verdict === 'completes' || drain?.verdict === 'skipped') return [];
-  const message = drain ? describeForecast(name, drain) : `There is no forecast for ${name}.`;
-  return [
-    finding('warning', drain?.verdict === 'blocked' ? 'drain-blocked' : 'drain-uncertain', message, {
-      machines: [{name}],
-    }),
+  const machines = [{name}];
+  if (!drain) return [finding('warning', 'drain-uncertain', `There is no forecast for ${name}.`, {machines})];
+  const {verdict, lasting, destroyedVolumes, brokenBudgets} = drain;
+  const losses = [
+    ...(destroyedVolumes.length > 0 ? lossFindings({name, drain}).slice(0, 1) : []),
+    ...(brokenBudgets.length > 0 ? killFindings({name, drain}) : []),
   ];
+  const code = verdict === 'blocked' ? 'drain-blocked' : 'drain-uncertain';
+  return [
+    ...losses.map((loss): Finding => ({...loss, severity: 'error'})),
+    ...(verdict === 'completes' || verdict === 'skipped'
+      ? drain.notChecked.map((spot): Finding => ({...notChecked(spot.what, spot, {machines}), code}))
+      : [finding(lasting === 'for-ever' ? 'error' : 'warning', code, describeForecast(name, drain), {machines})]),
+  ];
+}
+
+/** What a verdict must not be taken to cover. Each completes "Not checked: ...". */
+export function uncheckedIn({operation, plans, findings, writes}: WritePlan): string[] {
+  if (operation === 'mark' || operation === 'unmark') return [];
+  const scaled = uidsOf(writes.flatMap((write) => (write.operation === 'scale' ? write.group : [])));
+  const all = plans.flatMap(({workload, machines, ownership, group, findings: ofPlan}) => {
+    const going = withFate(machines, 'delete', 'maybe');
+    const owner = scaled.has(group.uid) ? possibleOwner(ownership) : undefined;
+    const isSeen = workload && !going.some(({drain}) => drain?.blockers.some(({code}) => code === 'not-checked'));
+    return [
+      ...(isSeen || going.length === 0 ? [] : ['the drain']),
+      ...ofPlan.flatMap(({unchecked}) => unchecked ?? []),
+      ...(owner ? [`whether ${owner.kind} puts the count back`] : []),
+    ];
+  });
+  return [...new Set([...all, ...findings.flatMap(({unchecked}) => unchecked ?? [])])];
+}
+
+/** A sentence to follow another, with its space. Empty if every check ran. */
+export function caveatOf(plan: WritePlan): string {
+  const unchecked = uncheckedIn(plan);
+  return unchecked.length > 0 ? ` Not checked: ${unchecked.join('; ')}.` : '';
 }

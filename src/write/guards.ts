@@ -35,7 +35,7 @@ interface Ruling {
   /** It is added to the finding, where that does not say what to do. */
   readonly advice?: string;
   /** The first exception that applies takes the ruling's place. */
-  readonly except?: readonly (Ruling & {readonly when: (write: Guarded) => boolean})[];
+  readonly except?: readonly (Ruling & {readonly when: (write: Guarded, finding: Finding) => boolean})[];
 }
 
 /** A row holds for `scale`, and for `surge` and `delete` unless those have their own. Without its own, `mark` refuses. */
@@ -50,16 +50,13 @@ const NO_SUCCESSOR: Ruling = {
   effect: 'refuses',
   advice: 'A deleted Machine may then get no successor, so wait until that is over.',
 };
-const OF_THE_DRAIN: Row = {
-  effect: 'passes',
-  except: [
-    {
-      effect: 'refuses',
-      advice: '--drain-check=refuse lets only a drain that completes go ahead.',
-      when: ({terms}) => terms.drainCheck === 'refuse',
-    },
-  ],
-};
+const STRICT_DRAIN_CHECK = {
+  effect: 'refuses',
+  advice: '--drain-check=refuse lets only a drain that completes go ahead.',
+  when: ({terms}: Guarded) => terms.drainCheck === 'refuse',
+} as const;
+/** Only the forecast of a sure loss is an error. */
+const UNLESS_SURE = {effect: 'passes', when: (_: Guarded, {severity}: Finding) => severity !== 'error'} as const;
 
 const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'wrong-machines': REFUSES,
@@ -151,13 +148,27 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'deletion-held': PASSES,
   quorum: PASSES,
   'not-counted': PASSES,
-  'not-drained': PASSES,
+
   'zone-imbalance': PASSES,
   autoscaled: PASSES,
   'no-room': PASSES,
-  'data-lost': PASSES,
-  'drain-blocked': OF_THE_DRAIN,
-  'drain-uncertain': OF_THE_DRAIN,
+
+  'data-lost': {
+    effect: 'can-be-allowed',
+    advice: 'Move the data first, or pass --allow data-lost.',
+    except: [UNLESS_SURE],
+  },
+  'not-drained': {
+    effect: 'can-be-allowed',
+    advice: 'Drain the Node first, or pass --allow not-drained.',
+    except: [UNLESS_SURE],
+  },
+  'drain-blocked': {
+    effect: 'can-be-allowed',
+    advice: 'Clear that first, or pass --allow drain-blocked.',
+    except: [STRICT_DRAIN_CHECK, UNLESS_SURE],
+  },
+  'drain-uncertain': {...PASSES, except: [STRICT_DRAIN_CHECK]},
 
   // Only diff gives these.
   'apply-refused': REFUSES,
@@ -182,7 +193,7 @@ export function judge(findings: readonly Finding[], write: Guarded): {refusals: 
   const [refusals, risks]: [Finding[], Finding[]] = [[], []];
   for (const one of findings) {
     const general = rulingFor(one.code, write.method);
-    const {effect, advice} = general.except?.find(({when}) => when(write)) ?? general;
+    const {effect, advice} = general.except?.find(({when}) => when(write, one)) ?? general;
     if (effect === 'passes' || (effect === 'can-be-allowed' && write.terms.allow.includes(one.code))) continue;
     if (effect === 'asks') risks.push(one);
     else refusals.push({...one, severity: 'error', message: advice ? `${one.message} ${advice}` : one.message});

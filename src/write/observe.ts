@@ -7,7 +7,7 @@ import type {Snapshot} from '../model/snapshot.js';
 import {Mirror} from '../read/cluster/mirror.js';
 import type {Removal} from './remove/removal.js';
 import type {Session} from './session.js';
-import {type WriteRun, untilAborted} from './step.js';
+import {untilAborted, type WriteRun} from './step.js';
 
 /** How long a write that is in doubt is given to show, once there is nothing else left to do about it. */
 const PATIENCE_WITH_DOUBT = 5000;
@@ -34,8 +34,9 @@ export async function lookUntil(
   run: WriteRun,
   removal: Pick<Removal, 'group' | 'named'>,
   hasLanded: (snapshot: Snapshot) => boolean,
+  patience = PATIENCE_WITH_DOUBT,
 ): Promise<Snapshot> {
-  const deadline = Date.now() + PATIENCE_WITH_DOUBT;
+  const deadline = Date.now() + patience;
   let snapshot = await reread(run, removal);
   while (!hasLanded(snapshot) && Date.now() < deadline) {
     await sleep(POLL_INTERVAL, undefined, {signal: run.session.signal});

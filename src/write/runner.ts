@@ -1,6 +1,7 @@
 /** The one path from a WritePlan to the cluster: rehearse, ask, take the steps, give the verdict. */
 import {type DryRun, inSequence, suggest, type Suggestion} from '../model/suggestions.js';
 import {UserError} from '../util/errors.js';
+import {caveatOf} from './drain-check.js';
 import {Journal} from './journal.js';
 import {editMarks} from './mark/steps/edit-marks.js';
 import {Recorder} from './record.js';
@@ -67,8 +68,9 @@ async function carryThrough(plan: WritePlan, run: WriteRun): Promise<Outcome> {
   if (dryRun !== 'none') run.hooks.onDryRun?.(plan);
   try {
     for (const step of steps) await handlerOf(step).rehearse?.(step, run);
-    if (dryRun !== 'none')
-      return {verdict: 'dry-run', message: `All safety checks pass. Nothing was written (${dryRun} dry run).`};
+    const caveat = caveatOf(plan);
+    const lead = caveat ? `The safety checks that could run pass.${caveat}` : 'All safety checks pass.';
+    if (dryRun !== 'none') return {verdict: 'dry-run', message: `${lead} Nothing was written (${dryRun} dry run).`};
     if (!(await run.hooks.review(plan))) return {verdict: 'declined', message: UNWRITTEN};
   } catch (error) {
     return outcomeOf(error, run);

@@ -1,11 +1,11 @@
 /** What the runner and the code for each type of step share. */
 import type {Finding} from '../model/findings.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {MachineProgress} from './progress.js';
-import type {Step, Write, WritePlan} from './write-plan.js';
 import type {Journal} from './journal.js';
+import type {MachineProgress} from './progress.js';
 import type {Recorder} from './record.js';
 import type {Session} from './session.js';
+import type {Step, Write, WritePlan} from './write-plan.js';
 
 export type Verdict =
   | 'gone'
@@ -23,6 +23,10 @@ export interface Outcome {
   readonly verdict: Verdict;
   readonly message: string;
   readonly refusals?: readonly Finding[];
+}
+
+export function hasSucceeded({verdict}: Outcome): boolean {
+  return ['gone', 'deleting', 'written'].includes(verdict);
 }
 
 /** Ends a run early. */
@@ -69,6 +73,11 @@ export interface StepHandler<S extends Step> {
   perform(step: S, run: WriteRun): Promise<Outcome | void>;
   /** Called if this step or a later write fails. It is not interrupted, and reports through the journal. */
   undo?(step: S, run: WriteRun): Promise<void>;
+}
+
+/** For the clean-up, which Ctrl-C is there to start. */
+export function uninterrupted(run: WriteRun): WriteRun {
+  return {...run, session: {...run.session, signal: undefined}};
 }
 
 export function rehearsing(session: Session): Session {

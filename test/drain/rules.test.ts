@@ -2,8 +2,8 @@
 
 import {describe, expect, test} from '@jest/globals';
 import fc from 'fast-check';
-import {needsAttention} from '../../src/model/findings.js';
 import {parseQuantity} from '../../src/model/decode/workload/scheduling.js';
+import {needsAttention} from '../../src/model/findings.js';
 import {ago, controlPlane, DAY, merge, settled, together} from '../support/builders.js';
 import {onOpenShift} from '../support/platforms.js';
 import {
@@ -174,6 +174,8 @@ test('what is lost, and which of that is a warning', () => {
   expect(result.findings.filter(({severity}) => severity === 'warning').map(({code}) => code)).toEqual([
     'no-room',
     'data-lost',
+    'data-lost',
+    'not-checked',
   ]);
 });
 
@@ -277,4 +279,31 @@ test('a Pod that is said to fit finds a Node in every order and by every choice,
     }),
     {seed: 12, numRuns: 150},
   );
+});
+
+test.each([
+  ['Gt', '900', 'fits'],
+  ['Gt', '950', 'no-room'],
+  ['Lt', '990', 'fits'],
+  ['Lt', '950', 'no-room'],
+])('a toleration of %s %s, against taints of 950: %s', (operator, value, fit) => {
+  const taints = [{key: 'sla', value: '950', effect: 'NoSchedule'}];
+  const tainted = ['b', 'c', 'cp-a'].map((name) => nodeOf(name, {spec: {taints}}));
+  const pod = podOn('a', 'web-0', {spec: {tolerations: [{key: 'sla', operator, value}]}});
+  expect(drainOf(forecasted(group(), [pod, ...tainted])).pods[0].fit).toBe(fit);
+});
+
+test.each([
+  ['True', 'no-room'],
+  ['False', 'fits'],
+])('a neighbour keeps its old requests while PodResizeInProgress is %s', (status, fit) => {
+  const shrinking = (machine) =>
+    merge(podOn(machine, `big-${machine}`, {cpu: '1'}), {
+      status: {
+        conditions: [{type: 'PodResizeInProgress', status}],
+        containerStatuses: [{name: 'main', resources: {requests: {cpu: status === 'True' ? '4' : '1'}}}],
+      },
+    });
+  const objects = [podOn('a', 'web-0', {cpu: '2'}), ...['b', 'c', 'cp-a'].map(shrinking)];
+  expect(drainOf(forecasted(group(), objects)).pods[0].fit).toBe(fit);
 });

@@ -249,7 +249,7 @@ describe('the second look', () => {
 describe('the table of guards', () => {
   const [plain] = removal(three, 'z').groups;
   const refuses = (code, allow = []) =>
-    judge([finding('info', code, 'Something.')], {...plain, method: 'scale', terms: {allow}}).refusals.length > 0;
+    judge([finding('error', code, 'Something.')], {...plain, method: 'scale', terms: {allow}}).refusals.length > 0;
 
   test('a code without a row refuses, whatever is allowed', () => {
     expect(refuses('brand-new', ['brand-new'])).toBe(true);
@@ -260,11 +260,17 @@ describe('the table of guards', () => {
     expect(refusing.filter((code) => !refuses(code, FINDING_CODES))).toEqual([
       'quorum-lost',
       'rollout-in-progress',
+      'drain-blocked',
+      'data-lost',
+      'not-drained',
       'below-autoscaler-min',
     ]);
     expect(allowableFor('remove')).toEqual([
       'quorum-lost',
       'rollout-in-progress',
+      'drain-blocked',
+      'data-lost',
+      'not-drained',
       'below-autoscaler-min',
       'replicas-owned-elsewhere',
     ]);

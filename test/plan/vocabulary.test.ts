@@ -122,7 +122,7 @@ const FINDINGS = {
     () => forecasted(withMember(three), [podOn('a', 'web-0', {metadata: {finalizers: ['x']}})]).findings,
   ],
   'no-room': ['warning', ['a'], () => forecasted(withMember(three), [podOn('a', 'web-0', {cpu: '5'})]).findings],
-  'data-lost': ['info', ['a'], () => forecasted(withMember(three), [podOn('a', 'web-0', {kind: null})]).findings],
+  'data-lost': ['warning', ['a'], () => forecasted(withMember(three), [podOn('a', 'web-0', {kind: null})]).findings],
   'deletion-held': ['warning', ['a'], planned(settled([{name: 'a', deleting: true, annotations: {[HOOK]: ''}}]))],
   'zone-imbalance': [
     'warning',

@@ -1,20 +1,4 @@
 import {Flags} from '@oclif/core';
-import {forecastersFor} from '../../read/forecasts.js';
-import {BaseCommand} from '../base-command.js';
-import {
-  ageFlag,
-  type CommonFlags,
-  commonFlags,
-  drainFlag,
-  listingFlags,
-  type SourceFlags,
-  sourceFlags,
-  targetArgs,
-  type WorkloadFlags,
-  workloadFlags,
-} from '../flags.js';
-import {failOnAnyFlag} from '../plan-flags.js';
-import {checkWorkloadFlags, namesWorkload} from '../plan-flags.js';
 import type {Machine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {LiveSnapshot, Snapshot, SnapshotFeed} from '../../model/snapshot.js';
@@ -29,7 +13,23 @@ import {failOnAny} from '../../plan/gates.js';
 import type {ListingRequest} from '../../plan/mark-list.js';
 import {parseTarget} from '../../plan/targets/parse.js';
 import {whereRead} from '../../plan/targets/resolve.js';
+import {forecastersFor} from '../../read/forecasts.js';
 import {UsageError, UserError} from '../../util/errors.js';
+import {BaseCommand} from '../base-command.js';
+import {whileWaiting} from '../endings.js';
+import {
+  ageFlag,
+  type CommonFlags,
+  commonFlags,
+  drainFlag,
+  listingFlags,
+  type SourceFlags,
+  sourceFlags,
+  targetArgs,
+  type WorkloadFlags,
+  workloadFlags,
+} from '../flags.js';
+import {checkWorkloadFlags, failOnAnyFlag, namesWorkload} from '../plan-flags.js';
 
 type DeletionsFlags = CommonFlags &
   SourceFlags &
@@ -116,7 +116,7 @@ export default class Deletions extends BaseCommand {
       this.console.show(deletionListView(list, this.viewOptions(snapshot, flags)));
       this.console.tell(safe(`Watching for changes ${whereRead(snapshot)}. Ctrl-C stops.`));
       for (let seen = {...mirror.current, snapshot: snapshot}; ;) {
-        const latest = await nextState(mirror, seen);
+        const latest = await whileWaiting(() => nextState(mirror, seen));
         if (latest.problem !== seen.problem)
           this.console.tell(safe(latest.problem ? `Reconnecting: ${latest.problem}` : 'Connected again.'));
         seen = latest;

@@ -16,6 +16,8 @@ import type {WorkloadIndex} from '../workload-index.js';
 
 export function toleratesTaint({key, operator, value, effect}: Toleration, taint: Taint): boolean {
   if (effect !== undefined && effect !== taint.effect) return false;
+  const excess = Number(taint.value) - Number(value);
+  if (operator === 'Gt' || operator === 'Lt') return key === taint.key && (operator === 'Gt' ? excess > 0 : excess < 0);
   return operator === 'Exists' ? (key ?? taint.key) === taint.key : key === taint.key && value === taint.value;
 }
 

@@ -5,6 +5,7 @@ import type {MarkDetails} from '../../model/mark-details.js';
 import {type ApiObject, isGroup, MACHINE} from '../../model/objects.js';
 import type {DryRun} from '../../model/suggestions.js';
 import {pointerTo} from '../../owners/count-field.js';
+import {uncheckedIn} from '../../write/drain-check.js';
 import type {MarkOperation} from '../../write/mark/annotations.js';
 import type {MarkOutcome} from '../../write/mark/steps/write-marks.js';
 import type {MachineProgress} from '../../write/progress.js';
@@ -72,6 +73,8 @@ export interface RemovalResultDocument {
   readonly message: string;
   readonly plans: readonly PlanDocument[];
   readonly refusals: readonly FindingDocument[];
+  /** What the safety checks could not look at. Empty if they all ran. */
+  readonly notChecked: readonly string[];
   readonly writes: readonly WriteDocument[];
   readonly machines: readonly MachineProgress[];
   /** The command that carries on, or after a divergence the one that shows where things stand. */
@@ -133,6 +136,7 @@ export function removalResultDocument(result: WriteResult, flags: UserFlags): Re
     verdict,
     message,
     refusals: findingDocuments(result.refusals, refusedOn(journal.snapshot), flags),
+    notChecked: uncheckedIn(plan),
     writes: journal.writes.map(writeDocument),
     machines: [...journal.progress.values()],
     plans: plan.plans.map((one) => planDocument(one, flags)),

@@ -4,6 +4,7 @@ import {type Finding, finding, notChecked} from '../../model/findings.js';
 import {CLUSTER} from '../../model/objects.js';
 import type {Gap} from '../../model/reading.js';
 import {idOf} from '../../model/workload.js';
+import {uniqueBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
 
 export interface Forecasted {
@@ -12,7 +13,6 @@ export interface Forecasted {
 }
 
 const PASSING_LOSSES: Partial<Record<LostThing, string>> = {
-  pod: 'nothing recreates',
   'job-progress': 'a Job loses the progress of',
   'empty-dir': 'emptyDir contents are lost with',
   'ephemeral-volume': 'ephemeral volumes are lost with',
@@ -23,30 +23,26 @@ const PASSING_LOSSES: Partial<Record<LostThing, string>> = {
 export function drainFindings(machines: readonly Forecasted[], gap: Gap | undefined): Finding[] {
   const isOfGap = ({code, kind}: Blocker): boolean => code === 'not-checked' && kind === CLUSTER.kind;
   const unseen = machines.filter(({drain}) => drain.blockers.some(isOfGap));
+  const spots = [
+    ...unseen.flatMap(({name}) => (gap ? {name, what: 'the drain', ...gap} : [])),
+    ...machines.flatMap(({name, drain}) => drain.notChecked.map((spot) => ({name, ...spot}))),
+  ];
   return [
     // A gate that could not look must not pass.
-    ...(gap && unseen.length > 0
-      ? [{...notChecked('the drain', gap, {machines: unseen}), severity: 'warning' as const}]
-      : []),
+    ...uniqueBy(spots, ({what}) => what).map((spot) => ({
+      ...notChecked(spot.what, spot, {machines: spots.filter(({what}) => what === spot.what)}),
+      severity: 'warning' as const,
+    })),
     ...machines.flatMap(({name, drain}) =>
       verdictFinding(name, {...drain, blockers: drain.blockers.filter((one) => !isOfGap(one))}),
     ),
-    ...machines.flatMap((machine) => [...roomFindings(machine), ...lossFindings(machine)]),
+    ...machines.flatMap((machine) => [...killFindings(machine), ...roomFindings(machine), ...lossFindings(machine)]),
   ];
 }
 
 function verdictFinding(name: string, drain: Forecast): Finding[] {
   const [message, machines] = [describeForecast(name, drain), [{name}]];
-  if (drain.blockers.length === 0) {
-    const killsPods = drain.verdict === 'skipped' && drain.pods.some(({fit}) => fit !== null);
-    return killsPods
-      ? [
-          finding('warning', 'not-drained', `${message} Any Pods that still run on it are killed with no eviction.`, {
-            machines,
-          }),
-        ]
-      : [];
-  }
+  if (drain.blockers.length === 0) return [];
   if (drain.verdict === 'blocked' || drain.blockedAmong.length > 0)
     return [finding('warning', 'drain-blocked', message, {machines})];
   return [
@@ -54,6 +50,13 @@ function verdictFinding(name: string, drain: Forecast): Finding[] {
       machines,
     }),
   ];
+}
+
+export function killFindings({name, drain: {skippedBecause, pods, brokenBudgets}}: Forecasted): Finding[] {
+  if (!skippedBecause || (brokenBudgets.length === 0 && pods.every(({fit}) => fit === null))) return [];
+  const breaks = brokenBudgets.length > 0 ? ` That breaks the disruption budget of ${listed(brokenBudgets)}.` : '';
+  const message = `${name} is not drained, because ${skippedBecause}. Any Pods that still run on it are killed with no eviction.${breaks}`;
+  return [finding('warning', 'not-drained', message, {machines: [{name}]})];
 }
 
 function roomFindings({name, drain: {pods}}: Forecasted): Finding[] {
@@ -88,11 +91,12 @@ function roomFindings({name, drain: {pods}}: Forecasted): Finding[] {
   ];
 }
 
-function lossFindings({name, drain: {pods, lostVolumes}}: Forecasted): Finding[] {
+export function lossFindings({name, drain: {pods, lostVolumes, destroyedVolumes}}: Forecasted): Finding[] {
   const losing = (thing: string, among: readonly PodForecast[]): string[] =>
     among.filter(({loses}) => loses.some((one) => one === thing)).map(idOf);
   const users = losing('persistent-volume', pods);
-  const persistent = `No Node that stays can reach the persistent volume${lostVolumes.length > 1 ? 's' : ''} ${listed(lostVolumes)}${users.length > 0 ? `, used by ${listed(users)}` : ''}. If that is on the disks of ${name}, the data is lost with it.`;
+  const persistent = `No Node that stays can reach the persistent volume${lostVolumes.length > 1 ? 's' : ''} ${listed(lostVolumes)}${users.length > 0 ? `, used by ${listed(users)}` : ''}.  ${destroyedVolumes.length > 0 ? `If that is on the disks of ${name}, the data is lost with it` : 'Its zone needs another Node'}.`;
+  const orphans = losing('pod', pods);
   // What a Node's own agents keep on it is meant to go with it.
   const workloads = pods.filter(({action, fit, loses}) => action !== 'skip' || fit !== null || loses.includes('pod'));
   const passing = Object.entries(PASSING_LOSSES).flatMap(([thing, words]) =>
@@ -101,6 +105,9 @@ function lossFindings({name, drain: {pods, lostVolumes}}: Forecasted): Finding[]
   const machines = [{name}];
   return [
     ...(lostVolumes.length > 0 ? [finding('warning', 'data-lost', persistent, {machines})] : []),
+    ...(orphans.length > 0
+      ? [finding('warning', 'data-lost', `When ${name} goes, nothing recreates ${listed(orphans)}.`, {machines})]
+      : []),
     ...(passing.length > 0
       ? [finding('info', 'data-lost', `When ${name} goes, ${passing.join('; ')}.`, {machines})]
       : []),

@@ -1,13 +1,10 @@
 /** What could not be known. A ranking of some of the Machines would be confidently wrong, so there is none without all of them. */
-import type {ScaleDown} from '../../controllers/prediction.js';
-import {apiOfObject} from '../../controllers/registry.js';
-import {type Finding, finding, notChecked} from '../../model/findings.js';
-import {CLUSTER_OPERATOR, DEPLOYMENT} from '../../model/kinds.js';
-import {CLUSTER} from '../../model/objects.js';
 import {dumpCommand} from '../../controllers/groups.js';
-import {controllerOf} from '../../controllers/registry.js';
-import {targetName} from '../../model/kinds.js';
-import type {Group} from '../../model/objects.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
+import {apiOfObject, controllerOf} from '../../controllers/registry.js';
+import {type Finding, finding, notChecked} from '../../model/findings.js';
+import {CLUSTER_OPERATOR, DEPLOYMENT, targetName} from '../../model/kinds.js';
+import {CLUSTER, type Group} from '../../model/objects.js';
 import type {Coverage, Gap} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
@@ -20,7 +17,8 @@ export function knowledgeFindings({snapshot, group, release}: ScaleDown): Findin
     const what = ownName
       ? `which release runs (${ownName})`
       : 'which release of Cluster API runs (--capi-version states it)';
-    findings.push(notChecked(what, deploymentGap));
+    // Every check still runs, under each release that it may be.
+    findings.push({...notChecked(what, deploymentGap), unchecked: undefined});
   }
   const isClusterUnread =
     apiOfObject(group).hasClusters &&

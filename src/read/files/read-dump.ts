@@ -3,10 +3,10 @@ import type {Origin, Terms} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/targets.js';
 import type {Workload} from '../../model/workload.js';
-import {type Found, snapshotOf} from '../objects/snapshot-of.js';
-import {workloadOf} from '../objects/workload-of.js';
 import {UserError} from '../../util/errors.js';
 import {decodeText} from '../../util/yaml.js';
+import {type Found, snapshotOf} from '../objects/snapshot-of.js';
+import {workloadOf} from '../objects/workload-of.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 
@@ -60,8 +60,10 @@ export async function readWorkloadDump(
 ): Promise<Workload> {
   const description = describePaths(request.paths);
   const {workload, absent} = workloadOf(await fetchObjects(request), description);
-  if (absent.length > 0 && !workload.gaps.pods)
-    request.onNotice?.(`${description} has no ${absent.join(', ')}. The forecast assumes that the cluster has none.`);
+  // Where it matters that there are no budgets, the plan has a finding.
+  const assumed = absent.filter((kind) => kind !== 'poddisruptionbudgets');
+  if (assumed.length > 0 && !workload.gaps.pods)
+    request.onNotice?.(`${description} has no ${assumed.join(', ')}. The forecast assumes that the cluster has none.`);
   return workload;
 }
 

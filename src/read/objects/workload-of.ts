@@ -22,5 +22,5 @@ export function workloadOf(found: readonly Found[], description: string): {workl
   if (absent.includes('nodes'))
     throw new UserError(`There are no Nodes in ${description}, so it is not a dump of a workload cluster.`, remedy);
   const gaps = absent.includes('pods') ? {pods: {cause: `${description} has no Pods`, remedy}} : {};
-  return {workload: assembleWorkload(lists, gaps), absent};
+  return {workload: {...assembleWorkload(lists, gaps), dumpRemedy: remedy}, absent};
 }

@@ -1,26 +1,26 @@
-import {isMarked} from '../../model/marks.js';
 import {clusterKeyOf, groupOf, machinesOf, markKeysOf, parentOf, topLevelGroups} from '../../controllers/groups.js';
 import {Forecaster} from '../../drain/forecaster.js';
 import {targetName} from '../../model/kinds.js';
+import {isMarked} from '../../model/marks.js';
 import {type Group, uidsOf} from '../../model/objects.js';
-import type {MachineSelection, MachineWord} from '../../model/targets.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {inSequence, suggest, type Suggestion} from '../../model/suggestions.js';
-import type {Target} from '../../model/targets.js';
+import type {MachineSelection, MachineWord, Target} from '../../model/targets.js';
 import type {DrainFeed, DrainWorld} from '../../model/workload.js';
-import {type ChoiceRequest, chooseMachines, hasPreferences} from '../choose/choose.js';
-import {planRemove, planRemoveFrom} from './plan.js';
-import {removalOf, type RemovalRequest} from './removal.js';
 import {groupsCalled} from '../../owners/registry.js';
 import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {groupOfMachine, resolveTarget} from '../../plan/targets/resolve.js';
 import {namesOf, remember} from '../../util/collections.js';
 import {UsageError, UserError} from '../../util/errors.js';
 import {listedWith} from '../../util/words.js';
-import type {Waiting, WritePlan} from '../write-plan.js';
+import {type ChoiceRequest, chooseMachines, hasPreferences} from '../choose/choose.js';
+import {caveatOf} from '../drain-check.js';
 import {runWrite, wasCutShort, type WriteResult} from '../runner.js';
 import {type Drains, readAndCheckDrains, select, type Session} from '../session.js';
-import type {RunHooks} from '../step.js';
+import {hasSucceeded, type RunHooks} from '../step.js';
+import type {Waiting, WritePlan} from '../write-plan.js';
+import {planRemove, planRemoveFrom} from './plan.js';
+import {removalOf, type RemovalRequest} from './removal.js';
 
 /** The Machines of one group: those that are marked, or those that the plugin chooses. */
 export interface FromGroup {
@@ -43,9 +43,10 @@ export async function removeMachines(session: Session, given: RemoveRequest, hoo
   const result = await runWrite(await readAndCheckDrains(guarded, request), session, hooks);
   const {named, steps} = result.plan;
   const isAllGone = result.verdict === 'gone' && steps.some(({type}) => type === 'remove-batch');
+  const message = isAllGone ? `${listedWith(named, 'is', 'are')} gone, and no other Machine went.` : result.message;
   return {
     ...result,
-    message: isAllGone ? `${listedWith(named, 'is', 'are')} gone, and no other Machine went.` : result.message,
+    message: message + (hasSucceeded(result) ? caveatOf(result.plan) : ''),
     next: result.next ?? suggestCarryingOn(result, request),
   };
 }

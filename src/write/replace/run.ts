@@ -1,16 +1,17 @@
-import {readRecords} from '../../read/cluster/listings.js';
-import type {MachineSelection} from '../../model/targets.js';
 import {suggest} from '../../model/suggestions.js';
-import {resumeStateOf} from './resume.js';
-import {planReplace} from './plan.js';
-import type {ReplacementRequest} from './replacement.js';
+import type {MachineSelection} from '../../model/targets.js';
 import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
+import {readRecords} from '../../read/cluster/listings.js';
 import {namesOf} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
-import type {Waiting, WritePlan} from '../write-plan.js';
+import {caveatOf} from '../drain-check.js';
 import {runWrite, wasCutShort, type WriteResult} from '../runner.js';
 import {type Drains, readAndCheckDrains, select, type Session} from '../session.js';
 import type {RunHooks} from '../step.js';
+import type {Waiting, WritePlan} from '../write-plan.js';
+import {planReplace} from './plan.js';
+import type {ReplacementRequest} from './replacement.js';
+import {resumeStateOf} from './resume.js';
 
 export interface ReplaceRequest extends ReplacementRequest, Waiting, Drains {
   readonly selection: MachineSelection;
@@ -32,7 +33,7 @@ export async function replaceMachines(
         ? `${all.length === 1 ? 'was' : 'were'} replaced, and the count is where it began`
         : 'will be replaced. Not waiting to see the last batch go';
     const message = all.length > 0 ? `${listed(all)} ${state}.` : 'The replacement is finished.';
-    return {...result, verdict: wait === 'none' ? 'written' : wait, message};
+    return {...result, verdict: wait === 'none' ? 'written' : wait, message: message + caveatOf(plan)};
   }
   const hasWritten = journal.writes.some(({state}) => state === 'done' || state === 'unknown');
   if (!wasCutShort(result) && !(verdict === 'refused' && hasWritten)) return result;

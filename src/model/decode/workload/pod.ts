@@ -84,7 +84,7 @@ export function podDecoder(): (raw: JsonObject) => Pod {
         })),
       isMirror: Object.hasOwn(meta.annotations, 'kubernetes.io/config.mirror'),
       canFinish: (spec.restartPolicy ?? 'Always') !== 'Always',
-      needs: needsOf(isJsonObject(raw.spec) ? raw.spec : {}, isResizing),
+      needs: needsOf(isJsonObject(raw.spec) ? raw.spec : {}, isResizing ? read(jsonObject, raw.status) : undefined),
       storage:
         storage.claims.length + storage.ephemeralClaims.length > 0 || storage.hasEmptyDir || storage.hasHostPath
           ? storage

@@ -51,7 +51,10 @@ export const nodeTerms: Schema<NodeTerm[] | undefined> = maybe(
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const resources = section({requests: amounts} satisfies Fields<V1ResourceRequirements>);
+const containerStatuses = list(v.object({name: text, resources, allocatedResources: amounts}));
+const statusSchema = v.object({containerStatuses, initContainerStatuses: containerStatuses});
 const container = v.object({
+  name: text,
   resources,
   restartPolicy: text,
   ports: list(v.object({hostPort: count, protocol: text, hostIP: text} satisfies Fields<V1ContainerPort>)),
@@ -90,8 +93,8 @@ type Spec = v.InferOutput<typeof specSchema>;
 
 const SPEC_FIELDS = Object.keys(specSchema.entries);
 
-/** Decodes each distinct set of needs once. A cluster has far fewer of them than Pods. */
-export function needsDecoder(): (spec: JsonObject, isResizing: boolean) => Needs {
+/** Decodes each distinct set of needs once.  A cluster has far fewer of them than Pods. A status is given only during a resize. */
+export function needsDecoder(): (spec: JsonObject, resizing: JsonObject | undefined) => Needs {
   const known = new Map<string, Needs>();
   const relevantParts = (containers: unknown): unknown =>
     Array.isArray(containers)
@@ -101,13 +104,24 @@ export function needsDecoder(): (spec: JsonObject, isResizing: boolean) => Needs
           valueAt(one, 'ports'),
         ])
       : containers;
-  return (spec, isResizing) => {
-    const key = JSON.stringify([
-      isResizing,
+  return (spec, resizing) => {
+    if (resizing) return toNeeds(whileResizing(read(specSchema, spec), resizing), true);
+    const key = JSON.stringify(
       SPEC_FIELDS.map((field) => (/ontainers$/.test(field) ? relevantParts(spec[field]) : spec[field])),
-    ]);
-    return remember(known, key, () => toNeeds(read(specSchema, spec), isResizing));
+    );
+    return remember(known, key, () => toNeeds(read(specSchema, spec), false));
   };
+}
+
+/** Until a resize ends, the scheduler counts the most of what is asked for, allocated and in force. Upstream: `determineContainerReqs`. */
+function whileResizing(spec: Spec, status: JsonObject): Spec {
+  const reports = Object.values(read(statusSchema, status)).flat();
+  const counted = (one: Spec['containers'][number]): Spec['containers'][number] => {
+    const report = reports.find(({name}) => name === one.name);
+    const all = report ? [report.resources.requests, report.allocatedResources] : [];
+    return {...one, resources: {requests: all.reduce(larger, one.resources.requests)}};
+  };
+  return {...spec, containers: spec.containers.map(counted), initContainers: spec.initContainers.map(counted)};
 }
 
 function toNeeds(spec: Spec, isResizing: boolean): Needs {
@@ -148,12 +162,13 @@ function toNeeds(spec: Spec, isResizing: boolean): Needs {
   };
 }
 
+const combined = (a: Amounts, b: Amounts, combine: (x: bigint, y: bigint) => bigint): Amounts =>
+  Object.fromEntries(Object.keys({...a, ...b}).map((name) => [name, combine(a[name] ?? 0n, b[name] ?? 0n)]));
+const sum = (a: Amounts, b: Amounts): Amounts => combined(a, b, (x, y) => x + y);
+const larger = (a: Amounts, b: Amounts): Amounts => combined(a, b, (x, y) => (x > y ? x : y));
+
 /** Upstream: `PodRequests` in component-helpers. */
 function requestsOf({containers, initContainers, resources, overhead}: Spec): Amounts {
-  const combined = (a: Amounts, b: Amounts, combine: (x: bigint, y: bigint) => bigint): Amounts =>
-    Object.fromEntries(Object.keys({...a, ...b}).map((name) => [name, combine(a[name] ?? 0n, b[name] ?? 0n)]));
-  const sum = (a: Amounts, b: Amounts): Amounts => combined(a, b, (x, y) => x + y);
-  const larger = (a: Amounts, b: Amounts): Amounts => combined(a, b, (x, y) => (x > y ? x : y));
   let [sidecars, peak]: [Amounts, Amounts] = [{}, {}];
   for (const {
     restartPolicy,

@@ -1,15 +1,15 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {Snapshot} from '../../../model/snapshot.js';
+import {UserError} from '../../../util/errors.js';
+import {pauseAskedFor} from '../../guarded-write.js';
+import {stateOf} from '../../journal.js';
 import {isWrite, type MarkEdit} from '../../mark/annotations.js';
+import {isUnfinished, type MarkOutcome, ReplacedMachine, writeMarks} from '../../mark/steps/write-marks.js';
+import {lookUntil, reread} from '../../observe.js';
+import {rehearsing, type StepHandler, Stop, uninterrupted, type WriteRun} from '../../step.js';
+import type {MarkVictimsStep, WriteState} from '../../write-plan.js';
 import type {Removal} from '../removal.js';
 import {mayTakeBack} from '../second-look.js';
-import {UserError} from '../../../util/errors.js';
-import type {MarkVictimsStep, WriteState} from '../../write-plan.js';
-import {stateOf} from '../../journal.js';
-import {pauseAskedFor} from '../../guarded-write.js';
-import {rehearsing, type WriteRun, type StepHandler, Stop} from '../../step.js';
-import {isUnfinished, type MarkOutcome, ReplacedMachine, writeMarks} from '../../mark/steps/write-marks.js';
-import {reread, lookUntil} from '../../observe.js';
 
 /** A Machine's status changes often, and each change makes a conditional write fail. */
 const MAX_TAKE_BACKS = 5;
@@ -28,7 +28,8 @@ export const markVictims: StepHandler<MarkVictimsStep> = {
   undo: async ({removal}, run) => {
     if (run.journal.counts.has(removal)) return;
     try {
-      await takeBack(removal, {...run, session: {...run.session, signal: undefined}});
+      // After Ctrl-C there is no time to see what becomes of a mark that is in doubt.
+      await takeBack(removal, uninterrupted(run), run.session.signal?.aborted ? 0 : undefined);
     } catch (error) {
       // Without a look there is no telling that it is safe, so the marks stay, and the journal shows that.
       if (!(error instanceof UserError)) throw error;
@@ -42,7 +43,7 @@ export function throwFirstFailure(outcomes: readonly MarkOutcome[]): void {
 }
 
 /** Only marks that this run set and whose value is still ours, and only while that steers no deletion. */
-async function takeBack(removal: Removal, run: WriteRun): Promise<void> {
+async function takeBack(removal: Removal, run: WriteRun, patience: number | undefined): Promise<void> {
   const {journal, session} = run;
   const sent = removal.named.flatMap(({uid}) => journal.marks.get(uid) ?? []);
   const inState = (state: WriteState): MarkEdit[] => sent.filter((one) => stateOf(one) === state).map(({edit}) => edit);
@@ -53,7 +54,7 @@ async function takeBack(removal: Removal, run: WriteRun): Promise<void> {
   // A mark is conditional on the Machine's version, so once that has changed it has landed or never will.
   const isSettled = (snapshot: Snapshot, {machine}: MarkEdit): boolean =>
     snapshot.find(machine)?.resourceVersion !== machine.resourceVersion;
-  let snapshot = await lookUntil(run, removal, (seen) => inDoubt.every((edit) => isSettled(seen, edit)));
+  let snapshot = await lookUntil(run, removal, (seen) => inDoubt.every((edit) => isSettled(seen, edit)), patience);
   for (const edit of inDoubt.filter((one) => isSettled(snapshot, one))) {
     journal.recordMark('mark', edit.machine, undoing(snapshot, edit) ? 'done' : 'not-done');
   }

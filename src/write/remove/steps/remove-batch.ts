@@ -3,7 +3,7 @@ import {isWrite} from '../../mark/annotations.js';
 import {writeMarks} from '../../mark/steps/write-marks.js';
 import {reread} from '../../observe.js';
 import {rehearseCount} from '../../send-count.js';
-import {type Outcome, rehearsing, type StepHandler, Stop, type WriteRun} from '../../step.js';
+import {hasSucceeded, type Outcome, rehearsing, type StepHandler, Stop, type WriteRun} from '../../step.js';
 import type {RemoveBatchStep, Waiting} from '../../write-plan.js';
 import {guardedRemoval, removalSteps} from '../plan.js';
 import type {CountWrite, RemovalRequest} from '../removal.js';
@@ -41,7 +41,6 @@ export async function removeAtTurn(
     run.journal.recordMark('mark', machine, 'not-needed');
   if (!removal.scales) run.journal.recordCount({...removal, ...batch}, 'not-needed');
   const outcome = await run.take(removalSteps([removal], waiting));
-  if (!['gone', 'deleting', 'written'].includes(outcome.verdict))
-    throw new Stop(outcome.verdict, outcome.message, outcome.refusals);
+  if (!hasSucceeded(outcome)) throw new Stop(outcome.verdict, outcome.message, outcome.refusals);
   return outcome;
 }
