@@ -10,11 +10,11 @@ rules:
 - apiGroups: [controlplane.cluster.x-k8s.io]
   resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]
   verbs: [get, list, watch]
-# Marks.
+# Marks, holds and notes.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
   verbs: [patch]
-# replace deletes a Machine itself with --no-surge, and in a control plane.
+# remove and replace delete the named Machines themselves. Without this they go by marks, where they can.
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]
   verbs: [delete]
@@ -37,3 +37,11 @@ rules:
 - apiGroups: [cluster.x-k8s.io]
   resources: [clusters]
   verbs: [patch]
+
+# Optional: replace checks that the templates of a new Machine exist.
+- apiGroups: [infrastructure.cluster.x-k8s.io]
+  resources: ['*']
+  verbs: [get]
+- apiGroups: [bootstrap.cluster.x-k8s.io]
+  resources: [kubeadmconfigtemplates]
+  verbs: [get]

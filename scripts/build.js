@@ -11,7 +11,10 @@ import {noticesFor} from './notices.js';
 async function buildLibrary() {
   const {outputFiles} = await build({
     absWorkingDir: ROOT,
-    entryPoints: ['src/library/index.ts'],
+    entryPoints: {library: 'src/library/index.ts', explain: 'src/library/explain.ts'},
+    splitting: true,
+    chunkNames: 'rules',
+    outdir: 'dist',
     bundle: true,
     format: 'esm',
     platform: 'browser',
@@ -20,15 +23,17 @@ async function buildLibrary() {
     logLevel: 'warning',
     write: false,
   });
-  const [{text}] = outputFiles;
+
   // No Kubernetes object or option has a field that is named like a test. Those that a document has keep their names.
   const printed = ['plan-list', 'diff'].flatMap((name) =>
     readFileSync(join(ROOT, `schemas/${name}.schema.json`), 'utf8').match(/\w+/g),
   );
   const mangle = {properties: {regex: /^(is|has|may|why)[A-Z]/, reserved: printed}};
   mkdirSync(join(ROOT, 'dist'), {recursive: true});
-  const options = {module: true, ecma: 2020, compress: {passes: 2}, mangle};
-  writeFileSync(join(ROOT, 'dist/library.js'), BUNDLE_OPTIONS.minify ? (await minify(text, options)).code : text);
+  const options = {module: true, ecma: 2020, compress: {passes: 2}, mangle, nameCache: {}};
+  // In turn, so that they share one table of short names.
+  for (const {path, text} of outputFiles)
+    writeFileSync(path, BUNDLE_OPTIONS.minify ? (await minify(text, options)).code : text);
 }
 
 const entryPoints = ['src/main.ts'];

@@ -183,7 +183,7 @@ export const dryRunFlag = Flags.option({options: DRY_RUNS})({
   default: 'none',
 });
 export const reasonFlag = Flags.string({
-  summary: 'Say why. The text is kept in the mark, and in the Event that records a removal.',
+  summary: 'Say why. The text is kept in the mark or hold, and in the Event that records a removal.',
   helpValue: 'TEXT',
 });
 

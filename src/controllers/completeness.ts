@@ -57,6 +57,7 @@ export function missingAges({
   isUnknown,
   awaitsRemediation,
 }: Prediction): string | undefined {
+  if (entries.every(({machine}) => machine.createdAt !== undefined)) return undefined;
   const living = entries.filter(({fate}) => fate !== 'deleting');
   const goesByAge = awaitsRemediation || policy !== 'Random' || machineSets.some((set) => set.policy !== 'Random');
   if (isUnknown || !goesByAge || living.length < 2) return undefined;

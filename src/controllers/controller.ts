@@ -1,17 +1,16 @@
 import type {TypeDecoder} from '../model/decode/decoder.js';
 import type {ObjectType} from '../model/kinds.js';
-import type {Group, Machine} from '../model/objects.js';
+import type {MarkRules} from '../model/marks.js';
+import type {Group, Machine, Reference} from '../model/objects.js';
 import type {Read, ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {VersionRange} from '../util/version.js';
 import type {EditRules} from './edit-rules.js';
-import type {MarkRules} from '../model/marks.js';
-import type {Prediction} from './prediction.js';
+import type {MachineApi} from './machine/api.js';
+import type {Prediction, ScaleDown} from './prediction.js';
 import type {Quorum} from './quorum.js';
 import type {Release} from './release/detect.js';
 import type {Provider} from './release/provider.js';
-import type {ScaleDown} from './prediction.js';
-import type {MachineApi} from './machine/api.js';
 
 /** What to fetch for a kind of group. Its Cluster is always read beside it. */
 export interface Reads<G extends Group> {
@@ -23,6 +22,24 @@ export interface Reads<G extends Group> {
   readonly followUps?: readonly ReadRound<G>[];
   /** Whatever else a prediction needs, asked for all groups at once. */
   readonly inputs?: readonly ReadRound<{readonly groups: readonly G[]}>[];
+}
+
+/** A group as it is, with no count in question. */
+export type Standing<G extends Group = Group> = Pick<ScaleDown<G>, 'snapshot' | 'group' | 'release'>;
+
+/** For a controller that can take a Machine which is being deleted before any other. */
+export interface DeletingFirst<G extends Group> {
+  /** Why that cannot be relied on now, to complete "because ...". */
+  readonly whyNot: (standing: Standing<G>) => string | undefined;
+  /** It knows of this count, and so makes no new Machine for one that goes. */
+  readonly hasTakenCount: (snapshot: Snapshot, group: G, count: number) => boolean;
+}
+
+/** What it takes to make a new Machine, beyond a controller that runs. */
+export interface Creation<G extends Group> {
+  readonly templates: (group: G) => readonly Reference[];
+  /** Why none would be made in the place of the `named` ones, to complete "because ...". */
+  readonly obstacle?: (standing: Standing<G>, named: ReadonlySet<string>) => string | undefined;
 }
 
 /** All that the rest of the plugin knows about one kind of group. docs/architecture.md shows how to add one. */
@@ -46,6 +63,9 @@ export interface Controller<G extends Group = Group> {
   readonly hasDeletePolicy?: boolean;
   /** It waits until one Machine is gone before it picks the next. */
   readonly goesOneAtATime?: boolean;
+  /** Without this, `remove` goes by marks. */
+  readonly deletingFirst?: DeletingFirst<G>;
+  readonly creation?: Creation<G>;
   /** The deletion hook with which it takes a member out of etcd. It is on all of them, and so is no news. */
   readonly ownHook?: string | undefined;
   /** For a control plane. Without this, none of its Machines is ever deleted directly. */

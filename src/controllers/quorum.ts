@@ -1,11 +1,22 @@
-import {conditionOf} from '../model/objects.js';
 import {type Finding, finding} from '../model/findings.js';
-import {isDeleting, type Machine} from '../model/objects.js';
+import {hasReadyNode} from '../model/health.js';
+import {ANNOTATION} from '../model/keys.js';
+import {targetName} from '../model/kinds.js';
+import {
+  type Condition,
+  conditionOf,
+  type Group,
+  hasAnnotation,
+  type HasConditions,
+  isDeleting,
+  type Machine,
+} from '../model/objects.js';
 import {releases} from '../util/version.js';
 import {listedWith} from '../util/words.js';
 import {unmetCondition} from './control-plane/assessment.js';
-import {hasReadyNode} from '../model/health.js';
 import type {Release} from './release/detect.js';
+
+const STYLES = ['newStyle', 'oldStyle'] as const;
 
 const majorityOf = (members: number): number => Math.floor(members / 2) + 1;
 const spareOf = (members: number): number => members - majorityOf(members);
@@ -43,9 +54,28 @@ export function memberProblem(
   types: readonly string[],
 ): string | undefined {
   if (isDeleting(member)) return 'is being deleted';
+  if (isFlagged(member)) return 'is flagged for remediation, and may be deleted at any moment';
   if (!hasReadyNode(member)) return member.node === undefined ? 'has no Node' : 'has a Node that is not Ready';
   const isNewStyle = peers.some((peer) => types.some((type) => conditionOf(peer, 'newStyle', type)));
   return unmetCondition(member, isNewStyle ? 'newStyle' : 'oldStyle', types);
+}
+
+/** A health check has asked its owner to delete it, or is about to. A quorum has to do without it. */
+export function isFlagged(member: Machine): boolean {
+  return (
+    hasAnnotation(member, ANNOTATION.remediate) ||
+    STYLES.some((style) => conditionOf(member, style, 'OwnerRemediated')?.status === 'False')
+  );
+}
+
+/** The control plane's own word on etcd, where no member's report accounts for it. It completes "..., but ...". */
+export function unexplainedEtcdAlarm(group: Group, members: readonly Machine[]): string | undefined {
+  const alarm = (object: HasConditions, type: string): Condition | undefined =>
+    STYLES.map((style) => conditionOf(object, style, type)).find((one) => one && one.status !== 'True');
+  const status = alarm(group, 'EtcdClusterHealthy')?.status;
+  return status && !members.some((member) => isDeleting(member) || alarm(member, 'EtcdMemberHealthy'))
+    ? `${targetName(group)} reports EtcdClusterHealthy=${status}`
+    : undefined;
 }
 
 /** For a controller that takes a deleted Machine out of etcd only from the release `since` on. */

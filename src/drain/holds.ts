@@ -1,5 +1,6 @@
 import type {DeletionContext, Hold, Stage} from '../controllers/machine/api.js';
 import {apiOfObject, CONTROLLERS} from '../controllers/registry.js';
+import {describeHold, HOLD_HOOKS} from '../model/hold-note.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {OWNERS} from '../owners/registry.js';
@@ -9,7 +10,13 @@ export function deletionContext(snapshot: Snapshot): DeletionContext {
 }
 
 export function holdOf(snapshot: Snapshot, machine: Machine): Hold | undefined {
-  return apiOfObject(machine).holdOf(machine, deletionContext(snapshot));
+  const hold = apiOfObject(machine).holdOf(machine, deletionContext(snapshot));
+  return hold && isOwnHold(hold) ? {...hold, description: describeHold(machine)} : hold;
+}
+
+/** It waits for a hook that the plugin put there. */
+export function isOwnHold({hooks = []}: Hold): boolean {
+  return hooks.some(({name}) => HOLD_HOOKS.includes(name));
 }
 
 const MINUTE = 60_000;

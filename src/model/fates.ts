@@ -1,5 +1,6 @@
-import type {Machine} from './objects.js';
 import {listed} from '../util/words.js';
+import type {Machine} from './objects.js';
+
 /** In the order in which Machines leave. */
 export const FATES = ['deleting', 'delete', 'maybe', 'later', 'keep'] as const;
 
@@ -24,6 +25,7 @@ export const REASONS = [
   'already-chosen',
   'no-failure-domain',
   'failure-domain',
+  'named',
   'replaced',
   'provider-decides',
   'not-checked',

@@ -16,6 +16,7 @@ export const FINDING_CODES = [
   'quorum-lost',
   'changed',
   'too-many',
+  'no-successor',
   'apply-refused',
   'incomplete',
   'stalled',

@@ -44,6 +44,7 @@ const IN_PLACE = 'in-place-updates.internal.cluster.x-k8s.io';
 export const ANNOTATION = {
   paused: 'cluster.x-k8s.io/paused',
   disableCreate: 'cluster.x-k8s.io/disable-machine-create',
+  skipPreflightChecks: 'machineset.cluster.x-k8s.io/skip-preflight-checks',
   remediate: 'cluster.x-k8s.io/remediate-machine',
   conversionData: 'cluster.x-k8s.io/conversion-data',
   clonedFromName: 'cluster.x-k8s.io/cloned-from-name',

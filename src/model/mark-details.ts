@@ -1,10 +1,10 @@
-import {LEGACY_MARK, MARK, resemblesMark} from './keys.js';
-import {MACHINE, type Machine} from './objects.js';
-import {NOTE, noteOn} from './replace-note.js';
 import {formatTime, parseTime} from '../util/time.js';
 import {age} from '../util/words.js';
-import type {MarkKeys} from './marks.js';
-import {effectiveMarkKeys, type MarkRules} from './marks.js';
+import {HOLD_KEYS, holdNoteOn} from './hold-note.js';
+import {LEGACY_MARK, MARK, resemblesMark} from './keys.js';
+import {effectiveMarkKeys, type MarkKeys, type MarkRules} from './marks.js';
+import {type Machine, MACHINE} from './objects.js';
+import {NOTE, noteOn} from './replace-note.js';
 
 export type MetadataMap = 'annotations' | 'labels';
 
@@ -14,8 +14,8 @@ const LEADING_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:Z|([+
 export function markDetails(machine: Machine, key: string, place: MetadataMap = 'annotations'): MarkDetails {
   const value = machine[place][key] ?? '';
   const writer = machine.markWriters[place][key];
-  const [, day, clock = '', offsetHours = '+00', offsetMinutes = '00'] =
-    LEADING_TIME.exec(key === NOTE ? (noteOn(machine)?.time ?? '') : value) ?? [];
+  const note = key === NOTE ? noteOn(machine) : HOLD_KEYS.includes(key) ? holdNoteOn(machine) : undefined;
+  const [, day, clock = '', offsetHours = '+00', offsetMinutes = '00'] = LEADING_TIME.exec(note?.time ?? value) ?? [];
   const stated = day === undefined ? undefined : parseTime(`${day}T${clock}${offsetHours}:${offsetMinutes}`);
   const time = stated ?? writer?.time;
   return {

@@ -23,6 +23,8 @@ export interface Identity {
 export interface Metadata extends Identity {
   readonly uid: string;
   readonly resourceVersion: string | undefined;
+  /** It rises with each change of the spec. It is not kept for Machines. */
+  readonly generation?: number | undefined;
   readonly createdAt: number | undefined;
   readonly deletedAt: number | undefined;
   readonly labels: StringMap;
@@ -36,6 +38,9 @@ export interface ApiObject extends Metadata {
   readonly apiVersion: string;
   /** A control plane that reports having no Machines. */
   readonly isHostedControlPlane?: boolean;
+  /** The Kubernetes version that is asked for, and the one that its status reports. */
+  readonly version?: string | undefined;
+  readonly runningVersion?: string | undefined;
 }
 
 /** An entry of `managedFields` that owns a field. */
@@ -94,6 +99,8 @@ export interface Machine extends ApiObject, HasConditions {
   readonly markWriters: Readonly<Record<'annotations' | 'labels', Readonly<Record<string, FieldWriter>>>>;
   /** Set where the mark is not on the real Machine: it previews a selection, or is about to be written. */
   readonly assumedMark?: 'selected' | 'planned';
+  /** It is planned as one that is deleted directly, before the count falls. */
+  readonly isNamed?: true;
 }
 
 export interface TemplateMetadata {
@@ -115,9 +122,7 @@ export interface Group extends ApiObject, HasConditions {
   readonly templateMetadata: TemplateMetadata;
   /** Of `spec.replicas`. */
   readonly provenance: Provenance;
-  /** The Kubernetes version that is asked for, and the one that its status reports. */
   readonly version: string | undefined;
-  readonly runningVersion: string | undefined;
   /** Set only by `diff`: the Machines that its change makes outdated, which no status shows yet. */
   readonly outdatedByChange?: ReadonlySet<string>;
 }

@@ -11,15 +11,17 @@ const noteSchema = v.object({
   /** `batch`: this Machine is being replaced now. `bookmark`: it only carries the note for Machines that are going. */
   role: v.picklist(['batch', 'bookmark']),
   time: v.string(),
-  /** The uid of the group that the next four are about. */
+  /** The uid of the group that the next five are about. */
   group: v.string(),
   /** The count to return to, and for a surge the one that it is raised to. */
   replicas: v.number(),
   raisedTo: v.optional(v.number()),
+  /** The group's `metadata.generation` before the surge. Each later change of its spec adds one. */
+  generation: v.optional(v.number()),
   /** The other Machines that were not Ready beforehand, and so are not waited for. */
   unready: v.array(v.string()),
   readyReplicas: v.number(),
-  /** What the user asked for. A selector may match the successors too, and those are younger than `createdUpTo`. */
+  /** What the user asked for. A selector or a Node's name may match the successors too, and those are younger than `createdUpTo`. */
   names: v.array(v.string()),
   selector: v.optional(v.string()),
   createdUpTo: v.optional(v.string()),

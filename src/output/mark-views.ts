@@ -1,4 +1,5 @@
 import type {Finding} from '../model/findings.js';
+import {describeHold, isHeld} from '../model/hold-note.js';
 import {isKnownMarkKey} from '../model/keys.js';
 import {describeMark} from '../model/mark-details.js';
 import {NOTE} from '../model/replace-note.js';
@@ -67,7 +68,7 @@ export function markListView(
   );
   const fixes = lookAlikes.map(
     ({type, key, machine, group, fix}) =>
-      `${type === 'replace-note' ? 'Clear' : isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
+      `${type === 'replace-note' || type === 'hold' ? 'Clear' : isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
   );
   return hasHeaders ? {data: paragraphs(rows, fixes), notices: []} : {data: rows, notices: fixes};
 }
@@ -103,12 +104,15 @@ function resultLine(outcome: MarkOutcome, now: number, dryRun: DryRun, flags: Us
   } = outcome;
   const details = mark && `${describeMark(mark, now)}, value ${quoted(mark.value)}`;
   const suffix = dryRun === 'none' ? '' : ` (${dryRun} dry run)`;
+  const isNote = mark?.key === NOTE;
+  const cleared = isHeld(outcome.edit.machine)
+    ? describeHold(outcome.edit.machine)
+    : isNote && 'the note of an unfinished replace';
   const text = {
     marked: `marked${suffix}`,
-    unmarked:
-      mark?.key === NOTE
-        ? `no longer has the note of an unfinished replace${suffix}; the count was left as it is`
-        : `unmarked${suffix}; it was ${details ?? ''}`,
+    unmarked: cleared
+      ? `no longer has ${cleared}${suffix}; the count was left as it is`
+      : `unmarked${suffix}; it was ${details ?? ''}`,
     'already-marked': `is already ${details ?? ''}; left as it is`,
     'not-marked': 'was not marked',
     'already-deleting': 'is already being deleted; not marked',

@@ -1,17 +1,19 @@
-import type {WriteResult} from '../write/runner.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import {type Finding, needsAttention} from '../model/findings.js';
 import {qualifiedName, targetName} from '../model/kinds.js';
-import type {MachineProgress} from '../write/progress.js';
-import type {Replacement} from '../write/replace/replacement.js';
+import {uidsOf} from '../model/objects.js';
 import {pointerTo} from '../owners/count-field.js';
 import {labelValue, type Plan} from '../plan/plan.js';
 import {counted, inNamespaces, listed} from '../util/words.js';
+import type {MachineProgress} from '../write/progress.js';
+import type {Replacement} from '../write/replace/replacement.js';
+import type {WriteResult} from '../write/runner.js';
 import {
   type MachineOperation,
   pendingWrites,
   replacementsIn,
+  waysIn,
   type Write,
   type WritePlan,
   type WriteState,
@@ -56,8 +58,23 @@ function writesText(plan: WritePlan): string[] {
   return [
     `Writes ${inNamespaces(plan.plans.map(({group}) => group.namespace))} of ${plan.snapshot.origin.description}:`,
     ...writes.map((write) => `  ${describeWrite(write)}`),
+    ...wayLines(plan),
     ...(plan.operation === 'replace' ? [BOOKMARK_NOTICE] : []),
   ].map(safe);
+}
+
+/** For each group that has a Machine to lose: whether that is held and deleted, or marked. */
+export function wayLines(plan: WritePlan): string[] {
+  const written = (operation: MachineOperation): Set<string> =>
+    uidsOf(pendingWrites(plan).flatMap((write) => (write.operation === operation ? write.machine : [])));
+  const [held, marked] = [written('hold'), written('mark')];
+  const ofMarks = waysIn(plan).flatMap(({group, named, whyByMarks}) =>
+    whyByMarks && named.some(({uid}) => marked.has(uid))
+      ? `${targetName(group)} goes by marks, because ${whyByMarks}.`
+      : [],
+  );
+  const ofHolds = 'A held Machine keeps its Pods until the count has fallen, and no other Machine can go in its place.';
+  return [...(held.size > 0 ? [ofHolds] : []), ...new Set(ofMarks)];
 }
 
 /** One row for each Machine that goes, and then only the findings that need attention. */
@@ -170,8 +187,16 @@ export function accountOf({journal, verdict}: WriteResult): string[] {
     ({name, state}) => state === 'waiting' && has(name, 'mark', 'done') && !has(name, 'unmark', 'done', 'not-needed'),
   );
   const caution = `The marks were kept on ${listed(kept)}: if the count has fallen, taking them off would send the deletion to another Machine.`;
+  const held = machines.filter(
+    ({name, state}) =>
+      has(name, 'release', 'not-done', 'unknown') &&
+      (state === 'deleting'
+        ? !has(name, 'hold', 'not-done')
+        : state === 'waiting' && has(name, 'hold', 'done', 'unknown')),
+  );
+  const ofHold = `The hold is still on ${listed(held)}, and keeps any Pods there running. The same command finishes the removal, and unmark releases the hold.`;
   const doubt = writes.some(({state}) => state === 'unknown')
     ? ['A write that was not answered may have landed, or may still land.']
     : [];
-  return [...lines, ...doubt, ...(kept.length > 0 ? [caution] : [])].map(safe);
+  return [...lines, ...doubt, ...(kept.length > 0 ? [caution] : []), ...(held.length > 0 ? [ofHold] : [])].map(safe);
 }

@@ -1,6 +1,6 @@
-import type {Quorum} from '../controllers/quorum.js';
-import type {ScaleDown} from '../controllers/prediction.js';
 import {machinesOf, parentOf, releaseOf} from '../controllers/groups.js';
+import type {ScaleDown} from '../controllers/prediction.js';
+import {type Quorum, unexplainedEtcdAlarm} from '../controllers/quorum.js';
 import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
@@ -113,8 +113,9 @@ export function countFieldOf(snapshot: Snapshot, group: Group): CountField | und
 export function quorumOf(snapshot: Snapshot, group: Group, named: readonly Machine[]): Quorum | undefined {
   const {role, quorum} = controllerOf(group);
   if (role === 'workers') return OWNERS.map((owner) => owner.quorum?.(snapshot, group, named)).find(Boolean);
+  const known = quorum?.(snapshot, group, releaseOf(snapshot, group));
   return (
-    quorum?.(snapshot, group, releaseOf(snapshot, group)) ?? {
+    (known && {...known, problem: known.problem ?? unexplainedEtcdAlarm(group, known.members)}) ?? {
       members: machinesOf(snapshot, group),
       problemOf: () => 'is of unknown health',
       whyUnsafe: () =>

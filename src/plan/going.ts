@@ -1,5 +1,4 @@
-import {describeVictims} from '../model/fates.js';
-import {type Reason, withFate} from '../model/fates.js';
+import {describeVictims, type Reason, withFate} from '../model/fates.js';
 import type {Plan, PlannedMachine} from './plan.js';
 
 const REASON_WORDS: Readonly<Record<Reason, string>> = {
@@ -21,6 +20,7 @@ const REASON_WORDS: Readonly<Record<Reason, string>> = {
   'already-chosen': 'already chosen by the controller',
   'no-failure-domain': 'in no valid failure domain',
   'failure-domain': 'oldest in the fullest failure domain',
+  named: 'named',
   replaced: 'to be replaced',
   'provider-decides': 'the provider decides',
   'not-checked': 'could not be ranked',

@@ -1,15 +1,15 @@
 /** Every mark and look-alike, and what it will do. */
 
+import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
+import {describeHold, HOLD_KEYS, HOLD_NOTE, isHeld} from '../model/hold-note.js';
 import {lookAlikes, type MarkDetails, markDetails} from '../model/mark-details.js';
 import {effectiveMarkKeys} from '../model/marks.js';
-import {groupOf, markKeysOf, releaseOf, topLevelGroups} from '../controllers/groups.js';
 import {type Group, hasAnnotation, isDeleting, type Machine} from '../model/objects.js';
 import {NOTE, noteOn, type ReplaceNote} from '../model/replace-note.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {suggest, type Suggestion} from '../model/suggestions.js';
 import {ownershipOf} from '../owners/ownership.js';
-import {remember} from '../util/collections.js';
-import {compareText} from '../util/collections.js';
+import {compareText, remember} from '../util/collections.js';
 import {ageOfMark, oneSizeDown} from './default-count.js';
 import type {ExplainRequest} from './explain.js';
 import {describeGoing} from './going.js';
@@ -18,7 +18,7 @@ import {planGroup} from './plan-group.js';
 import {machinesInScope} from './targets/resolve-machines.js';
 
 export type MarkEffect =
-  'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all' | 'resumes-replace';
+  'next' | 'maybe-next' | 'parked' | 'spent' | 'unknown' | 'ignored' | 'marks-all' | 'resumes-replace' | 'holds';
 
 interface MarkConsequence {
   readonly effect: MarkEffect;
@@ -26,7 +26,7 @@ interface MarkConsequence {
 }
 
 export interface FoundMark extends MarkConsequence {
-  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note';
+  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note' | 'hold';
   /** A Machine, or the group whose template has it. */
   readonly holder: Machine | Group;
   readonly group: Group | undefined;
@@ -54,7 +54,7 @@ export function findMarks(
   };
 
   const onMachines = machines
-    .filter((machine) => machine.hasMarkLikeKey || hasAnnotation(machine, NOTE))
+    .filter((machine) => machine.hasMarkLikeKey || hasAnnotation(machine, NOTE) || isHeld(machine))
     .flatMap((machine) => marksOn(snapshot, machine, consequenceOf));
   const groups = target ? [chosen ?? []].flat() : topLevelGroups(snapshot).filter(snapshot.isInScope);
 
@@ -90,6 +90,13 @@ function marksOn(
     effect: 'resumes-replace',
     explanation: describeNote(noteOn(machine)),
   });
+  const hold = (): FoundMark => ({
+    ...common,
+    type: 'hold',
+    details: markDetails(machine, HOLD_KEYS.find((key) => hasAnnotation(machine, key)) ?? HOLD_NOTE),
+    effect: 'holds',
+    explanation: `${describeHold(machine)}: ${isDeleting(machine) ? 'the Machine is deleted, but its Pods run until that is finished' : 'it would stop any deletion of the Machine'}`,
+  });
   const ignored = lookAlikes(machine, keys).map((lookAlike): FoundMark => {
     const {place, key, problem} = lookAlike;
     return {
@@ -101,7 +108,12 @@ function marksOn(
       suggestion: lookAlikeFix([machine], lookAlike, keys),
     };
   });
-  return [...marks, ...(hasAnnotation(machine, NOTE) ? [note()] : []), ...ignored];
+  return [
+    ...marks,
+    ...(hasAnnotation(machine, NOTE) ? [note()] : []),
+    ...(isHeld(machine) ? [hold()] : []),
+    ...ignored,
+  ];
 }
 
 function describeNote(note: ReplaceNote | undefined): string {

@@ -1,25 +1,22 @@
-import {allOf} from '../model/fates.js';
 import {missingAges} from '../controllers/completeness.js';
 import {pendingFinding} from '../controllers/findings.js';
-import {type Entry, explanationOf, type Prediction} from '../controllers/prediction.js';
-import type {ScaleDown} from '../controllers/prediction.js';
-import {unranked} from '../controllers/prediction.js';
 import {machinesOf, releaseOf} from '../controllers/groups.js';
+import {type Entry, explanationOf, type Prediction, type ScaleDown, unranked} from '../controllers/prediction.js';
 import {apiOfObject, controllerOf} from '../controllers/registry.js';
+import {allOf} from '../model/fates.js';
 import {finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine, Policy} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {ownershipOf, withholdings} from '../owners/ownership.js';
+import {remember} from '../util/collections.js';
 import {UsageError, type UserError} from '../util/errors.js';
-import {missingKind, missingObjects} from './findings/knowledge.js';
 import {defaultCount, oneSizeDown} from './default-count.js';
 import {countFindings, type OwnedScaleDown, weighed} from './findings/count.js';
-import {healthFindings} from './findings/health.js';
+import {healthFindings, stuckRollout} from './findings/health.js';
 import {holdFindings} from './findings/holds.js';
-import {knowledgeFindings} from './findings/knowledge.js';
+import {knowledgeFindings, missingKind, missingObjects} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
-import {stuckRollout} from './findings/health.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
 import {predictWithOwners} from './owner-effects.js';
 import {type Certainty, type ChoiceReason, completed, type GroupState, type Plan, type PlannedMachine} from './plan.js';
@@ -49,8 +46,7 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     const problem = `${targetName(group)} has no delete policy.`;
     throw new UsageError(problem, 'Leave out --policy: it is for MachineDeployments and MachineSets.');
   }
-  const lack =
-    missingKind(snapshot, group) ?? missingObjects(snapshot, group, controller.whatIsMissing?.(snapshot, group));
+  const lack = missingKind(snapshot, group) ?? missingObjects(snapshot, group, whatIsMissing(snapshot, group));
 
   const release = releaseOf(snapshot, group);
   const ownership = ownershipOf(snapshot, group);
@@ -94,6 +90,12 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     failureDomains: domainSpread(prediction),
     findings: findings.map((one) => weighed(one, scaleDown, request.toleratesIncomplete === true)),
   });
+}
+
+/** Kept with the Snapshot, because the TUI plans a whole group again for each key. */
+function whatIsMissing(snapshot: Snapshot, group: Group): string | undefined {
+  const known = snapshot.memo(whatIsMissing, () => new Map<Group, string | undefined>());
+  return remember(known, group, () => controllerOf(group).whatIsMissing?.(snapshot.asRead, group));
 }
 
 /** `desired` is the count in force. */

@@ -1,10 +1,14 @@
 /** What someone on call can do about a deletion that is held, safest first. The plugin does none of it. */
 
+import {groupOf, machinesOf} from '../controllers/groups.js';
 import type {Hold, Stage} from '../controllers/machine/api.js';
 import {apiOfObject} from '../controllers/registry.js';
+import {isOwnHold} from '../drain/holds.js';
 import type {Blocker, BlockerCode, Forecast} from '../drain/types.js';
+import {isHeld} from '../model/hold-note.js';
 import {ANNOTATION} from '../model/keys.js';
 import {hasAnnotation, type Machine, type Reference} from '../model/objects.js';
+import {noteOn} from '../model/replace-note.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {suggest, type Suggestion, suggestKeyRemoval} from '../model/suggestions.js';
 import {formatTime} from '../util/time.js';
@@ -21,6 +25,7 @@ const FREE = 'This costs nothing.';
 const way = (action: string, cost: string, suggestion?: Suggestion): WayOut => ({action, cost, suggestion});
 
 export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain: Forecast | undefined): WayOut[] {
+  if (isOwnHold(hold)) return waysOutOfOwnHold(snapshot, machine);
   const annotate = (key: string): Suggestion => suggest('annotate', [machine], {words: [`${key}=true`]});
   const api = apiOfObject(machine);
   const {stage, hooks = [], endsAt} = hold;
@@ -131,6 +136,20 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
     ],
   };
   return ways[stage];
+}
+
+function waysOutOfOwnHold(snapshot: Snapshot, machine: Machine): WayOut[] {
+  const group = groupOf(snapshot, machine);
+  const held = group ? machinesOf(snapshot, group).filter(isHeld) : [machine];
+  const verb = noteOn(machine)?.role === 'batch' ? 'replace' : 'remove';
+  return [
+    way('Finish the removal, unless it is still running.', FREE, suggest(verb, held, {role: 'given'})),
+    way(
+      'Release the Machine.',
+      'It is drained and goes. If the count has not fallen, a new Machine takes its place.',
+      suggest('unmark', [machine]),
+    ),
+  ];
 }
 
 const THROUGH_DRAIN: Partial<Record<BlockerCode, (blocker: Blocker) => WayOut[]>> = {

@@ -18,7 +18,7 @@ import {termsOf, type WriteRequest} from './confirmation.js';
 export type Report =
   | {readonly outcome: 'done' | 'failed'; readonly summary: string; readonly details: readonly string[]}
   /** A fresh read gave another plan than the one that was confirmed, so nothing was written. */
-  | {readonly outcome: 'changed'};
+  | ({readonly outcome: 'changed'} & Pick<WriteRequest, 'deletionRefusal'>);
 
 export interface Watch {
   readonly onWritten: () => void;
@@ -39,7 +39,7 @@ export async function carryOut(
   const terms = {
     ...termsOf(request, backend),
     selection,
-    drainFeed: backend.drainCheck === 'refuse' ? backend.drainFeed : undefined,
+    drainFeed: backend.drainFeed,
   };
   const hooks: RunHooks = {
     review: (plan) => Promise.resolve(fingerprint(plan) === fingerprint(confirmed)),
@@ -83,7 +83,7 @@ function markReport(result: WriteResult, flags: UserFlags): Report {
 
 function removalReport(result: WriteResult, flags: UserFlags): Report {
   const {verdict, message, refusals, journal, plan} = result;
-  if (verdict === 'declined') return {outcome: 'changed'};
+  if (verdict === 'declined') return {outcome: 'changed', deletionRefusal: plan.deletionRefusal};
   if (verdict === 'gone' || verdict === 'dry-run') return {outcome: 'done', summary: message, details: []};
   const [next, backOut] = [result.next, journal.backOut].map((one) => offer(one, journal, flags));
   const details = [

@@ -7,7 +7,7 @@ import {finding, type Finding, needsAttention} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {BOOKMARK_NOTICE, describeMethod} from '../output/removal-views.js';
+import {BOOKMARK_NOTICE, describeMethod, wayLines} from '../output/removal-views.js';
 import {nextStepOf} from '../output/suggestions.js';
 import {describeGoing} from '../plan/going.js';
 import type {Plan} from '../plan/plan.js';
@@ -38,15 +38,26 @@ export interface WriteRequest {
   readonly noSurge: boolean;
   readonly reason: string | undefined;
   readonly namespace: string;
+  /** Known once a first attempt has had the server try the deletion. */
+  readonly deletionRefusal?: string | undefined;
   readonly machines: readonly Machine[];
 }
 
 /** The terms of the commands. The TUI waits for as long as it is open. */
 export function termsOf(
-  {reason, noSurge}: WriteRequest,
+  {reason, noSurge, deletionRefusal}: WriteRequest,
   {flags, drainCheck}: Backend,
 ): RemovalRequest & ReplacementRequest & Waiting {
-  return {allow: flags.allow ?? [], reason, noSurge, drainCheck, noScale: false, wait: 'gone', timeout: undefined};
+  return {
+    allow: flags.allow ?? [],
+    reason,
+    noSurge,
+    deletionRefusal,
+    drainCheck,
+    noScale: false,
+    wait: 'gone',
+    timeout: undefined,
+  };
 }
 
 export function planRequest(
@@ -123,6 +134,7 @@ export function outcomeLines(plan: WritePlan, forecaster: Forecasting): string[]
         );
   return [
     ...outcomes.map((line) => `${line} A deletion cannot be undone.`),
+    ...wayLines(plan),
     ...(forecaster === 'loading' ? ['The drain forecast is still being read.'] : drainLines(plans)),
     ...(operation === 'replace' ? [BOOKMARK_NOTICE] : []),
   ];

@@ -317,7 +317,7 @@ export class Store {
       .then((report) => {
         this.jobs.delete(job);
         onWritten();
-        if (report.outcome === 'changed') this.confirm(request, true);
+        if (report.outcome === 'changed') this.confirm({...request, deletionRefusal: report.deletionRefusal}, true);
         else if (report.outcome === 'done') this.set({message: report.summary});
         else
           this.set({

@@ -31,7 +31,11 @@ export function releases(first: string, last: string = first): VersionRange {
 }
 
 export function formatVersion(version: Version): string {
-  return `v${Math.floor(version / PART / PART)}.${Math.floor(version / PART) % PART}.${version % PART}`;
+  return `v${Math.floor(version / PART / PART)}.${minorOf(version)}.${version % PART}`;
+}
+
+export function minorOf(version: Version): number {
+  return Math.floor(version / PART) % PART;
 }
 
 /** The first release of the same minor series. */

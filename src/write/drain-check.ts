@@ -68,7 +68,7 @@ function objectionTo({name, drain}: PlannedMachine): Finding[] {
 }
 
 /** What a verdict must not be taken to cover. Each completes "Not checked: ...". */
-export function uncheckedIn({operation, plans, findings, writes}: WritePlan): string[] {
+export function uncheckedIn({operation, plans, unchecked = [], writes}: WritePlan): string[] {
   if (operation === 'mark' || operation === 'unmark') return [];
   const scaled = uidsOf(writes.flatMap((write) => (write.operation === 'scale' ? write.group : [])));
   const all = plans.flatMap(({workload, machines, ownership, group, findings: ofPlan}) => {
@@ -81,7 +81,7 @@ export function uncheckedIn({operation, plans, findings, writes}: WritePlan): st
       ...(owner ? [`whether ${owner.kind} puts the count back`] : []),
     ];
   });
-  return [...new Set([...all, ...findings.flatMap(({unchecked}) => unchecked ?? [])])];
+  return [...new Set([...all, ...unchecked])];
 }
 
 /** A sentence to follow another, with its space. Empty if every check ran. */

@@ -1,3 +1,4 @@
+import {setTimeout as sleep} from 'node:timers/promises';
 import type {V1DeleteOptions} from '@kubernetes/client-node';
 import {ApiError, hasStatus} from '../kube/api-errors.js';
 import {pathOf, type Resource} from '../kube/discovery.js';
@@ -20,7 +21,7 @@ export interface Patch {
 const WRITE_DEADLINE_SECONDS = 10;
 const MAX_PAUSE_SECONDS = 5;
 
-class ForbiddenWrite extends UserError {}
+export class ForbiddenWrite extends UserError {}
 
 export function resourceOf({type, apiVersion}: ApiObject): Resource {
   return {...type, version: apiVersion};
@@ -64,12 +65,13 @@ export async function patch(
   }
 }
 
-/** Conditional on the uid, so it can never take a Machine that has since been made under the same name. */
+/** Conditional on the very version that was read, so it takes no namesake, and cannot land late on a Machine whose hold is off. */
 export async function deleteMachine({reader, dryRun, signal}: Session, machine: Machine): Promise<void> {
   if (dryRun === 'client') return;
   const resource = resourceOf(machine);
+  const {uid, resourceVersion} = machine;
   const options: V1DeleteOptions = {
-    preconditions: {uid: machine.uid},
+    preconditions: {uid, ...(dryRun === 'none' && resourceVersion ? {resourceVersion} : {})},
     ...(dryRun === 'server' ? {dryRun: ['All']} : {}),
   };
   try {
@@ -102,6 +104,35 @@ export function isInDoubt(error: unknown): boolean {
 /** After a fresh look, that is. A 401 has made the client drop its credential. */
 export function isWorthResending(error: unknown): boolean {
   return isInDoubt(error) || hasStatus(error, 401, 409, 429);
+}
+
+const MAX_SETBACKS = 3;
+const MAX_ATTEMPTS = 10;
+const LEAST_PAUSE = 250;
+
+/** The failed attempts at one conditional write. Each further attempt follows a look of its own. */
+export class Attempts {
+  last: UserError | undefined;
+  isAnyInDoubt = false;
+  private count = 0;
+  private setbacks = 0;
+
+  add(error: unknown): void {
+    if (!(error instanceof UserError)) throw error;
+    this.last = error;
+    this.isAnyInDoubt ||= isInDoubt(error);
+  }
+
+  /** Call it once for each failure. A write that `wasOvertaken` by a change of its object gets more patience, as a status changes often. */
+  areHopeless(wasOvertaken: boolean): boolean {
+    if (!this.last) return false;
+    const isCurable = wasOvertaken || (isWorthResending(this.last) && ++this.setbacks < MAX_SETBACKS);
+    return !isCurable || ++this.count >= MAX_ATTEMPTS;
+  }
+
+  async pause(signal: AbortSignal | undefined): Promise<void> {
+    if (this.last) await sleep(Math.max(pauseAskedFor(this.last), LEAST_PAUSE), undefined, {signal});
+  }
 }
 
 /** In milliseconds, if the server asked for a pause. */

@@ -50,6 +50,10 @@ const NO_SUCCESSOR: Ruling = {
   effect: 'refuses',
   advice: 'A deleted Machine may then get no successor, so wait until that is over.',
 };
+const UNLESS_ONE_COMES: Ruling = {
+  effect: 'can-be-allowed',
+  advice: 'Put that right first, or pass --allow no-successor if you know that one will come.',
+};
 const STRICT_DRAIN_CHECK = {
   effect: 'refuses',
   advice: '--drain-check=refuse lets only a drain that completes go ahead.',
@@ -66,6 +70,8 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'role-emptied': {...REFUSES, surge: PASSES},
   changed: REFUSES,
   'too-many': REFUSES,
+  // The controller's flags can switch its checks off, and not all of those are read.
+  'no-successor': {...REFUSES, surge: UNLESS_ONE_COMES, delete: UNLESS_ONE_COMES},
   incomplete: {...REFUSES, mark: ASKS},
   stalled: REFUSES,
   'invalid-replicas': {...REFUSES, ...KEEPS_THE_COUNT},
@@ -145,7 +151,7 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'unhealthy-stays': PASSES,
   'mark-is-label': PASSES,
   'mark-key-ignored': PASSES,
-  'deletion-held': PASSES,
+  'deletion-held': {...PASSES, mark: ASKS},
   quorum: PASSES,
   'not-counted': PASSES,
 

@@ -47,6 +47,11 @@ export class Journal {
     this.record({operation, machine, state});
   }
 
+  /** Undefined if that write was never planned. */
+  stateOf(operation: MachineOperation, uid: string): WriteState | undefined {
+    return this.entries.get(`${operation} ${uid}`)?.state;
+  }
+
   recordOutcomes(operation: MachineOperation, outcomes: readonly MarkOutcome[]): void {
     for (const outcome of outcomes) this.recordMark(operation, outcome.machine, stateOf(outcome));
   }

@@ -2,6 +2,7 @@ import type {CoreV1Event, V1SelfSubjectReview} from '@kubernetes/client-node';
 import {hasStatus} from '../kube/api-errors.js';
 import {userIn} from '../kube/connect/entries.js';
 import {pathOf} from '../kube/discovery.js';
+import {holdNoteOn} from '../model/hold-note.js';
 import type {Group, Machine} from '../model/objects.js';
 import {describeRecord, RECORD, type RemovalRecord} from '../model/records.js';
 import {EVENTS} from '../read/cluster/listings.js';
@@ -10,6 +11,7 @@ import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
 import {formatTime} from '../util/time.js';
 import {FIELD_MANAGER} from './mark/annotations.js';
+import type {Removal} from './remove/removal.js';
 import type {Session} from './session.js';
 
 const MAX_MESSAGE = 1000;
@@ -21,10 +23,23 @@ export interface Deed extends Pick<RemovalRecord, 'operation' | 'replicas'> {
   readonly reason: string | undefined;
 }
 
+export function deedOf({group, named, count, request: {reason, replacing}}: Removal): Deed {
+  // An earlier run may have lowered the count.
+  const {from} = named.map(holdNoteOn).find(Boolean) ?? count;
+  return {
+    group,
+    machines: named,
+    reason,
+    operation: replacing ? 'replace' : 'remove',
+    replicas: {from: replacing ? count.to : from, to: count.to},
+  };
+}
+
 /** Leaves Events on groups, as a mark's reason dies with its Machine. A failure is said once, and stops nothing. */
 export class Recorder {
   private user: Promise<string> | undefined;
   private hasFailed = false;
+  private readonly recorded = new Set<string>();
 
   constructor(
     private readonly session: Session,
@@ -33,7 +48,8 @@ export class Recorder {
 
   async record({group, machines, reason, ...what}: Deed): Promise<void> {
     const [first] = machines.toSorted(byName);
-    if (!first || this.hasFailed) return;
+    if (!first || this.hasFailed || this.recorded.has(first.uid)) return;
+    this.recorded.add(first.uid);
     const {type, namespace, name, uid, apiVersion} = group;
     const record: RemovalRecord = {
       version: 1,

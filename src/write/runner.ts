@@ -5,8 +5,10 @@ import {caveatOf} from './drain-check.js';
 import {Journal} from './journal.js';
 import {editMarks} from './mark/steps/edit-marks.js';
 import {Recorder} from './record.js';
+import {deleteHeld} from './remove/steps/delete-held.js';
 import {lowerCount} from './remove/steps/lower-count.js';
 import {markVictims} from './remove/steps/mark-victims.js';
+import {releaseHeld} from './remove/steps/release-held.js';
 import {removeBatch} from './remove/steps/remove-batch.js';
 import {watch} from './remove/steps/watch.js';
 import {clearNotes} from './replace/steps/notes.js';
@@ -19,6 +21,8 @@ const HANDLERS: {readonly [Type in Step['type']]: StepHandler<Extract<Step, {typ
   'edit-marks': editMarks,
   'mark-victims': markVictims,
   'lower-count': lowerCount,
+  'delete-held': deleteHeld,
+  'release-held': releaseHeld,
   watch,
   'remove-batch': removeBatch,
   'replace-batch': replaceBatch,
@@ -89,7 +93,7 @@ async function take(steps: readonly Step[], run: WriteRun): Promise<Outcome> {
     failure &&
     (failure.verdict === 'interrupted' ||
       failure.verdict === 'diverged' ||
-      !watching?.removals.some((one) => run.journal.counts.get(one) === 'fallen'))
+      !watching?.removals.some((one) => run.journal.counts.has(one) && run.journal.underWay.has(one)))
   )
     return failure;
   if (failure) run.hooks.onSetback?.(failure, run.journal.snapshot);

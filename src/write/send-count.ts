@@ -1,19 +1,31 @@
 import {hasStatus} from '../kube/api-errors.js';
-import {countPatch} from '../owners/count-field.js';
+import {type CountField, countPatch, type PatchOperation} from '../owners/count-field.js';
 import {countFieldOf} from '../owners/ownership.js';
 import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
-import {patch} from './guarded-write.js';
+import {ForbiddenWrite, patch} from './guarded-write.js';
 import {reread} from './observe.js';
 import type {CountWrite} from './remove/removal.js';
 import type {Session} from './session.js';
 import {rehearsing, Stop, type WriteRun} from './step.js';
 
-/** `pinsVersion` makes it fail if the object has changed in any way, so that it cannot land after the count has been there and back. */
-export function sendCount(session: Session, {field, count}: CountWrite, pinsVersion = false): Promise<unknown> {
+/** The server will not take the new count, however often it is sent. */
+export class RejectedCount extends UserError {}
+
+/**
+ * What ties a write to the very state that was read, so that it cannot land after the count has been there and back.
+ * A generation ignores the status, but a Scale has none.
+ */
+export function versionTest({object: {generation, resourceVersion = ''}, subresource}: CountField): PatchOperation {
+  return subresource || generation === undefined
+    ? {op: 'test', path: '/metadata/resourceVersion', value: resourceVersion}
+    : {op: 'test', path: '/metadata/generation', value: generation};
+}
+
+export function sendCount(session: Session, {field, count}: CountWrite): Promise<unknown> {
   if (!field) throw new Error('there is no count to write');
   const {object, subresource, path} = field;
-  const version = pinsVersion ? [{op: 'test', path: '/metadata/resourceVersion', value: object.resourceVersion}] : [];
+  const version = session.dryRun === 'none' ? [versionTest(field)] : [];
   return patch(session, object, {
     type: 'json',
     value: [{op: 'test', path: '/metadata/uid', value: object.uid}, ...version, ...countPatch(field, count.to)],
@@ -24,8 +36,9 @@ export function sendCount(session: Session, {field, count}: CountWrite, pinsVers
 }
 
 export function asRejection<Failure>(error: Failure): Failure | UserError {
+  if (error instanceof ForbiddenWrite) return new RejectedCount(error.message, error.nextStep);
   if (!hasStatus(error, 400, 403, 422)) return error;
-  return new UserError(
+  return new RejectedCount(
     `The server rejected the new count: ${error.serverMessage}.`,
     'Ask whoever runs the webhook or policy.',
   );

@@ -1,19 +1,21 @@
 import {allMachines} from '../controllers/groups.js';
-import type {ClusterReader} from '../read/cluster/cluster-reader.js';
 import {type Machine, MACHINE} from '../model/objects.js';
+import type {RemovalRecord} from '../model/records.js';
 import {noteOn} from '../model/replace-note.js';
-import type {MachineSelection} from '../model/targets.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {type DryRun, getCommand} from '../model/suggestions.js';
+import type {MachineSelection} from '../model/targets.js';
 import type {DrainFeed} from '../model/workload.js';
 import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
+import type {ClusterReader} from '../read/cluster/cluster-reader.js';
+import {readRecords} from '../read/cluster/listings.js';
+import {forecastersFor} from '../read/forecasts.js';
 import {uniqueBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {checkDrains} from './drain-check.js';
 import type {GuardTerms} from './guards.js';
 import type {WritePlan} from './write-plan.js';
-import {forecastersFor} from '../read/forecasts.js';
 
 /** Where writes go, and under which terms. */
 export interface Session {
@@ -52,6 +54,17 @@ export async function select({reader, namespace}: Session, selection: MachineSel
     unmatched,
     bySelectorAlone: bySelector.filter((one) => !machines.includes(one)),
   };
+}
+
+/** The Machines that Events show to have gone this way, for as long as the server keeps those. */
+export async function recordedMachines(
+  {reader, namespace}: Session,
+  operation: RemovalRecord['operation'],
+): Promise<RemovalRecord['machines']> {
+  const records = await readRecords(reader.client, namespace);
+  return (Array.isArray(records) ? records : []).flatMap((record) =>
+    record.operation === operation ? record.machines : [],
+  );
 }
 
 export interface Drains {

@@ -1,5 +1,7 @@
 /** What the runner and the code for each type of step share. */
 import type {Finding} from '../model/findings.js';
+import {targetName} from '../model/kinds.js';
+import type {Group} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Journal} from './journal.js';
 import type {MachineProgress} from './progress.js';
@@ -38,6 +40,10 @@ export class Stop extends Error implements Outcome {
   ) {
     super(message);
   }
+}
+
+export function refuseIfAny(refusals: readonly Finding[], {group}: {readonly group: Group}): void {
+  if (refusals.length > 0) throw new Stop('refused', `${targetName(group)} changed after the plan was made.`, refusals);
 }
 
 export interface RunHooks {

@@ -2,11 +2,12 @@
 
 import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
+import {isHeld} from '../model/hold-note.js';
 import {isDeleting, type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Plan} from '../plan/plan.js';
 import {isWrite, type MarkEdit, type MarkOperation} from './mark/annotations.js';
-import type {CountWrite, Removal} from './remove/removal.js';
+import {type CountWrite, hasWrites, type Removal} from './remove/removal.js';
 import {methodFor, type Replacement, surgeOf} from './replace/replacement.js';
 
 export type Operation = 'mark' | 'unmark' | 'remove' | 'replace';
@@ -20,7 +21,7 @@ export interface Waiting {
   readonly timeout: number | undefined;
 }
 
-export type MachineOperation = 'mark' | 'unmark' | 'note' | 'clear-note' | 'delete';
+export type MachineOperation = 'mark' | 'unmark' | 'note' | 'clear-note' | 'hold' | 'delete' | 'release';
 
 /**
  * `unknown`: it was sent, and the API server neither confirmed nor refused it.
@@ -48,6 +49,18 @@ export interface MarkVictimsStep {
 /** Looks again, and lowers the count if the same Machines would still go. */
 export interface LowerCountStep {
   readonly type: 'lower-count';
+  readonly removal: Removal;
+}
+
+/** Puts the hold on a group's named Machines, looks again, and deletes them. Until then all of it can be taken back. */
+export interface DeleteHeldStep {
+  readonly type: 'delete-held';
+  readonly removal: Removal;
+}
+
+/** Lowers the count once the controller has seen the deletions, and takes the hold off once it has seen the count. */
+export interface ReleaseHeldStep extends Pick<Waiting, 'timeout'> {
+  readonly type: 'release-held';
   readonly removal: Removal;
 }
 
@@ -83,7 +96,15 @@ export interface ClearNotesStep {
 }
 
 export type Step =
-  EditMarksStep | MarkVictimsStep | LowerCountStep | WatchStep | RemoveBatchStep | ReplaceBatchStep | ClearNotesStep;
+  | EditMarksStep
+  | MarkVictimsStep
+  | LowerCountStep
+  | DeleteHeldStep
+  | ReleaseHeldStep
+  | WatchStep
+  | RemoveBatchStep
+  | ReplaceBatchStep
+  | ClearNotesStep;
 
 export interface WritePlan {
   readonly operation: Operation;
@@ -101,6 +122,10 @@ export interface WritePlan {
   readonly risks: readonly Finding[];
   /** About the write itself. The Plans have their own. */
   readonly findings: readonly Finding[];
+  /** What its checks needed, beyond the Plans, and could not read. */
+  readonly unchecked?: readonly string[];
+  /** Set if it goes by marks only because the server refused the dry run of a deletion. */
+  readonly deletionRefusal?: string | undefined;
 }
 
 type Optional = 'gone' | 'risks' | 'findings';
@@ -117,10 +142,35 @@ export function scaleWrite({group, named, field, count}: CountWrite, state: Writ
   return {operation: 'scale', group, named, field, count, state};
 }
 
+/** The steps that write, for one group. */
+export function writeSteps(removal: Removal, {timeout}: Waiting): Step[] {
+  if (!hasWrites(removal)) return [];
+  return removal.whyByMarks
+    ? [
+        {type: 'mark-victims', removal},
+        {type: 'lower-count', removal},
+      ]
+    : [
+        {type: 'delete-held', removal},
+        {type: 'release-held', removal, timeout},
+      ];
+}
+
 function writesOf(step: Step): Write[] {
   const each = (operation: MachineOperation, machines: readonly Machine[], state: WriteState = 'not-done'): Write[] =>
     machines.map((machine) => ({operation, machine, state}));
   const toEdit = (edits: readonly MarkEdit[]): Machine[] => edits.filter(isWrite).map(({machine}) => machine);
+
+  const [living, toRelease] = [
+    (one: Machine): boolean => !isDeleting(one),
+    (one: Machine): boolean => !isDeleting(one) || isHeld(one),
+  ];
+  const holding = (named: readonly Machine[]): Write[] => [
+    ...each('hold', named.filter(living)),
+    ...each('delete', named.filter(living)),
+  ];
+  const releasing = (named: readonly Machine[]): Write[] => each('release', named.filter(toRelease));
+  const lowering = (removal: Removal): Write[] => (removal.scales ? [scaleWrite(removal)] : []);
 
   switch (step.type) {
     case 'edit-marks':
@@ -128,18 +178,26 @@ function writesOf(step: Step): Write[] {
     case 'mark-victims':
       return each('mark', toEdit(step.removal.edits));
     case 'lower-count':
-      return step.removal.scales ? [scaleWrite(step.removal)] : [];
+      return lowering(step.removal);
+    case 'delete-held':
+      return holding(step.removal.named);
+    case 'release-held':
+      return [...lowering(step.removal), ...releasing(step.removal.named)];
     case 'remove-batch':
-      return [...each('mark', toEdit(step.batch.edits)), ...(step.batch.scales ? [scaleWrite(step.batch)] : [])];
+      return writeSteps(step.batch, step).flatMap(writesOf);
     case 'replace-batch': {
       const {replacement, machines} = step;
-      const living = machines.filter((machine) => !isDeleting(machine));
-      if (living.length === 0) return [];
-      if (methodFor(replacement, machines) === 'delete') return [...each('note', living), ...each('delete', living)];
+      const [alive, isAnyHeld] = [machines.filter(living), machines.some(isHeld)];
+      if (alive.length === 0 && !isAnyHeld) return [];
+      if (methodFor(replacement, machines) === 'delete') return [...each('note', alive), ...each('delete', alive)];
       const {up, down} = surgeOf(replacement, machines);
       const isRaised = replacement.field?.replicas !== replacement.replicas && machines === replacement.batches[0];
+      if (alive.length === 0) return [...(isRaised ? [scaleWrite(down)] : []), ...releasing(machines)];
       const first = isRaised ? 'not-needed' : 'not-done';
-      return [...each('note', living, first), scaleWrite(up, first), ...each('mark', living), scaleWrite(down)];
+      const last = replacement.whyByMarks
+        ? [...each('mark', alive), scaleWrite(down)]
+        : [...holding(machines), scaleWrite(down), ...releasing(machines)];
+      return [...each('note', alive, first), scaleWrite(up, first), ...last];
     }
     default:
       return [];
@@ -149,6 +207,13 @@ function writesOf(step: Step): Write[] {
 /** How each group's Machines are replaced. Empty for any other operation. */
 export function replacementsIn({steps}: WritePlan): Replacement[] {
   return [...new Set(steps.flatMap((step) => (step.type === 'replace-batch' ? step.replacement : [])))];
+}
+
+/** Each removal that the plan makes, by itself or to end a surge. */
+export function waysIn({steps}: WritePlan): Pick<Removal, 'group' | 'named' | 'whyByMarks'>[] {
+  return steps.flatMap((step) =>
+    'removal' in step ? step.removal : 'batch' in step ? step.batch : 'replacement' in step ? step.replacement : [],
+  );
 }
 
 /** What a user agrees to, as text to compare. If it differs when the writes are due, they must be asked again. */

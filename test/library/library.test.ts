@@ -67,8 +67,10 @@ function bundled(exports) {
     .outputFiles[0].text;
 }
 
-test('it is under 100 KB gzipped', () => {
-  expect(gzipSync(readFileSync(join(ROOT, 'dist/library.js'))).length).toBeLessThan(100_000);
+test('without diff it is under 100 KB gzipped, and the very same functions', async () => {
+  const sizes = ['explain', 'rules'].map((name) => gzipSync(readFileSync(join(ROOT, `dist/${name}.js`))).length);
+  expect(sizes[0] + sizes[1]).toBeLessThan(100_000);
+  expect({...(await import('../../dist/explain.js'))}).toEqual({explain, forecast, InputError});
 });
 
 test('it bundles for a browser, and runs with nothing but JavaScript itself', () => {

@@ -38,7 +38,7 @@ describeLive('remove', () => {
     kept(settled([...'axyz']), {drains: false}, async ({operator, keeper, state}) => {
       const {done, output} = operator.start(PLUGIN, 'remove x y z --batch 2 --yes'.split(' '));
       await eventually(() => expect(output.stdout).toMatch(/y: Deleting/));
-      expect([await state.replicas(), await state.marked()]).toEqual([2, ['x', 'y']]);
+      expect([await state.replicas(), await state.deleting()]).toEqual([2, ['x', 'y']]);
       keeper.drains = true;
       expect([(await done).code, keeper.counts, keeper.mostDeleting, keeper.gone]).toEqual([
         0,

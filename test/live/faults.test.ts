@@ -45,7 +45,7 @@ describeLive('a faulty gateway', () => {
     return inSomeScene(
       server,
       build,
-      {intercept},
+      {intercept, byMarks: true},
       async ({operator, state, count = () => state.replicas(), passOn}) => {
         const deletes = async () => {
           atFall.push(...(await state.marked()));
@@ -92,7 +92,7 @@ describeLive('a faulty gateway', () => {
     };
   }
 
-  describe.each([undefined, ...Object.keys(PLATFORMS)])('remove, on the platform %s', (platform) => {
+  describe.each([undefined, ...Object.keys(PLATFORMS)])('remove by marks, on the platform %s', (platform) => {
     const ENDS = {
       removed: {replicas: 2, marked: ['z']},
       untouched: {replicas: 3, marked: []},

@@ -29,7 +29,7 @@ describeLive('the field manager', () => {
   }
 
   test('keeps a count and a mark that Git leaves out when Flux next applies', () =>
-    inScene(server, settled([...'abz']), {}, async ({operator, state}) => {
+    inScene(server, settled([...'abz']), {byMarks: true}, async ({operator, state}) => {
       expect((await operator.run('remove z --yes --wait=none --drain-check=off')).code).toBe(0);
 
       const inGit = async (what) =>

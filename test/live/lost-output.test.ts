@@ -1,4 +1,4 @@
-/** Whatever becomes of the output or the terminal, a removal finishes or takes its mark back. */
+/** Whatever becomes of the output or the terminal, a removal finishes or takes its hold back. */
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from '@jest/globals';
@@ -11,7 +11,7 @@ import {inTerminal} from '../support/terminal.js';
 
 const isSecondLook = ({url}, gateway) => url.pathname.endsWith('/machines') && gateway.writes.length > 0;
 
-/** Leaves the second look hanging, between the mark and the scale. Resolves when it has arrived. */
+/** Leaves the second look hanging, between the hold and the deletion. Resolves when it has arrived. */
 function holdSecondLook(gateway) {
   return new Promise((resolve) => {
     const hold = onFirst(
@@ -23,7 +23,10 @@ function holdSecondLook(gateway) {
 }
 
 const isAsBefore = (state) =>
-  eventually(async () => expect([await state.replicas(), await state.marked()]).toEqual([3, []]), 15_000);
+  eventually(
+    async () => expect([await state.replicas(), await state.held(), await state.deleting()]).toEqual([3, [], []]),
+    15_000,
+  );
 
 describeLiveTerminal('a removal', () => {
   const server = useApiServer();
@@ -36,7 +39,7 @@ describeLiveTerminal('a removal', () => {
   ])('is not left half done by %s', (_, command) =>
     scene(async ({operator, state}) => {
       await operator.paste(command);
-      expect([await state.replicas(), await state.marked()]).toEqual([2, ['z']]);
+      expect([await state.replicas(), await state.held(), await state.deleting()]).toEqual([2, [], ['z']]);
     }),
   );
 
@@ -50,7 +53,7 @@ describeLiveTerminal('a removal', () => {
     }),
   );
 
-  test('takes its mark back on a Ctrl-C that also ends tee, and says so on the terminal', () =>
+  test('takes its hold back on a Ctrl-C that also ends tee, and says so on the terminal', () =>
     scene(({operator, state, gateway}) => {
       const held = holdSecondLook(gateway);
       const words = ['-c', `trap : INT; ${REMOVE} 2>&1 | tee log`];
@@ -62,7 +65,7 @@ describeLiveTerminal('a removal', () => {
       });
     }));
 
-  test('takes its mark back when its terminal closes', () =>
+  test('takes its hold back when its terminal closes', () =>
     scene(async ({operator, state, gateway}) => {
       const held = holdSecondLook(gateway);
       await inTerminal(programs.tmux, operator, 'remove z --yes', {}, () => held);
@@ -74,7 +77,7 @@ describeLiveTerminal('a removal', () => {
     ['Ctrl-C', (terminal) => terminal.press('C-c')],
     ['SIGHUP', (_, {home}) => process.kill(Number(readFileSync(join(home, 'pid'), 'utf8')), 'SIGHUP')],
     ['a terminal that closes', undefined],
-  ])('in the TUI takes its mark back on %s', (_, end) =>
+  ])('in the TUI takes its hold back on %s', (_, end) =>
     scene(async ({operator, state, gateway}) => {
       await inTerminal(programs.tmux, operator, 'tui md/web', {}, async (terminal) => {
         await terminal.waitFor('q quit');

@@ -1,6 +1,8 @@
 import {describe, expect, test} from '@jest/globals';
 import {controlPlane, inTopology, machinePool, machineSet, MARK, settled, together} from '../support/builders.js';
 import {roleRules} from '../support/cluster-state.js';
+import {withGateway} from '../support/gateway.js';
+import {denyDeletions} from '../support/holds.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive, describeLiveTerminal, programs} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
@@ -16,16 +18,17 @@ const afterMark = (change) =>
     return relay(answer);
   });
 
-describeLive('remove', () => {
+describeLive('remove, where the Machines cannot be held and it goes by marks', () => {
   const server = useApiServer();
-  const scene = (build, use, options?) => inScene(server, build, options, use);
+  const scene = (build, use, options?) => inScene(server, build, {byMarks: true, ...options}, use);
 
   describe('takes exactly the named Machines', () => {
-    test('from a MachineDeployment, under the documented Role', () =>
+    test('from a MachineDeployment, under the documented Role without delete', () =>
       scene(
         three,
         async ({operator, state, gateway}) => {
-          await server.grant('writer', operator.namespace, roleRules('writer'));
+          const withoutDelete = roleRules('writer').filter(({verbs}) => !verbs.includes('delete'));
+          await server.grant('writer', operator.namespace, withoutDelete);
           const result = await withStandIn(state, {fallsTo: 2, deletes: ['z']}, () =>
             operator.json('remove node/node-z --yes'),
           );
@@ -45,11 +48,12 @@ describeLive('remove', () => {
           );
           expect(JSON.parse(patches[3].body).map(({op, path}) => `${op} ${path}`)).toEqual([
             'test /metadata/uid',
+            'test /metadata/resourceVersion',
             'test /spec/replicas',
             'replace /spec/replicas',
           ]);
         },
-        {user: 'writer'},
+        {user: 'writer', byMarks: false},
       ));
 
     test('from several groups in one run', () =>
@@ -192,7 +196,7 @@ describeLive('remove', () => {
           [code, [], dryRuns],
         );
         expect(result.stdout + result.stderr).toContain(
-          `Writes in namespace ${operator.namespace} of context test:\n  mark machine/z\n  scale md/web from 3 to 2`,
+          `Writes in namespace ${operator.namespace} of context test:\n  ${dryRuns ? 'mark machine/z\n  scale md/web from 3 to 2\nmd/web goes by marks' : 'hold machine/z'}`,
         );
       }),
     );
@@ -295,7 +299,7 @@ describeLive('remove', () => {
           (request) => isMoment(request, gateway),
           () => child.kill('SIGINT'),
         );
-        gateway.intercept = (request) => interrupt({request});
+        gateway.intercept = (request, tools) => denyDeletions({request, ...tools}) || interrupt({request});
         expect(await done).toMatchObject({code: 130, stderr: expect.stringContaining('remove machine/z --replicas 2')});
         expect([await state.replicas(), await state.marked()]).toEqual([3, marks]);
       }),
@@ -402,8 +406,14 @@ describeLive('remove', () => {
   ])('of two runs, one overtaken %s, exactly one succeeds, and the count falls once', (_, isMoment, expected) =>
     scene(settled(['a', 'b', 'y', 'z']), async ({operator, admin, state, gateway}) => {
       let second;
-      gateway.intercept = async (request) => {
-        if (second || isMoment(request, gateway)) await (second ??= admin.run('remove y --yes --wait none'));
+      gateway.intercept = async (request, tools) => {
+        if (denyDeletions({request, ...tools})) return true;
+        if (second || isMoment(request, gateway))
+          await (second ??= withGateway(
+            server,
+            (request, tools) => denyDeletions({request, ...tools}),
+            ({url}) => admin.run(`remove y --yes --wait none --server ${url}`),
+          ));
       };
       const first = operator.run('remove z --yes --wait deleting');
       await eventually(() => expect(second).toBeDefined());

@@ -66,9 +66,9 @@ function trialsOf(way, server) {
           gone: keeper.gone.sort(),
           counts: keeper.counts,
           leastReady: keeper.leastReady,
-          left: [await state.noted(), await state.marked()],
+          left: [await state.noted(), await state.marked(), await state.held()],
           size: (await state.names()).length,
-        }).toEqual({trial, code: 0, stderr: 0, gone: ['y', 'z'], counts, leastReady, left: [[], []], size: 3});
+        }).toEqual({trial, code: 0, stderr: 0, gone: ['y', 'z'], counts, leastReady, left: [[], [], []], size: 3});
         return requests;
       }),
     );

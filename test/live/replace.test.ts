@@ -1,12 +1,14 @@
 import {beforeAll, describe, expect, test} from '@jest/globals';
 import {controlPlane, MARK, settled, together} from '../support/builders.js';
 import {roleRules} from '../support/cluster-state.js';
+import {crd} from '../support/crds.js';
+import {isDeletion} from '../support/holds.js';
 import {withKeeper} from '../support/keeper.js';
 import {useApiServer} from '../support/live.js';
 import {onPlatform, PLATFORM_CRDS, PLATFORMS} from '../support/platform-scene.js';
 import {describeLive} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
-import {inScene, onFirst} from '../support/scene.js';
+import {inScene, isScale, onFirst} from '../support/scene.js';
 import {inGit, three} from '../support/situations.js';
 
 const NOTE = 'capi-scaledown/replace';
@@ -16,8 +18,8 @@ const CONTROL_PLANE = {group: 'kubeadmcontrolplanes/cp', set: null};
 describeLive('replace', () => {
   const server = useApiServer();
   beforeAll(() => server.install(PLATFORM_CRDS));
-  const kept = (build, {intercept, user, ...options}, use) =>
-    inScene(server, build, {intercept, user}, (scene) =>
+  const kept = (build, {intercept, user, byMarks, ...options}, use) =>
+    inScene(server, build, {intercept, user, byMarks}, (scene) =>
       withKeeper(scene.state, options, (keeper) => use({...scene, keeper})),
     );
 
@@ -113,8 +115,65 @@ describeLive('replace', () => {
     }),
   );
 
-  test('a rival mark during the surge stops it before the count falls', () =>
+  test('a rival mark during the surge is left alone', () =>
     kept(three, {hasCapacity: false}, async ({operator, state, keeper}) => {
+      const {done} = operator.start(PLUGIN, ['replace', 'z', '--yes']);
+      await eventually(async () => expect(await state.names()).toContain('new1'));
+      await state.annotate('a', {[MARK]: 'theirs'});
+      keeper.hasCapacity = true;
+      expect([(await done).code, keeper.counts, keeper.gone, await state.marked()]).toEqual([
+        0,
+        [3, 4, 3],
+        ['z'],
+        ['a'],
+      ]);
+    }));
+
+  test('of the same command started twice, the loser leaves the note to the winner', () => {
+    let [winner, operatorOfBoth] = [];
+    const intercept = onFirst(isScale, async ({state}) => {
+      winner = operatorOfBoth.start(PLUGIN, ['replace', 'z', '--yes']);
+      await eventually(async () => expect(await state.replicas()).toBe(4));
+    });
+    return kept(three, {hasCapacity: false, intercept}, async ({operator, state, keeper}) => {
+      operatorOfBoth = operator;
+      expect([(await operator.run('replace z --yes')).code, await state.noted()]).toEqual([3, ['z']]);
+      winner.child.kill('SIGKILL');
+      keeper.hasCapacity = true;
+      expect([(await operator.run('replace z --yes')).code, keeper.counts, keeper.gone]).toEqual([0, [3, 4, 3], ['z']]);
+    });
+  });
+
+  test("a successor that has the old Node's name is not replaced in turn", () =>
+    kept(three, {hasCapacity: false}, async ({operator, state, keeper}) => {
+      const words = 'replace node/node-z --no-surge --yes';
+      const first = operator.start(PLUGIN, words.split(' '));
+      await eventually(async () =>
+        expect([await state.names(), (await state.events()).length]).toEqual([['a', 'b', 'new1'], 1]),
+      );
+      first.child.kill('SIGKILL');
+      await state.patch('machines/new1/status', {status: {...keeper.model.status, nodeRef: {name: 'node-z'}}});
+      expect([(await operator.run(words)).code, keeper.gone, await state.noted()]).toEqual([0, ['z'], []]);
+      // Now only the Event tells.
+      expect(await operator.run(words)).toMatchObject({
+        code: 3,
+        stderr: expect.stringContaining('name it as machine/new1'),
+      });
+    }));
+
+  test('it says so if someone changed the count meanwhile', () => {
+    const intercept = onFirst(
+      isDeletion,
+      async ({state}) => void (await state.patch('machinedeployments/web', {spec: {replicas: 4}})),
+    );
+    return kept(three, {intercept}, async ({operator}) => {
+      const {message} = await operator.json('replace z --no-surge --yes');
+      expect(message).toMatch(/^z was replaced\. Meanwhile someone else changed the count of md\/web from 3 to 4\./);
+    });
+  });
+
+  test('by marks, a rival mark during the surge stops it before the count falls', () =>
+    kept(three, {hasCapacity: false, byMarks: true}, async ({operator, state, keeper}) => {
       const {done} = operator.start(PLUGIN, ['replace', 'z', '--yes']);
       await eventually(async () => expect(await state.names()).toContain('new1'));
       await state.annotate('a', {[MARK]: 'theirs'});
@@ -175,6 +234,24 @@ describeLive('replace', () => {
       expect(stdout).toMatch(/scale md\/web from 3 to 4[^]*scale md\/web from 4 to 3/);
     }),
   );
+
+  test('a missing template is a refusal, and one that is there is not', async () => {
+    await server.install([crd('infrastructure.cluster.x-k8s.io', 'DiskTemplate', ['v1beta2'])]);
+    const build = (api) => JSON.parse(JSON.stringify(three(api)).replaceAll('TestMachineTemplate', 'DiskTemplate'));
+    await inScene(server, build, {}, async ({operator, state}) => {
+      const words = 'replace z --dry-run=client --drain-check=off';
+      expect(await operator.run(words)).toMatchObject({
+        code: 3,
+        stderr: expect.stringContaining('DiskTemplate v2 does not exist'),
+      });
+      const metadata = {name: 'v2', namespace: state.namespace};
+      await server.create({apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2', kind: 'DiskTemplate', metadata});
+      expect(await operator.json(words)).toMatchObject({
+        notChecked: ['the drain'],
+        message: expect.stringContaining('that could run pass. Not checked: the drain.'),
+      });
+    });
+  });
 
   test.each(['', '--no-surge'])("the writer's Role is enough for replace %s", (flag) =>
     kept(three, {user: 'writer'}, async ({operator, state, keeper}) => {

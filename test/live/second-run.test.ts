@@ -2,18 +2,20 @@
 import {describe, expect, test} from '@jest/globals';
 import pMap from 'p-map';
 import {controlPlane, settled} from '../support/builders.js';
+import {isDeletion} from '../support/holds.js';
 import {withKeeper} from '../support/keeper.js';
 import {useApiServer} from '../support/live.js';
 import {describeLive} from '../support/programs.js';
 import {eventually, PLUGIN} from '../support/sandbox.js';
-import {inScene, isScale, labelOf} from '../support/scene.js';
+import {inScene, isMark, isScale, labelOf} from '../support/scene.js';
 import {sampleOf} from '../support/trials.js';
 
-const isDeletion = ({method, url}) => method === 'DELETE' && !url.searchParams.has('dryRun');
+const isRelease = (request) => isMark(request) && request.body.includes('"capi-scaledown/hold":null');
 const setsCount = (to) => (request) => isScale(request) && JSON.parse(request.body).at(-1).value === to;
 
 const RUNS = {
-  'replace y z': {build: settled([...'ayz']), isDecisive: setsCount(3), counts: [3, 4, 3, 4, 3]},
+  'replace y z': {build: settled([...'ayz']), isDecisive: setsCount(3), counts: [3, 4, 3, 4, 3], byMarks: true},
+  'replace y z --wait gone': {build: settled([...'ayz']), isDecisive: isRelease, counts: [3, 4, 3, 4, 3]},
   'replace y z --no-surge': {build: settled([...'ayz']), isDecisive: isDeletion, counts: [3]},
   'replace y': {
     build: controlPlane([...'ayz']),
@@ -22,8 +24,8 @@ const RUNS = {
     gone: ['y'],
     keeps: {group: 'kubeadmcontrolplanes/cp', set: null},
   },
-  'remove y z --replicas 2': {build: settled([...'abyz']), isDecisive: setsCount(2), counts: [4, 2]},
-  'remove y z --replicas 2 --batch 1': {build: settled([...'abyz']), isDecisive: setsCount(3), counts: [4, 3, 2]},
+  'remove y z --replicas 2': {build: settled([...'abyz']), isDecisive: setsCount(2), counts: [4, 2], byMarks: true},
+  'remove y z --replicas 2 --batch 1': {build: settled([...'abyz']), isDecisive: isRelease, counts: [4, 3, 2]},
 };
 
 describeLive('a second run', () => {
@@ -32,7 +34,7 @@ describeLive('a second run', () => {
 });
 
 function trialsOf(words, server) {
-  const {build, isDecisive, counts, gone = ['y', 'z'], keeps = {}} = RUNS[words];
+  const {build, isDecisive, counts, gone = ['y', 'z'], keeps = {}, byMarks} = RUNS[words];
   const command = `${words} --yes --timeout=60s --drain-check=off`;
 
   /** The request labelled `at` is held until y is gone. With `landsLate`, the decisive write lands only then too. */
@@ -62,7 +64,7 @@ function trialsOf(words, server) {
       return false;
     };
 
-    return inScene(server, build, {intercept}, ({operator, state}) =>
+    return inScene(server, build, {intercept, byMarks}, ({operator, state}) =>
       withKeeper(state, keeps, async (running) => {
         keeper = running;
         first = operator.start(PLUGIN, command.split(' '));

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import {topLevelGroups} from '../../src/controllers/groups.js';
 import {chooseMachines} from '../../src/write/choose/choose.js';
 import {controlPlane, DAY, deployment, FLAGGED, machinePool, settled} from '../support/builders.js';
-import {named, refusalCodes, removal, replacement, snapshotFrom} from '../support/planning.js';
+import {BY_MARKS, named, refusalCodes, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {
   atAutoscalerMinimum,
   etcdMember,
@@ -115,7 +115,13 @@ describe('choosing', () => {
   });
 
   test.each([
-    ['that the controller would take anyway', settled([marked('a'), 'b', 'z']), 2, ['a'], /a \(marked\) is to be kept/],
+    [
+      'that the controller would take anyway',
+      controlPlane([marked('a'), marked('b'), ...'cde']),
+      3,
+      ['a'],
+      /a \(marked\) is to be kept/,
+    ],
     ['more than stay', three, 1, ['a', 'b'], /\(a and b\), but only 1 stay/],
     ['a name that is not in the group', three, 2, ['aa'], /--keep names "aa"/],
   ])('refuses to keep %s', (_, build, replicas, keep, message) => {
@@ -159,7 +165,7 @@ describe('replace refuses', () => {
     ['one of two etcd Machines', settled([etcdMember('a'), etcdMember('z')]), {}, 'quorum-lost'],
     ["a surge past the autoscaler's maximum", settled(['a', 'z'], withAutoscaler(1, 2)), {}, 'above-autoscaler-max'],
     ['a surge of a count that Git owns', inGit, {}, 'replicas-owned-elsewhere'],
-    ['a surge that a parked mark would end wrongly', settled([marked('a'), 'z']), {}, 'wrong-machines'],
+    ['a surge that a parked mark would end wrongly', settled([marked('a'), 'z']), BY_MARKS, 'wrong-machines'],
     ['a rollout', rollingOut, {noSurge: true}, 'rollout-in-progress'],
     ['a paused Cluster', settled(['a', 'z'], {cluster: {spec: {paused: true}}}), {noSurge: true}, 'paused'],
     ['a pool', machinePool(['a', 'z']), {noSurge: true}, 'provider-decides'],

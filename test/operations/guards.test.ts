@@ -13,7 +13,7 @@ import {
   settled,
   together,
 } from '../support/builders.js';
-import {refusalCodes, removal} from '../support/planning.js';
+import {BY_MARKS, refusalCodes, removal} from '../support/planning.js';
 import {atAutoscalerMinimum, etcdMember, hooked, inGit, marked, rollingOut, three} from '../support/situations.js';
 
 const DELETED = {metadata: {deletionTimestamp: '2026-05-31T00:00:00Z'}};
@@ -203,9 +203,12 @@ describe('refuses a Machine', () => {
       ['invalid-replicas'],
       'odd number',
     ],
-  ])('%s', (_, build, names, request, expected, text) => {
-    const result = removal(build, names, request);
+  ])('%s', (title, build, names, request, expected, text) => {
+    const result = removal(build, names, {...request, ...BY_MARKS});
     expect(refusalCodes(result)).toEqual(expected);
+    // Only the ranking of other Machines makes no difference to a hold.
+    const isOfRanking = /absorbs|parked mark|tied with|awaits remediation/.test(title);
+    expect(refusalCodes(removal(build, names, request))).toEqual(isOfRanking ? [] : expected);
     expect(result.refusals.map(({severity}) => severity)).toEqual(expected.map(() => 'error'));
     expect(result.refusals.map(({message, fix}) => `${message} ${fix}`).join()).toContain(text);
   });
@@ -242,7 +245,7 @@ describe('the second look', () => {
     ['sees that a survivor was replaced', settled(['a', 'c', marked('z')]), ['changed']],
     ['sees a pause', settled(['a', 'b', marked('z')], {cluster: {spec: {paused: true}}}), ['paused', 'wrong-machines']],
   ])('%s', (_, later, expected) => {
-    expect(refusalCodes(removal(three, 'z').secondLookAt(later))).toEqual(expected);
+    expect(refusalCodes(removal(three, 'z', BY_MARKS).secondLookAt(later))).toEqual(expected);
   });
 });
 

@@ -77,7 +77,7 @@ describe('what is offered', () => {
     ['a lone member of five', controlPlane([...'abcde']), 'a', false],
     ['a Machine of a paused group', paused([...'abz']), 'z', false],
     ['a Machine in a rollout', surging, 'b', false],
-    ['a Machine behind a marked one', settled([marked('a'), 'b', 'z'], {policy: 'Oldest'}), 'z', false],
+    ['a Machine behind a marked one', settled([marked('a'), 'b', 'z'], {policy: 'Oldest'}), 'z', true],
   ])('remove is offered for %s only if it would go ahead', (_, build, name, goesAhead) => {
     const isOffered = 'removeCommand' in plan(build, {target: `machine/${name}`});
     expect([isOffered, removal(build, name).refusals.length === 0]).toEqual([goesAhead, goesAhead]);

@@ -16,7 +16,7 @@ import {
   settled,
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
-import {explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
+import {BY_MARKS, explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
 import {
@@ -59,7 +59,12 @@ const moving = (names) =>
 const asSet = {target: 'ms/web-0', replicas: 1};
 
 const FINDINGS = {
-  'wrong-machines': ['error', ['a', 'z'], refused(settled([marked('a'), 'z']), 'z')],
+  'wrong-machines': ['error', ['a', 'z'], refused(settled([marked('a'), 'z']), 'z', BY_MARKS)],
+  'no-successor': [
+    'error',
+    [],
+    () => replacement(settled([{name: 'a', deleting: true}, 'z'], {replicas: 1}), 'z', {noSurge: true}).refusals,
+  ],
   'count-falls-further': ['error', ['a'], refused(settled([{name: 'a', deleting: true}, 'b', 'z']), 'z')],
   'count-would-rise': ['error', [], refused(three, 'z', {replicas: 4})],
   'etcd-members': ['error', ['y', 'z'], refused(settled(['a', etcdMember('y'), etcdMember('z')]), 'y z')],
@@ -208,7 +213,7 @@ const FIRST_FOR = {
 };
 
 describe('the reason', () => {
-  test.each(REASONS.filter((reason) => reason !== 'not-checked' && reason !== 'replaced'))('%s', (reason) => {
+  test.each(REASONS.filter((reason) => !['not-checked', 'replaced', 'named'].includes(reason)))('%s', (reason) => {
     const [fate, build, request] = FIRST_FOR[reason];
     expect(plan(build, request).machines[0]).toMatchObject({name: 'z', fate, reason});
   });

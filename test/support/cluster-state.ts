@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {load} from 'js-yaml';
 import {MARK} from './builders.js';
+import {hasHoldHook, HOLD} from './holds.js';
 import {ROOT} from './sandbox.js';
 
 export const roleRules = (name) => load(readFileSync(join(ROOT, `examples/${name}-role.yaml`), 'utf8')).rules;
@@ -15,6 +16,8 @@ export class ClusterState {
   /** Another API than Cluster API's, such as `machine.openshift.io/v1beta1`. */
   api;
   mark = MARK;
+  /** Something else plays the controllers, so a gateway does not. */
+  isPlayed = false;
 
   constructor(server, {namespace}, version = 'v1beta2') {
     [this.server, this.namespace, this.version] = [server, namespace, version];
@@ -60,6 +63,20 @@ export class ClusterState {
 
   async noted() {
     return Object.keys(await this.marks('capi-scaledown/replace'));
+  }
+
+  /** The Machines that have any part of the plugin's hold. */
+  async held() {
+    const {items} = await this.get('machines');
+    return items
+      .filter((one) => hasHoldHook(one) || one.metadata.annotations?.[HOLD])
+      .map(({metadata}) => metadata.name);
+  }
+
+  async deleting() {
+    return (await this.get('machines')).items
+      .filter(({metadata}) => metadata.deletionTimestamp)
+      .map(({metadata}) => metadata.name);
   }
 
   async events() {

@@ -9,6 +9,8 @@ import {buffer} from 'node:stream/consumers';
 export class Gateway {
   requests = [];
   intercept;
+  /** Runs after each write that the server took, before its answer is passed on. */
+  afterWrite;
   inFlight = 0;
   mostInFlight = 0;
   url;
@@ -37,7 +39,9 @@ export class Gateway {
       const outgoing = request(url, {method, headers, agent: server.agent, servername: 'api.test'});
       if (url.searchParams.has('watch')) response.on('close', () => outgoing.destroy());
       const [answer] = await once(outgoing.on('error', () => undefined).end(seen.body), 'response');
-      if (method !== 'GET' && !url.searchParams.has('dryRun')) server.announceWrite(url.pathname);
+      if (method === 'GET' || url.searchParams.has('dryRun')) return answer;
+      if (answer.statusCode < 300) await this.afterWrite?.(seen);
+      server.announceWrite(url.pathname);
       return answer;
     };
     // An empty write sends the headers at once, and unlike flushHeaders leaves their bytes as they are.

@@ -1,8 +1,9 @@
 import {setTimeout as sleep} from 'node:timers/promises';
+import {hasHoldHook, reportDeletions} from './holds.js';
 
 /**
  * Plays a controller that keeps a group at its count. It makes Machines that are Ready a moment later, and for a surplus
- * it deletes the marked ones and then the oldest, which is a bystander. It knows no other rule.
+ * it deletes the marked ones and then the oldest, which is a bystander. It honours the hooks of a hold, and knows no other rule.
  */
 class Keeper {
   /** The counts that it has seen, without repeats, the Machines that went, and the fewest that were Ready at once. */
@@ -62,11 +63,10 @@ class Keeper {
     this.leastReady = Math.min(this.leastReady, ready.length);
     this.mostDeleting = Math.max(this.mostDeleting, members.length - living.length);
 
-    for (const {
-      metadata: {name, deletionTimestamp},
-      status,
-    } of members) {
-      if (deletionTimestamp && this.drains) {
+    await reportDeletions(state);
+    for (const member of members) {
+      const [{name, deletionTimestamp}, {status}] = [member.metadata, member];
+      if (deletionTimestamp && this.drains && !hasHoldHook(member)) {
         await state.finishDeleting(name);
         this.gone.push(name);
       } else if (!status?.nodeRef && name.startsWith('new') && this.hasCapacity) {
@@ -112,6 +112,7 @@ class Keeper {
 }
 
 export async function withKeeper(state, options, use) {
+  state.isPlayed = true;
   const keeper = new Keeper(state, options);
   await keeper.reconcile();
   const running = keeper.run();

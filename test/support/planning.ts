@@ -1,17 +1,17 @@
 import {allMachines} from '../../src/controllers/groups.js';
 import {plainData} from '../../src/library/options.js';
 import {Snapshot} from '../../src/model/snapshot.js';
-import {planMarks} from '../../src/write/mark/plan.js';
-import {planRemove} from '../../src/write/remove/plan.js';
-import {recheck} from '../../src/write/remove/second-look.js';
-import {resumeStateOfNamed} from '../../src/write/replace/resume.js';
-import {planReplace} from '../../src/write/replace/plan.js';
 import {findingDocuments, planListDocument} from '../../src/output/documents/plans.js';
 import {refusedOn} from '../../src/output/suggestions.js';
 import {planGroups} from '../../src/plan/explain.js';
 import {parseTarget} from '../../src/plan/targets/parse.js';
 import {snapshotOf} from '../../src/read/objects/snapshot-of.js';
 import {parseVersion} from '../../src/util/version.js';
+import {planMarks} from '../../src/write/mark/plan.js';
+import {planRemove} from '../../src/write/remove/plan.js';
+import {recheck} from '../../src/write/remove/second-look.js';
+import {planReplace} from '../../src/write/replace/plan.js';
+import {resumeStateOfNamed} from '../../src/write/replace/resume.js';
 import {apiOf, NOW} from './builders.js';
 
 export function snapshotFrom(objects, {now = NOW, namespace, release, capiCluster} = {}) {
@@ -62,6 +62,9 @@ function shown(plan, {flags = {}, allow, noScale, noSurge}) {
     findingDocuments(findings, refusedOn(plan.snapshot), {allow, 'no-scale': noScale, 'no-surge': noSurge, ...flags});
   return {...plan, refusals: printed(plan.refusals), risks: printed(plan.risks), findings: printed(plan.findings)};
 }
+
+/** For someone who may not delete Machines. */
+export const BY_MARKS = {deletionRefusal: 'you may not delete Machines'};
 
 /** What `remove NAMES` would do, with no server. */
 export function removal(build, names, {release = 'v1.13.4', ...request} = {}) {

@@ -5,9 +5,9 @@ import {Operator, pathOf} from './api-server.js';
 import {merge} from './builders.js';
 import {ClusterState} from './cluster-state.js';
 import {crd} from './crds.js';
-import {withGateway} from './gateway.js';
 import {onEksAnywhere, onHyperShift, onRancher} from './platforms.js';
 import {ROOT} from './sandbox.js';
+import {beforeControllers} from './scene.js';
 
 export const PLATFORM_CRDS = [
   crd('provisioning.cattle.io', 'Cluster', ['v1']),
@@ -50,7 +50,7 @@ let scenes = 0;
  * As `inScene`, with the platform's object, the last that is built, in its own namespace and every name unique.
  * `count` reads the platform's count, and `passOn` copies it to the group as the platform would.
  */
-export async function onPlatform(server, {build, path}, {intercept, user} = {}, use) {
+export async function onPlatform(server, {build, path}, {user, ...options} = {}, use) {
   const [home, cluster] = [`home${++scenes}`, `shop${scenes}`];
   await server.newNamespace(home);
   const namespace = await server.newNamespace(`${home}-${cluster}`);
@@ -71,21 +71,18 @@ export async function onPlatform(server, {build, path}, {intercept, user} = {}, 
       .slice(1)
       .reduce((value, key) => value[key], await server.call('GET', ownerPath));
   const passOn = async () => state.patch(group, {spec: {replicas: await count()}});
-  return withGateway(
-    server,
-    (request, tools) => intercept?.({request, state, ...tools}),
-    (gateway) =>
-      use({
-        operator: new Operator(server, {namespace, server: gateway.url, user}),
-        state,
-        gateway,
-        home,
-        cluster,
-        group,
-        owner,
-        ownerPath,
-        count,
-        passOn,
-      }),
+  return beforeControllers(server, state, options, (gateway) =>
+    use({
+      operator: new Operator(server, {namespace, server: gateway.url, user}),
+      state,
+      gateway,
+      home,
+      cluster,
+      group,
+      owner,
+      ownerPath,
+      count,
+      passOn,
+    }),
   );
 }

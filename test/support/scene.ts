@@ -1,21 +1,32 @@
 import {Operator} from './api-server.js';
 import {ClusterState} from './cluster-state.js';
 import {withGateway} from './gateway.js';
+import {answerHold, denyDeletions} from './holds.js';
+
+/**
+ * A gateway before which the controllers answer a hold at once, unless a Keeper or the test plays them (`state.isPlayed`).
+ * With `byMarks`, the plugin may delete no Machine.
+ */
+export function beforeControllers(server, state, {intercept, byMarks}, use) {
+  const interceptor = (request, tools) =>
+    (byMarks && denyDeletions({request, ...tools})) || intercept?.({request, state, ...tools});
+  return withGateway(server, interceptor, (gateway) => {
+    gateway.afterWrite = (request) => state.isPlayed || answerHold(state, request);
+    return use(gateway);
+  });
+}
 
 /** A fresh namespace with these objects, and an operator who reaches it through a gateway. */
-export async function inScene(server, build, {intercept, user} = {}, use) {
+export async function inScene(server, build, {user, ...options} = {}, use) {
   const admin = await server.seed(build('v1beta2'));
   const state = new ClusterState(server, admin);
-  return withGateway(
-    server,
-    (request, tools) => intercept?.({request, state, ...tools}),
-    (gateway) =>
-      use({
-        operator: new Operator(server, {namespace: admin.namespace, server: gateway.url, user}),
-        admin,
-        state,
-        gateway,
-      }),
+  return beforeControllers(server, state, options, (gateway) =>
+    use({
+      operator: new Operator(server, {namespace: admin.namespace, server: gateway.url, user}),
+      admin,
+      state,
+      gateway,
+    }),
   );
 }
 

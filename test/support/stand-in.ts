@@ -1,3 +1,5 @@
+import {passCountOn, reportDeletions} from './holds.js';
+
 /**
  * Plays the controller: once a count has fallen, it deletes the Machines that the test names.
  * It knows none of the product's rules, or the tests would only agree with themselves.
@@ -12,10 +14,13 @@ export class StandIn {
       while (!this.isStopped) {
         const written = state.server.nextWrite(state.namespace);
         if ((await count()) <= fallsTo) break;
+        await reportDeletions(state);
         await written;
       }
       if (this.isStopped) return;
       await passOn?.();
+      await passCountOn(state);
+      while (!this.isStopped && (await state.held()).length > 0) await state.server.nextWrite(state.namespace);
       for (const name of typeof deletes === 'function' ? await deletes() : deletes) {
         await state.startDeleting(name);
         if (!holds) await state.finishDeleting(name);

@@ -179,7 +179,7 @@ describe('the writing keys', () => {
     const {type, sees, store} = await show(web, 'machine/c');
     type('px');
     await sees(
-      /from 3 to 2: c \(marked\) would go[^]*real delete policy[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
+      /from 3 to 2: c \(named\) would go[^]*real delete policy[^]*scale md\/web from 3 to 2[^]*\$ kubectl capi-scaledown remove machine\/c/,
     );
     expect(store.mayConfirm()).toBe(false);
   });
@@ -193,9 +193,9 @@ describe('the writing keys', () => {
   });
 
   test('a refusal cannot be confirmed', async () => {
-    const {type, sees} = await show(settled([{name: 'a', marked: true}, 'b']), 'machine/b', session);
+    const {type, sees} = await show(settled(['a', 'b'], {cluster: {spec: {paused: true}}}), 'machine/b', session);
     type('x');
-    expect(await sees(/Refused[^]*a \(marked\) would go/)).not.toContain('y confirm');
+    expect(await sees(/Refused[^]*is paused/)).not.toContain('y confirm');
   });
 
   test('a y that comes with the key, before the plan is shown, does nothing', async () => {

@@ -1,17 +1,16 @@
 import {Flags} from '@oclif/core';
+import {isMachineTarget} from '../../model/targets.js';
+import {parseSelection, parseTarget, typesSpelled} from '../../plan/targets/parse.js';
+import {UsageError} from '../../util/errors.js';
+import {type ChoiceRequest, hasPreferences} from '../../write/choose/choose.js';
 import type {RemoveRequest} from '../../write/remove/run.js';
-import {choiceFlags, preferencesIn} from '../plan-flags.js';
 import {DeletingCommand, deletingFlags, EXIT_CODES} from '../deleting-command.js';
 import {allowFlag, machineArgs, replicasFlag} from '../flags.js';
-import {isMachineTarget} from '../../model/targets.js';
-import {type ChoiceRequest, hasPreferences} from '../../write/choose/choose.js';
-import {parseSelection} from '../../plan/targets/parse.js';
-import {parseTarget, typesSpelled} from '../../plan/targets/parse.js';
-import {UsageError} from '../../util/errors.js';
+import {choiceFlags, preferencesIn} from '../plan-flags.js';
 
 export default class Remove extends DeletingCommand {
   static override summary = 'Remove exactly these Machines and shrink their group, or refuse.';
-  static override description = `Marks the Machines, checks that the controller would take those and no others, lowers the count where it is owned, and watches them go. If another Machine would go, it refuses; no flag overrides that. Given a group instead, it takes the marked Machines, or chooses.
+  static override description = `Deletes the Machines behind a hold, lowers the count where it is owned, releases them, and watches them go. Where they cannot be held, it marks them. If another Machine would go, it refuses; no flag overrides that. Given a group instead, it takes the marked Machines, or chooses.
 
 ${EXIT_CODES}`;
 

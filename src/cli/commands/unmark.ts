@@ -1,17 +1,16 @@
 import {Flags} from '@oclif/core';
+import {isMachineTarget, type Target} from '../../model/targets.js';
+import {parseSelection, parseTarget} from '../../plan/targets/parse.js';
+import {UsageError} from '../../util/errors.js';
 import {ageFlag, commonFlags, machineArgs, writingFlags} from '../flags.js';
 import {MarkingCommand} from '../marking-command.js';
-import {isMachineTarget, type Target} from '../../model/targets.js';
-import {parseSelection} from '../../plan/targets/parse.js';
-import {parseTarget} from '../../plan/targets/parse.js';
-import {UsageError} from '../../util/errors.js';
 
 export default class Unmark extends MarkingCommand {
   static override summary = 'Remove the mark from Machines.';
 
   static override description = `Removes the annotation cluster.x-k8s.io/delete-machine, then shows what the next scale-down would do.
 
-Where that would change which Machine is deleted, you are asked first.`;
+It also clears the hold or note of an unfinished run. Where that releases a Machine, or changes which is deleted, you are asked first.`;
 
   static override usage = [
     'unmark MACHINE... [flags]',

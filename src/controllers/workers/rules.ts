@@ -1,5 +1,5 @@
-import type {ConditionStyle} from '../../model/objects.js';
 import {LEGACY_MARK_KEY, MARK_KEY, type MarkRules} from '../../model/marks.js';
+import type {ConditionStyle} from '../../model/objects.js';
 import {Timeline} from '../release/provider.js';
 
 export type UnhealthySign = 'no-node' | 'failure' | 'node-unhealthy' | 'node-unknown' | 'health-check-failed';
@@ -26,8 +26,9 @@ export interface WorkerRules extends MarkRules {
   readonly remediationFollowsDeployment: boolean;
   readonly remediationInFlight: {readonly status: string; readonly reason?: string};
   readonly remediationHasTotalOrder: boolean;
-  readonly remediationPreflight: 'none' | 'off-by-default' | 'on-by-default';
+  readonly preflightChecks: 'none' | 'off-by-default' | 'on-by-default';
 
+  readonly preflightFollowsTopology: boolean;
   readonly templateComparison: 'whole' | 'spec' | 'identity';
   readonly currentSetOrder: 'creation' | 'size';
   readonly rolloutAfterKeeps: 'all' | 'at-or-after' | 'after';
@@ -57,7 +58,8 @@ export const WORKER_RULES = new Timeline<WorkerRules>(
     remediationFollowsDeployment: false,
     remediationInFlight: {status: 'True'},
     remediationHasTotalOrder: false,
-    remediationPreflight: 'none',
+    preflightChecks: 'none',
+    preflightFollowsTopology: false,
     templateComparison: 'whole',
     currentSetOrder: 'creation',
     rolloutAfterKeeps: 'all',
@@ -97,7 +99,7 @@ export const WORKER_RULES = new Timeline<WorkerRules>(
         proportionBaseResetFor: 'current',
       },
     ],
-    ['v1.5.0', {remediationPreflight: 'off-by-default'}],
+    ['v1.5.0', {preflightChecks: 'off-by-default'}],
     ['v1.5.8', {ageScores: {marked: 75, unhealthy: 50}}],
     ['v1.6.0', {ageScores: {marked: 100, unhealthy: 100}}],
     ['v1.6.4', {ageScores: {marked: 75, unhealthy: 50}}],
@@ -114,12 +116,12 @@ export const WORKER_RULES = new Timeline<WorkerRules>(
       {
         randomScores: {marked: 75, unhealthy: 50},
         remediationFlags: ['OwnerRemediated', 'HealthCheckSucceeded'],
-        remediationPreflight: 'on-by-default',
+        preflightChecks: 'on-by-default',
         templateComparison: 'identity',
       },
     ],
     ['v1.9.11', {rolloutAfterKeeps: 'at-or-after'}],
-    ['v1.10.0', {rolloutAfterKeeps: 'after', remediationHasTotalOrder: true}],
+    ['v1.10.0', {rolloutAfterKeeps: 'after', remediationHasTotalOrder: true, preflightFollowsTopology: true}],
     ['v1.10.5', {rolloutAfterKeeps: 'at-or-after'}],
     [
       'v1.11.0',

@@ -52,7 +52,11 @@ export interface WorkerWorld {
   readonly traitsOf: (machine: Machine) => Traits;
 }
 
-export function workerWorld({snapshot, release}: ScaleDown, rules: WorkerRules, isResumed: boolean): WorkerWorld {
+export function workerWorld(
+  {snapshot, release}: Pick<ScaleDown, 'snapshot' | 'release'>,
+  rules: WorkerRules,
+  isResumed: boolean,
+): WorkerWorld {
   // Kept with the Snapshot, because the TUI plans a whole group again for each key.
   const known = snapshot.memo(rules, () => new WeakMap<Machine, Traits>());
   const traitsOf = (machine: Machine): Traits => {

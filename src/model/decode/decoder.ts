@@ -1,7 +1,7 @@
-import {kindId, splitApiVersion, typeReferredTo, type ApiKind, type ObjectType} from '../kinds.js';
-import type {ApiObject} from '../objects.js';
-import {valueAt, type JsonObject} from '../../util/json.js';
+import {type JsonObject, textAt, valueAt} from '../../util/json.js';
 import {MalformedObject} from '../../util/schema.js';
+import {type ApiKind, kindId, type ObjectType, splitApiVersion, typeReferredTo} from '../kinds.js';
+import type {ApiObject} from '../objects.js';
 import {decodeMetadata} from './metadata.js';
 
 export interface RawObject extends JsonObject {
@@ -45,15 +45,16 @@ export class Decoder {
     return this.byKind.get(kindId(kind))?.type;
   }
 
-  /** Of a kind that no module models, such as a provider's own object for a Machine, only the metadata is kept. */
+  /** Of a kind that no module models, such as a provider's own object for a Machine, little but the metadata is kept. */
   decode(raw: RawObject): ApiObject {
     const {apiGroup, version} = splitApiVersion(raw.apiVersion);
     const kind = {apiGroup, kind: raw.kind};
     const decoder = this.byKind.get(kindId(kind));
     if (!decoder) {
+      const versions = {version: textAt(raw, 'spec', 'version'), runningVersion: textAt(raw, 'status', 'version')};
       const hosting =
         valueAt(raw, 'status', 'externalManagedControlPlane') === true ? {isHostedControlPlane: true} : {};
-      return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw), ...hosting};
+      return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw), ...hosting, ...versions};
     }
     const {versions = [version]} = decoder.type;
     const known = versions.find((one) => one === version);

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import type {JsonObject} from '../../util/json.js';
+import {count, read, section, text} from '../../util/schema.js';
 import {LABEL} from '../keys.js';
 import {isSameKind} from '../kinds.js';
 import {CLUSTER, type Group} from '../objects.js';
-import type {JsonObject} from '../../util/json.js';
-import {count, read, section, text} from '../../util/schema.js';
 import {conditions} from './conditions.js';
 import {provenanceIn} from './managed-fields.js';
 import {metadata, stringMap} from './metadata.js';
@@ -40,7 +40,7 @@ export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 't
     statusReplicas: status.replicas ?? 0,
     readyReplicas: Math.max(status.readyReplicas ?? 0, status.availableReplicas ?? 0),
 
-    hasObservedSpec: status.observedGeneration === meta.generation,
+    hasObservedSpec: status.observedGeneration === meta.identity.generation,
     conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
     provenance: provenanceIn(raw)('spec', 'replicas'),
     runningVersion: status.version,

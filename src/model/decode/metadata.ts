@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import {isJsonObject, type JsonObject, type StringMap} from '../../util/json.js';
+import {count, flag, jsonObject, list, read, type Schema, section, text, time} from '../../util/schema.js';
 import {ANNOTATION} from '../keys.js';
 import {splitApiVersion} from '../kinds.js';
 import type {Metadata, Reference} from '../objects.js';
 import type {LabelSelector, Requirement} from '../selector.js';
-import {isJsonObject, type JsonObject, type StringMap} from '../../util/json.js';
-import {count, flag, jsonObject, list, read, section, text, time, type Schema} from '../../util/schema.js';
 
 /** These hold a copy of the whole object and would double the memory a fleet needs. */
 const BULKY_KEYS: ReadonlySet<string> = new Set([ANNOTATION.lastApplied, ANNOTATION.conversionData]);
@@ -35,7 +35,7 @@ export const reference: Schema<Reference | undefined> = v.pipe(
 
 export interface ParsedMetadata {
   readonly identity: Metadata;
-  readonly generation: number | undefined;
+
   /** Unread: it is half of an object, and seldom needed. */
   readonly managedFields: readonly unknown[];
 }
@@ -55,13 +55,13 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
     managedFields: v.nullish(v.custom<unknown[]>(Array.isArray, 'list'), []),
   }),
   v.transform(({name, namespace = 'default', ...fields}) => ({
-    generation: fields.generation,
     managedFields: fields.managedFields,
     identity: {
       name,
       namespace,
       uid: fields.uid ?? standInUid(namespace, name),
       resourceVersion: fields.resourceVersion?.toString(),
+      generation: fields.generation,
       createdAt: fields.creationTimestamp,
       deletedAt: fields.deletionTimestamp,
       labels: fields.labels,

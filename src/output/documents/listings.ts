@@ -13,7 +13,7 @@ import {offer, type UserFlags} from '../suggestions.js';
 import {API_VERSION, foreignApiGroup, type GroupName, groupName, type PlanDocument} from './plans.js';
 
 export interface ListedMark extends MarkDetails {
-  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note';
+  readonly type: 'mark' | 'label' | 'ignored-key' | 'template' | 'replace-note' | 'hold';
   /** Only for a Machine that is not Cluster API's. */
   readonly apiGroup?: string;
   readonly namespace: string;

@@ -45,7 +45,7 @@ export interface MarkResultDocument {
 }
 
 export interface WriteDocument {
-  readonly operation: 'mark' | 'scale' | 'unmark' | 'note' | 'clear-note' | 'delete';
+  readonly operation: 'mark' | 'scale' | 'unmark' | 'note' | 'clear-note' | 'hold' | 'delete' | 'release';
   readonly kind: string;
   readonly name: string;
   /** These two are set for a platform's own object, which may be in another namespace. */

@@ -67,7 +67,7 @@ export const EKS_DECODER = decoderOf(EKS_CLUSTER, (raw, apiVersion): EksCluster 
     isOnSnow: spec.datacenterRef.kind === 'SnowDatacenterConfig',
     gitOpsName: spec.gitOpsRef.name,
     hasFailure: status.failureMessage !== undefined,
-    hasPendingEdit: (status.reconciledGeneration ?? Infinity) < (meta.generation ?? 0),
+    hasPendingEdit: (status.reconciledGeneration ?? Infinity) < (meta.identity.generation ?? 0),
     isControlPlaneUnready: status.conditions.some(
       ({type, status}) => type === 'ControlPlaneReady' && status === 'False',
     ),

@@ -1,10 +1,10 @@
 /** Rancher's roles cut across pools, and nothing on the server protects them: a MachineSet deletes its whole surplus at once. */
 
-import {allOf} from '../../model/fates.js';
-import {nodeTrouble} from '../../model/health.js';
-import {memberProblem, type Quorum, quorumFindings} from '../../controllers/quorum.js';
 import {machinesBeside, machinesOf} from '../../controllers/groups.js';
+import {isFlagged, memberProblem, type Quorum, quorumFindings} from '../../controllers/quorum.js';
+import {allOf} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';
+import {nodeTrouble} from '../../model/health.js';
 import {LABEL} from '../../model/keys.js';
 import {type Group, isDeleting, type Machine, MACHINE, type TemplateMetadata} from '../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../model/reads.js';
@@ -88,6 +88,6 @@ function etcdFindings({living, deleting, candidates, losing, pending, left}: Tal
     return [finding('error', 'etcd-members', message, {machines})];
   }
   const isSureToGo = ({uid}: Machine): boolean => candidates.length === 1 && candidates[0]?.uid === uid;
-  const ailing = living.filter((one) => !isSureToGo(one) && nodeTrouble(one, snapshot.now));
+  const ailing = living.filter((one) => !isSureToGo(one) && (isFlagged(one) || nodeTrouble(one, snapshot.now)));
   return quorumFindings(living.length, left, ailing);
 }

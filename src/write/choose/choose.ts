@@ -8,15 +8,17 @@ import {type LabelSelector, selects} from '../../model/selector.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {argumentFor} from '../../model/suggestions.js';
 import {isCalled, type MachineWord} from '../../model/targets.js';
-import {type ChosenMachine, planGroup, type PlanRequest} from '../../plan/plan-group.js';
+import {type ChosenMachine, planGroup} from '../../plan/plan-group.js';
 import {labelValue, type Plan, surplusIn} from '../../plan/plan.js';
 import {nearest} from '../../plan/targets/resolve.js';
 import {EXIT, UserError} from '../../util/errors.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {edited, editsFor} from '../mark/annotations.js';
+import {asNamed, whyByMarks, withoutRanking} from '../remove/hold.js';
+import type {RemovalRequest} from '../remove/removal.js';
 import {Chooser} from './chooser.js';
 
-export interface ChoiceRequest extends Pick<PlanRequest, 'labels'> {
+export interface ChoiceRequest extends Partial<Pick<RemovalRequest, 'labels' | 'noScale' | 'deletionRefusal'>> {
   readonly replicas: number;
   readonly balanceBy: readonly string[];
   readonly keep: readonly MachineWord[];
@@ -64,16 +66,16 @@ export function chooseMachines(
     );
 
   const planWith = (picks: readonly ChosenMachine[]): Plan => {
-    const edits = editsFor(
-      snapshot,
-      picks.map(({machine}) => machine),
-      {operation: 'mark'},
-    );
-    return planGroup(
-      snapshot.assuming(whyMarksAreIgnored(group) ? [] : edits.map((edit) => edited(edit, 'selected'))),
-      group,
-      {replicas, chosen: picks, labels: [...balanceBy, ...(request.labels ?? [])]},
-    );
+    const named = picks.map(({machine}) => machine);
+    const edits = whyMarksAreIgnored(group) ? [] : editsFor(snapshot, named, {operation: 'mark'});
+    const marked = edits.map((edit) => edited(edit, 'selected'));
+    const canHold = !whyByMarks(snapshot, {group, named, count: {from: group.replicas, to: replicas}}, request);
+    const plan = planGroup(snapshot.assuming(canHold ? marked.map(asNamed) : marked), group, {
+      replicas,
+      chosen: picks,
+      labels: [...balanceBy, ...(request.labels ?? [])],
+    });
+    return canHold ? withoutRanking(plan) : plan;
   };
   if (!hasPreferences(request)) {
     const own = new Map(asItIs.machines.map(({uid, explanation}) => [uid, explanation]));

@@ -1,4 +1,5 @@
 import {groupOf, markKeysOf} from '../../controllers/groups.js';
+import {HOLD_HOOKS, HOLD_KEYS, HOLD_NOTE, type HoldNote} from '../../model/hold-note.js';
 import {MarkKeys} from '../../model/marks.js';
 import {type Group, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import {NOTE, type ReplaceNote} from '../../model/replace-note.js';
@@ -16,8 +17,8 @@ export interface MarkEdit {
   readonly machine: Machine;
   readonly keys: MarkKeys;
   readonly annotations: Readonly<Record<string, string | null>>;
-  /** It sets or clears the note of `replace`, whatever has become of the Machine's marks. */
-  readonly isNote?: boolean;
+  /** Only for a note or a hold: whether it is still to be written, should the Machine have changed. */
+  readonly isStillDue?: (machine: Machine) => boolean;
 }
 
 export function markValue(now: number, reason: string | undefined): string {
@@ -31,7 +32,10 @@ export function editFor(machine: Machine, keys: MarkKeys, value: string | null):
       machine,
       keys,
       annotations: Object.fromEntries(
-        [...keys.toRemove(machine), ...(hasAnnotation(machine, NOTE) ? [NOTE] : [])].map((key) => [key, null]),
+        [...keys.toRemove(machine), ...[NOTE, ...HOLD_KEYS].filter((key) => hasAnnotation(machine, key))].map((key) => [
+          key,
+          null,
+        ]),
       ),
     };
   return {machine, keys, annotations: keys.existing(machine) || isDeleting(machine) ? {} : {[keys.toWrite]: value}};
@@ -60,8 +64,27 @@ export function edited({machine, annotations}: MarkEdit, assumedMark: Machine['a
   };
 }
 
-export function noteEdit(machine: Machine, note: ReplaceNote | null): MarkEdit {
-  return {machine, keys: new MarkKeys([]), annotations: {[NOTE]: note && JSON.stringify(note)}, isNote: true};
+export function noteEdit(
+  machine: Machine,
+  note: ReplaceNote | null,
+  isStillDue: MarkEdit['isStillDue'] = () => true,
+): MarkEdit {
+  return {machine, keys: new MarkKeys([]), annotations: {[NOTE]: note && JSON.stringify(note)}, isStillDue};
+}
+
+/** Null takes the hold off. Unless told otherwise, a Machine that has begun to be deleted is left as it is. */
+export function holdEdit(
+  machine: Machine,
+  note: HoldNote | null,
+  isStillDue: MarkEdit['isStillDue'] = (one) => !isDeleting(one),
+): MarkEdit {
+  const hooks = Object.fromEntries(HOLD_HOOKS.map((hook) => [hook, note && FIELD_MANAGER]));
+  return {
+    machine,
+    keys: new MarkKeys([]),
+    annotations: {[HOLD_NOTE]: note && JSON.stringify(note), ...hooks},
+    isStillDue,
+  };
 }
 
 export function editsFor(

@@ -3,6 +3,7 @@ import {groupOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf, groupTypes} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {finding, type Finding} from '../../model/findings.js';
+import {describeHold, isHeld} from '../../model/hold-note.js';
 import {isOfClusterApi, targetName} from '../../model/kinds.js';
 import {markDetails} from '../../model/mark-details.js';
 import {CLUSTER, controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
@@ -30,7 +31,10 @@ export function planMarks(snapshot: Snapshot, machines: readonly Machine[], requ
       return [finding('error', 'mark-not-honoured', `${why} So ${listed(named)} cannot be marked.`, {machines: named})];
     const changing = named.filter((machine) => written.has(machine));
     if (changing.length === 0) return [];
-    return group && plan ? risksOf(snapshot, group, plan, changing, request) : unknownGroupRisk(snapshot, changing);
+    return [
+      ...(operation === 'unmark' ? changing.filter(isHeld).map(releaseRisk) : []),
+      ...(group && plan ? risksOf(snapshot, group, plan, changing, request) : unknownGroupRisk(snapshot, changing)),
+    ];
   });
   return writePlan({
     operation,
@@ -149,6 +153,15 @@ function risksOf(
   return cases
     .filter(([, applies]) => applies)
     .map(([code, , message]) => finding('warning', code, message, {machines}));
+}
+
+function releaseRisk(machine: Machine): Finding {
+  const outcome = isDeleting(machine)
+    ? 'It is deleted already, so without that it is drained and goes. Unless the count has fallen, it is replaced.'
+    : 'It is not deleted yet, so without that it stays, and a run that is still at work stops.';
+  return finding('warning', 'deletion-held', `${machine.name} has ${describeHold(machine)}. ${outcome}`, {
+    machines: [machine],
+  });
 }
 
 function unknownGroupRisk(snapshot: Snapshot, machines: readonly Machine[]): Finding[] {

@@ -1,8 +1,10 @@
 /** Why a removal must not go ahead. Every cause is reported, and no flag lets another Machine go. */
 import {clusterKeyOf, machinesOf, whyMarksAreIgnored} from '../../controllers/groups.js';
+import {unexplainedEtcdAlarm} from '../../controllers/quorum.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';
+import {holdNoteOn} from '../../model/hold-note.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting, uidsOf} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
@@ -10,10 +12,11 @@ import {suggest} from '../../model/suggestions.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {departsFrom} from '../../plan/gates.js';
 import {describeGoing} from '../../plan/going.js';
-import {groupBy} from '../../util/collections.js';
+import {countWhere, groupBy} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {isWrite} from '../mark/annotations.js';
+import {holdConflicts, remediatedIn} from './hold.js';
 import type {Removal} from './removal.js';
 
 export function removalRefusals(snapshot: Snapshot, removal: Removal): Finding[] {
@@ -28,11 +31,27 @@ export function removalRefusals(snapshot: Snapshot, removal: Removal): Finding[]
 
 /** Everything that the guards have to see of one group. */
 export function objectionsTo(snapshot: Snapshot, removal: Removal): Finding[] {
+  const conflicts = holdObjections(snapshot, removal);
+  if (conflicts.length > 0) return conflicts;
   const victims = wrongVictims(removal);
   const isUnderWay = removal.count.to === removal.count.from && !removal.edits.some(isWrite);
   // With nothing left to write, as on a second run, a blocked or paused step is something to wait for.
   if (isUnderWay && victims.length === 0) return [];
-  return [...removal.plan.findings, ...wrongCount(snapshot, removal), ...victims];
+  return [...removal.plan.findings, ...wrongCount(snapshot, removal), ...etcdAlarm(snapshot, removal), ...victims];
+}
+
+/** A hold's note is evidence about one run. If the count has risen past it, the user has to say what they want now. */
+function holdObjections(snapshot: Snapshot, {group, named, whyByMarks, count, request}: Removal): Finding[] {
+  const conflicts = holdConflicts(snapshot, group, whyByMarks ? [] : named);
+  const note = named.filter(isDeleting).map(holdNoteOn).find(Boolean);
+  if (conflicts.length > 0 || !note || count.from <= note.from || request.replicas !== undefined) return conflicts;
+  const message = `An earlier run was lowering the count of ${targetName(group)} from ${note.from} to ${note.to}, but it is now ${count.from}. State the final count with --replicas, or release the hold with unmark.`;
+  return [finding('error', 'changed', message, {machines: named})];
+}
+
+function etcdAlarm(snapshot: Snapshot, {group}: Removal): Finding[] {
+  const alarm = unexplainedEtcdAlarm(group, machinesOf(snapshot, group));
+  return alarm ? [finding('error', 'quorum-lost', `${alarm}, so its quorum may not hold.`)] : [];
 }
 
 /** A loss that each group could bear alone can be too much for their Cluster together. */
@@ -51,7 +70,9 @@ function wrongCount(snapshot: Snapshot, {group, named, request, count: {from, to
     return [
       finding('error', 'count-would-rise', `The count of ${name} is ${from}, and remove never raises it to ${to}.`),
     ];
-  if (request.replicas !== undefined || from - to <= named.length) return [];
+  // The count may have fallen for some of them already.
+  const covered = Math.min(countWhere(named, isDeleting), Math.max(machinesOf(snapshot, group).length - from, 0));
+  if (request.replicas !== undefined || from - to <= named.length - covered) return [];
 
   const deleting = machinesOf(snapshot, group).filter((machine) => isDeleting(machine) && !named.includes(machine));
   const cause =
@@ -88,7 +109,9 @@ function pointingToReplace({named, count}: Removal, cause: Finding): Finding {
   return {...cause, suggestion: suggest('replace', named, {ifOffered})};
 }
 
-function wrongVictims({group, named, plan, count}: Removal): Finding[] {
+function wrongVictims({group, named, plan: whole, count, whyByMarks}: Removal): Finding[] {
+  const remediated = whyByMarks ? undefined : remediatedIn(whole);
+  const plan = {...whole, machines: whole.machines.filter(({uid}) => !remediated?.has(uid))};
   const uids = uidsOf(named);
   // In v0.3 a deleting Machine is not counted, and so is in no plan.
   const expected = named.filter((machine) => !isDeleting(machine)).map(({name}) => name);
@@ -108,11 +131,14 @@ function wrongVictims({group, named, plan, count}: Removal): Finding[] {
   const outcome =
     [describeGoing(plan, uids), stays, replaced].filter(Boolean).join(', and ') ||
     'the Machines that go are not exactly those named';
-  const parked = others.flatMap(({mark, machine}) => (mark ? machine : []));
+  // While a scale-down is pending, taking a mark off only sends it to another Machine.
+  const parked =
+    whyByMarks && !plan.state.isScalingDown ? others.flatMap(({mark, machine}) => (mark ? machine : [])) : [];
   const isHealthAhead = others.some(({reason}) => ['unhealthy', 'remediation', 'age-saturated'].includes(reason));
   let wayForward = others.length > 0 ? 'Name those too, or wait until that has changed.' : '';
   if (isHealthAhead) wayForward = 'Remove or repair those first, or name them too.';
-  if (parked.length > 0) wayForward = `The mark on ${listed(parked)} was left alone. If it is stale, unmark it first.`;
+  if (parked.length > 0)
+    wayForward = `This goes by marks, because ${whyByMarks ?? ''}. The mark on ${listed(parked)} was left alone. If it is stale, unmark it first.`;
   const ignoring = whyMarksAreIgnored(group);
   if (ignoring) wayForward = `${ignoring} Only the Machines that it picks itself can be removed.`;
   if (plan.state.dependsOnRelease)

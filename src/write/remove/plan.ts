@@ -1,7 +1,8 @@
-/** From the Machines that are named to the marks and counts that take exactly those. */
+/** From the Machines that are named to the writes that take exactly those. */
 
 import {controllerOf} from '../../controllers/registry.js';
 import type {Finding} from '../../model/findings.js';
+import {isHeld} from '../../model/hold-note.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {planGroup} from '../../plan/plan-group.js';
@@ -9,9 +10,9 @@ import {groupOfMachine} from '../../plan/targets/resolve.js';
 import {groupBy, uniqueBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
 import {limitRefusals} from '../guards.js';
-import {type Step, type Waiting, type WritePlan, writePlan} from '../write-plan.js';
+import {type Step, type Waiting, type WritePlan, writePlan, writeSteps} from '../write-plan.js';
 import {jointRefusals, removalRefusals} from './guards.js';
-import {type GuardedRemoval, type Removal, removalOf, type RemovalRequest, writeCount} from './removal.js';
+import {type GuardedRemoval, type Removal, removalOf, type RemovalRequest} from './removal.js';
 
 export function planRemove(
   snapshot: Snapshot,
@@ -64,13 +65,10 @@ export function planRemoveFrom(
 }
 
 export function removalSteps(removals: readonly Removal[], {wait, timeout}: Waiting): Step[] {
-  const writes = removals
-    .filter((removal) => writeCount(removal) > 0)
-    .flatMap((removal): Step[] => [
-      {type: 'mark-victims', removal},
-      {type: 'lower-count', removal},
-    ]);
-  return [...writes, {type: 'watch', removals, wait, timeout}];
+  return [
+    ...removals.flatMap((removal) => writeSteps(removal, {wait, timeout})),
+    {type: 'watch', removals, wait, timeout},
+  ];
 }
 
 /** The whole has to pass the guards, and so has the first batch. The others meet them at their turn. */
@@ -81,9 +79,9 @@ function inBatches(
   const {group, named, request, count, refusals} = whole;
   if (request.batch === undefined) return {whole, batches: [], refusals};
   // A control plane paces itself, and may not take the counts in between.
-  const size = controllerOf(group).goesOneAtATime ? Infinity : request.batch;
+  if (controllerOf(group).goesOneAtATime) return {whole, batches: [whole], refusals};
   let [from, left] = [count.from, named.length];
-  const batches = inTurns(snapshot, group, named, size).map((machines): Removal => {
+  const batches = inTurns(snapshot, group, named, request.batch).map((machines): Removal => {
     left -= machines.length;
     const own = {from, to: Math.min(count.to + left, from)};
     from = own.to;
@@ -103,11 +101,12 @@ function inBatches(
 /** In the controller's own order, so that no batch is overtaken by a Machine of a later one. */
 export function inTurns(snapshot: Snapshot, group: Group, machines: readonly Machine[], size: number): Machine[][] {
   const ranks = new Map(planGroup(snapshot, group).machines.map(({uid, rank}) => [uid, rank]));
+  const hasBegun = (machine: Machine): boolean => isDeleting(machine) || isHeld(machine);
   const living = machines
-    .filter((machine) => !isDeleting(machine))
+    .filter((machine) => !hasBegun(machine))
     .sort((a, b) => (ranks.get(a.uid) ?? 0) - (ranks.get(b.uid) ?? 0));
   const turns = groupBy(living.entries(), ([index]) => Math.floor(index / size));
-  return [machines.filter(isDeleting), ...[...turns.values()].map((turn) => turn.map(([, machine]) => machine))].filter(
+  return [machines.filter(hasBegun), ...[...turns.values()].map((turn) => turn.map(([, machine]) => machine))].filter(
     ({length}) => length > 0,
   );
 }

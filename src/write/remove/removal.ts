@@ -2,15 +2,17 @@ import {machinesOf, whyMarksAreIgnored} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import type {Finding} from '../../model/findings.js';
+import {holdNoteOn} from '../../model/hold-note.js';
 import {type Group, isDeleting, type Machine, uidsOf} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {type CountField, ownCountField} from '../../owners/count-field.js';
 import {countFieldOf, describeChange, type Ownership, ownershipOf, possibleOwner} from '../../owners/ownership.js';
 import {planGroup, type PlanRequest} from '../../plan/plan-group.js';
 import {completed, type Plan} from '../../plan/plan.js';
-import {countWhere} from '../../util/collections.js';
+import {formatTime} from '../../util/time.js';
 import type {GuardTerms} from '../guards.js';
-import {edited, editsFor, isWrite, type MarkEdit} from '../mark/annotations.js';
+import {edited, editsFor, holdEdit, isWrite, type MarkEdit} from '../mark/annotations.js';
+import {asNamed, remediatedIn, whyByMarks, withoutRanking} from './hold.js';
 
 export interface RemovalRequest extends GuardTerms, Pick<PlanRequest, 'labels' | 'chosen'> {
   /** States the final count. */
@@ -22,7 +24,9 @@ export interface RemovalRequest extends GuardTerms, Pick<PlanRequest, 'labels' |
   readonly maxDeletions?: number | undefined;
   /** How many Machines of a group go at a time. */
   readonly batch?: number | undefined;
-  /** It ends a surge. The count goes up and down again, so each write is tied to the very version that was read. */
+  /** Why the server would not let the Machines be deleted directly, to complete "because ...". */
+  readonly deletionRefusal?: string | undefined;
+  /** It ends a surge. */
   readonly replacing?: boolean;
   readonly reason?: string | undefined;
 }
@@ -40,9 +44,12 @@ export interface Removal {
   /** Where the count is written. Undefined for a group that is not modelled. */
   readonly field: CountField | undefined;
   readonly count: {readonly from: number; readonly to: number};
+  /** Undefined if the Machines are held and deleted before the count falls. */
+  readonly whyByMarks: string | undefined;
+  /** The holds, or the marks. */
   readonly edits: readonly MarkEdit[];
   readonly scales: boolean;
-  /** As if the named Machines were marked and the count set. */
+  /** As if the named Machines were deleted or marked, and the count set. */
   readonly plan: Plan;
 }
 
@@ -50,8 +57,8 @@ export interface GuardedRemoval extends Removal {
   readonly refusals: readonly Finding[];
 }
 
-export function writeCount({edits, scales}: Removal): number {
-  return countWhere(edits, isWrite) + Number(scales);
+export function hasWrites({edits, scales, whyByMarks}: Removal): boolean {
+  return !whyByMarks || scales || edits.some(isWrite);
 }
 
 /** With `--no-scale`: the change that is someone else's to make. */
@@ -61,37 +68,39 @@ export function changeToMake({group, ownership, count, named}: Removal): string 
 
 /**
  * The new count is the number of survivors. Being absolute, it comes out the same on a second run.
- * `approvedCount` is for the second look after marking: the count stays, and no mark is assumed.
+ * `approved` is for the second look: the count stays, and no mark is assumed.
  */
 export function removalOf(
   snapshot: Snapshot,
   group: Group,
   named: readonly Machine[],
   request: RemovalRequest,
-  approvedCount?: number,
+  approved?: Removal,
 ): Removal {
   const {reason, labels, chosen} = request;
   const ownership = ownershipOf(snapshot, group);
   const field = ownership.field ?? ownCountField(group);
   const from = field?.replicas ?? group.replicas;
   const {survivors, leaving, count} = standingOf(snapshot, group, named, from);
-  const to = approvedCount ?? request.replicas ?? count;
-  const edits =
-    approvedCount === undefined && !whyMarksAreIgnored(group)
-      ? editsFor(snapshot, named, {operation: 'mark', reason})
-      : [];
-  const plan = planGroup(snapshot.assuming(edits.map((edit) => edited(edit))), group, {
-    replicas: to,
-    subject: 'write',
-    labels,
-    chosen,
-  });
+  // An earlier run's Machines are all that is left. Those that were deleted since then are replaced.
+  const agreed = named.every(isDeleting) ? (named.map(holdNoteOn).find(Boolean)?.to ?? 0) : 0;
+  const to = approved?.count.to ?? request.replicas ?? Math.min(Math.max(count, agreed), from);
+  const why = approved?.whyByMarks ?? whyByMarks(snapshot, {group, named, count: {from, to}}, request);
+  const note = {version: 1, time: formatTime(snapshot.now), group: group.uid, from, to, reason} as const;
+  const holds = named.filter((machine) => !isDeleting(machine)).map((machine) => holdEdit(machine, note));
+  const marks = whyMarksAreIgnored(group) ? [] : editsFor(snapshot, named, {operation: 'mark', reason});
+  const edits = approved ? [] : why ? marks : holds;
+  const assumed = snapshot.assuming(why ? edits.map((edit) => edited(edit)) : named.map(asNamed));
+  const ranked = planGroup(assumed, group, {replicas: to, subject: 'write', labels, chosen});
+  const plan = why ? ranked : withoutRanking(ranked);
+  const remediated = why ? undefined : remediatedIn(plan);
   const scales = to < from && !request.noScale;
   return {
     request,
     group,
     named,
-    survivors,
+    survivors: survivors.filter(({uid}) => !remediated?.has(uid)),
+    whyByMarks: why,
     leaving,
     ownership,
     field,

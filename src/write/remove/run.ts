@@ -1,8 +1,9 @@
 import {clusterKeyOf, groupOf, machinesOf, markKeysOf, parentOf, topLevelGroups} from '../../controllers/groups.js';
 import {Forecaster} from '../../drain/forecaster.js';
+import {isHeld, withoutHold} from '../../model/hold-note.js';
 import {targetName} from '../../model/kinds.js';
 import {isMarked} from '../../model/marks.js';
-import {type Group, uidsOf} from '../../model/objects.js';
+import {type Group, isDeleting, uidsOf} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {inSequence, suggest, type Suggestion} from '../../model/suggestions.js';
 import type {MachineSelection, MachineWord, Target} from '../../model/targets.js';
@@ -10,13 +11,14 @@ import type {DrainFeed, DrainWorld} from '../../model/workload.js';
 import {groupsCalled} from '../../owners/registry.js';
 import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {groupOfMachine, resolveTarget} from '../../plan/targets/resolve.js';
-import {namesOf, remember} from '../../util/collections.js';
+import {countWhere, namesOf, remember} from '../../util/collections.js';
 import {UsageError, UserError} from '../../util/errors.js';
 import {listedWith} from '../../util/words.js';
 import {type ChoiceRequest, chooseMachines, hasPreferences} from '../choose/choose.js';
+import {planWithDeletionTried} from '../delete-machines.js';
 import {caveatOf} from '../drain-check.js';
 import {runWrite, wasCutShort, type WriteResult} from '../runner.js';
-import {type Drains, readAndCheckDrains, select, type Session} from '../session.js';
+import {type Drains, readAndCheckDrains, recordedMachines, select, type Session} from '../session.js';
 import {hasSucceeded, type RunHooks} from '../step.js';
 import type {Waiting, WritePlan} from '../write-plan.js';
 import {planRemove, planRemoveFrom} from './plan.js';
@@ -32,14 +34,13 @@ export interface RemoveRequest extends RemovalRequest, Waiting, Drains {
   readonly selection: MachineSelection | FromGroup;
 }
 
-/** Marks, lowers the count where it is owned, and verifies that exactly the named Machines go. */
+/** Deletes or marks, lowers the count where it is owned, and verifies that exactly the named Machines go. */
 export async function removeMachines(session: Session, given: RemoveRequest, hooks: RunHooks): Promise<WriteResult> {
   const request = {...given, drainFeed: given.drainFeed && readingOnce(given.drainFeed)};
   const {selection} = request;
-  const guarded =
-    'words' in selection
-      ? await readAndPlan(session, selection, request)
-      : await readAndChoose(session, selection, request);
+  const guarded = await planWithDeletionTried(session, request, (terms) =>
+    'words' in selection ? readAndPlan(session, selection, terms) : readAndChoose(session, selection, terms),
+  );
   const result = await runWrite(await readAndCheckDrains(guarded, request), session, hooks);
   const {named, steps} = result.plan;
   const isAllGone = result.verdict === 'gone' && steps.some(({type}) => type === 'remove-batch');
@@ -88,8 +89,12 @@ async function readAndChoose(
   }
   const feed = hasPreferences(choice) ? request.drainFeed : undefined;
   const forecaster = feed && new Forecaster(await feed(snapshot, group), group);
-  const {picks, plan} = chooseMachines(snapshot, group, {...choice, labels: request.labels}, forecaster);
-  return planRemoveFrom(snapshot, new Map([[group, picks.map(({machine}) => machine)]]), {
+  // An earlier run's choice stands for the Machines that it has deleted. For the others it is made again.
+  const held = machinesOf(snapshot, group).filter(isHeld);
+  const unheld = snapshot.assuming(held.filter((machine) => !isDeleting(machine)).map(withoutHold));
+  const {picks, plan} = chooseMachines(unheld, group, {...request, ...choice}, forecaster);
+  const named = [...held.filter(isDeleting), ...picks.flatMap(({machine}) => snapshot.find(machine) ?? [])];
+  return planRemoveFrom(snapshot, new Map([[group, named]]), {
     ...request,
     chosen: picks,
     labels: plan.labels,
@@ -100,7 +105,13 @@ async function readAndPlan(session: Session, selection: MachineSelection, reques
   const {snapshot: found, machines, unmatched: gone} = await select(session, selection);
   const {replicas, batch} = request;
   if (gone.length === 0) return planRemove(found, machines, request);
-  if (replicas === undefined) throw noSuchMachine(found, gone);
+  if (replicas === undefined) {
+    const isUnfinished = machines.some((machine) => !isDeleting(machine) || isHeld(machine));
+    const removed = isUnfinished ? await recordedMachines(session, 'remove') : [];
+    const unknown = gone.filter((word) => !removed.some(({name, node}) => word.name === name || word.name === node));
+    if (unknown.length > 0) throw noSuchMachine(found, unknown);
+    return {...planRemove(found, machines, request), gone: namesOf(gone)};
+  }
 
   const snapshot = machines.length > 0 ? found : await session.reader.read({namespace: session.namespace});
   // A bare word that is no Machine's name can be a group's.
@@ -122,7 +133,8 @@ async function readAndPlan(session: Session, selection: MachineSelection, reques
   const {count, leaving} = removalOf(snapshot, group, machines, request);
   // Between two batches, it has still to fall for the Machines that are left.
   const toFall = batch === undefined ? 0 : machines.length - leaving.length;
-  if (count.from !== replicas && count.from !== replicas + toFall) throw noSuchMachine(snapshot, gone);
+  const mayFall = countWhere(leaving, isHeld);
+  if (![0, toFall, toFall + mayFall].includes(count.from - replicas)) throw noSuchMachine(snapshot, gone);
   return {...plan, gone: namesOf(gone)};
 }
 

@@ -1,11 +1,14 @@
 /** Judgements on a later Snapshot about a removal that was planned on an earlier one. */
+import {machinesOf} from '../../controllers/groups.js';
 import {withFate} from '../../model/fates.js';
 import {finding} from '../../model/findings.js';
+import {isHeld} from '../../model/hold-note.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {isCopiedToGroup, ownershipOf} from '../../owners/ownership.js';
+import {countFieldOf, isCopiedToGroup, ownershipOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
+import {countWhere} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
 import {edited, type MarkEdit} from '../mark/annotations.js';
 import {guardedRemoval} from './plan.js';
@@ -36,9 +39,13 @@ export function recheck(snapshot: Snapshot, approved: Removal): GuardedRemoval {
   if (unexplained.length > 0)
     return refused(`${listedWith(unexplained, 'was', 'were')} deleted or recreated meanwhile.`, unexplained);
 
-  const fresh = guardedRemoval(snapshot, group, present, approved.request, approved.count.to);
+  const fresh = guardedRemoval(snapshot, group, present, approved.request, approved);
   if (fresh.field?.object.uid !== approved.field?.object.uid)
     return refused('The owner of the count changed after the plan was made.');
+  if (!approved.whyByMarks && fresh.count.from !== approved.count.from && !present.every(isDeleting))
+    return refused(`The count went from ${approved.count.from} to ${fresh.count.from} meanwhile.`);
+  if (!approved.whyByMarks && fresh.whyByMarks)
+    return refused(`Deleting first is no longer safe, because ${fresh.whyByMarks}.`);
   const fallen = lostSurvivors(snapshot, approved);
   const refusals = fresh.refusals.filter(
     ({code}) => code !== 'count-falls-further' || fresh.count.from > approved.count.from,
@@ -46,6 +53,26 @@ export function recheck(snapshot: Snapshot, approved: Removal): GuardedRemoval {
   if (refusals.length === 0 && fallen.length > 0)
     return refused(`${listed(fallen)} began to be deleted meanwhile.`, fallen);
   return {...fresh, named: approved.named, edits: approved.edits, refusals};
+}
+
+/** Once the named Machines are deleted, the new count takes no other as long as it leaves room for all that are alive. */
+export function recheckHeld(snapshot: Snapshot, approved: Removal): GuardedRemoval {
+  const {from, to} = approved.count;
+  const [name, group] = [targetName(approved.group), snapshot.find(approved.group)];
+  const field = group && countFieldOf(snapshot, group);
+  const count = countNow(snapshot, approved) ?? to;
+  const living = group ? countWhere(machinesOf(snapshot, group), (machine) => !isDeleting(machine)) : 0;
+  const isStillHeld = (machine: Machine): boolean => [snapshot.find(machine) ?? []].flat().some(isHeld);
+  const released = approved.named.filter((one) => (isHeld(one) || !isDeleting(one)) && !isStillHeld(one));
+  const problems = [
+    [field?.object.uid !== approved.field?.object.uid, `The owner of the count of ${name} has changed.`],
+    [count > from, `The count of ${name} went from ${from} to ${count} meanwhile.`],
+    [released.length > 0, `Someone took the hold off ${listed(released)}.`],
+    [living > to, `${name} has gained a Machine meanwhile, so a count of ${to} would take one that was not named.`],
+  ] as const;
+  const problem = count > to ? problems.find(([applies]) => applies)?.[1] : undefined;
+  const refusals = problem ? [finding('error', 'changed', problem)] : [];
+  return {...approved, field, count: {from: Math.max(count, to), to}, scales: count > to, refusals};
 }
 
 /** Once the named Machines have been picked, a rollout goes on to take the other outdated ones. */

@@ -1,20 +1,20 @@
 import {autoscalerBounds} from '../../controllers/annotations.js';
-import {machinesOf} from '../../controllers/groups.js';
+import {machinesOf, releaseOf} from '../../controllers/groups.js';
 import type {Quorum} from '../../controllers/quorum.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding, type FindingCode} from '../../model/findings.js';
 import {targetName} from '../../model/kinds.js';
-import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
-import {NOTE, noteOn} from '../../model/replace-note.js';
+import {type Group, isDeleting, type Machine, uidsOf} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggest} from '../../model/suggestions.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {describeGoing} from '../../plan/going.js';
-import {counted, listed, listedWith} from '../../util/words.js';
+import {counted, listed} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {objectionsTo} from '../remove/guards.js';
 import {type Removal, removalOf} from '../remove/removal.js';
-import {batchNoteOn, planAsItIs, type Replacement} from './replacement.js';
+import {noteConflicts} from './note-checks.js';
+import {planAsItIs, type Replacement} from './replacement.js';
 
 export function replacementRefusals(snapshot: Snapshot, replacement: Replacement): Finding[] {
   const {resumed, batches, method} = replacement;
@@ -28,46 +28,20 @@ export function replacementRefusals(snapshot: Snapshot, replacement: Replacement
     : deletionRefusals(snapshot, replacement, living, batches[0] === living ? [] : (batches[0] ?? []));
 }
 
-export function noteConflicts(
-  snapshot: Snapshot,
-  {group, named, resumed, field}: Pick<Replacement, 'group' | 'named' | 'resumed' | 'field'>,
-): Finding[] {
-  const members = machinesOf(snapshot, group).filter((machine) => hasAnnotation(machine, NOTE) && !isDeleting(machine));
-  const seeMarks = (machines: readonly Machine[]): Parameters<typeof finding>[3] => ({
-    machines,
-    suggestion: suggest('marks', [], {namespace: group.namespace}),
-  });
-  const unreadable = members.filter((machine) => !noteOn(machine));
-  if (unreadable.length > 0)
-    return [
-      finding(
-        'error',
-        'changed',
-        `${listedWith(unreadable, 'has', 'have')} a note of replace that this release cannot read. Upgrade the plugin, or clear it with unmark.`,
-        seeMarks(unreadable),
-      ),
-    ];
-  const others = members.filter((machine) => batchNoteOn([machine]) && !named.some(({uid}) => uid === machine.uid));
-  if (others.length > 0)
-    return [
-      finding(
-        'error',
-        'changed',
-        `Another replace has begun with ${listed(others)}. Wait for it, or name ${others.length > 1 ? 'those' : 'that one'} too. If it was given up, clear its note with unmark.`,
-        seeMarks(others),
-      ),
-    ];
-  if (resumed?.role !== 'batch' || !field || [resumed.replicas, resumed.raisedTo].includes(field.replicas)) return [];
-  const message = `An earlier replace noted a count of ${resumed.replicas} for ${targetName(group)}, but someone has since set it to ${field.replicas}. Clear the note with unmark, and start again.`;
-  return [finding('error', 'changed', message, seeMarks(named))];
+/** Why the controller would make no new Machine. A pause is a finding of the plan. */
+function creationObjections(snapshot: Snapshot, {group, named}: Replacement): Finding[] {
+  const standing = {snapshot, group, release: releaseOf(snapshot, group)};
+  const obstacle = controllerOf(group).creation?.obstacle?.(standing, uidsOf(named));
+  return obstacle ? [noSuccessor(group, obstacle)] : [];
+}
+
+export function noSuccessor(group: Group, why: string): Finding {
+  return finding('error', 'no-successor', `${targetName(group)} would get no new Machine, because ${why}.`);
 }
 
 /** Taking the batch out of the group as it is meets the same ranking as taking it out after the surge. */
-export function surgeRefusals(
-  snapshot: Snapshot,
-  {group, named, request, replicas}: Replacement,
-  batch: readonly Machine[],
-): Finding[] {
+export function surgeRefusals(snapshot: Snapshot, replacement: Replacement, batch: readonly Machine[]): Finding[] {
+  const {group, named, request, replicas} = replacement;
   const removal = removalOf(snapshot, group, batch, {...request, noScale: false});
   const {plan, scales, count} = removal;
   const {max = Infinity} = autoscalerBounds(group) ?? {};
@@ -81,6 +55,7 @@ export function surgeRefusals(
   );
   const found = judge(objections, write).refusals.map((one) => inOwnWords(one, removal));
   const own = [
+    ...creationObjections(snapshot, replacement),
     ...(raised > max ? [finding('error', 'above-autoscaler-max', tooHigh)] : []),
     ...(count.from - count.to === batch.length || found.length > 0
       ? []
@@ -143,6 +118,7 @@ export function deletionRefusals(
   const objections = [
     ...(countWrite === 'none' || deletesOnMark ? [finding('error', 'provider-decides', unmodelled)] : []),
     ...plan.findings.filter(({code}) => code !== 'provider-decides'),
+    ...creationObjections(snapshot, replacement),
     ...(quorum && awaited.length === 0 ? quorumObjections(snapshot, replacement, quorum, batch) : loss),
   ];
   return judge(objections, {method: 'delete', terms: request, plan}).refusals;

@@ -1,5 +1,5 @@
 import {machinesOf, topLevelGroups} from '../../controllers/groups.js';
-import type {Finding} from '../../model/findings.js';
+import {type Finding, finding} from '../../model/findings.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import {noteOn, type ReplaceNote} from '../../model/replace-note.js';
 import type {Snapshot} from '../../model/snapshot.js';
@@ -8,15 +8,23 @@ import {completed, type Plan, type PlannedMachine} from '../../plan/plan.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
 import {countWhere, groupBy, sumBy} from '../../util/collections.js';
 import {limitRefusals} from '../guards.js';
-import {type Step, type Waiting, type WritePlan, writePlan} from '../write-plan.js';
+import {whyByMarks} from '../remove/hold.js';
 import {inTurns} from '../remove/plan.js';
-import type {ResumeState} from './resume.js';
+import {type Step, type Waiting, type WritePlan, writePlan} from '../write-plan.js';
 import {replacementRefusals} from './guards.js';
-import {batchNoteOn, begunAmong, planAsItIs, type Replacement, type ReplacementRequest} from './replacement.js';
+import {
+  batchNoteOn,
+  begunAmong,
+  planAsItIs,
+  type Replacement,
+  type ReplacementRequest,
+  surgeOf,
+} from './replacement.js';
+import type {ResumeState} from './resume.js';
 
 export function planReplace(
   snapshot: Snapshot,
-  {scope, machines, gone, bookmarks}: Omit<ResumeState, 'unknown'>,
+  {scope, machines, gone, doubtful, bookmarks}: Omit<ResumeState, 'unknown'>,
   request: ReplacementRequest & Waiting,
 ): WritePlan {
   const byGroup = groupBy(machines, (machine) => groupOfMachine(snapshot, machine));
@@ -37,9 +45,15 @@ export function planReplace(
     steps: [...batchSteps(groups, gone.length, request), {type: 'clear-notes', bookmarks, replaced: machines}],
     refusals: [
       ...groups.flatMap((one) => replacementRefusals(snapshot, one)),
+      ...doubtful.map(successorRefusal),
       ...limitRefusals(machines, request.maxDeletions),
     ],
   });
+}
+
+function successorRefusal(machine: Machine): Finding {
+  const message = `The Machine of Node ${machine.node ?? ''} was replaced a short while ago, and ${machine.name} is its successor. To replace that too, name it as machine/${machine.name}.`;
+  return finding('error', 'changed', message, {machines: [machine]});
 }
 
 function batchSteps(groups: readonly Replacement[], doneBefore: number, {wait, timeout}: Waiting): Step[] {
@@ -78,6 +92,7 @@ function replacementOfGroup(
     ...given,
     field,
     holdsQuorum,
+    whyByMarks: whyByMarks(snapshot, surgeOf({group, field, replicas}, named).down, request),
     method: holdsQuorum || (request.noSurge && !isSurging) ? 'delete' : 'surge',
     replicas,
     batches: [...(isUnderWay || bookmark ? [begun] : []), ...turns],

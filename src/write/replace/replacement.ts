@@ -10,7 +10,7 @@ import type {CountWrite, RemovalRequest} from '../remove/removal.js';
 
 export interface ReplacementRequest extends Pick<
   RemovalRequest,
-  keyof GuardTerms | 'reason' | 'maxDeletions' | 'batch'
+  keyof GuardTerms | 'reason' | 'maxDeletions' | 'batch' | 'deletionRefusal'
 > {
   readonly noSurge: boolean;
 }
@@ -26,6 +26,8 @@ export interface Replacement {
   readonly named: readonly Machine[];
   /** `surge`: the successors come first. `delete`: they come afterwards. */
   readonly method: 'surge' | 'delete';
+  /** As for the removal that ends a surge. */
+  readonly whyByMarks: string | undefined;
   /** Its Machines run etcd or the control plane, so they go one at a time and under a guard for quorum. */
   readonly holdsQuorum: boolean;
   /** The count at which it began, and at which it has to end. */

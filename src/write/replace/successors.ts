@@ -26,6 +26,7 @@ export function noteFor(
     group: group.uid,
     replicas,
     raisedTo,
+    generation: raisedTo === undefined ? undefined : group.generation,
     unready: namesOf(othersThan(snapshot, group, batch).filter((machine) => !hasReadyNode(machine))),
     readyReplicas: group.readyReplicas,
     ...scope,

@@ -13,7 +13,7 @@ import {predictControlPlane} from '../predict.js';
 import {referredReads} from '../referred-reads.js';
 import {assessKubeadm} from './assess.js';
 import {KUBEADM_EDITS} from './config-effects.js';
-import {componentsOf} from './health.js';
+import {componentsOf, preflightObstacles} from './health.js';
 import {isMemberOf, membership} from './membership.js';
 import {
   decodeKubeadmConfig,
@@ -72,6 +72,16 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
           ? 'Before Cluster API v0.3.11, the health of etcd is not reported, so there is no telling whether the quorum would hold.'
           : undefined,
     };
+  },
+  creation: {
+    templates: ({infrastructureTemplate}) => [infrastructureTemplate ?? []].flat(),
+    // What its checks find of the other members is for the quorum's guard to say.
+    obstacle: ({snapshot, group: controlPlane, release}) => {
+      const cluster = snapshot.clusterOf(controlPlane);
+      return KUBEADM_RULES.rulesDuring(release.range).flatMap((rules) =>
+        cluster ? preflightObstacles({snapshot, controlPlane, cluster, rules}, []) : [],
+      )[0]?.problem;
+    },
   },
   needs: [MACHINE, CLUSTER],
   whatIsMissing: missingFromControlPlane,

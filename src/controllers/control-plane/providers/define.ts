@@ -1,22 +1,29 @@
 /** Turns what is particular to one provider's control plane into a Controller. All of them were read, and none was run. */
 
-import {conditionOf, type ConditionStyle} from '../../../model/objects.js';
-import {effectsByRules} from '../../../model/manifest-change.js';
 import type {Finding} from '../../../model/findings.js';
+import {nodeAlarm} from '../../../model/health.js';
 import type {ObjectType} from '../../../model/kinds.js';
-import {CLUSTER, type Cluster, type Group, isDeleting, type Machine, MACHINE} from '../../../model/objects.js';
+import {effectsByRules} from '../../../model/manifest-change.js';
+import {
+  CLUSTER,
+  type Cluster,
+  conditionOf,
+  type ConditionStyle,
+  type Group,
+  isDeleting,
+  type Machine,
+  MACHINE,
+} from '../../../model/objects.js';
 import type {Snapshot} from '../../../model/snapshot.js';
 import {countWhere} from '../../../util/collections.js';
 import {listed} from '../../../util/words.js';
-import {type Controller, defineController} from '../../controller.js';
-import {acrossReleases} from '../../release/across-releases.js';
-import {nodeAlarm} from '../../../model/health.js';
 import {pauseOf} from '../../annotations.js';
-import {machinesWith, type Prediction} from '../../prediction.js';
+import {type Controller, defineController} from '../../controller.js';
+import {machinesWith, type Prediction, type ScaleDown} from '../../prediction.js';
 import {type Quorum, quorumFindings} from '../../quorum.js';
+import {acrossReleases} from '../../release/across-releases.js';
 import type {Release} from '../../release/detect.js';
 import type {Timeline} from '../../release/provider.js';
-import type {ScaleDown} from '../../prediction.js';
 import {
   type Assessment,
   awaitsRemediation,
@@ -26,11 +33,11 @@ import {
   whyNotStarted,
 } from '../assessment.js';
 import {type ChoiceRules, memberOf} from '../choice.js';
-import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../rollout-triggers.js';
 import {type Freshness, reportedFreshness} from '../freshness.js';
 import {atRiskAmong, controlPlaneMachines, controlPlaneReads, isOwnedBy, missingFromControlPlane} from '../members.js';
 import {predictControlPlane} from '../predict.js';
 import {referredReads} from '../referred-reads.js';
+import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../rollout-triggers.js';
 import {type ProviderControlPlane, providerDecoder} from './objects.js';
 import {mayHaveOutdated, providerFreshness, reportedOutdatedCount} from './outdated.js';
 
@@ -114,6 +121,7 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
       const machines = members(snapshot, group);
       return {members: machines, ...particulars.quorum(machines, release, group)};
     },
+    creation: {templates: ({infrastructureTemplate}) => [infrastructureTemplate ?? []].flat()},
     needs: [MACHINE, CLUSTER],
     whatIsMissing: missingFromControlPlane,
     markRules: (range) => timeline.rulesDuring(range),

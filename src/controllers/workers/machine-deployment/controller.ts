@@ -4,16 +4,17 @@ import {MACHINE} from '../../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../../model/reads.js';
 import type {Snapshot} from '../../../model/snapshot.js';
 import {sumBy} from '../../../util/collections.js';
-import {CORE_PROVIDER} from '../../release/cluster-api.js';
-import {machinesOfSet, setsOfDeployment} from '../membership.js';
-import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineDeployment} from '../objects.js';
-import {controlPlaneIfRemediating} from '../membership.js';
-import {WORKER_RULES} from '../rules.js';
 import {defineController} from '../../controller.js';
+import {CORE_PROVIDER} from '../../release/cluster-api.js';
 import {missingFromDeployment} from '../completeness.js';
+import {currentSetOf} from '../current-set.js';
 import {decodeMachineDeployment} from '../decode.js';
-import {DEPLOYMENT_EDITS} from './template-effects.js';
+import {directDeletion} from '../direct-deletion.js';
+import {controlPlaneIfRemediating, machinesOfSet, setsOfDeployment} from '../membership.js';
+import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineDeployment} from '../objects.js';
+import {WORKER_RULES} from '../rules.js';
 import {atRiskInDeployment, predictDeployment} from './predict.js';
+import {DEPLOYMENT_EDITS} from './template-effects.js';
 
 export const machineDeploymentController = defineController<MachineDeployment>({
   type: MACHINE_DEPLOYMENT,
@@ -32,6 +33,7 @@ export const machineDeploymentController = defineController<MachineDeployment>({
   templateField: 'template',
   topology: {list: 'machineDeployments', entryLabel: LABEL.topologyDeployment},
   hasDeletePolicy: true,
+  ...directDeletion(setsOfDeployment, currentSetOf),
   members: (snapshot, deployment) =>
     setsOfDeployment(snapshot, deployment).flatMap((set) => machinesOfSet(snapshot, set)),
   needs: [MACHINE, MACHINE_SET],

@@ -2,15 +2,15 @@ import {decoderOf} from '../../../model/decode/decoder.js';
 import {isSameKind} from '../../../model/kinds.js';
 import {controllingReference, MACHINE} from '../../../model/objects.js';
 import {inCluster, machinesIn, type Read} from '../../../model/reads.js';
+import {defineController} from '../../controller.js';
 import {NO_ROLLOUTS} from '../../edit-rules.js';
 import {CORE_PROVIDER} from '../../release/cluster-api.js';
-import {deploymentOfSet, machinesOfSet} from '../membership.js';
-import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineSet} from '../objects.js';
-import {controlPlaneIfRemediating} from '../membership.js';
-import {WORKER_RULES} from '../rules.js';
-import {defineController} from '../../controller.js';
 import {missingFromSet} from '../completeness.js';
 import {decodeMachineSet} from '../decode.js';
+import {directDeletion} from '../direct-deletion.js';
+import {controlPlaneIfRemediating, deploymentOfSet, machinesOfSet} from '../membership.js';
+import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineSet} from '../objects.js';
+import {WORKER_RULES} from '../rules.js';
 import {atRiskInSet, predictSet} from './predict.js';
 
 export const machineSetController = defineController<MachineSet>({
@@ -22,6 +22,10 @@ export const machineSetController = defineController<MachineSet>({
   countWrite: 'scale-subresource',
   templateField: 'template',
   hasDeletePolicy: true,
+  ...directDeletion<MachineSet>(
+    (_, set) => [set],
+    (_, set) => set,
+  ),
   members: machinesOfSet,
   parent: deploymentOfSet,
   needs: [MACHINE],

@@ -74,6 +74,8 @@ function standingOf(world: WorkerWorld, run: MachineSetRun, placing: Placing, ma
   switch (tier) {
     case 'remediation':
       return ['remediation', 'failed its health check, and is deleted for that whatever the count'];
+    case 'named':
+      return ['named', 'named; it is deleted before the count falls'];
     case 'marked':
       return ['marked', describeMarkOn(machine, mark, world.snapshot.now)];
     case 'updating':

@@ -5,7 +5,7 @@ import type {Scores} from '../rules.js';
 import type {WorkerWorld} from '../world.js';
 
 export type ScoreTier =
-  'deleting' | 'remediation' | 'marked' | 'updating' | 'unhealthy' | 'name' | 'age' | 'saturated' | 'future';
+  'deleting' | 'remediation' | 'named' | 'marked' | 'updating' | 'unhealthy' | 'name' | 'age' | 'saturated' | 'future';
 
 export interface Scored {
   readonly machine: Machine;
@@ -20,11 +20,11 @@ export interface Scoring extends Pick<WorkerWorld, 'rules' | 'traitsOf'> {
   readonly now: number;
 }
 
-const DELETING_SCORE = 100;
+export const DELETING_SCORE = 100;
 const RANDOM_SCORE = 20;
 const TEN_DAYS_IN_SECONDS = 864_000;
 
-export function scoresFor({rules, policy}: Scoring): Scores {
+export function scoresFor({rules, policy}: Pick<Scoring, 'rules' | 'policy'>): Scores {
   return policy === 'Random' ? rules.randomScores : rules.ageScores;
 }
 
@@ -32,8 +32,10 @@ export function scoresFor({rules, policy}: Scoring): Scores {
 function score(machine: Machine, scoring: Scoring, isRemediated: boolean): Scored {
   const scores = scoresFor(scoring);
   if (isDeleting(machine)) return {machine, tier: 'deleting', score: DELETING_SCORE};
-  if (isRemediated) return {machine, tier: 'remediation', score: DELETING_SCORE};
   const {isMarked, isUpdating, unhealthySign} = scoring.traitsOf(machine);
+  // The count falls for its sake. Others that are being deleted go anyway.
+  if (machine.isNamed) return {machine, tier: isMarked ? 'marked' : 'named', score: DELETING_SCORE + 1};
+  if (isRemediated) return {machine, tier: 'remediation', score: DELETING_SCORE};
   if (isMarked) return {machine, tier: 'marked', score: scores.marked};
   if (scores.updating && isUpdating) return {machine, tier: 'updating', score: scores.updating};
   if (unhealthySign) return {machine, tier: 'unhealthy', score: scores.unhealthy};

@@ -1,11 +1,8 @@
-import {conditionOf} from '../../../model/objects.js';
 import {ANNOTATION, LABEL} from '../../../model/keys.js';
-import {hasAnnotation, isDeleting, isGroup, type Machine} from '../../../model/objects.js';
-import {countWhere} from '../../../util/collections.js';
-import {byName} from '../../../util/collections.js';
-import {parseVersion, seriesOf} from '../../../util/version.js';
-import {scaled} from '../objects.js';
-import {MACHINE_DEPLOYMENT, type MachineSet} from '../objects.js';
+import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../../model/objects.js';
+import {byName, countWhere} from '../../../util/collections.js';
+import {MACHINE_DEPLOYMENT, type MachineSet, scaled} from '../objects.js';
+import {failedPreflight} from '../preflight.js';
 import type {WorkerRules} from '../rules.js';
 import type {WorkerWorld} from '../world.js';
 
@@ -54,7 +51,7 @@ export function remediationOf(
     limit = Math.min(limit, allowed - countWhere(machines, (machine) => isInFlight(machine, rules)));
   }
   if (limit <= 0) return {...NO_REMEDIATION, flagged};
-  return mayWaitForControlPlane(world, set) ? inDoubt('control-plane-unstable', limit) : firstOf(flagged, limit, rules);
+  return failedPreflight(world, set) ? inDoubt('control-plane-unstable', limit) : firstOf(flagged, limit, rules);
 }
 
 function isInFlight(machine: Machine, {conditions, remediationInFlight: {status, reason}}: WorkerRules): boolean {
@@ -76,21 +73,4 @@ function firstOf(flagged: readonly Machine[], limit: number, {remediationHasTota
   const open = new Set(queue.filter(({createdAt}) => createdAt === firstOut.createdAt));
   const certain = new Set(queue.slice(0, limit).filter((machine) => !open.has(machine)));
   return {flagged, certain, open, openCount: limit - certain.size, doubt: 'same-age'};
-}
-
-/**
- * The preflight checks hold remediation, never a scale-down, while the control plane provisions, upgrades or is skewed.
- * Upstream: `runPreflightChecks`.
- */
-function mayWaitForControlPlane({rules, snapshot, featureGates}: WorkerWorld, set: MachineSet): boolean {
-  if (rules.remediationPreflight === 'none') return false;
-  if (!(featureGates.MachineSetPreflightChecks ?? rules.remediationPreflight === 'on-by-default')) return false;
-  const cluster = snapshot.clusterOf(set);
-  const reference = cluster?.controlPlaneRef;
-  const controlPlane = reference && snapshot.get(reference, set.namespace, reference.name);
-  if (!isGroup(controlPlane)) return false;
-  const {version, runningVersion} = controlPlane;
-  const series = (name: string | undefined): number => seriesOf(parseVersion(name ?? '')?.from ?? 0);
-  const isUpgrading = runningVersion !== version || (cluster?.topology?.version ?? version) !== version;
-  return isUpgrading || series(set.version ?? version) !== series(version);
 }

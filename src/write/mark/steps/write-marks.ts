@@ -144,7 +144,8 @@ async function readAgain(session: Session, old: Machine): Promise<Machine> {
 export class ReplacedMachine extends UserError {}
 
 function redecide(planned: MarkEdit, machine: Machine): MarkEdit {
-  if (planned.isNote) return {...planned, machine};
+  if (planned.isStillDue)
+    return {...planned, machine, annotations: planned.isStillDue(machine) ? planned.annotations : {}};
   const [value = null] = Object.values(planned.annotations);
   const edit = editFor(machine, planned.keys, value);
   const isNewMark = (key: string): boolean => machine.annotations[key] !== planned.machine.annotations[key];

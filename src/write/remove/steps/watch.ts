@@ -1,19 +1,19 @@
 import {clusterKeyOf} from '../../../controllers/groups.js';
-import type {MachineProgress} from '../../progress.js';
-import {changeToMake, type Removal, writeCount} from '../removal.js';
-import {Verifier} from '../second-look.js';
 import {groupBy} from '../../../util/collections.js';
 import {listed, listedWith} from '../../../util/words.js';
-import type {Wait, WatchStep} from '../../write-plan.js';
-import type {Deed} from '../../record.js';
-import {type WriteRun, type StepHandler, Stop} from '../../step.js';
 import {followUntil, withinTime} from '../../observe.js';
+import type {MachineProgress} from '../../progress.js';
+import {deedOf} from '../../record.js';
+import {type StepHandler, Stop, type WriteRun} from '../../step.js';
+import type {Wait, WatchStep} from '../../write-plan.js';
+import {changeToMake, hasWrites, type Removal} from '../removal.js';
+import {Verifier} from '../second-look.js';
 
 export const watch: StepHandler<WatchStep> = {
   perform: async ({removals: approved, wait, timeout}, run) => {
     const {session, journal, hooks} = run;
     // One that needed no write was under way before this run began.
-    const removals = approved.flatMap((one) => journal.underWay.get(one) ?? (writeCount(one) === 0 ? one : []));
+    const removals = approved.flatMap((one) => journal.underWay.get(one) ?? (hasWrites(one) ? [] : one));
     const leftToOthers = removals.filter(({request}) => request.noScale);
     hooks.onWritten?.(leftToOthers.flatMap((removal) => changeToMake(removal) ?? []));
     // A name that was gone before the run began has no uid.
@@ -42,16 +42,6 @@ export const watch: StepHandler<WatchStep> = {
     return {verdict: wait, message: `${listedWith(machines(), 'is', 'are')} ${outcome}.`};
   },
 };
-
-function deedOf({group, named, count, request: {reason, replacing}}: Removal): Deed {
-  return {
-    group,
-    machines: named,
-    reason,
-    operation: replacing ? 'replace' : 'remove',
-    replicas: replacing ? {from: count.to, to: count.to} : count,
-  };
-}
 
 /** For one Cluster. Resolves once the named Machines have got that far, and stops as soon as anything else happens in their place. */
 async function follow(

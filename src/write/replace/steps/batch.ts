@@ -1,17 +1,16 @@
 /** What the two ways of replacing a batch share. */
 
 import {isOpaque} from '../../../controllers/groups.js';
-import type {Finding} from '../../../model/findings.js';
 import {targetName} from '../../../model/kinds.js';
 import type {Group, Machine} from '../../../model/objects.js';
 import type {ReplaceNote} from '../../../model/replace-note.js';
 import type {Snapshot} from '../../../model/snapshot.js';
+import {countFieldOf, quorumOf} from '../../../owners/ownership.js';
+import {followUntil, withinTime} from '../../observe.js';
+import {Stop, type WriteRun} from '../../step.js';
+import type {ReplaceBatchStep} from '../../write-plan.js';
 import type {Replacement} from '../replacement.js';
 import {othersThan, whatIsLacking} from '../successors.js';
-import {countFieldOf, quorumOf} from '../../../owners/ownership.js';
-import type {ReplaceBatchStep} from '../../write-plan.js';
-import {type WriteRun, Stop} from '../../step.js';
-import {followUntil, withinTime} from '../../observe.js';
 
 /** The batch and its group as they are now. */
 export function batchNow(
@@ -25,10 +24,6 @@ export function batchNow(
     present: machines.flatMap((machine) => snapshot.find(machine) ?? []),
     now: {...replacement, group, field: countFieldOf(snapshot, group)},
   };
-}
-
-export function refuseIfAny(refusals: readonly Finding[], {group}: Replacement): void {
-  if (refusals.length > 0) throw new Stop('refused', `${targetName(group)} changed after the plan was made.`, refusals);
 }
 
 /** Resolves to the Machines that stay. `check` sees each new state first, and may stop the run. */

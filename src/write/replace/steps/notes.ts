@@ -1,22 +1,23 @@
 import {type Machine, uidsOf} from '../../../model/objects.js';
-import type {ReplaceNote} from '../../../model/replace-note.js';
-import {noteEdit} from '../../mark/annotations.js';
-import {begunAmong} from '../replacement.js';
+import {noteOn, type ReplaceNote} from '../../../model/replace-note.js';
 import {uniqueBy} from '../../../util/collections.js';
-import type {ClearNotesStep, ReplaceBatchStep} from '../../write-plan.js';
-import type {WriteRun, StepHandler} from '../../step.js';
+import {type MarkEdit, noteEdit} from '../../mark/annotations.js';
 import {writeMarks} from '../../mark/steps/write-marks.js';
 import {throwFirstFailure} from '../../remove/steps/mark-victims.js';
+import type {StepHandler, WriteRun} from '../../step.js';
+import type {ClearNotesStep, ReplaceBatchStep} from '../../write-plan.js';
+import {batchNoteOn, begunAmong} from '../replacement.js';
 
 export async function writeNotes(
   machines: readonly Machine[],
   note: ReplaceNote | null,
   {session, journal}: WriteRun,
+  isStillDue?: MarkEdit['isStillDue'],
 ): Promise<void> {
   const outcomes = await writeMarks(
     session,
     note ? 'mark' : 'unmark',
-    machines.map((machine) => noteEdit(machine, note)),
+    machines.map((machine) => noteEdit(machine, note, isStillDue)),
     // A note is gone with its Machine.
     {mayGo: note ? begunAmong(machines) : machines},
   );
@@ -38,7 +39,7 @@ export async function leaveBookmark(
   const keeper = next ?? others.at(-1);
   if (!keeper) return;
   run.journal.bookmarks.set(keeper.uid, keeper);
-  await writeNotes([keeper], {...note, role: 'bookmark'}, run);
+  await writeNotes([keeper], {...note, role: 'bookmark'}, run, (machine) => !batchNoteOn([machine]));
 }
 
 export const clearNotes: StepHandler<ClearNotesStep> = {
@@ -49,6 +50,8 @@ export const clearNotes: StepHandler<ClearNotesStep> = {
       keepers.filter(({uid}) => !replaced.has(uid)),
       null,
       run,
+      // Another run may have begun with that Machine.
+      (machine) => noteOn(machine)?.role === 'bookmark',
     );
   },
 };
