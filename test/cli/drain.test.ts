@@ -34,7 +34,7 @@ describe('explain --drain', () => {
     ['--workload-file examples/fleet.yaml', '', 1, 'kubectl get nodes,pods'],
     ['--workload-file -', WORKLOAD.replace('cpu: 500m', 'cpu: lots'), 1, 'Cannot read Pod ledger-0'],
     ['--workload-file -', asList([nodeOf('a')]), 0, 'no MachineDrainRules'],
-    ['--workload-file -', asList([nodeOf('a'), podOn('a', 'web-0')]), 0, 'has no poddisruptionbudgets, namespaces'],
+    ['--workload-file -', asList([nodeOf('a'), podOn('a', 'web-0')]), 0, 'has no namespaces, daemonsets'],
   ])('%s', async (words, input, code, message) => {
     expect(await onExample(words, {input})).toMatchObject({code, stderr: expect.stringContaining(message)});
   });

@@ -88,7 +88,8 @@ describeLiveTerminal('a workload cluster with the real scheduler and disruption 
   });
 
   test.each([
-    ['a', '', 0, /blocked for ever/],
+    ['a', '', 3, /--allow drain-blocked/],
+    ['a', '--allow drain-blocked', 0, /blocked for ever/],
     ['a', '--drain-check=refuse', 3, /ledger keeps/],
     ['b', '--drain-check=refuse', 0, /completes slowly/],
     ['a', '--drain-check=off', 0, /^(?![^]*DRAIN)/],
@@ -106,7 +107,7 @@ describeLiveTerminal('a workload cluster with the real scheduler and disruption 
       terminal.press('j');
       await terminal.waitFor('Drain: completes slowly');
       terminal.press('k', 'x');
-      expect(await terminal.waitFor('y confirm')).toContain('The deletion of a is blocked');
+      expect(await terminal.waitFor('Refused: remove 1 Machine')).toContain('The deletion of a is blocked');
     }));
 
   test('a drain that is called serialised is refused at first, and completes', async () => {
@@ -204,7 +205,7 @@ describeLiveTerminal('a workload cluster with the real scheduler and disruption 
     await eventually(() => expect(watching.output.stderr).toContain('Watching'));
     const conditions = [{type: 'Deleting', status: 'True', reason: 'DrainingNode'}];
     const then = () => state.patch('machines/a/status', {status: {conditions}});
-    const removing = user.start(PLUGIN, ['remove', 'a', '--yes']);
+    const removing = user.start(PLUGIN, ['remove', 'a', '--yes', '--allow', 'drain-blocked']);
     await withStandIn(state, {fallsTo: 2, deletes: ['a'], holds: true, then}, () =>
       eventually(() =>
         expect(removing.output.stdout).toMatch(

@@ -45,7 +45,7 @@ describeLive('remove, with a hold', () => {
         );
         expect([await state.marks(), notChecked, plans[0].machines[0]]).toMatchObject([
           {a: 'theirs'},
-          ['the drain'],
+          ['what runs on the Node'],
           {name: 'z', fate: 'delete', reason: 'named'},
         ]);
         expect(Object.keys(JSON.parse(gateway.requests.findLast(isDeletion).body).preconditions)).toEqual([

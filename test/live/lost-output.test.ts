@@ -86,7 +86,7 @@ describeLiveTerminal('a removal', () => {
         const held = holdSecondLook(gateway);
         terminal.press('y');
         await held;
-        expect(await state.marked()).toEqual(['z']);
+        expect(await state.held()).toEqual(['z']);
         if (!end) return;
         end(terminal, operator);
         await terminal.waitFor('[exit 130, tty restored]');

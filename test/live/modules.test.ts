@@ -1,16 +1,16 @@
 /** The reader, the runner and the watch work from what a module declares. These modules exist only here. */
 import {afterAll, beforeAll, expect, test} from '@jest/globals';
-import {removeMachines} from '../../src/write/remove/run.js';
-import {decoderOf} from '../../src/model/decode/decoder.js';
-import {decodeMetadata} from '../../src/model/decode/metadata.js';
 import {Client} from '../../src/kube/client.js';
 import {resolveConnection} from '../../src/kube/connect/connection.js';
-import {ClusterReader} from '../../src/read/cluster/cluster-reader.js';
+import {decoderOf} from '../../src/model/decode/decoder.js';
+import {decodeMetadata} from '../../src/model/decode/metadata.js';
 import {NO_PROVENANCE} from '../../src/model/objects.js';
 import {removalResultDocument} from '../../src/output/documents/results.js';
 import {OWNERS} from '../../src/owners/registry.js';
 import {parseSelection} from '../../src/plan/targets/parse.js';
+import {ClusterReader} from '../../src/read/cluster/cluster-reader.js';
 import {createDecoder} from '../../src/read/objects/snapshot-of.js';
+import {removeMachines} from '../../src/write/remove/run.js';
 import {pathOf} from '../support/api-server.js';
 import {merge, settled} from '../support/builders.js';
 import {ClusterState} from '../support/cluster-state.js';
@@ -19,6 +19,7 @@ import {useApiServer} from '../support/live.js';
 import {explain, fates} from '../support/planning.js';
 import {describeLive} from '../support/programs.js';
 import {annotated, three} from '../support/situations.js';
+import {StandIn} from '../support/stand-in.js';
 
 const FLEET = {apiGroup: 'example.com', kind: 'Fleet', plural: 'fleets'};
 const placeOf = ({annotations}) => annotations['example.com/fleet']?.split('/');
@@ -67,24 +68,26 @@ describeLive('modules, against a real API server', () => {
       {reader: readerFor(operator), namespace: operator.namespace, dryRun: 'none'},
     ];
 
-    let bounce;
+    const fleetPath = pathOf(fleet, 'f');
+    const count = async () => (await server.call('GET', fleetPath)).spec.size;
+    const reporting = new StandIn(state, {count, fallsTo: -1, deletes: []});
+    const onWrite = ({operation}) => operation === 'scale' && void server.call('PATCH', fleetPath, {spec: {size: 5}});
     const result = await removeMachines(
       session,
       {selection: parseSelection(['z']), allow: [], noScale: false, wait: 'gone', timeout: 60_000},
-      {
-        review: async () => true,
-        onProgress: () => (bounce ??= server.call('PATCH', pathOf(fleet, 'f'), {spec: {size: 5}})),
-      },
-    );
+      {review: async () => true, onWrite},
+    ).finally(() => reporting.stop());
     expect(removalResultDocument(result, {})).toMatchObject({
       writes: [
-        {name: 'z', state: 'done'},
+        {operation: 'hold', name: 'z', state: 'done'},
+        {operation: 'delete', name: 'z', state: 'done'},
         {kind: 'Fleet', path: '/spec/size', from: 3, to: 2, state: 'done'},
+        {operation: 'release', name: 'z', state: 'done'},
       ],
       verdict: 'diverged',
-      message: expect.stringContaining('went back from 2 to 5'),
+      message: expect.stringContaining('put the count of md/web back up'),
     });
-    expect(result.plan.writes.at(-1).field.object.namespace).toBe(elsewhere);
+    expect(result.plan.writes.at(-2).field.object.namespace).toBe(elsewhere);
     expect(await state.replicas()).toBe(3);
   });
 

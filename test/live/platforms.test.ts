@@ -2,6 +2,7 @@ import {beforeAll, describe, expect, test} from '@jest/globals';
 import {controllerDeployment, merge, settled, together} from '../support/builders.js';
 import {ClusterState} from '../support/cluster-state.js';
 import {crd} from '../support/crds.js';
+import {reportDeletions} from '../support/holds.js';
 import {useApiServer} from '../support/live.js';
 import {onPlatform, PLATFORM_CRDS, platformRoles, PLATFORMS} from '../support/platform-scene.js';
 import {also, foreign, onRancher, providerControlPlane, rancherCluster, rancherPool} from '../support/platforms.js';
@@ -41,11 +42,19 @@ describeLive('a platform that owns the count', () => {
           );
           expect(result).toMatchObject({
             verdict: 'gone',
-            writes: [{name: 'z'}, {path: platform.path, namespace: owner.metadata.namespace, state: 'done'}],
+            writes: [
+              {operation: 'hold'},
+              {operation: 'delete'},
+              {path: platform.path, namespace: owner.metadata.namespace, state: 'done'},
+              {operation: 'release'},
+            ],
           });
           expect(written(gateway)).toEqual([
             'cluster.x-k8s.io/machines/z',
+            'cluster.x-k8s.io/machines/z',
             `${owner.apiVersion.split('/')[0]}/${owner.kind.toLowerCase()}s/${owner.metadata.name}`,
+            ,
+            'cluster.x-k8s.io/machines/z',
           ]);
           expect(await state.replicas(group)).toBe(2);
         },
@@ -60,11 +69,22 @@ describeLive('a platform that owns the count', () => {
       }));
 
     test('a Machine that goes while the count never reaches the group is no success', () =>
-      onPlatform(server, platform, {}, async ({operator, state, count}) => {
+      onPlatform(server, platform, {byMarks: true}, async ({operator, state, count}) => {
         const result = await withStandIn(state, {count, fallsTo: 2, deletes: ['z']}, () =>
           operator.run('remove z --yes --timeout=4s'),
         );
         expect(result).toMatchObject({code: 5, stderr: expect.stringContaining('not seen to reach the group')});
+      }));
+
+    test('the hold stays for as long as the count does not reach the group', () =>
+      onPlatform(server, platform, {}, async ({operator, state, gateway}) => {
+        gateway.afterWrite = () => reportDeletions(state);
+        const result = await operator.run('remove z --yes --timeout=2s');
+        expect([result.code, result.stderr, await state.held()]).toEqual([
+          5,
+          expect.stringContaining('to see the new count'),
+          ['z'],
+        ]);
       }));
   });
 
@@ -90,6 +110,7 @@ describeLive('a platform that owns the count', () => {
   test('an older Rancher deletes the group of an empty pool, which is what was wanted', () => {
     const build = also(rancherPool('web', ['z'], []), rancherCluster([{name: 'other'}, {name: 'web', quantity: 1}]));
     return onPlatform(server, {...PLATFORMS.rancher, build}, {}, async ({operator, state, group, count}) => {
+      state.isPlayed = true;
       const passOn = () => server.call('DELETE', state.path(group));
       const result = await withStandIn(state, {count, passOn, fallsTo: 0, deletes: ['z']}, () =>
         operator.json('remove z --yes'),

@@ -64,7 +64,9 @@ describeLive('remove, where the Machines cannot be held and it goes by marks', (
           operator.run('remove d e y --yes'),
         );
         expect([code, await state.replicas('kubeadmcontrolplanes/cp'), await count()]).toEqual([0, 3, 4]);
-        expect(stdout).toMatch(/^y: gone\n[^]*d, e and y are gone, and no other Machine went\.\n$/m);
+        expect(stdout).toMatch(
+          /^y: gone\n[^]*d, e and y are gone, and no other Machine went\. Not checked: the drain\.\n$/m,
+        );
       }));
 
     test.each([
@@ -179,7 +181,12 @@ describeLive('remove, where the Machines cannot be held and it goes by marks', (
     ])('a Machine %s', (_, build, words, code, text) =>
       scene(build, async ({operator, gateway}) => {
         const result = await operator.run(`remove ${words} --yes -o json`);
-        expect([result.code, gateway.requests.filter(({method}) => method !== 'GET')]).toEqual([3, []]);
+        expect([
+          result.code,
+          gateway.requests.filter(
+            ({method, url}) => method !== 'GET' && !(method === 'DELETE' && url.searchParams.has('dryRun')),
+          ),
+        ]).toEqual([3, []]);
         expect(JSON.parse(result.stdout).refusals.map((refusal) => refusal.code)).toContain(code);
         expect(result.stderr).toContain(text);
       }),

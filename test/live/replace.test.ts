@@ -217,14 +217,12 @@ describeLive('replace', () => {
   });
 
   test('a note in the first format, as stored, is carried on from', () => {
-    const note = `{"version":1,"role":"batch","time":"2026-06-01T00:00:00Z","group":"uid-MachineDeployment-web","replicas":2,"raisedTo":3,"unready":[],"readyReplicas":0,"names":["z"]}`;
-    return kept(
-      settled(['a', {name: 'z', annotations: {[NOTE]: note}}, 'successor']),
-      {},
-      async ({operator, keeper}) => {
-        expect([(await operator.run('replace z --yes')).code, keeper.counts, keeper.gone]).toEqual([0, [3, 2], ['z']]);
-      },
-    );
+    const note = (namespace) =>
+      `{"version":1,"role":"batch","time":"2026-06-01T00:00:00Z","group":"${namespace}-MachineDeployment-web","replicas":2,"raisedTo":3,"unready":[],"readyReplicas":0,"names":["z"]}`;
+    return kept(settled(['a', 'z', 'successor']), {}, async ({operator, keeper, state}) => {
+      await state.annotate('z', {[NOTE]: note(operator.namespace)});
+      expect([(await operator.run('replace z --yes')).code, keeper.counts, keeper.gone]).toEqual([0, [3, 2], ['z']]);
+    });
   });
 
   test.each(['client', 'server'])('a %s dry run writes nothing', (kind) =>

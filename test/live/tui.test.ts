@@ -52,9 +52,8 @@ describeLiveTerminal('the TUI', () => {
   test('x removes through the same guards, and follows the Machine', () =>
     open('tui machine/web-c', async ({terminal, state}) => {
       await step(terminal, ['x'], /Could not check the drain[^]*y confirm/);
-      await step(terminal, ['y'], 'waiting for the controller');
-      expect([await state.replicas(), await state.marked()]).toEqual([3, ['web-c']]);
-      await state.startDeleting('web-c');
+      await step(terminal, ['y'], 'web-c: Deleting');
+      expect([await state.replicas(), await state.held(), await state.deleting()]).toEqual([3, [], ['web-c']]);
       await state.finishDeleting('web-c');
       await terminal.waitFor('web-c is gone, and no other Machine went.');
     }));
@@ -80,7 +79,7 @@ describeLiveTerminal('the TUI', () => {
   test('a removal that goes astray is shown', () =>
     open('tui machine/web-c', async ({terminal, state}) => {
       await step(terminal, ['x'], /Could not check the drain[^]*y confirm/);
-      await step(terminal, ['y'], 'waiting for the controller');
+      await step(terminal, ['y'], 'web-c: Deleting');
       await state.startDeleting('web-a');
       expect(await terminal.waitFor('The outcome differs')).toContain('web-a was not named');
     }));

@@ -27,9 +27,10 @@ export async function passCountOn(state) {
   if (!machine) return;
   const {to: replicas} = JSON.parse(machine.metadata.annotations[HOLD]);
   const set = `machinesets/${machine.metadata.ownerReferences[0].name}`;
-  const deployments = ((await state.get(set)).metadata.ownerReferences ?? []).map(
-    ({name}) => `machinedeployments/${name}`,
-  );
+  const {ownerReferences = []} = (await state.get(set)).metadata;
+  const deployments = (await state.get('machinedeployments')).items
+    .filter(({metadata}) => ownerReferences.some(({name}) => name === metadata.name))
+    .map(({metadata}) => `machinedeployments/${metadata.name}`);
   for (const holder of [...deployments, set]) {
     const {metadata} = await state.patch(holder, {spec: {replicas}});
     await state.patch(`${holder}/status`, {status: {observedGeneration: metadata.generation}});
