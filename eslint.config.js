@@ -28,7 +28,7 @@ const FOLDERS = [...Object.keys(LAYERS), 'cli'];
 const PURE = {
   ...Object.fromEntries([...PLANNING, 'output'].map((folder) => [folder, {files: ['**']}])),
   read: {files: ['objects/**']},
-  diff: {files: ['**'], except: ['dry-run.ts', 'over-cluster.ts']},
+  diff: {files: ['**'], except: ['dry-run.ts', 'fetch-wanted.ts', 'over-cluster.ts']},
   write: {
     files: ['{mark,remove,replace,choose}/*.ts', '{write-plan,guards,drain-check,progress}.ts'],
     except: ['*/run.ts'],
@@ -41,7 +41,7 @@ const INK = {regex: '^(ink|react)(/|$)', message: 'Only tui/ may load Ink.'};
 const TUI = {regex: '/tui/', allowTypeImports: true, message: 'Load the TUI with import(), when it is shown.'};
 const NO_IO = {
   regex:
-    '^(node:|@oclif/|@kubernetes/)|/(kube|steps|read/(cluster|files|workload))/|/(run|runner|session|dry-run|over-cluster)\\.js$',
+    '^(node:|@oclif/|@kubernetes/)|/(kube|steps|read/(cluster|files|workload))/|/(run|runner|session|dry-run|fetch-wanted|over-cluster)\\.js$',
   allowTypeImports: true,
   message: 'This file does no I/O.',
 };

@@ -1,7 +1,7 @@
 /** What a controller makes of an edit of its own group. */
 
-import {type CountEffect, type Edit, type Effect, effectsByRules} from '../model/manifest-change.js';
 import {CORE_GROUP} from '../model/kinds.js';
+import {type CountEffect, type Edit, type Effect, effectsByRules, fieldsOf} from '../model/manifest-change.js';
 import type {Group, Machine, Reference} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {StringMap} from '../util/json.js';
@@ -24,6 +24,14 @@ export interface EditRules<G extends Group> {
   readonly pace?: (group: G, replicas: number) => Pace;
   /** The templates that it makes Machines from. */
   readonly templates?: (group: G) => readonly (Reference | undefined)[];
+  /** Its provider may replace Machines when one of those is edited. The others compare a template by its name alone. */
+  readonly followsTemplates?: boolean;
+  /** Before this release, Machines whose template is gone are never replaced. */
+  readonly outlivesTemplateFrom?: string;
+  /** The group with its own pause of rollouts lifted. */
+  readonly resumed?: (group: G) => G;
+  /** Its Machines stay when the group itself is deleted. */
+  readonly leavesMachines?: boolean;
   /** From this release, a count that is dropped stays within the autoscaler's bounds instead of falling to 1. */
   readonly clampsDroppedCountFrom?: string;
 }
@@ -31,21 +39,20 @@ export interface EditRules<G extends Group> {
 /** `on-delete`: a Machine is replaced only when someone deletes it. `unknown`: the provider decides. */
 export type Pace = {readonly atATime: number} | 'on-delete' | 'unknown';
 
+/** What a group of workers may change without losing a Machine, beside its count and its template. */
+export const OF_WORKERS = [
+  'metadata',
+  ...fieldsOf('spec', 'replicas deletion deletePolicy minReadySeconds machineNaming machineNamingStrategy'),
+];
+
 /** For a group whose template only ever shapes the Machines that it makes next. */
-export const NO_ROLLOUTS: EditRules<Group> = {
-  effects: ({edit}) => effectsByRules(edit, [['nothing', 'spec', 'metadata']]),
+export const NO_ROLLOUTS: Pick<EditRules<Group>, 'effects'> = {
+  effects: ({edit}) => effectsByRules(edit, [['nothing', ...OF_WORKERS, 'spec.template']]),
 };
 
-/** For a group that may replace its Machines after any edit of these fields, by rules that are not modelled. */
-export function rollsByItsOwnRules(...fields: readonly string[]): EditRules<Group> {
-  return {
-    effects: ({edit}) =>
-      effectsByRules(edit, [
-        ['may-replace', ...fields],
-        ['nothing', 'spec', 'metadata'],
-      ]),
-    pace: () => 'unknown',
-  };
+/** For a group that may replace its Machines after an edit of any but these fields, by rules that are not modelled. */
+export function rollsByItsOwnRules(...harmless: readonly string[]): Pick<EditRules<Group>, 'effects' | 'pace'> {
+  return {effects: ({edit}) => effectsByRules(edit, [['nothing', 'metadata', ...harmless]]), pace: () => 'unknown'};
 }
 
 /** A new time starts a rollout when it comes, even if that is later. It spares the Machines made after it. */

@@ -1,12 +1,15 @@
 /** What `diff` adds to a Plan and to a list of them. */
 
+import type {Finding} from '../model/findings.js';
 import type {ApiKind} from '../model/kinds.js';
+import type {ObjectId} from '../model/manifest-change.js';
 import type {Identity} from '../model/objects.js';
 import {type Reach, reachOfPlans} from '../plan/gates.js';
 import type {Plan, PlanList} from '../plan/plan.js';
+import {countWhere} from '../util/collections.js';
 
 export interface Cause {
-  readonly effect: 'count' | 'dropped-count' | 'removal' | 'rollout' | 'unknown';
+  readonly effect: 'count' | 'dropped-count' | 'drift' | 'removal' | 'rollout' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: ApiKind & Identity;
   readonly field: string | null;
@@ -17,15 +20,28 @@ export interface ChangePlan extends Plan {
   /** How many Machines a rollout that this change starts replaces at a time. */
   readonly atATime: number | undefined;
   readonly causes: readonly Cause[];
+  /** Each sentence on what is not known, with the Machines that it leaves in doubt. */
+  readonly doubts: readonly Pick<Finding, 'message' | 'machines'>[];
 }
 
 export interface NewGroup extends ApiKind, Identity {
   readonly replicas: number | undefined;
 }
 
+export const CLASSES = ['judged', 'unrelated', 'unknown'] as const;
+
+export interface ChangedObject extends ObjectId {
+  readonly class: (typeof CLASSES)[number];
+}
+
 export interface ChangeList extends PlanList<ChangePlan> {
-  /** `server`: every result is from a dry run. `local`: at least one was merged here. */
-  readonly method: 'server' | 'local';
+  /** `server`: every result is from a dry run. `local`: at least one was merged here. `manifests`: there was nothing else to go by. */
+  readonly method: 'server' | 'local' | 'manifests';
+  readonly changed: readonly ChangedObject[];
+  /** How many files or objects could not be read at all. They count as unknown. */
+  readonly unread: number;
+  /** The objects that install a controller or a platform, and change. */
+  readonly upgrades: readonly ObjectId[];
   /** How many objects of the manifests concern Machines, changed or not. */
   readonly objects: number;
   readonly newGroups: readonly NewGroup[];
@@ -44,5 +60,11 @@ export function reachOfChange(list: ChangeList, allowsEmpty: boolean): Reach {
       ? ['nothing', 'Check the files and the namespace. If that is as it should be, pass --allow-empty.']
       : undefined,
     isPartial: list.isPartial || reachOfPlans(list).isPartial,
+    mayReplace: list.upgrades.length > 0,
   };
+}
+
+export function classCounts({changed, unread}: ChangeList): Record<ChangedObject['class'], number> {
+  const countOf = (name: ChangedObject['class']): number => countWhere(changed, (one) => one.class === name);
+  return {judged: countOf('judged'), unrelated: countOf('unrelated'), unknown: countOf('unknown') + unread};
 }

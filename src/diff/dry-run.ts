@@ -1,66 +1,54 @@
-/** Asks the server what applying one manifest would make of its object. Every request here is a read or a dry run. */
+/** Asks the server what an edit would make of its object, with its defaults and webhooks. The request is a dry run. */
 
-import {clientSidePatch, type ApplyMode} from './merge.js';
-import {localEdit} from './over-dump.js';
-import {editOf, type Submission} from './submissions.js';
-import type {RawObject} from '../model/decode/decoder.js';
+import {ApiError} from '../kube/api-errors.js';
+import {pathOf, understood} from '../kube/discovery.js';
+import {CLIENT_SIDE} from '../model/applying.js';
+import {listedFields} from '../model/field-names.js';
+import {resourceName} from '../model/kinds.js';
 import type {Edit} from '../model/manifest-change.js';
-import {resourceName, splitApiVersion} from '../model/kinds.js';
+import type {ApiSource} from '../read/cluster/source.js';
+import {overlaps} from '../util/differences.js';
 import {jsonObject} from '../util/schema.js';
 import {listed} from '../util/words.js';
-import {ApiError, hasStatus} from '../kube/api-errors.js';
-import {pathOf, understood} from '../kube/discovery.js';
-import {getOne} from '../kube/list.js';
-import type {ApiSource} from '../read/cluster/source.js';
+import {contentOf, differencesOf, type MergedEdit} from './edits.js';
+import {mergePatch} from './merge.js';
 
 export interface Rehearsed {
   readonly edit: Edit;
-  /** Why the server gave no result, so that the manifest was merged here. */
+  /** Why the server gave no result, so that the merge that was made here stands. */
   readonly obstacle?: string;
-  /** The server's own words, if it would not take the manifest. */
+  /** Why it would not take the manifest. */
   readonly refusal?: string;
 }
 
-export async function rehearse(
-  {client, discovery}: ApiSource,
-  submission: Submission,
-  mode: ApplyMode,
-): Promise<Rehearsed> {
-  const {namespace, name, manifest, previous} = submission;
-  const served = await discovery.versionsOf(submission);
-  const own = served.find(({version}) => version === splitApiVersion(submission.apiVersion).version);
-  const resource = own ?? served[0];
-  let live: RawObject | undefined;
-  try {
-    [live] = resource ? await getOne(client, resource, namespace, name, (raw) => raw) : [];
-  } catch (error) {
-    if (!hasStatus(error, 403)) throw error;
-    return {edit: localEdit(submission, undefined, true, mode), obstacle: `you may not read ${submission.kind}s`};
-  }
-  const edit = localEdit(submission, live, false, mode);
-  if (!live || !manifest || !resource) return {edit};
-  if (!own)
-    return {
-      edit,
-      refusal: `it does not serve ${submission.apiVersion}, only ${listed(served.map(({version}) => version))}`,
-    };
+export async function rehearse({client, discovery}: ApiSource, edit: MergedEdit, version: string): Promise<Rehearsed> {
+  const {before, after, request} = edit;
+  const served = await discovery.versionsOf(edit);
+  const resource = served.find((one) => one.version === version);
+  if (!before || !after) return {edit};
+  if (!resource) return {edit, refusal: `it serves that kind only as ${listed(served.map((one) => one.version))}`};
   // Most objects of a commit are as they were. An identical patch is a no-op that no webhook would alter.
-  if (!mode.isServerSide && edit.differences.length === 0) return {edit};
+  if (!request && edit.differences.length === 0) return {edit};
   try {
     const answer = await client.send({
       method: 'PATCH',
-      path: pathOf(resource, namespace, name),
-      // Flux and Argo CD force their way, and a conflict would only hide what the manifest does.
-      query: {dryRun: 'All', fieldManager: mode.fieldManager, force: mode.isServerSide ? 'true' : undefined},
-      body: mode.isServerSide
-        ? {type: 'application/apply-patch+yaml', value: manifest}
-        : {type: 'application/merge-patch+json', value: clientSidePatch(live, manifest, previous)},
+      path: pathOf(resource, edit.namespace, edit.name),
+      // A conflict would only hide what the manifest does.
+      query: {dryRun: 'All', fieldManager: request?.manager ?? CLIENT_SIDE.manager, force: request && 'true'},
+      body: request
+        ? {type: 'application/apply-patch+yaml', value: request.manifest}
+        : {type: 'application/merge-patch+json', value: mergePatch(contentOf(before), contentOf(after))},
+      ignoresWarnings: true,
     });
+    const result = {...understood(client, jsonObject, answer), apiVersion: before.apiVersion, kind: before.kind};
+    const doubtAt = (field: string): string | undefined =>
+      edit.differences.find((one) => overlaps(one.field, field))?.doubt;
     return {
-      edit: editOf(submission, {
-        before: live,
-        after: {...understood(client, jsonObject, answer), apiVersion: live.apiVersion, kind: live.kind},
-      }),
+      edit: {
+        ...edit,
+        after: result,
+        differences: differencesOf(edit, before, result).map((one) => ({...one, doubt: doubtAt(one.field)})),
+      },
     };
   } catch (error) {
     if (!(error instanceof ApiError) || error.status === 401) throw error;
@@ -69,7 +57,14 @@ export async function rehearse(
       return {edit, obstacle: `a dry run needs the permission to patch ${resourceName(resource)}`};
     const isRefusal = [400, 403, 422].includes(status) && !serverMessage.includes('does not support dry run');
     return isRefusal
-      ? {edit, refusal: serverMessage}
+      ? {edit, refusal: refusalOf(error)}
       : {edit, obstacle: `the server answered a dry run with ${status}`};
   }
+}
+
+/** The server's own words can quote any value of the manifest, so only who objects and to which fields is taken from them. */
+function refusalOf({serverMessage, fields}: ApiError): string {
+  const [, webhook] = /^admission webhook "([a-z\d.-]+)" denied/.exec(serverMessage) ?? [];
+  const what = fields.length > 0 ? listedFields(fields.map((field) => ({field}))) : 'it';
+  return `${webhook ? `the webhook ${webhook}` : 'the server'} objects to ${what}`;
 }

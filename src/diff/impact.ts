@@ -1,9 +1,9 @@
 import type {Pace} from '../controllers/edit-rules.js';
 import {controllerOf} from '../controllers/registry.js';
-import {notModelled} from '../model/manifest-change.js';
+import {notModelled, type OfType} from '../model/manifest-change.js';
 import {type Plan, surplusIn} from '../plan/plan.js';
 import {uniqueBy} from '../util/collections.js';
-import {effectsOfType, type OfType, type Touched} from './effects.js';
+import {effectsOfType, type Touched} from './effects.js';
 
 /** What the effects of a change add up to for one group that stays. */
 export interface Impact {

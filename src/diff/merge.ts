@@ -1,26 +1,89 @@
-/** What `kubectl apply` makes of a custom resource, worked out without a server. */
+/** What each way of applying makes of a custom resource, worked out without a server. */
 
+import {CLIENT_SIDE, serverSideWay, type Way} from '../model/applying.js';
 import {inVersion} from '../model/decode/conversion.js';
 import type {RawObject} from '../model/decode/decoder.js';
 import {lastAppliedTo} from '../model/decode/managed-fields.js';
+import {groupBy} from '../util/collections.js';
 import {entriesByName} from '../util/differences.js';
-import {without} from '../util/json.js';
-import {isJsonObject, type JsonObject, valueAt} from '../util/json.js';
+import {isEqual, isJsonObject, type JsonObject, textAt, valueAt, without} from '../util/json.js';
 
-export interface ApplyMode {
-  readonly isServerSide: boolean;
-  readonly fieldManager: string;
+/** Without flags, the way is read from each object. A manager alone is kubectl's client-side one under another name. */
+export function statedWay(isServerSide: boolean, manager: string | undefined): Way | undefined {
+  if (isServerSide) return serverSideWay(manager || 'kubectl');
+  return manager ? {...CLIENT_SIDE, manager} : undefined;
 }
 
-/** Without a manager, it is the one that kubectl would be. */
-export function applyMode(isServerSide: boolean, fieldManager: string | undefined): ApplyMode {
-  return {isServerSide, fieldManager: fieldManager || (isServerSide ? 'kubectl' : 'kubectl-client-side-apply')};
+export interface Sides {
+  readonly live: RawObject;
+  readonly manifest: RawObject;
+  readonly previous: RawObject | undefined;
 }
 
-/**
- * The JSON merge patch of a client-side apply: the manifest, and a null for each field that the original had and it lacks.
- * Upstream: `CreateThreeWayJSONMergePatch`.
- */
+/** What the object may become. There are several results where nothing shows what the applier set before. */
+export function resultsOf(way: Way, {live, manifest, previous}: Sides): RawObject[] {
+  const [wanted, earlier] = [manifest, previous].map((raw) => raw && inVersion(raw, live.apiVersion)) as [
+    RawObject,
+    RawObject?,
+  ];
+  const threeWay = (original: JsonObject | undefined): unknown =>
+    patched(live, threeWayPatch(asOriginal(original, live), withMaps(wanted)));
+  const results = (): unknown[] => {
+    if (way.merge === 'none') return [live];
+    if (way.merge === 'replace' || way.merge === 'recreate') return [replaced(live, wanted)];
+    // Only the server's own record says what kubectl would remove. Without one, the old manifest stands in.
+    if (way.merge === 'client-side') return [threeWay(lastAppliedTo(live) ?? earlier)];
+    if (way.merge === 'two-way' && earlier) return [patched(live, mergePatch(withMaps(earlier), withMaps(wanted)))];
+    const owners = ownersOf(live, way);
+    if (owners)
+      return [
+        applied(live, wanted, owners, false),
+        ...(way.mayConflict || way.merge === 'two-way' ? [applied(live, wanted, owners, true)] : []),
+      ];
+    const original = earlier ?? lastAppliedTo(live);
+    return original
+      ? [threeWay(original)]
+      : [threeWay(undefined), {...replaced(live, wanted), metadata: valueAt(threeWay(undefined), 'metadata')}];
+  };
+  return results().map((result) => withDefaults(live, result, '') as RawObject);
+}
+
+/** The JSON merge patch from one value to another. */
+export function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
+  const changed = Object.keys({...from, ...to}).filter((key) => !isEqual(from[key], to[key]));
+  return Object.fromEntries(
+    changed.map((key) => {
+      const [was, will] = [from[key], to[key]];
+      return [key, isJsonObject(was) && isJsonObject(will) ? mergePatch(was, will) : (will ?? null)];
+    }),
+  );
+}
+
+/** RFC 7386. A list is replaced whole. */
+export function patched(target: unknown, patch: unknown): unknown {
+  if (!isJsonObject(patch)) return patch;
+  const base = without(target);
+  return withoutNulls({
+    ...base,
+    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, patched(base[key], value)])),
+  });
+}
+
+function withoutNulls(map: unknown): JsonObject {
+  return Object.fromEntries(Object.entries(without(map)).filter(([, value]) => value !== null));
+}
+
+/** So that a patch removes single labels, and never those of others with them. */
+function withMaps(raw: JsonObject): JsonObject {
+  const [labels, annotations] = ['labels', 'annotations'].map((key) => valueAt(raw, 'metadata', key) ?? {});
+  return {...without(raw, 'status'), metadata: {labels, annotations}};
+}
+
+function asOriginal(original: JsonObject | undefined, {apiVersion, kind}: RawObject): JsonObject {
+  return withMaps(original ? inVersion({apiVersion, kind, ...original}, apiVersion) : {});
+}
+
+/** The manifest, and a null for each field that the original had and it lacks. Upstream: `CreateThreeWayJSONMergePatch`. */
 function threeWayPatch(original: unknown, manifest: JsonObject): JsonObject {
   const earlier = without(original);
   const dropped = Object.keys(earlier).filter((key) => !Object.hasOwn(manifest, key));
@@ -32,46 +95,30 @@ function threeWayPatch(original: unknown, manifest: JsonObject): JsonObject {
   ]);
 }
 
-/** Only the server's own record says what kubectl would remove. Without one, the old manifest stands in, as it does for Helm. */
-export function clientSidePatch(live: RawObject, manifest: RawObject, previous: RawObject | undefined): JsonObject {
-  const recorded = lastAppliedTo(live) ?? previous;
-  const original = recorded && inVersion({apiVersion: live.apiVersion, kind: live.kind, ...recorded}, live.apiVersion);
-  const metadata = {
-    labels: valueAt(original, 'metadata', 'labels') ?? {},
-    annotations: valueAt(original, 'metadata', 'annotations') ?? {},
+function replaced(live: RawObject, wanted: RawObject): JsonObject {
+  return {
+    ...without(patched({}, wanted)),
+    metadata: {...without(live.metadata), ...without(withMaps(wanted).metadata)},
+    status: live.status,
   };
-  const wanted = {...manifest, metadata: {labels: {}, annotations: {}, ...withoutNulls(manifest.metadata)}};
-  return threeWayPatch({...without(original, 'status'), metadata}, wanted);
 }
 
-function withoutNulls(map: unknown): JsonObject {
-  return Object.fromEntries(Object.entries(without(map)).filter(([, value]) => value !== null));
-}
+/** What the webhooks and controllers of Cluster API put back at once. */
+const FILLED_IN =
+  /^spec\.(selector|controlPlaneEndpoint)\b|Ref\.namespace$|^(spec\.template\.)?metadata\.labels\.(topology\.)?cluster\.x-k8s\.io\/(cluster-name|(deployment|set)-name|owned)$/;
 
-/** RFC 7386. A list is replaced whole. */
-function patched(target: unknown, patch: unknown): unknown {
-  if (!isJsonObject(patch)) return patch;
-  const base = without(target);
-  return withoutNulls({
-    ...base,
-    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, patched(base[key], value)])),
+function withDefaults(live: unknown, result: unknown, field: string): unknown {
+  const isOfTopology = (key: string): boolean =>
+    /^(controlPlane|infrastructure)Ref$/.test(key) && valueAt(result, 'topology') !== undefined;
+  if (!isJsonObject(live)) return result ?? (FILLED_IN.test(field) ? live : undefined);
+  if (live === result || (result !== undefined && !isJsonObject(result))) return result;
+  const kept = Object.entries(live).flatMap(([key, value]) => {
+    const own = valueAt(result, key);
+    const child = isOfTopology(key) ? (own ?? value) : withDefaults(value, own, field ? `${field}.${key}` : key);
+    return child === undefined ? [] : [[key, child] as const];
   });
-}
-
-export function applyLocally(
-  live: RawObject,
-  {manifest, previous}: {manifest: RawObject; previous: RawObject | undefined},
-  mode: ApplyMode,
-): RawObject {
-  const wanted = inVersion(manifest, live.apiVersion);
-  const entries = valueAt(live, 'metadata', 'managedFields');
-  if (!mode.isServerSide || !Array.isArray(entries))
-    return patched(live, clientSidePatch(live, wanted, previous)) as RawObject;
-  const isOurs = (entry: unknown): boolean =>
-    valueAt(entry, 'manager') === mode.fieldManager && valueAt(entry, 'operation') === 'Apply';
-  const fieldsOf = (test: (entry: unknown) => boolean): unknown[] =>
-    entries.filter(test).map((entry) => valueAt(entry, 'fieldsV1'));
-  return applied(live, wanted, {ours: fieldsOf(isOurs), theirs: fieldsOf((entry) => !isOurs(entry))}) as RawObject;
+  const isGone = result === undefined && (kept.length === 0 || field.endsWith('Ref'));
+  return isGone ? undefined : {...result, ...Object.fromEntries(kept)};
 }
 
 /** The parts of `managedFields` that cover one value. */
@@ -80,25 +127,54 @@ interface Owners {
   readonly theirs: readonly unknown[];
 }
 
+/** Whether the applier would first make fields of another entry its own, which a dry run cannot show. */
+export function takesFieldsOver(live: RawObject, way: Way): boolean {
+  return entriesIn(live).some((entry) => isTakenOver(entry, way) && !isOwnEntry(entry, way));
+}
+
+function entriesIn(live: RawObject): unknown[] {
+  return [valueAt(live, 'metadata', 'managedFields') ?? []].flat();
+}
+
+function isOwnEntry(entry: unknown, {manager, merge}: Way): boolean {
+  return valueAt(entry, 'manager') === manager && (merge === 'two-way' || valueAt(entry, 'operation') === 'Apply');
+}
+
+function isTakenOver(entry: unknown, {takesOver}: Way): boolean {
+  return takesOver?.test(textAt(entry, 'manager') ?? '') === true && valueAt(entry, 'subresource') === undefined;
+}
+
+function ownersOf(live: RawObject, way: Way): Owners | undefined {
+  const sorted = groupBy(entriesIn(live), (entry) => isOwnEntry(entry, way) || isTakenOver(entry, way));
+  const fieldsOf = (isOurs: boolean): unknown[] =>
+    (sorted.get(isOurs) ?? []).map((entry) => valueAt(entry, 'fieldsV1'));
+  return sorted.size > 0 ? {ours: fieldsOf(true), theirs: fieldsOf(false)} : undefined;
+}
+
 function ownersBelow({ours, theirs}: Owners, key: string): Owners {
   const below = (trees: readonly unknown[]): unknown[] => trees.flatMap((tree) => valueAt(tree, key) ?? []);
   return {ours: below(ours), theirs: below(theirs)};
 }
 
-/** A server-side apply removes what this manager alone has set and no longer sets. */
-function applied(live: unknown, wanted: unknown, owners: Owners): unknown {
+/** A server-side apply removes what this manager alone has set and no longer sets. One that `yields` leaves the values of others. */
+function applied(live: unknown, wanted: unknown, owners: Owners, yields: boolean): unknown {
   const isAbsent = wanted === undefined || wanted === null;
   if (isAbsent && owners.ours.length === 0) return live;
-  const children = (have: JsonObject, want: JsonObject, keyOf: (name: string) => string): [string, unknown][] =>
+  const children = (have: JsonObject, want: JsonObject, keyOfChild: (name: string) => string): [string, unknown][] =>
     Object.keys({...have, ...want})
-      .map((name): [string, unknown] => [name, applied(have[name], want[name], ownersBelow(owners, keyOf(name)))])
+      .map((name): [string, unknown] => [
+        name,
+        applied(have[name], want[name], ownersBelow(owners, keyOfChild(name)), yields),
+      ])
       .filter(([, value]) => value !== undefined);
   const owned = [...owners.ours, ...owners.theirs].flatMap((tree) => Object.keys(without(tree)));
   if (isAbsent && owners.theirs.length === 0 && (owned.length === 0 || owned.includes('.'))) return undefined;
-  if (isJsonObject(live) && (isAbsent || isJsonObject(wanted)))
-    return Object.fromEntries(children(live, without(wanted), (name) => `f:${name}`));
+  if (isJsonObject(live) && (isAbsent || isJsonObject(wanted))) {
+    const kept = children(live, without(wanted), (name) => `f:${name}`);
+    return isAbsent && kept.length === 0 ? undefined : Object.fromEntries(kept);
+  }
   const [have, want] = [entriesByName(live), entriesByName(wanted ?? [])];
   if (have && want && owned.some((key) => key.startsWith('k:')))
     return children(have, want, (name) => `k:${JSON.stringify({name})}`).map(([, entry]) => entry);
-  return wanted ?? live;
+  return yields && owners.theirs.length > 0 ? live : (wanted ?? live);
 }

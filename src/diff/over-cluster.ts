@@ -1,116 +1,119 @@
 /** A change laid over a running cluster. */
 
 import pMap from 'p-map';
+import {tracedOf} from '../model/applying.js';
+import {type Finding, finding} from '../model/findings.js';
+import {describeEdited, type Edit, keyOf} from '../model/manifest-change.js';
+import {MAX_SINGLE_LOOKUPS} from '../model/reads.js';
+import {Snapshot} from '../model/snapshot.js';
+import {ClusterReader} from '../read/cluster/cluster-reader.js';
+import {ForbiddenRead} from '../read/cluster/collector.js';
+import {readScope} from '../read/cluster/groups.js';
+import {listed} from '../util/words.js';
 import type {ChangeList} from './change-plan.js';
-import {type ChangeInput, mergedHere} from './over-dump.js';
-import {dependedOn, planChange} from './plan-change.js';
-import {kindsToLookUp} from './edit-index.js';
+import {Change} from './change.js';
+import {rehearse, type Rehearsed} from './dry-run.js';
+import {AT_ONCE, withWanted} from './fetch-wanted.js';
+import {appliersOf} from './holders.js';
+import {isInstallation} from './installations.js';
+import {mergedHere} from './over-dump.js';
+import {checkPlaces, placed} from './placement.js';
+import {planChange, surveyed} from './plan-change.js';
+import {Present} from './present.js';
 import {
+  type ChangeInput,
   concernsMachines,
-  isPlatformKind,
-  misplaced,
+  isContainer,
+  isUnchanged,
   namespacesOfGroups,
+  standsForMachines,
   type Submission,
   submissionsOf,
 } from './submissions.js';
-import {controllerNamedBy} from '../controllers/registry.js';
-import type {RawObject} from '../model/decode/decoder.js';
-import {describeEdited} from '../model/manifest-change.js';
-import {finding} from '../model/findings.js';
-import {type ApiKind, isSameKind} from '../model/kinds.js';
-import {CLUSTER} from '../model/objects.js';
-import {MAX_SINGLE_LOOKUPS} from '../model/reads.js';
-import type {Snapshot} from '../model/snapshot.js';
-import {textAt} from '../util/json.js';
-import {listed} from '../util/words.js';
-import {hasStatus} from '../kube/api-errors.js';
-import {listAll} from '../kube/list.js';
-import type {ClusterReader} from '../read/cluster/cluster-reader.js';
-import {ForbiddenRead} from '../read/cluster/collector.js';
-import {readScope} from '../read/cluster/groups.js';
-import type {ApiSource} from '../read/cluster/source.js';
-import {rehearse, type Rehearsed} from './dry-run.js';
-
-const AT_ONCE = 8;
+import type {Extent} from './unmatched-edits.js';
 
 export async function planOverCluster(reader: ClusterReader, input: ChangeInput): Promise<ChangeList> {
   const source = await reader.source;
-  const rehearseAll = (submissions: readonly Submission[]): Promise<Rehearsed[]> =>
-    pMap(submissions, (one) => rehearse(source, one, input.mode), {concurrency: AT_ONCE});
-  const all = submissionsOf(input.manifests, input.previous, () => reader.client.connection.namespace);
-  const own = all.filter(concernsMachines);
-  const first = await rehearseAll(own);
-  if (input.namespace === undefined)
-    await checkPlaces(
-      source,
-      own.filter((one, index) => one.isPlacedByDefault && !first[index]?.edit.before),
-    );
+  const present = new Present();
+  const written = submissionsOf(input, () => reader.client.connection.namespace);
+  const submissions = await withWanted(source, present, () => {
+    const all = placed(written, present);
+    for (const one of all.filter(concernsMachines)) present.get(one, one.version);
+    return all;
+  });
+  checkPlaces(submissions, present);
 
-  const changed = first
-    .map(({edit}) => edit)
-    .filter(({after, differences, isUnseen}) => !after || differences.length > 0 || isUnseen);
-  const kinds = kindsToLookUp(changed);
-  const wanted = kindsToLookUp(first.map(({edit}) => edit));
-  const required = namespacesOfGroups(own);
-  const {snapshot, isEverywhere} = await readAround(reader, required, namespacesOfGroups(all), kinds.length > 0);
-  const lookUps = (
-    await Promise.all(wanted.map((kind) => rawObjects(source, kind, isEverywhere ? [undefined] : required)))
-  ).flat();
-  const results = [
-    ...first,
-    ...(await rehearseAll(
-      dependedOn(
-        snapshot,
-        all.filter((one) => !concernsMachines(one)),
-      ),
-    )),
-  ];
+  const {snapshot, extent} = await readAround(reader, submissions, present);
+  const merged = await withWanted(source, present, () => {
+    const change = new Change(snapshot, present, input, submissions);
+    surveyed(change, extent);
+    return change;
+  });
+  // Kubernetes' own kinds have no webhooks of interest, and a ConfigMap is better kept out of the server's audit log.
+  const worthAsking = submissions.filter(
+    (one) => one.apiGroup.includes('.') && !isContainer(one) && (concernsMachines(one) || !isUnchanged(one)),
+  );
+  const known = new Map(merged.known.map((edit) => [keyOf(edit), edit]));
+  const results = await pMap(
+    worthAsking.flatMap((one) => {
+      const edit = known.get(keyOf(one)) ?? (concernsMachines(one) ? merged.editOf(one) : undefined);
+      return edit ? [{edit, version: one.version}] : [];
+    }),
+    async ({edit, version}): Promise<Rehearsed> => {
+      if (present.peek(edit)) return rehearse(source, edit, version);
+      return edit.isUnseen ? {edit, obstacle: `you may not read ${edit.kind}s`} : {edit};
+    },
+    {concurrency: AT_ONCE},
+  );
 
   const obstacles = [...new Set(results.flatMap(({obstacle}) => obstacle ?? []))];
-  const refusals = results.flatMap(({edit, refusal}) =>
-    refusal === undefined
-      ? []
-      : [
-          finding(
-            'error',
-            'apply-refused',
-            `The server would refuse the manifest of ${describeEdited(edit)}: ${refusal}. The plan shows what it would do if it were accepted.`,
-          ),
-        ],
+  const refusals = results.flatMap(({edit, refusal}) => (refusal === undefined ? [] : [refusalFinding(edit, refusal)]));
+  const rehearsed = new Map(results.map(({edit}) => [keyOf(edit), edit]));
+  const request = {
+    method: obstacles.length + refusals.length > 0 ? 'local' : 'server',
+    extent,
+    findings: [
+      ...refusals,
+      ...(obstacles.length > 0 ? [mergedHere(`The server could not be asked (${listed(obstacles)})`)] : []),
+    ],
+    isRefused: refusals.length > 0,
+  } as const;
+  return withWanted(source, present, () =>
+    planChange(new Change(snapshot, present, input, submissions, rehearsed), request),
   );
-  const findings = [
-    ...refusals,
-    ...(obstacles.length > 0 ? [mergedHere(`The server could not be asked (${listed(obstacles)})`)] : []),
-    ...(kinds.length > 0 && !isEverywhere
-      ? [
-          finding(
-            'warning',
-            'not-checked',
-            'Clusters in other namespaces may use a ClusterClass or template that changes. You may not list across all namespaces, so they were not checked.',
-          ),
-        ]
-      : []),
-  ];
-  const method = obstacles.length + refusals.length > 0 ? 'local' : 'server';
-  const edits = results.map(({edit}) => edit);
-  return planChange(snapshot, {edits, lookUps, method, findings, isRefused: refusals.length > 0});
 }
 
-/** `wanted` includes `required`. Only a namespace of the latter has to be readable. */
+function refusalFinding(edit: Edit, refusal: string): Finding {
+  const message = `The manifest of ${describeEdited(edit)} would be refused: ${refusal}. The reason may quote a secret, so read it with kubectl apply --dry-run=server. The plan shows what the manifest would do if it were accepted.`;
+  return finding('error', 'apply-refused', message);
+}
+
+/** A group and its Cluster reach only their own namespace. Anything else may reach any. */
 async function readAround(
   reader: ClusterReader,
-  required: readonly string[],
-  wanted: readonly string[],
-  needsAll: boolean,
-): Promise<{snapshot: Snapshot; isEverywhere: boolean}> {
+  submissions: readonly Submission[],
+  present: Present,
+): Promise<{snapshot: Snapshot; extent: Extent}> {
   const unlessForbidden = (error: unknown): undefined => {
     if (!(error instanceof ForbiddenRead)) throw error;
   };
+  const required = namespacesOfGroups(
+    submissions.filter(
+      (one) => standsForMachines(one) || (concernsMachines(one) && !isInstallation(one) && !one.isPlacedByDefault),
+    ),
+  );
+  const wanted = namespacesOfGroups(submissions);
+  const isHeld = (one: Submission): boolean =>
+    appliersOf(tracedOf(one, present.peek(one))).some(({holder}) => holder.links.length > 0);
+  const needsAll = submissions.some((one) =>
+    standsForMachines(one) ? isHeld(one) && !one.previous : !isUnchanged(one),
+  );
   const everything =
     needsAll || wanted.length > MAX_SINGLE_LOOKUPS
       ? await reader.read({namespace: undefined, capiCluster: undefined}).catch(unlessForbidden)
       : undefined;
-  if (everything) return {snapshot: everything, isEverywhere: true};
+  if (everything) return {snapshot: everything, extent: 'everything'};
+
   const extras = [
     ...new Set([...wanted, ...(required.length === 0 ? [reader.client.connection.namespace] : [])]),
   ].filter((one) => !required.includes(one));
@@ -118,47 +121,11 @@ async function readAround(
   const open = await pMap(
     extras,
     (namespace) => reader.read({namespace, capiCluster: undefined}).then(() => [namespace], unlessForbidden),
-    {
-      concurrency: AT_ONCE,
-    },
+    {concurrency: AT_ONCE},
   );
   const namespaces = [...required, ...open.flatMap((one) => one ?? [])];
   const snapshot = await reader.collect(namespaces.length === 1 ? namespaces[0] : undefined, async (collector) => {
     await pMap(namespaces, (namespace) => readScope(collector, {namespace}), {concurrency: AT_ONCE});
   });
-  return {snapshot: snapshot, isEverywhere: false};
-}
-
-/** Those that may be read. Whoever uses them copes with their absence. */
-async function rawObjects(
-  {client, discovery}: ApiSource,
-  kind: ApiKind,
-  namespaces: readonly (string | undefined)[],
-  name?: string,
-): Promise<RawObject[]> {
-  const resource = await discovery.resourceOf(kind);
-  const listIn = async (namespace: string | undefined): Promise<RawObject[]> => {
-    try {
-      return resource ? (await listAll(client, resource, {namespace, name}, (raw) => raw)).items : [];
-    } catch (error) {
-      if (hasStatus(error, 403)) return [];
-      throw error;
-    }
-  };
-  return (await Promise.all(namespaces.map(listIn))).flat();
-}
-
-/** These were not found in the context's namespace, which nobody chose for them. */
-async function checkPlaces(source: ApiSource, unplaced: readonly Submission[]): Promise<void> {
-  const telling = unplaced.filter((one) => controllerNamedBy(one) ?? (isSameKind(one, CLUSTER) || isPlatformKind(one)));
-  await pMap(
-    telling,
-    async (one) => {
-      const others = (await rawObjects(source, one, [undefined], one.name)).flatMap(
-        (raw) => textAt(raw, 'metadata', 'namespace') ?? [],
-      );
-      if (others.length > 0) throw misplaced(one, others);
-    },
-    {concurrency: AT_ONCE},
-  );
+  return {snapshot, extent: needsAll ? 'part' : 'everything'};
 }

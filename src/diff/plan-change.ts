@@ -1,103 +1,170 @@
-/** From the edits of a change to a Plan for each group that it touches. */
+/** From a change to a Plan for each group that it touches, and to a class for each of its objects. */
 
-import {allGroups, groupOf, topLevelGroups} from '../controllers/groups.js';
-import type {RawObject} from '../model/decode/decoder.js';
-import type {Edit} from '../model/manifest-change.js';
-import {type Finding, gravestFirst, needsAttention} from '../model/findings.js';
-import {type ApiObject, CLUSTER, type Cluster, isA, isMachine} from '../model/objects.js';
+import {allGroups} from '../controllers/groups.js';
+import {type Finding, finding, gravestFirst, needsAttention} from '../model/findings.js';
+import {CRD} from '../model/kinds.js';
+import {type Edit, keyOf, type ObjectId, objectIdOf} from '../model/manifest-change.js';
+import {type ApiObject, CLUSTER, type Cluster, isA, type Machine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
+import {OWNERS} from '../owners/registry.js';
 import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
-import {createDecoder} from '../read/objects/snapshot-of.js';
-import {groupBy} from '../util/collections.js';
-import type {ChangeList} from './change-plan.js';
-import {decodeEdited, outdatedBy, touch, type Touched} from './effects.js';
-import {unmatchedEdits} from './unmatched-edits.js';
-import {EditIndex} from './edit-index.js';
-import {keyOf, type Submission} from './submissions.js';
-import {planTouched} from './plan-touched.js';
+import {planGroup} from '../plan/plan-group.js';
+import {countWhere, uniqueBy} from '../util/collections.js';
+import {valueAt} from '../util/json.js';
+import {unknownFindings, unmatchedFindings, upgradeFindings} from './causes.js';
+import type {ChangedObject, ChangeList, NewGroup} from './change-plan.js';
+import {Change} from './change.js';
+import {effectsOfType, outdatedBy, Survey, type Touched} from './effects.js';
+import {isInstallation, mayBeUpgrade} from './installations.js';
+import {machineEdits} from './machine-edits.js';
+import {type Planner, planTouched} from './plan-touched.js';
+import {concernsMachines, isUnchanged, type Submission, unreadIn} from './submissions.js';
+import {BEYOND, type Extent, type UnknownObject, type Unmatched, unmatchedEdits} from './unmatched-edits.js';
 
 export interface ChangeRequest {
-  readonly edits: readonly Edit[];
-  /** The objects of `kindsToLookUp`. */
-  readonly lookUps: readonly RawObject[];
   readonly method: ChangeList['method'];
+  readonly extent: Extent;
   readonly isRefused?: boolean;
   /** About how the edits were worked out. */
   readonly findings: readonly Finding[];
+  readonly planner?: Planner;
 }
 
-/** Of objects that need have nothing to do with Machines, such as a HelmRelease, those that some group depends on. */
-export function dependedOn(snapshot: Snapshot, others: readonly Submission[]): Submission[] {
-  if (others.length === 0) return [];
-  const [probe, decoder] = [new EditIndex(snapshot, [], []), createDecoder()];
-  for (const group of topLevelGroups(snapshot)) touch(group, probe, decoder);
-  return others.filter((one) => probe.asked.has(keyOf(one, one.namespace, one.name)));
+interface Surveyed {
+  readonly survey: Survey;
+  readonly touched: readonly Touched[];
+  readonly marked: readonly Machine[];
+  readonly unmatched: readonly Unmatched[];
 }
 
-export function planChange(snapshot: Snapshot, request: ChangeRequest): ChangeList {
-  const {edits} = request;
+/** Asks for every object and edit that a plan needs, and plans nothing. */
+export function surveyed(change: Change, extent: Extent): Surveyed {
+  const survey = new Survey(change);
+  const ofGroups = allGroups(change.snapshot).map((group) => survey.touch(group));
+  const {byGroup, edited: marked} = machineEdits(survey);
+  const touched = ofGroups.map((one) => ({...one, effects: [...one.effects, ...(byGroup.get(one.group) ?? [])]}));
+  for (const {edit} of touched.flatMap(({effects}) => effects)) survey.reached.add(keyOf(edit));
+  return {
+    survey,
+    touched: touched.filter(({effects}) => effects.length > 0),
+    marked,
+    unmatched: unmatchedEdits(survey, extent),
+  };
+}
+
+export function planChange(change: Change, request: ChangeRequest): ChangeList {
+  const {snapshot} = change;
   checkClusterExists(snapshot);
-  const [proposal, decoder] = [new EditIndex(snapshot, edits, request.lookUps), createDecoder()];
-  const decoded = new Map(
-    edits
-      .filter((edit) => decoder.typeOf(edit) && edit.differences.length > 0)
-      .map((edit) => [edit, decodeEdited(decoder, edit)]),
-  );
-  const marked = [...decoded.values()].filter((object) => object !== undefined && isMachine(object));
-  const touched = allGroups(snapshot)
-    .map((group) => touch(group, proposal, decoder))
-    .map((one) => withMachineEdits(one, snapshot, decoded))
-    .filter(({effects}) => effects.length > 0)
+  const found = surveyed(change, request.extent);
+  const {survey, marked, unmatched} = found;
+  const inScope = found.touched.filter(({group}) => snapshot.isInScope(group));
+  const touched = inScope
+    .filter(({effects}) => effects.some(({type}) => type !== 'note'))
     .map((one) => ({...one, edited: {...one.edited, outdatedByChange: outdatedBy(one, snapshot)}}));
-  const proposed = withNewSpecs(snapshot, touched, [...decoded.values()]).assuming(marked);
-  const judged = new Set(touched.flatMap(({effects}) => effects.map(({edit}) => edit)));
-  const strays = edits.filter(
-    (edit) => !judged.has(edit) && !proposal.asked.has(keyOf(edit, edit.namespace, edit.name)),
-  );
-  const unmatched = unmatchedEdits(snapshot, strays);
+  const decoded = change.known
+    .filter(({differences}) => differences.length > 0)
+    .flatMap((edit) => survey.decode(edit) ?? []);
+  const proposed = withNewSpecs(snapshot, touched, decoded).assuming(marked);
+  const plans = touched.map((one) => planTouched(one, {present: snapshot, proposed}, request.planner ?? planGroup));
+
+  const unread = unreadIn(change.input);
+  const upgrades = upgradesIn(found);
+  const beyond = request.extent === 'part' ? sharedBeyond(found) : [];
+  const unknown = [...unmatched.filter((one) => one.type === 'unknown'), ...beyond];
+  const notes = inScope.flatMap((one) => effectsOfType(one, 'note').map((effect) => effect.finding));
+  const changed = classified(found, upgrades, beyond);
+  const mattering = new Set([...survey.reached, ...changed.filter((one) => one.class !== 'unrelated').map(keyOf)]);
   return {
     snapshot,
-    plans: touched.filter(({group}) => snapshot.isInScope(group)).map((one) => planTouched(one, proposed)),
+    plans,
     findings: [
       ...request.findings,
-      ...unmatched.findings,
+      ...unknownFindings(plans),
+      ...unmatchedFindings(unknown),
+      ...unread.map((cause) => finding('warning', 'not-checked', cause)),
+      ...upgradeFindings(upgrades),
+      ...uniqueBy(notes, ({message}) => message),
       ...unlistedGroups(snapshot),
       ...unknownKindFindings(snapshot),
     ].sort(gravestFirst),
     method: request.method,
-    objects: edits.length,
-    newGroups: unmatched.newGroups,
-    isPartial: unmatched.isPartial || unlistedGroups(snapshot).some(needsAttention),
+    objects: countWhere(change.submissions, (one) => concernsMachines(one) || mattering.has(keyOf(one))),
+    changed,
+    unread: unread.length,
+    upgrades,
+    newGroups: unmatched.filter(({type}) => type === 'new-group').map(({id}) => newGroupOf(id)),
+    isPartial: unknown.length + unread.length > 0 || unlistedGroups(snapshot).some(needsAttention),
     isRefused: request.isRefused ?? false,
   };
 }
 
-/** A mark can come through Git too, and decides a scale-down that is waiting. */
-function withMachineEdits(
-  touched: Touched,
-  snapshot: Snapshot,
-  decoded: ReadonlyMap<Edit, ApiObject | undefined>,
-): Touched {
-  const byGroup = snapshot.memo(decoded, () =>
-    groupBy([...decoded.keys()], (edit) => {
-      const object = decoded.get(edit);
-      return object && isMachine(object) ? groupOf(snapshot, object) : undefined;
-    }),
+function newGroupOf(submission: Submission): NewGroup {
+  const replicas = valueAt(submission.manifest, 'spec', 'replicas');
+  return {...objectIdOf(submission, submission), replicas: typeof replicas === 'number' ? replicas : undefined};
+}
+
+/** The CRD of a group is on its path, and a new one still means a new release. */
+function upgradesIn({survey: {change, reached}, unmatched}: Surveyed): ObjectId[] {
+  const crds = change
+    .matching(CRD)
+    .filter((one) => reached.has(keyOf(one)) && one.manifest && !isUnchanged(one) && isInstallation(one));
+  const isUpgrade = (id: ObjectId): boolean => {
+    const edit = change.editOf(id);
+    return edit !== undefined && mayBeUpgrade(edit, change.input.previous !== undefined);
+  };
+  return [...unmatched.filter(({type}) => type === 'upgrade').map(({id}) => id), ...crds.filter(isUpgrade)].map((id) =>
+    objectIdOf(id, id),
   );
-  const effects = (byGroup.get(touched.group) ?? []).map((edit) => ({edit, type: 'nothing'}) as const);
-  return {...touched, effects: [...touched.effects, ...effects]};
+}
+
+/** A class that the groups here use may have other users. */
+function sharedBeyond({survey: {change}, touched}: Surveyed): UnknownObject[] {
+  const effects = touched.flatMap((one) => one.effects).filter(({type}) => type !== 'nothing' && type !== 'note');
+  const shared = uniqueBy(
+    effects.map(({edit}) => edit),
+    keyOf,
+  ).filter((edit) => OWNERS.some(({edits}) => edits?.isShared?.(edit)));
+  return shared.flatMap((edit) => {
+    const id = change.submissionOf(edit);
+    return id ? [{id, type: 'unknown', cause: BEYOND.part} as const] : [];
+  });
+}
+
+/** Each object that the change may alter, once. */
+function classified(
+  {survey, touched, unmatched}: Surveyed,
+  upgrades: readonly ObjectId[],
+  beyond: readonly UnknownObject[],
+): ChangedObject[] {
+  const effects = touched.flatMap((one) => one.effects);
+  const unknown = new Set(
+    [...effects.filter(({type}) => type === 'unknown').map(({edit}) => edit), ...beyond.map(({id}) => id)].map(keyOf),
+  );
+  const mattering = new Set([...effects.map(({edit}) => edit), ...upgrades].map(keyOf));
+  const isChanged = (edit: Edit): boolean =>
+    mattering.has(keyOf(edit)) ||
+    (!isUnchanged(edit) && (!edit.after || (!edit.before && !edit.isUnseen) || edit.differences.length > 0));
+  const classes = {
+    unchanged: undefined,
+    unrelated: 'unrelated',
+    'new-group': 'judged',
+    upgrade: 'judged',
+    unknown: 'unknown',
+  } as const;
+  return [
+    ...survey.change.known
+      .filter((edit) => survey.reached.has(keyOf(edit)) && isChanged(edit))
+      .map((edit) => ({...objectIdOf(edit, edit), class: unknown.has(keyOf(edit)) ? 'unknown' : 'judged'}) as const),
+    ...unmatched.flatMap(({id, type}) => (classes[type] ? [{...objectIdOf(id, id), class: classes[type]}] : [])),
+  ];
 }
 
 /** Counts stay as they are, in the topology too: each Plan is given its new one. */
-function withNewSpecs(
-  snapshot: Snapshot,
-  touched: readonly Touched[],
-  decoded: readonly (ApiObject | undefined)[],
-): Snapshot {
+function withNewSpecs(snapshot: Snapshot, touched: readonly Touched[], decoded: readonly ApiObject[]): Snapshot {
   const replacements = new Map<ApiObject | undefined, ApiObject>(touched.map(({group, edited}) => [group, edited]));
-  for (const object of decoded) {
-    const live = object && isA(object, CLUSTER) ? snapshot.get(CLUSTER, object.namespace, object.name) : undefined;
-    if (live && object && isA(object, CLUSTER))
+  for (const object of decoded.filter((one) => isA(one, CLUSTER))) {
+    const live = snapshot.get(CLUSTER, object.namespace, object.name);
+    if (live)
       replacements.set(live, {
         ...live,
         isPaused: object.isPaused,

@@ -1,42 +1,47 @@
 import {controllerOf} from '../controllers/registry.js';
-import type {Edit} from '../model/manifest-change.js';
 import {FATES, withFate} from '../model/fates.js';
-import {type Finding, finding, type FindingCode} from '../model/findings.js';
-import {uidsOf} from '../model/objects.js';
+import {finding, type FindingCode} from '../model/findings.js';
+import type {OfType} from '../model/manifest-change.js';
+import {type Group, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {countFieldOf} from '../owners/ownership.js';
-import {planGroup} from '../plan/plan-group.js';
+import type {PlanRequest} from '../plan/plan-group.js';
 import {completed, type Plan, type PlannedMachine} from '../plan/plan.js';
-import {causeOf, causesOf, findingsOfChange} from './causes.js';
+import {blamed, withReleasedRollout} from './blame.js';
+import {causeOf, causesOf, doubtsOf, findingsOfChange} from './causes.js';
 import type {ChangePlan} from './change-plan.js';
-import {effectsOfType, type OfType, type Touched} from './effects.js';
+import {effectsOfType, type Touched} from './effects.js';
 import {type Impact, impactOf} from './impact.js';
 
 /** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */
 
-/** `snapshot` has the new specs, and the present counts. */
-export function planTouched(touched: Touched, snapshot: Snapshot): ChangePlan {
-  const {edited} = touched;
+export type Planner = (snapshot: Snapshot, group: Group, request: PlanRequest) => Plan;
+
+/** `proposed` has the new specs, and the present counts. */
+export function planTouched(
+  touched: Touched,
+  {present, proposed}: Record<'present' | 'proposed', Snapshot>,
+  planner: Planner,
+): ChangePlan {
+  const {group, edited} = touched;
   const [count] = effectsOfType(touched, 'count').sort((a, b) => a.replicas - b.replicas);
   const [removal] = effectsOfType(touched, 'removal').sort((a, b) => Number(b.isSure) - Number(a.isSure));
-  const inForce = Math.min(countFieldOf(snapshot, edited)?.replicas ?? Infinity, edited.replicas);
+  const inForce = Math.min(countFieldOf(proposed, edited)?.replicas ?? Infinity, edited.replicas);
   const replicas = removal ? inForce : (count?.replicas ?? inForce);
   const policy = controllerOf(edited).hasDeletePolicy ? effectsOfType(touched, 'policy')[0]?.policy : undefined;
-  const plan = planGroup(snapshot, edited, {replicas, policy, subject: 'change', toleratesIncomplete: true});
-  const base = {
-    ...plan,
-    isPolicyWhatIf: false,
-    findings: plan.findings.flatMap((one) => forReviewer(one, plan, count?.edit)),
-  };
-  return removal ? removed(base, removal) : changed(base, touched, impactOf(base, touched, count));
-}
+  const request = {subject: 'change', toleratesIncomplete: true} as const;
+  const plan = {...planner(proposed, edited, {...request, replicas, policy}), isPolicyWhatIf: false};
+  if (removal) return removed(plan, removal);
 
-/** A reviewer changes the count in Git, so advice on where else to change it is news only if the commit bypasses an owner. */
-function forReviewer(one: Finding, {group, ownership: {owner}}: Plan, counted: Edit | undefined): Finding[] {
-  if (one.code !== 'replicas-owned-elsewhere') return [one];
-  const {kind} = group.type;
-  const isBypassed = counted?.kind === kind && counted.name === group.name && owner.writable && owner.kind !== kind;
-  return isBypassed ? [{...one, severity: 'warning', suggestion: undefined}] : [];
+  // Without the change, a group that is at rest loses nothing.
+  const {isRollingOut, isScalingDown, isDoomed, mayLoseMore} = plan.state;
+  const before =
+    isRollingOut || isScalingDown || isDoomed || mayLoseMore
+      ? planner(present, group, {...request, replicas: count?.summary ? group.replicas : inForce})
+      : undefined;
+  const resumed = before ? withReleasedRollout(touched, before, plan) : touched;
+  const impact = impactOf(plan, resumed, count);
+  return blamed(changed(plan, resumed, impact), before, resumed, impact);
 }
 
 function refated(
@@ -70,6 +75,7 @@ function removed(plan: Plan, {edit, cause, isSure}: OfType<'removal'>): ChangePl
     findings,
     atATime: undefined,
     causes: [causeOf(edit, 'removal', null, cause)],
+    doubts: [],
   });
 }
 
@@ -103,6 +109,7 @@ function changed(before: Plan, {edited}: Touched, impact: Impact): ChangePlan {
     findings: [...findingsOfChange(plan, impact), ...plan.findings.filter(({code}) => !superseded.includes(code))],
     atATime,
     causes: causesOf(impact),
+    doubts: doubtsOf(plan, impact),
   });
 }
 
@@ -125,8 +132,8 @@ function fatesUnder(plan: Plan, impact: Impact, outdated: ReadonlySet<string> | 
         explanation: 'the change makes it outdated, and a rollout replaces it',
       };
     const fate = plan.state.isLeftToProvider ? 'keep' : machine.fate;
-    return fate === 'keep' && unknowns.length > 0
-      ? {fate: 'maybe', reason: 'not-checked', explanation: 'the change may replace it'}
+    return fate === 'keep' && unknowns.some(({spares}) => !spares?.(machine.machine))
+      ? {fate: 'maybe', reason: 'not-checked', explanation: 'the change may delete or replace it'}
       : {fate};
   });
 }

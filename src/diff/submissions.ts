@@ -1,39 +1,51 @@
 /** The manifests of a change, old and new side by side. */
 
-import {machineTypes} from '../controllers/registry.js';
+import {controllerNamedBy, machineTypes} from '../controllers/registry.js';
+import type {Way} from '../model/applying.js';
 import {withVersionPrefix} from '../model/decode/conversion.js';
 import {kindOfRaw, type RawObject} from '../model/decode/decoder.js';
 import {ANNOTATION} from '../model/keys.js';
-import {type ApiKind, isOfClusterApi, kindId, splitApiVersion} from '../model/kinds.js';
-import type {Edit} from '../model/manifest-change.js';
-import type {Identity} from '../model/objects.js';
+import {type ApiKind, CRD, isOfClusterApi, isSameKind, NAMESPACE, splitApiVersion} from '../model/kinds.js';
+import {type Edit, keyOf, type ObjectId} from '../model/manifest-change.js';
+import {CLUSTER} from '../model/objects.js';
 import {OWNERS} from '../owners/registry.js';
-import type {Found} from '../read/objects/snapshot-of.js';
+import type {Found, Manifests, Unread} from '../read/objects/snapshot-of.js';
 import {isUnfilledTemplate, unfilledManifest} from '../read/objects/unpack.js';
-import {type Difference, differences} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
-import {isEqual, isJsonObject, type JsonObject, textAt, valueAt, without} from '../util/json.js';
-import {inNamespaces, listed} from '../util/words.js';
+import {isEqual, isJsonObject, textAt, valueAt, without} from '../util/json.js';
+import {listed} from '../util/words.js';
+import {isEncrypted} from './unread-values.js';
+
+export interface ChangeInput {
+  readonly manifests: Manifests;
+  /** Undefined if the old manifests were not given. */
+  readonly previous: Manifests | undefined;
+  /** The manifests may be all that their applier has, so what it holds and they lack may have been removed. */
+  readonly mayBeWhole: boolean;
+  /** Set if the user said how they are applied. */
+  readonly way: Way | undefined;
+  /** For manifests that name none. */
+  readonly namespace?: string | undefined;
+}
 
 /** One object that the new manifests have, or that only the previous ones had. */
-export interface Submission extends ApiKind, Identity {
-  readonly apiVersion: string;
-  readonly file: string;
+export interface Submission extends ObjectId, Pick<Found, 'file' | 'path'> {
+  readonly version: string;
   readonly manifest: RawObject | undefined;
   readonly previous: RawObject | undefined;
-  /** Its manifest names no namespace, so this one is a default. */
+  /** Its manifest names no namespace, and neither did the user. */
   readonly isPlacedByDefault: boolean;
 }
 
 /** Gives the namespace for a manifest that names none. */
 export type Placer = (object: ApiKind & {readonly name: string}) => string;
 
-export function keyOf(kind: ApiKind, namespace: string, name: string): string {
-  return `${kindId(kind)} ${namespace}/${name}`;
-}
-
 export function isPlatformKind(kind: ApiKind): boolean {
   return OWNERS.some(({edits}) => edits?.isOwnKind?.(kind));
+}
+
+export function isMachineKind(kind: ApiKind): boolean {
+  return machineTypes().some((type) => isSameKind(kind, type));
 }
 
 /** Whether objects of this kind are there to make Machines. */
@@ -43,9 +55,22 @@ export function concernsMachines(kind: ApiKind): boolean {
   );
 }
 
-/** Kubernetes' own kinds are left out at once. Any other might turn out to own a group. */
-export function submissionsOf(manifests: readonly Found[], previous: readonly Found[], place: Placer): Submission[] {
-  const [now, earlier] = [byKey(manifests, place), byKey(previous, place)];
+/** Whether one of these alone can stand for Machines. */
+export function standsForMachines(kind: ApiKind): boolean {
+  return controllerNamedBy(kind) !== undefined || isSameKind(kind, CLUSTER) || isPlatformKind(kind);
+}
+
+/** Deleting one deletes all that is in it. */
+export function isContainer(kind: ApiKind): boolean {
+  return isSameKind(kind, NAMESPACE) || isSameKind(kind, CRD);
+}
+
+export function isUnchanged({manifest, previous}: Pick<Edit, 'manifest' | 'previous'>): boolean {
+  return previous !== undefined && manifest !== undefined && isEqual(manifest, previous);
+}
+
+export function submissionsOf({manifests, previous, namespace}: ChangeInput, place: Placer): Submission[] {
+  const [now, earlier] = [byKey(manifests.found, namespace, place), byKey(previous?.found ?? [], namespace, place)];
   return [
     ...[...now].map(([key, one]) => ({...one, previous: earlier.get(key)?.manifest})),
     ...[...earlier].flatMap(([key, one]) =>
@@ -54,34 +79,61 @@ export function submissionsOf(manifests: readonly Found[], previous: readonly Fo
   ];
 }
 
-function byKey(found: readonly Found[], place: Placer): Map<string, Submission> {
+/** A sentence for each file or object that could not be read, unless it is known to be as it was. */
+export function unreadIn({manifests, previous}: ChangeInput): string[] {
+  const encrypted = ({raw, file}: Found): Unread => ({
+    cause: `${file} has an object that is encrypted as a whole, and so could be anything. Decrypt it with sops, and pass the result too.`,
+    content: JSON.stringify(raw),
+  });
+  const [now = [], earlier = []] = [manifests, previous].map(
+    (side) => side && [...side.unread, ...side.found.filter(isNameless).map(encrypted)],
+  );
+  const onlyIn = (these: readonly Unread[], those: readonly Unread[]): Unread[] => {
+    const contents = new Set(those.map(({content}) => content));
+    return these.filter(
+      ({content, isSettings}) =>
+        content === undefined || (!contents.has(content) && (previous !== undefined || !isSettings)),
+    );
+  };
+  const [added, removed] = [onlyIn(now, earlier), onlyIn(earlier, now)];
+  // An edit shows on both sides, and counts once.
+  return [...new Set([...added, ...removed.slice(added.length)].map(({cause}) => cause))];
+}
+
+function isNameless({raw}: Found): boolean {
+  return [raw.apiVersion, raw.kind, valueAt(raw, 'metadata', 'name'), valueAt(raw, 'metadata', 'namespace')].some(
+    isEncrypted,
+  );
+}
+
+function byKey(found: readonly Found[], stated: string | undefined, place: Placer): Map<string, Submission> {
   const submissions = new Map<string, Submission>();
-  for (const {raw, file} of found) {
+  for (const {raw, file, path} of found.filter((one) => !isNameless(one))) {
     const kind = kindOfRaw(raw);
+    // A tool's own configuration has a kind too, but no metadata.
+    if (standsForMachines(kind) || (concernsMachines(kind) && 'metadata' in raw)) checkIdentity(raw, file);
     const name = textAt(raw, 'metadata', 'name');
-    if (concernsMachines(kind)) checkIdentity(raw, file);
-    else if (name === undefined || !kind.apiGroup.includes('.')) continue;
-    // Only a generated name is left, and that makes a new object.
+    // A generated name makes a new object.
     if (name === undefined) continue;
-    const written = textAt(raw, 'metadata', 'namespace');
-    const namespace = written ?? place({...kind, name});
-    const manifest = asApplied(raw, namespace);
-    const key = keyOf(kind, namespace, name);
-    const twin = submissions.get(key);
-    if (twin && concernsMachines(kind) && !isEqual(twin.manifest, manifest))
+    const written = isContainer(kind) ? '' : textAt(raw, 'metadata', 'namespace');
+    const id = {...kind, namespace: written ?? place({...kind, name}), name};
+    const manifest = asApplied(raw, id.namespace);
+    const twin = submissions.get(keyOf(id))?.manifest;
+    const isTwinned = twin !== undefined && !isEqual(twin, manifest);
+    if (isTwinned && concernsMachines(kind))
       throw new UserError(
-        `The manifests have two differing copies of ${raw.kind} ${namespace}/${name}, in ${listed([...new Set([twin.file, file])])}.`,
+        `The manifests have two differing copies of ${raw.kind} ${id.namespace}/${name}, in ${listed([...new Set([submissions.get(keyOf(id))?.file ?? file, file])])}.`,
         'Pass what would be applied, such as the output of kustomize build or helm template.',
       );
-    submissions.set(key, {
-      ...kind,
-      namespace,
-      name,
-      apiVersion: raw.apiVersion,
+    submissions.set(keyOf(id), {
+      ...id,
+      version: splitApiVersion(raw.apiVersion).version,
       file,
-      manifest,
+      path,
+      // Copies of another kind may be meant for different clusters. A change of either then shows as a change.
+      manifest: isTwinned ? {...manifest, otherCopy: twin} : manifest,
       previous: undefined,
-      isPlacedByDefault: written === undefined,
+      isPlacedByDefault: written === undefined && stated === undefined,
     });
   }
   return submissions;
@@ -97,8 +149,8 @@ function checkIdentity(raw: RawObject, file: string): void {
     );
 }
 
-/** A manifest may be an edited dump. What only the server writes is no part of a change. */
-function asApplied(raw: RawObject, namespace: string): RawObject {
+/** A manifest may be an edited dump. What only the server or sops writes is no part of a change. */
+export function asApplied(raw: RawObject, namespace: string): RawObject {
   const metadata = without(
     raw.metadata,
     'uid',
@@ -112,19 +164,11 @@ function asApplied(raw: RawObject, namespace: string): RawObject {
     ? {annotations: without(metadata.annotations, ANNOTATION.lastApplied)}
     : {};
   return withVersionPrefix({
-    ...without(raw, 'status'),
+    ...without(raw, 'status', 'sops'),
     apiVersion: raw.apiVersion,
     kind: raw.kind,
     metadata: {...metadata, ...annotations, namespace},
   });
-}
-
-/** A wrong namespace would make every object seem new, and the change harmless. */
-export function misplaced({kind, name, namespace}: ApiKind & Identity, others: readonly string[]): UserError {
-  return new UserError(
-    `The manifest of ${kind} ${name} names no namespace. There is no such object in namespace ${namespace}, but there is one ${inNamespaces(others)}.`,
-    'Give the namespace that the manifests are applied to with -n.',
-  );
 }
 
 /** Where the groups are that these objects can reach. */
@@ -136,45 +180,4 @@ export function namespacesOfGroups(submissions: readonly Submission[]): string[]
     return stated ?? (concernsMachines(one) ? [one.namespace] : []);
   });
   return [...new Set(namespaces)];
-}
-
-/** `before` and `after` are as the server or the merge gave them. */
-export function editOf(
-  submission: Submission,
-  {before, after, isUnseen = false}: Pick<Edit, 'before' | 'after'> & {readonly isUnseen?: boolean},
-): Edit {
-  const {apiGroup, kind, namespace, name, manifest, previous} = submission;
-  const isMap = (field: string): boolean => OWNERS.some(({edits}) => edits?.isMap?.(submission, field));
-  const changed = before && after ? differences(contentOf(before), contentOf(after), isMap) : [];
-  return {
-    apiGroup,
-    kind,
-    namespace,
-    name,
-    manifest,
-    previous,
-    before,
-    after,
-    isUnseen,
-    isPlatforms: isPlatformKind(submission),
-    differences: changed.filter(isRealDifference),
-  };
-}
-
-function contentOf(raw: JsonObject): JsonObject {
-  const annotations = without(
-    valueAt(raw, 'metadata', 'annotations'),
-    ANNOTATION.lastApplied,
-    ANNOTATION.conversionData,
-  );
-  return {
-    ...without(raw, 'apiVersion', 'kind', 'status'),
-    metadata: {labels: valueAt(raw, 'metadata', 'labels'), annotations},
-  };
-}
-
-/** A reference to another API version of the same object is the same reference. */
-function isRealDifference({field, from, to}: Difference): boolean {
-  if (!/ef\.apiVersion$/.test(field) || typeof from !== 'string' || typeof to !== 'string') return true;
-  return splitApiVersion(from).apiGroup !== splitApiVersion(to).apiGroup;
 }

@@ -10,6 +10,8 @@ export class ApiError extends UserError {
     {description, server}: Connection,
     /** The answer bears the API server's own signs, which a gateway's error page does not. */
     readonly isFromApiServer = false,
+    /** The fields that it objects to. */
+    readonly fields: readonly string[] = [],
   ) {
     const answer = `The API server at ${server.host} answered ${status}${serverMessage ? `: ${serverMessage}` : ''}.`;
     if (status === 401) {

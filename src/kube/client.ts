@@ -2,7 +2,7 @@ import type {IncomingMessage} from 'node:http';
 import {setTimeout as sleep} from 'node:timers/promises';
 import pRetry from 'p-retry';
 import {UserError} from '../util/errors.js';
-import {tryJson, valueAt} from '../util/json.js';
+import {textAt, tryJson, valueAt} from '../util/json.js';
 import {ApiError, hasStatus, NetworkError} from './api-errors.js';
 import type {Connection} from './connect/connection.js';
 import {type Credential, impersonationHeaders} from './connect/credential.js';
@@ -21,6 +21,8 @@ export interface ApiRequest {
   readonly signal?: AbortSignal | undefined;
   /** In milliseconds. A shorter --request-timeout wins. */
   readonly deadline?: number;
+  /** The body may hold a secret, which a warning could quote. */
+  readonly ignoresWarnings?: boolean;
 }
 
 export interface ClientOptions {
@@ -135,7 +137,7 @@ export class Client {
       const {statusCode: status = 0} = response;
       if (isStream && status === 200) clearTimeout(timer);
       options.onResponse?.(`${method} ${url.href} ${status} in ${Date.now() - started} ms`);
-      this.noteHeaders(response);
+      this.noteHeaders(response, request);
       return await (status >= 200 && status < 300 ? consume(response) : this.refusal(response, credential));
     } catch (error) {
       if (error instanceof UserError) throw error;
@@ -153,10 +155,11 @@ export class Client {
     return url;
   }
 
-  private noteHeaders({headers}: IncomingMessage): void {
+  private noteHeaders({headers}: IncomingMessage, {ignoresWarnings}: ApiRequest): void {
     // The header has whole seconds, so it only corrects a clock that is clearly off.
     const offset = Date.parse(headers.date ?? '') + 500 - Date.now();
     this.clockOffset ??= Math.abs(offset) > 1500 ? offset : 0;
+    if (ignoresWarnings) return;
     // Headers are read as Latin-1, and the server writes UTF-8.
     const warnings = Buffer.from(headers.warning ?? '', 'latin1').toString();
     for (const [, quoted = ''] of warnings.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
@@ -180,6 +183,7 @@ export class Client {
       retryAfter === undefined ? undefined : Number(retryAfter),
       this.connection,
       valueAt(body, 'kind') === 'Status' || 'audit-id' in response.headers || message.startsWith('admission webhook "'),
+      [valueAt(body, 'details', 'causes') ?? []].flat().flatMap((cause) => textAt(cause, 'field') ?? []),
     );
   }
 

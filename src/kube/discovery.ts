@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type {ApiKind, ObjectType} from '../model/kinds.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
-import {list, section, text} from '../util/schema.js';
+import {list, maybe, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 
@@ -11,6 +11,7 @@ export interface Resource {
   readonly version: string;
   readonly kind: string;
   readonly plural: string;
+  readonly isClusterScoped?: boolean;
 }
 
 /** Servers from Kubernetes 1.27 describe everything in one answer. Older ones fall back to the list of groups. */
@@ -22,7 +23,7 @@ const AGGREGATED = ['v2', 'v2beta1']
 const aggregatedVersion = v.object({
   version: v.string(),
   freshness: text,
-  resources: list(v.object({resource: v.string(), responseKind: section({kind: text})})),
+  resources: list(v.object({resource: v.string(), scope: text, responseKind: section({kind: text})})),
 });
 
 const groupsSchema = v.union([
@@ -30,7 +31,9 @@ const groupsSchema = v.union([
   v.object({groups: v.array(v.object({name: v.string(), versions: list(v.unknown())}))}),
 ]);
 
-const resourcesSchema = v.object({resources: list(v.object({name: v.string(), kind: v.string()}))});
+const resourcesSchema = v.object({
+  resources: list(v.object({name: v.string(), kind: v.string(), namespaced: maybe(v.boolean())})),
+});
 
 export class UnknownVersion extends UserError {}
 
@@ -49,7 +52,8 @@ export class Discovery {
       'items' in answer
         ? answer.items.map(({metadata, versions}) => ({name: metadata.name ?? '', versions}))
         : answer.groups;
-    return new Discovery(client, new Map(groups.map(({name, versions}) => [name, versions])));
+    const all = [{name: '', versions: [{version: 'v1'}]}, ...groups];
+    return new Discovery(client, new Map(all.map(({name, versions}) => [name, versions])));
   }
 
   /** Every version that serves the kind, the server's preferred one first. */
@@ -78,18 +82,25 @@ export class Discovery {
   private async resourcesOf(apiGroup: string, entry: unknown): Promise<Resource[]> {
     const {version, freshness, resources} = understood(this.client, aggregatedVersion, entry);
     if (resources.length > 0 && freshness !== 'Stale') {
-      return resources.map(({resource, responseKind}) => ({
+      return resources.map(({resource, scope, responseKind}) => ({
         apiGroup,
         version,
         kind: responseKind.kind ?? '',
         plural: resource,
+        isClusterScoped: scope === 'Cluster',
       }));
     }
     try {
       const answer = await this.client.send({path: groupPath({apiGroup, version})});
       return understood(this.client, resourcesSchema, answer)
         .resources.filter(({name}) => !name.includes('/'))
-        .map(({name, kind}) => ({apiGroup, version, kind, plural: name}));
+        .map(({name, kind, namespaced}) => ({
+          apiGroup,
+          version,
+          kind,
+          plural: name,
+          isClusterScoped: namespaced === false,
+        }));
     } catch (error) {
       if (hasStatus(error, 404)) return [];
       throw error;
@@ -113,7 +124,7 @@ function groupPath({apiGroup, version}: Pick<Resource, 'apiGroup' | 'version'>):
 /** Without a namespace, the path covers all of them. */
 export function pathOf(resource: Resource, namespace?: string, ...nameAndSubresource: readonly string[]): string {
   const segments = [
-    ...(namespace === undefined ? [] : ['namespaces', namespace]),
+    ...(namespace === undefined || resource.isClusterScoped ? [] : ['namespaces', namespace]),
     resource.plural,
     ...nameAndSubresource,
   ];

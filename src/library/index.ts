@@ -1,9 +1,10 @@
 /** The package's main entry point. Everything that is exported here is a promise to its users. */
 
 import {planOverDump} from '../diff/over-dump.js';
+import {planOverManifests} from '../diff/over-manifests.js';
 import {type ChangeListDocument, changeListDocument} from '../output/documents/plans.js';
 import {drained, printed, snapshotFrom} from './on-objects.js';
-import {changeInputOf, type DiffOptions, foundIn, type KubernetesObject} from './options.js';
+import {changeInputOf, type DiffOptions, foundIn, type KubernetesObject, termsOfOptions} from './options.js';
 
 export type {ChangeListDocument as ChangeList, ChangePlanDocument as ChangePlan} from '../output/documents/plans.js';
 export {explain, type ExplainOptions, forecast, InputError, type Plan, type PlanList} from './explain.js';
@@ -24,4 +25,16 @@ export function diff(
     );
     return changeListDocument(options.workload ? drained(list, options.workload) : list, flags);
   });
+}
+
+/** How many Machines a change deletes or replaces, by its manifests alone: what `diff --local -o json` prints. */
+export function diffManifests(
+  previous: readonly KubernetesObject[],
+  manifests: readonly KubernetesObject[],
+  options: Omit<DiffOptions, 'previous' | 'prune' | 'workload'> = {},
+): ChangeListDocument {
+  const {now = Date.now(), ...terms} = termsOfOptions(options);
+  return printed(options, (flags) =>
+    changeListDocument(planOverManifests(changeInputOf(manifests, {...options, previous}), {...terms, now}), flags),
+  );
 }

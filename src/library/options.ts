@@ -1,5 +1,5 @@
-import {applyMode} from '../diff/merge.js';
-import type {ChangeInput} from '../diff/over-dump.js';
+import {statedWay} from '../diff/merge.js';
+import type {ChangeInput} from '../diff/submissions.js';
 import type {Terms} from '../model/reading.js';
 import type {UserFlags} from '../output/suggestions.js';
 import type {ExplainRequest} from '../plan/explain.js';
@@ -37,7 +37,9 @@ export interface DiffOptions extends CommonOptions {
   readonly previous?: readonly KubernetesObject[] | undefined;
   /** The namespace of manifests that name none. */
   readonly namespace?: string | undefined;
-  /** Merge as a server-side apply by this field manager would. Without it, the apply is client-side. */
+  /** Without `previous`: the manifests are all that their applier has, so what it holds and they lack may be deleted. */
+  readonly prune?: boolean | undefined;
+  /** Merge as a server-side apply by this field manager would. Without it, the applier is read from each object. */
   readonly serverSideManager?: string | undefined;
   /** The objects of the workload cluster. With them, the plans have a drain forecast. */
   readonly workload?: readonly KubernetesObject[] | undefined;
@@ -56,12 +58,13 @@ export function explainRequestOf({target: word, replicas, policy}: ExplainOption
 
 export function changeInputOf(
   manifests: readonly KubernetesObject[],
-  {previous = [], namespace, serverSideManager}: DiffOptions,
+  {previous, prune = false, namespace, serverSideManager}: DiffOptions,
 ): ChangeInput {
   return {
-    manifests: foundIn(manifests, 'manifests'),
-    previous: foundIn(previous, 'previous manifests'),
-    mode: applyMode(serverSideManager !== undefined, serverSideManager),
+    manifests: {found: foundIn(manifests, 'manifests'), unread: []},
+    previous: previous && {found: foundIn(previous, 'previous manifests'), unread: []},
+    mayBeWhole: prune,
+    way: statedWay(serverSideManager !== undefined, serverSideManager),
     namespace,
   };
 }

@@ -27,6 +27,8 @@ export const FINDING_CODES = [
   'count-dropped',
   'rollout-starts',
   'not-modelled',
+  'upgrade',
+  'not-rolled-out',
   'scale-down-pending',
   'scale-withheld',
   'rollout-in-progress',

@@ -72,5 +72,16 @@ export const ANNOTATION = {
   lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
 } as const;
 
+const READ_BY_CONTROLLERS =
+  /(^|\.)(x-k8s\.io|(rke|provisioning)\.cattle\.io|(hypershift|machine)\.openshift\.io|anywhere\.eks\.amazonaws\.com)\//;
+/** They identify, record, pause or tune. A mark only reorders, and the plan shows that. */
+const DELETES_NOTHING =
+  /\/((cluster|deployment|set|pool|control-plane)-name|revision(-history)?|(desired|max)-replicas|owned|provider|paused|delete-machine|exclude-[\w-]+|upgrade-(concurrency|step)|skip-preflight-checks|cluster-api-autoscaler-node-group-m..-size|cloned-from-\w+|v1\w+)$|(^|\.)(node|clusterctl|hook\.(machine|cluster))\.cluster\.x-k8s\.io\//;
+
+/** Whether a controller may act on this label or annotation in a way that deletes Machines. */
+export function steersController(key: string): boolean {
+  return READ_BY_CONTROLLERS.test(key) && !DELETES_NOTHING.test(key);
+}
+
 /** HyperShift runs Cluster API under this name, beside each hosted control plane. */
 export const HOSTED_DEPLOYMENT = 'cluster-api';

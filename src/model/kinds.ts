@@ -36,6 +36,10 @@ export const CLUSTER_OPERATOR: ObjectType = {
   kind: 'ClusterOperator',
   plural: 'clusteroperators',
 };
+export const CONFIG_MAP: ApiKind = {apiGroup: '', kind: 'ConfigMap'};
+export const SECRET: ApiKind = {apiGroup: '', kind: 'Secret'};
+export const NAMESPACE: ApiKind = {apiGroup: '', kind: 'Namespace'};
+export const CRD: ApiKind = {apiGroup: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition'};
 export const NODE: ObjectType = {apiGroup: '', kind: 'Node', plural: 'nodes', short: 'no'};
 
 export function isSameKind(a: ApiKind | undefined, b: ApiKind): boolean {
@@ -75,4 +79,8 @@ export function qualifiedName({type, name}: {readonly type: ObjectType; readonly
 
 export function isOfClusterApi({apiGroup}: Pick<ApiKind, 'apiGroup'>): boolean {
   return `.${apiGroup}`.endsWith(`.${CORE_GROUP}`);
+}
+
+export function isTemplateKind(kind: ApiKind): boolean {
+  return isOfClusterApi(kind) && kind.kind.endsWith('Template');
 }

@@ -146,6 +146,7 @@ export interface Topology {
 export interface Cluster extends ApiObject {
   readonly isPaused: boolean;
   readonly controlPlaneRef: Reference | undefined;
+  readonly infrastructureRef: Reference | undefined;
   readonly controlPlaneDomains: readonly string[];
   readonly carriesStatus: boolean;
   readonly hasInfrastructure: boolean;

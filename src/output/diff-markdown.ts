@@ -4,8 +4,16 @@ import type {ChangeList, ChangePlan} from '../diff/change-plan.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
+import {blamedIn} from '../plan/plan.js';
 import {counted} from '../util/words.js';
-import {type ChangeRow, changeRows, findingsWorthReading, groupNamer, changeSummary} from './diff-words.js';
+import {
+  type ChangeRow,
+  changeRows,
+  changeSummary,
+  classesText,
+  findingsWorthReading,
+  groupNamer,
+} from './diff-words.js';
 import {paragraphs} from './prose.js';
 import {safe} from './safe-text.js';
 
@@ -34,7 +42,7 @@ function findingItem({severity, message, code: id}: Finding): string {
 }
 
 function details(plan: ChangePlan, name: string): string {
-  const going = withFate(plan.machines, 'deleting', 'delete', 'maybe', 'later');
+  const going = withFate(blamedIn(plan), 'deleting', 'delete', 'maybe', 'later');
   if (going.length + plan.findings.length === 0) return '';
   const hasDrain = plan.workload !== undefined;
   const machines = going
@@ -82,6 +90,7 @@ export function diffMarkdown(list: ChangeList): string {
   const alarms = [...new Set(list.plans.flatMap(findingsWorthReading).map(({code}) => code))];
   return paragraphs(
     `### ${changeSummary(list)}`,
+    classesText(list),
     table.length > 0 ? [heading('Group', 'Replicas', 'What the change does'), ...table] : '',
     alarms.length > 0 ? `**The details have findings that need attention:** ${alarms.join(', ')}.` : '',
     notes,

@@ -4,7 +4,6 @@ import {controllerNamedBy} from '../controllers/registry.js';
 import {MACHINE_POOL} from '../controllers/workers/machine-pool.js';
 import {ANNOTATION} from '../model/keys.js';
 import {isSameKind} from '../model/kinds.js';
-import {effectsOfDependency, removalEffect} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, controllingReference, isA, isGroup, type Reference} from '../model/objects.js';
 import type {Read} from '../model/reads.js';
 import {ownCountField} from './count-field.js';
@@ -19,15 +18,6 @@ export function referredObjectReads(referrer: ApiObject, reference: Reference | 
 
 /** Some operator that is not modelled made the group, or the Cluster whose topology has the count, and will put that back. */
 export const controllerReferenceOwner: Owner = {
-  edits: {
-    effectsOn: ({group, proposal}) =>
-      [group, proposal.snapshot.clusterOf(group)].flatMap((holder) => {
-        const reference = holder && strangerControlling(holder);
-        const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
-        if (!edit || edit.isPlatforms) return [];
-        return edit.after ? effectsOfDependency(edit) : [removalEffect(edit)];
-      }),
-  },
   reads: (holder) => referredObjectReads(holder, strangerControlling(holder)),
   detect: ({holder, field}, snapshot) => {
     const reference = strangerControlling(holder);

@@ -1,6 +1,8 @@
 /** What owners share in judging an edit of their objects. */
 
 import type {Release} from '../controllers/release/detect.js';
+import type {KindRules} from '../model/applying.js';
+import type {ApiKind} from '../model/kinds.js';
 import {
   type CountEffect,
   describeEdited,
@@ -10,11 +12,12 @@ import {
   effectsOfDependency,
   type FieldRules,
   notCompared,
+  type ObjectId,
   type Proposal,
   removalEffect,
 } from '../model/manifest-change.js';
-import type {ApiKind} from '../model/kinds.js';
 import {type Group, type Identity, POLICIES} from '../model/objects.js';
+import {entriesByName} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
 import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap} from '../util/json.js';
 
@@ -34,9 +37,29 @@ export interface OwnerEdits {
   readonly isMap?: (kind: ApiKind, field: string) => boolean;
   /** The namespaces that hold the groups of such an object, if not its own. Undefined for another owner's kind. */
   readonly groupNamespaces?: (object: ApiKind & Identity, manifest: JsonObject) => readonly string[] | undefined;
-  /** Kinds that `effectsOn` looks up whole, once this edit is in the change. Their users may be in any namespace. */
-  readonly lookUps?: (edit: Edit) => readonly ApiKind[];
-  readonly effectsOn: (subject: GroupUnderChange) => Effect[];
+  /** Objects of this kind can have users in any namespace. */
+  readonly isShared?: (kind: ApiKind) => boolean;
+  readonly kinds?: readonly KindRules[];
+  /** The groups that it would make from this manifest, for a change that is judged without a cluster. */
+  readonly impliedGroups?: (id: ObjectId, manifest: JsonObject) => readonly ImpliedGroup[];
+  readonly effectsOn?: (subject: GroupUnderChange) => Effect[];
+}
+
+/** As much of a group as ties it to its owner. The values are taken from a manifest as they are. */
+export interface ImpliedGroup extends Identity {
+  readonly type: ApiKind;
+  readonly clusterName: string;
+  readonly replicas: unknown;
+  readonly version?: unknown;
+  /** As `spec.strategy` of a MachineDeployment before v1beta2. */
+  readonly strategy?: unknown;
+  readonly labels?: StringMap;
+  readonly annotations?: unknown;
+}
+
+/** The entries of a list that have names. */
+export function namedEntries(list: unknown): [name: string, entry: unknown][] {
+  return Object.entries(entriesByName(list) ?? {});
 }
 
 /** Where one group is in an owner's object. */
@@ -99,8 +122,4 @@ export function effectsOfGuessedCount(
 export function policyEffects(edit: Edit, ...fields: readonly string[]): Effect[] {
   const changed = edit.differences.find(({field}) => fields.includes(field));
   return changed ? [{edit, type: 'policy', policy: POLICIES.find((policy) => policy === changed.to) ?? 'Random'}] : [];
-}
-
-export function fieldsOf(outer: string, fields: string): string[] {
-  return fields.split(' ').map((field) => `${outer}.${field}`);
 }

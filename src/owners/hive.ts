@@ -19,7 +19,7 @@ export const hiveOwner: Owner = {
       return proposal
         .editsWhere(isHivePool)
         .filter(({before, after}) => textAt(after ?? before, 'spec', 'name') === pool)
-        .flatMap(effectsOfDependency);
+        .flatMap((edit) => effectsOfDependency(edit));
     },
   },
   detect: (below) => {

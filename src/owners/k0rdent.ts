@@ -1,10 +1,11 @@
 import {controllerOf} from '../controllers/registry.js';
-import {isSameKind, qualifiedName, typeReferredTo, type ApiKind} from '../model/kinds.js';
-import {isA, isGroup, type ApiObject, type Reference} from '../model/objects.js';
+import {type ApiKind, isSameKind, qualifiedName, typeReferredTo} from '../model/kinds.js';
+import {fieldsOf} from '../model/manifest-change.js';
+import {type ApiObject, isA, isGroup, type Reference} from '../model/objects.js';
 import {valueAt} from '../util/json.js';
 import {HELM_RELEASE, helmReleasePlace} from './appliers/flux.js';
 import {referredObjectReads} from './cluster-api.js';
-import {effectsOfGuessedCount, fieldsOf} from './count-effects.js';
+import {effectsOfGuessedCount} from './count-effects.js';
 import type {Owner} from './owner.js';
 import {describeObject, platformOwner} from './platform.js';
 

@@ -5,7 +5,7 @@ import {SEVERITIES} from '../model/findings.js';
 import {namesOf, sumBy} from '../util/collections.js';
 import {EXIT, UserError} from '../util/errors.js';
 import {counted, listed, listedWith} from '../util/words.js';
-import type {Loss, Plan, PlanList} from './plan.js';
+import {blamedIn, type Loss, type Plan, type PlanList} from './plan.js';
 
 export const THRESHOLDS = ['deletes', 'replaces', 'warning', 'error'] as const;
 
@@ -20,6 +20,8 @@ export interface Reach {
   /** Set if it checked nothing: what it lacked, and the next step. */
   readonly lack: readonly [what: string, nextStep: string] | undefined;
   readonly isPartial: boolean;
+  /** Something in it may replace Machines that cannot be counted, such as an upgrade of a controller. */
+  readonly mayReplace?: boolean;
 }
 
 const CHECK_THE_SCOPE = 'Check the namespace (-n), the context and any file.';
@@ -42,7 +44,7 @@ export function totalLoss({plans}: PlanList): Loss {
 export function checkGates(
   list: PlanList,
   {failOn, expected, maxDeletions}: Gates,
-  {lack, isPartial}: Reach = reachOfPlans(list),
+  {lack, isPartial, mayReplace}: Reach = reachOfPlans(list),
 ): void {
   const flag = expected ? '--expect' : maxDeletions !== undefined ? '--max-deletions' : failOn && '--fail-on';
   if (!flag) return;
@@ -64,6 +66,11 @@ export function checkGates(
         `--fail-on ${failOn} found ${counted(lost, 'Machine')} that would or might go.`,
         'Review the change before you merge it.',
       );
+    if (failOn === 'replaces' && mayReplace)
+      throw tripped(
+        '--fail-on replaces found an upgrade that might replace Machines.',
+        'Read its release notes before you merge it.',
+      );
   } else if (failOn) {
     const codes = [...list.findings, ...list.plans.flatMap(({findings}) => findings)]
       .filter(({severity}) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(failOn))
@@ -83,13 +90,16 @@ export function failOnAny(checked: number, found: number, noun: string, where: s
 
 /** Says how, unless exactly the expected Machines go: each is `delete` or `deleting`, and no other is `delete` or `maybe`. */
 export function departsFrom(plans: readonly Plan[], expected: 'marked' | readonly string[]): string | undefined {
-  if (plans.some(({certainty}) => certainty === 'unknown')) return 'there is no prediction for this group';
+  if (
+    plans.some(({certainty, machines, loss}) => certainty === 'unknown' || (machines.length === 0 && loss.atMost > 0))
+  )
+    return 'there is no prediction for this group';
   const machines = plans.flatMap((plan) => plan.machines);
   const names = new Set(expected === 'marked' ? namesOf(machines.filter(({mark}) => mark)) : expected);
   const members = new Set(namesOf(machines));
   const doomed = new Set(plans.flatMap((plan) => (plan.state.isDoomed ? withFate(plan.machines, 'later') : [])));
   const named = machines.filter(({name}) => names.has(name));
-  const others = machines.filter(({name}) => !names.has(name));
+  const others = blamedIn({machines}).filter(({name}) => !names.has(name));
   const scope = plans[0] && plans[0].subject !== 'change' ? 'this group' : 'any group that the change touches';
   const cases = [
     [[...names].filter((name) => !members.has(name)), `is not in ${scope}`, `are not in ${scope}`],

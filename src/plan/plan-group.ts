@@ -154,7 +154,11 @@ function stateOf(
     isLeftToProvider: prediction.isUnknown && !known.isIncomplete,
     dependsOnRelease,
     isCountInDoubt: false,
-    mayLoseMore: dependsOnRelease || awaitsRemediation || losesMarked,
+    // Releases can disagree on whether a Machine that is being deleted counts.
+    mayLoseMore:
+      (dependsOnRelease && (outdated.length > 0 || entries.some(({fate}) => fate === 'deleting'))) ||
+      awaitsRemediation ||
+      losesMarked,
   };
 }
 

@@ -20,6 +20,8 @@ export interface PlannedMachine
   readonly explanation: string;
   /** Only for a Machine that the plugin chose: which rule did. */
   readonly chosenFor?: ChoiceReason | undefined;
+  /** Only for a commit: it has this fate without the commit too, so it is no part of the loss. */
+  readonly goesAnyway?: boolean;
   /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
   readonly drain?: Forecast | undefined;
 }
@@ -95,26 +97,33 @@ export function completed<D extends Draft>(draft: D): D & Plan {
 
 /** The one answer to "How many go?". */
 function lossOf(draft: Draft): Loss {
-  const {machines, state} = draft;
+  const {state} = draft;
+  const machines = blamedIn(draft);
   const [named, maybe, later] = [
     machinesWith(machines, 'delete'),
     machinesWith(machines, 'maybe'),
     machinesWith(machines, 'later'),
   ];
   const [living, surplus] = [livingIn(draft), surplusIn(draft)];
-  const candidates = machines.length === 0 ? living : named.length + maybe.length;
+  const candidates = draft.machines.length === 0 ? living : named.length + maybe.length;
   const isCountInForce = !state.isCountInDoubt && !state.isIncomplete && state.held.length === 0;
   const sure = Math.max(named.length, isCountInForce ? Math.min(surplus, candidates) : 0);
   if (state.isDoomed) return {sure, atMost: living, replaced: 0};
 
-  const isOnlyChoiceOpen = state.isLeftToProvider || (draft.certainty === 'tie' && surplus > named.length);
+  const isChoiceOpen = draft.certainty === 'tie' || (state.dependsOnRelease && !state.isRollingOut);
+  const isOnlyChoiceOpen = state.isLeftToProvider || (isChoiceOpen && surplus > named.length);
   if (isCountInForce && isOnlyChoiceOpen && !state.mayLoseMore) {
     // Of the Machines that tie, a rollout replaces those that the count spares.
-    const spared = Math.min(candidates - sure, countAmong(maybe, state.outdated));
+    const outdated = draft.machines.length === 0 && state.isRollingOut ? living : countAmong(maybe, state.outdated);
+    const spared = Math.min(candidates - sure, outdated);
     return {sure, atMost: sure, replaced: later.length + spared};
   }
   const held = state.held.length > 0 ? countAmong(machinesWith(machines, 'keep'), state.held) : 0;
   return {sure, atMost: candidates + held, replaced: later.length};
+}
+
+export function blamedIn({machines}: Pick<Plan, 'machines'>): PlannedMachine[] {
+  return machines.filter(({goesAnyway}) => !goesAnyway);
 }
 
 function countAmong(machines: readonly Machine[], others: readonly Machine[]): number {
@@ -126,7 +135,7 @@ function countAmong(machines: readonly Machine[], others: readonly Machine[]): n
 function livingIn({machines, replicas, state}: Draft): number {
   return machines.length === 0 && (state.isLeftToProvider || state.isIncomplete)
     ? replicas.current
-    : countWhere(machines, ({fate}) => fate !== 'deleting');
+    : countWhere(machines, ({fate, goesAnyway}) => fate !== 'deleting' && !goesAnyway);
 }
 
 /** How many Machines exceed the planned count. */

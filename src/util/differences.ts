@@ -10,6 +10,8 @@ export interface Difference {
   readonly isOfForm?: boolean;
   /** The API version in which the two sides are held cannot show it. */
   readonly isHidden?: boolean;
+  /** A sentence, if the applier may not make this change. */
+  readonly doubt?: string | undefined;
 }
 
 /** An object's metadata means the same whether it is empty or absent. */
@@ -70,4 +72,8 @@ export function entriesByName(list: unknown): JsonObject | undefined {
 /** Whether a field is this one, or lies inside it. */
 export function isWithin(field: string, outer: string): boolean {
   return field.startsWith(outer) && /^$|[.[]/.test(field.charAt(outer.length));
+}
+
+export function overlaps(a: string, b: string): boolean {
+  return isWithin(a, b) || isWithin(b, a);
 }

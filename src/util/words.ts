@@ -35,3 +35,7 @@ export function inNamespaces(namespaces: readonly string[]): string {
   const distinct = [...new Set(namespaces)];
   return `in namespace${distinct.length > 1 ? 's' : ''} ${listed(distinct)}`;
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

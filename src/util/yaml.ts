@@ -14,7 +14,8 @@ export class YamlError extends Error {
 
   constructor({reason, mark}: YAMLException) {
     const line = ((mark as {line: number} | undefined)?.line ?? 0) + 1;
-    super(`${reason.replace(/ ["!<].*/s, '')} at line ${line}`);
+    // Whatever js-yaml quotes comes after a colon, a quotation mark or the start of a tag.
+    super(`${reason.replace(/ ?[^\w ,;'()-].*/s, '')} at line ${line}`);
     // js-yaml has no error codes.
     this.problem = reason.includes('maxDepth')
       ? 'too-deep'

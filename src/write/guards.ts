@@ -181,6 +181,8 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'count-dropped': REFUSES,
   'rollout-starts': REFUSES,
   'not-modelled': REFUSES,
+  upgrade: REFUSES,
+  'not-rolled-out': REFUSES,
   'merged-locally': REFUSES,
 
   // These are limits of the prediction, which the plan's certainty shows.

@@ -1,8 +1,18 @@
-import {Flags} from '@oclif/core';
-import {runForecasts} from '../../read/forecasts.js';
+import {Flags, type Interfaces} from '@oclif/core';
 import {type ChangeList, reachOfChange} from '../../diff/change-plan.js';
-import {applyMode} from '../../diff/merge.js';
-import {type ChangeInput, planOverDump} from '../../diff/over-dump.js';
+import {statedWay} from '../../diff/merge.js';
+import {planOverDump} from '../../diff/over-dump.js';
+import {planOverManifests} from '../../diff/over-manifests.js';
+import type {ChangeInput} from '../../diff/submissions.js';
+import {repeatableFlags} from '../../kube/connect/connection-flags.js';
+import {DIFF_FORMATS, diffView} from '../../output/diff-view.js';
+import {checkGates, THRESHOLDS} from '../../plan/gates.js';
+import {describePaths, fetchObjects} from '../../read/files/read-dump.js';
+import {isFolder, isKustomization, readManifests} from '../../read/files/read-manifests.js';
+import {readSince} from '../../read/files/read-since.js';
+import {runForecasts} from '../../read/forecasts.js';
+import {type Manifests, snapshotOf} from '../../read/objects/snapshot-of.js';
+import {UsageError, UserError} from '../../util/errors.js';
 import {BaseCommand} from '../base-command.js';
 import {
   commonFlags,
@@ -13,17 +23,8 @@ import {
   type SourceFlags,
   workloadFlags,
 } from '../flags.js';
-import {gateFlags, gatesIn} from '../plan-flags.js';
+import {checkWorkloadFlags, gateFlags, gatesIn, namesWorkload} from '../plan-flags.js';
 import {termsIn, userFlags} from '../user-flags.js';
-import {checkWorkloadFlags, namesWorkload} from '../plan-flags.js';
-import {kustomized} from '../../read/files/read-manifests.js';
-import {describePaths, fetchObjects} from '../../read/files/read-dump.js';
-import {isKustomization, readManifests} from '../../read/files/read-manifests.js';
-import {repeatableFlags} from '../../kube/connect/connection-flags.js';
-import {DIFF_FORMATS, diffView} from '../../output/diff-view.js';
-import {checkGates, THRESHOLDS} from '../../plan/gates.js';
-import {type Found, snapshotOf} from '../../read/objects/snapshot-of.js';
-import {UsageError, UserError} from '../../util/errors.js';
 
 const paths = {multiple: true, multipleNonGreedy: true, helpValue: 'FILE|DIR|-'} as const;
 
@@ -35,13 +36,12 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
   static override usage = 'diff -f MANIFESTS [flags]';
   static override examples = [
     {
-      description: 'Stop a pipeline if a commit would delete a Machine:',
-      command: 'kustomize build clusters/prod | <%= config.bin %> diff -f - --fail-on deletes',
+      description: 'Stop a pipeline if the commits since main would delete a Machine:',
+      command: '<%= config.bin %> diff -k clusters/prod --since origin/main --fail-on deletes',
     },
     {
-      description: 'Apply as Flux does, and notice objects that were removed:',
-      command:
-        '<%= config.bin %> diff -k new/prod --previous old/prod --server-side --field-manager kustomize-controller',
+      description: 'Go by the old and new manifests alone, with no cluster and no dump:',
+      command: '<%= config.bin %> diff -f clusters -R --since HEAD --local',
     },
     {
       description: 'Write a comment for a pull request, with no access to the cluster:',
@@ -52,14 +52,25 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     ...commonFlags,
     ...workloadFlags,
     filename: Flags.string({...paths, char: 'f', summary: 'The manifests that would be applied.'}),
-    kustomize: Flags.string({char: 'k', summary: 'Build the manifests from this kustomization.', helpValue: 'DIR'}),
+    kustomize: Flags.string({
+      ...paths,
+      char: 'k',
+      summary: 'Build the manifests from this kustomization.',
+      helpValue: 'DIR',
+    }),
     recursive: Flags.boolean({char: 'R', summary: 'Read subfolders too.'}),
+    since: Flags.string({summary: 'Take the manifests before the change from this Git revision.', helpValue: 'REV'}),
     previous: Flags.string({
       ...paths,
       summary: 'The manifests before the change. What only they have counts as deleted.',
     }),
+    prune: Flags.option({options: ['true', 'false'] as const})({
+      summary:
+        'Without old manifests: whether what their applier holds and they lack may be deleted. The default is true, except for single files.',
+    }),
+    local: Flags.boolean({summary: 'Go by the old and new manifests alone, and name no Machines.'}),
     base: Flags.string({...paths, summary: 'Lay the manifests over this kubectl dump instead of a cluster.'}),
-    'server-side': Flags.boolean({summary: 'Apply server-side, as Flux does.'}),
+    'server-side': Flags.boolean({summary: 'Apply server-side, whatever the objects show of their applier.'}),
     'field-manager': Flags.string({summary: 'The field manager that would apply the manifests.', helpValue: 'NAME'}),
     'force-conflicts': Flags.boolean({hidden: true}),
     now: sourceFlags.now,
@@ -77,30 +88,18 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Diff);
-    const {filename = [], kustomize, previous = [], base} = flags;
-    if ((filename.length === 0) === (kustomize === undefined))
-      throw new UsageError(
-        'diff needs the manifests of a change, from either -f or -k.',
-        'Pass them as in: diff -f manifests/',
-      );
-    if ([filename, previous, base, flags['workload-file']].filter((list) => list?.includes('-')).length > 1)
-      throw new UsageError('Only one input can be standard input.', 'Save the others to files.');
+    const {base} = flags;
+    checkInputs(flags);
     const gates = gatesIn(flags);
     // To everything else, the files to read are those of the dump.
     const source = {...flags, filename: base, 'all-namespaces': false};
     const withDrain = flags.drain || namesWorkload(flags);
     if (withDrain) checkWorkloadFlags(source);
 
-    const input: ChangeInput = {
-      manifests:
-        kustomize === undefined
-          ? await this.manifestsAt(filename, flags.recursive)
-          : await kustomized(kustomize, this.fileHooks.onNotice),
-      previous: await this.previousManifests(previous, flags.recursive),
-      mode: applyMode(flags['server-side'], flags['field-manager']),
-      namespace: flags.namespace || undefined,
-    };
-    const planned = base ? await this.overDump(base, source, input) : await this.overCluster(source, input);
+    const input = await this.changeIn(flags);
+    const planned = flags.local
+      ? planOverManifests(input, {...termsIn(flags), now: flags.now ?? Date.now()})
+      : await (base ? this.overDump(base, source, input) : this.overCluster(source, input));
     const list = await runForecasts(withDrain ? await this.openDrainFeed(source) : undefined, planned);
 
     const {stdout, stderr} = this.console;
@@ -112,14 +111,36 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
       throw new UserError('The server would refuse these manifests.', 'Correct what the finding names.');
   }
 
-  private manifestsAt(paths: readonly string[], isRecursive: boolean): Promise<Found[]> {
-    return readManifests({paths, isRecursive, ...this.fileHooks});
-  }
-
-  private async previousManifests(paths: readonly string[], isRecursive: boolean): Promise<Found[]> {
-    const read = async (path: string): Promise<Found[]> =>
-      (await isKustomization(path)) ? kustomized(path, this.fileHooks.onNotice) : this.manifestsAt([path], isRecursive);
-    return (await Promise.all(paths.map(read))).flat();
+  private async changeIn(flags: DiffFlags): Promise<ChangeInput> {
+    const {
+      filename: paths = [],
+      kustomize: kustomizations = [],
+      recursive: isRecursive,
+      since,
+      previous,
+      prune,
+    } = flags;
+    const request = {paths, kustomizations, isRecursive, ...this.fileHooks};
+    const readPrevious = async (old: readonly string[]): Promise<Manifests> => {
+      const areBuilt = await Promise.all(old.map(isKustomization));
+      return readManifests({
+        ...request,
+        paths: old.filter((_, index) => !areBuilt[index]),
+        kustomizations: old.filter((_, index) => areBuilt[index]),
+      });
+    };
+    const sides =
+      since === undefined
+        ? {manifests: await readManifests(request), previous: previous && (await readPrevious(previous))}
+        : await readSince(since, request);
+    const hasMany =
+      kustomizations.length > 0 || paths.includes('-') || (await Promise.all(paths.map(isFolder))).includes(true);
+    return {
+      ...sides,
+      mayBeWhole: prune === undefined ? hasMany : prune === 'true',
+      way: statedWay(flags['server-side'], flags['field-manager']),
+      namespace: flags.namespace || undefined,
+    };
   }
 
   private async overDump(
@@ -147,4 +168,40 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     const reader = await this.connect(flags);
     return (await import('../live.js')).planOverCluster(reader, input);
   }
+}
+
+type DiffFlags = Interfaces.InferredFlags<typeof Diff.flags>;
+
+function checkInputs(flags: DiffFlags): void {
+  const {filename, kustomize, previous, since, base, local} = flags;
+  const problems: readonly (readonly [unknown, string, string])[] = [
+    [
+      !filename === !kustomize,
+      'diff needs the manifests of a change, from either -f or -k.',
+      'Pass them as in: diff -f manifests/',
+    ],
+    [
+      [filename, previous, base, flags['workload-file']].filter((list) => list?.includes('-')).length > 1,
+      'Only one input can be standard input.',
+      'Save the others to files.',
+    ],
+    [since !== undefined && previous, '--since and --previous both give the old manifests.', 'Leave one out.'],
+    [
+      since !== undefined && filename?.includes('-'),
+      'Git has no earlier state of standard input.',
+      'Render the old manifests too, and pass them with --previous.',
+    ],
+    [
+      local && since === undefined && !previous,
+      '--local has nothing to compare the manifests with.',
+      'Give the old ones with --since or --previous.',
+    ],
+    [
+      local && (base ?? flags.expect ?? (flags.drain || namesWorkload(flags))),
+      '--local knows no Machines, so it does not go with --base, --expect or a drain forecast.',
+      'Leave one of them out.',
+    ],
+  ];
+  const [, cause, nextStep = ''] = problems.find(([isSo]) => isSo) ?? [];
+  if (cause) throw new UsageError(cause, nextStep);
 }

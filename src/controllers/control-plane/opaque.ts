@@ -45,7 +45,7 @@ export const opaqueController = defineController<Group>({
   countWrite: 'none',
   templateField: 'machineTemplate',
   members: membersOf,
-  edits: rollsByItsOwnRules('spec'),
+  edits: rollsByItsOwnRules(),
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   atRisk: () => [],

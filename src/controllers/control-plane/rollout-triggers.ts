@@ -38,6 +38,6 @@ export function controlPlaneEffects({edit, before, after}: GroupEdit<ControlPlan
     ...(rollsOnVersion && before.version !== after.version ? named(/\.version$/) : []),
     ...(hasNewTemplate ? named(/\.(name|kind|apiGroup)$/) : []),
   ]
-    .map((difference) => rollout(edit, difference))
+    .map((difference): Effect => rollout(edit, difference))
     .concat(forcedRollout(edit, before.rolloutAfter, after.rolloutAfter, ({createdAt}) => createdAt));
 }

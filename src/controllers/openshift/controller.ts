@@ -62,7 +62,8 @@ export const openShiftControlPlaneController = defineController<Group>({
   countWrite: 'none',
   ignoresMarks: IMMUTABLE,
   members: mastersOf,
-  edits: rollsByItsOwnRules('spec.template', 'spec.state', 'spec.strategy'),
+  // Upstream: `reconcileDelete` takes its owner references off the Machines.
+  edits: {...rollsByItsOwnRules(), leavesMachines: true},
   needs: [],
   markRules: () => [{markKeys: []}],
   nextSmallerCount: ({replicas}) => replicas,

@@ -4,6 +4,7 @@ import {decodeGroup, templateMetadata} from '../../model/decode/group.js';
 import {reference} from '../../model/decode/metadata.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {coreType, type ObjectType, targetName} from '../../model/kinds.js';
+import {fieldsOf} from '../../model/manifest-change.js';
 import {PLAIN_MARK_RULES} from '../../model/marks.js';
 import {type Group, type Machine, MACHINE, type Reference} from '../../model/objects.js';
 import {inCluster, machinesIn} from '../../model/reads.js';
@@ -78,7 +79,8 @@ export const machinePoolController = defineController<MachinePool>({
   markRules: () => [PLAIN_MARK_RULES],
   deletesOnMark,
   edits: {
-    ...rollsByItsOwnRules('spec.template.spec', 'spec.failureDomains'),
+    ...rollsByItsOwnRules(...fieldsOf('spec', 'replicas minReadySeconds template.metadata')),
+    followsTemplates: true,
     templates: ({templates}) => templates,
     clampsDroppedCountFrom: 'v1.8.0',
   },

@@ -38,6 +38,7 @@ const clusterSchema = v.object({
   spec: section({
     paused: flag,
     controlPlaneRef: reference,
+    infrastructureRef: reference,
     controlPlaneEndpoint: section({host: text}),
     topology: maybe(topologySchema),
   }),
@@ -59,6 +60,7 @@ function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
     ...meta.identity,
     isPaused: spec.paused,
     controlPlaneRef: spec.controlPlaneRef,
+    infrastructureRef: spec.infrastructureRef,
     controlPlaneDomains: status.failureDomains.filter(({controlPlane}) => controlPlane).map(({name}) => name),
     carriesStatus: carriesStatus(raw),
     hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,

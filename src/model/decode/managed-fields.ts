@@ -31,7 +31,7 @@ export function writersOf(managedFields: readonly unknown[], path: FieldPath): F
   });
 }
 
-function managersIn(entries: readonly unknown[]): FieldManager[] {
+export function managersIn(entries: readonly unknown[]): FieldManager[] {
   return entries.flatMap((entry) => {
     const name = valueAt(entry, 'manager');
     return typeof name === 'string' ? [{name, applies: valueAt(entry, 'operation') === 'Apply'}] : [];

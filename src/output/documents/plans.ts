@@ -3,7 +3,7 @@
 import type {PlannedSet} from '../../controllers/prediction.js';
 import {machineTypes} from '../../controllers/registry.js';
 import type {ReleaseSource} from '../../controllers/release/detect.js';
-import type {ChangeList} from '../../diff/change-plan.js';
+import {type ChangeList, classCounts} from '../../diff/change-plan.js';
 import type {Forecast} from '../../drain/types.js';
 import type {Fate, Reason} from '../../model/fates.js';
 import type {Finding, FindingCode, Severity} from '../../model/findings.js';
@@ -60,6 +60,8 @@ export interface PlannedMachineDocument {
   readonly chosenFor?: ChoiceReason;
   /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
   readonly drain?: Forecast;
+  /** Only from `diff`, for a Machine that has this fate without the change too. It is no part of the loss. */
+  readonly goesAnyway?: boolean;
 }
 
 export interface GroupName {
@@ -119,7 +121,7 @@ export interface PlanListDocument {
 }
 
 export interface CauseDocument {
-  readonly effect: 'count' | 'dropped-count' | 'removal' | 'rollout' | 'unknown';
+  readonly effect: 'count' | 'dropped-count' | 'drift' | 'removal' | 'rollout' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: Required<GroupName>;
   readonly field: string | null;
@@ -144,8 +146,13 @@ export interface ChangePlanDocument extends PlanDocument {
 export interface ChangeListDocument extends PlanListDocument {
   readonly items: readonly ChangePlanDocument[];
   readonly diff: {
-    /** `server`: every result is from a dry run. `local`: at least one was merged here. */
-    readonly method: 'server' | 'local';
+    /** `server`: every result is from a dry run. `local`: at least one was merged here. `manifests`: there was nothing else to go by. */
+    readonly method: 'server' | 'local' | 'manifests';
+    /** How many objects the change adds, edits or removes, by class. A file that could not be read counts as one that is unknown. */
+    readonly classes: {readonly judged: number; readonly unrelated: number; readonly unknown: number};
+    readonly changed: readonly (Required<GroupName> & {readonly class: 'judged' | 'unrelated' | 'unknown'})[];
+    /** The objects that install a controller or a platform, and change. */
+    readonly upgrades: readonly Required<GroupName>[];
     /** How many objects of the manifests concern Machines, changed or not. */
     readonly objects: number;
     /** Groups that do not exist yet. */
@@ -180,7 +187,7 @@ export function planListDocument({snapshot, plans, findings}: PlanList, flags: U
 }
 
 export function changeListDocument(list: ChangeList, flags: UserFlags): ChangeListDocument {
-  const {method, objects, isPartial, unknownNamespaces} = list;
+  const {method, objects, changed, upgrades, isPartial, unknownNamespaces} = list;
   const items = list.plans.map((plan) => {
     const {loss, atATime = null, causes} = plan;
     const change = {deletes: loss.sure, mayDelete: loss.atMost - loss.sure, replaces: loss.replaced, atATime, causes};
@@ -196,7 +203,7 @@ export function changeListDocument(list: ChangeList, flags: UserFlags): ChangeLi
   return {
     ...planListDocument({...list, plans: []}, flags),
     items,
-    diff: {method, objects, newGroups, isPartial, unknownNamespaces},
+    diff: {method, classes: classCounts(list), changed, upgrades, objects, newGroups, isPartial, unknownNamespaces},
   };
 }
 
@@ -255,6 +262,7 @@ function machineDocument(planned: PlannedMachine, labels: readonly string[]): Pl
     explanation,
     drain,
     chosenFor,
+    goesAnyway: planned.goesAnyway,
     labels:
       labels.length > 0
         ? Object.fromEntries(labels.map((label) => [label, labelValue(machine, label) ?? null]))

@@ -1,17 +1,47 @@
+import {KUBEADM_CONTROL_PLANE} from '../../controllers/control-plane/kubeadm/objects.js';
 import {controllerOf} from '../../controllers/registry.js';
+import {MACHINE_DEPLOYMENT} from '../../controllers/workers/objects.js';
+import type {KindRules} from '../../model/applying.js';
+import {type ApiKind, isSameKind} from '../../model/kinds.js';
 import {
-  effectsOfDependency,
-  removalEffect,
   type Edit,
   type Effect,
+  effectsOfDependency,
   type FieldRules,
+  fieldsOf,
+  notModelled,
+  removalEffect,
+  rollout,
 } from '../../model/manifest-change.js';
-import {fieldAt, fieldName} from '../../util/json.js';
-import {effectsAt, fieldsOf, type GroupUnderChange, type Place} from '../count-effects.js';
-import {EKS_CLUSTER, EKS_GROUP} from './cluster.js';
+import type {Group} from '../../model/objects.js';
+import {referencesIn} from '../../model/references.js';
+import {isWithin} from '../../util/differences.js';
+import {fieldAt, fieldName, type JsonObject, textAt, valueAt} from '../../util/json.js';
+import {effectsAt, type GroupUnderChange, type ImpliedGroup, namedEntries, type Place} from '../count-effects.js';
+import {EKS_CLUSTER, EKS_GROUP, isEksManager} from './cluster.js';
 
 const WORKERS = 'spec.workerNodeGroupConfigurations';
 const CONTROL_PLANE = 'spec.controlPlaneConfiguration';
+
+/** Each group follows the references of its own entry. */
+export const EKS_CLUSTER_RULES: KindRules = {
+  isFor: (kind) => isSameKind(kind, EKS_CLUSTER),
+  rules: [['elsewhere', WORKERS, CONTROL_PLANE]],
+};
+
+export function eksGroups(clusterName: string, namespace: string, {spec}: JsonObject): ImpliedGroup[] {
+  const replicas = valueAt(spec, 'controlPlaneConfiguration', 'count');
+  return [
+    {type: KUBEADM_CONTROL_PLANE, namespace, name: clusterName, clusterName, replicas},
+    ...namedEntries(valueAt(spec, 'workerNodeGroupConfigurations')).map(([name, entry]) => ({
+      type: MACHINE_DEPLOYMENT,
+      namespace,
+      name: `${clusterName}-${name}`,
+      clusterName,
+      replicas: valueAt(entry, 'autoscalingConfiguration') ? undefined : valueAt(entry, 'count'),
+    })),
+  ];
+}
 
 /** What an edit of an EKS Anywhere Cluster, or of a configuration that it refers to, does to one of its groups. */
 export function eksEffects(
@@ -29,21 +59,77 @@ export function eksEffects(
   const ofConfigs = references.flatMap((one) =>
     effectsOfDependency(one && proposal.editOf({...one, apiGroup: EKS_GROUP}, namespace, one.name)),
   );
-  if (!edit) return ofConfigs;
   // On Nutanix, one entry is divided among several groups.
-  if (isWorkers && !workers) return edit.after ? [...effectsOfDependency(edit), ...ofConfigs] : [removalEffect(edit)];
-  return [
-    ...effectsAt(
-      edit,
-      group,
-      isWorkers && workers ? workersPlace(edit, workers.name, cluster?.isOnSnow === true) : CONTROL_PLANE_PLACE,
-    ),
+  if (isWorkers && !workers)
+    return [...(edit && !edit.after ? [removalEffect(edit)] : effectsOfDependency(edit)), ...ofConfigs];
+  const {after} = proposal.statesOf(EKS_CLUSTER, namespace, place.name);
+  const own =
+    workers && isWorkers ? workersPlace(after, workers.name, cluster?.isOnSnow === true) : CONTROL_PLANE_PLACE;
+  const effects = [
+    ...(edit ? effectsAt(edit, group, own) : []),
+    ...(edit && !isWorkers ? firstWorkers(edit) : []),
     ...ofConfigs,
+  ];
+  const cause = proposal
+    .editsWhere(isEksKind)
+    .find(
+      (one) =>
+        (one === edit || isUsedBy(one, after)) && one.differences.some(({field}) => !isWithin(field, 'metadata')),
+    );
+  const isSettled = effects.some(({type}) => type === 'count' || type === 'removal');
+  return cause && !isSettled ? [...effects, ...countAppliedAgain(cause, group, after, own)] : effects;
+}
+
+function isEksKind({apiGroup}: ApiKind): boolean {
+  return apiGroup === EKS_GROUP;
+}
+
+function isUsedBy({kind, name}: Edit, cluster: JsonObject | undefined): boolean {
+  return referencesIn(cluster?.spec).some((one) => one.kind === kind && one.name === name);
+}
+
+/** The controller sleeps until any of its objects is edited, and then applies every count. Upstream: `Reconcile`. */
+function countAppliedAgain(
+  edit: Edit,
+  group: Group,
+  cluster: JsonObject | undefined,
+  {count = [], doubt}: Place,
+): Effect[] {
+  const replicas = fieldAt(cluster, count);
+  if (
+    typeof replicas !== 'number' ||
+    replicas === group.replicas ||
+    (doubt && !group.provenance.managers.some(isEksManager))
+  )
+    return [];
+  return [
+    {
+      edit,
+      type: 'count',
+      field: fieldName(count),
+      replicas,
+      summary: `EKS Anywhere applies its count of ${replicas} again`,
+    },
   ];
 }
 
+/** Without workers the control plane takes the Pods, for which its kubeadm configuration drops the taint. */
+function firstWorkers(edit: Edit): Effect[] {
+  const [had, has] = [edit.before, edit.after].map(
+    (raw) => namedEntries(valueAt(raw, 'spec', 'workerNodeGroupConfigurations')).length > 0,
+  );
+  if (!edit.before || !edit.after || had === has) return [];
+  const difference = {field: WORKERS, from: undefined, to: undefined};
+  const isSure = textAt(edit.after, 'spec', 'datacenterRef', 'kind') === 'TinkerbellDatacenterConfig';
+  const summary = `the cluster ${has ? 'gets its first' : 'loses its last'} worker group`;
+  return [isSure ? {...rollout(edit, difference), summary} : notModelled(edit, [difference])];
+}
+
 const DEFAULT = {replicas: 1, doubt: 'EKS Anywhere may instead refuse a Cluster without that count.'};
-const SHARED: FieldRules = [['elsewhere', 'metadata', WORKERS, CONTROL_PLANE]];
+const SHARED: FieldRules = [
+  ['holds-back', `metadata.annotations.${EKS_GROUP}/paused`],
+  ['elsewhere', 'metadata', WORKERS, CONTROL_PLANE],
+];
 
 const CONTROL_PLANE_PLACE: Place = {
   count: ['spec', 'controlPlaneConfiguration', 'count'],
@@ -56,7 +142,7 @@ const CONTROL_PLANE_PLACE: Place = {
   ],
 };
 
-function workersPlace({after}: Edit, name: string, isOnSnow: boolean): Place {
+function workersPlace(after: JsonObject | undefined, name: string, isOnSnow: boolean): Place {
   const path = ['spec', 'workerNodeGroupConfigurations', {name}];
   const entry = fieldName(path);
   const has = (key: string): boolean => fieldAt(after, [...path, key]) !== undefined;

@@ -4,7 +4,7 @@ import {decoderOf} from '../../model/decode/decoder.js';
 import {provenanceIn} from '../../model/decode/managed-fields.js';
 import {metadata, reference} from '../../model/decode/metadata.js';
 import type {ObjectType} from '../../model/kinds.js';
-import type {ApiObject, Provenance, Reference} from '../../model/objects.js';
+import type {ApiObject, FieldManager, Provenance, Reference} from '../../model/objects.js';
 import {count, list, maybe, read, section, text} from '../../util/schema.js';
 
 export interface EksCount {
@@ -26,6 +26,10 @@ export interface EksCluster extends ApiObject {
 }
 
 export const EKS_GROUP = 'anywhere.eks.amazonaws.com';
+export function isEksManager({name}: FieldManager): boolean {
+  return name === 'eks-a-controller';
+}
+
 export const EKS_CLUSTER: ObjectType<EksCluster> = {apiGroup: EKS_GROUP, kind: 'Cluster', plural: 'clusters'};
 
 const workers = v.object({

@@ -1,12 +1,12 @@
 import {autoscalerBounds} from '../../controllers/annotations.js';
 import {controllerOf} from '../../controllers/registry.js';
-import {qualifiedName} from '../../model/kinds.js';
+import {isSameKind, qualifiedName} from '../../model/kinds.js';
 import {type Group, hasAnnotation, hasLabel, isA, isGroup} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {type Claim, leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
-import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP} from './cluster.js';
-import {eksEffects} from './cluster-effects.js';
+import {EKS_CLUSTER_RULES, eksEffects, eksGroups} from './cluster-effects.js';
+import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP, isEksManager} from './cluster.js';
 
 const EKS: Platform = {
   title: 'EKS Anywhere',
@@ -15,7 +15,7 @@ const EKS: Platform = {
 };
 
 const NAMESPACE = 'eksa-system';
-const MANAGER = 'eks-a-controller';
+
 /** Only Snow's objects have these. */
 const [NAME_LABEL, NAMESPACE_LABEL] = [`cluster.${EKS_GROUP}/cluster-name`, `cluster.${EKS_GROUP}/cluster-namespace`];
 
@@ -44,6 +44,8 @@ export const eksAnywhereOwner: Owner = {
   edits: {
     isOwnKind: ({apiGroup}) => apiGroup === EKS_GROUP,
     isMap: ({apiGroup}, field) => apiGroup === EKS_GROUP && field === 'spec.workerNodeGroupConfigurations',
+    kinds: [EKS_CLUSTER_RULES],
+    impliedGroups: (id, manifest) => (isSameKind(id, EKS_CLUSTER) ? eksGroups(id.name, NAMESPACE, manifest) : []),
     groupNamespaces: ({apiGroup}) => (apiGroup === EKS_GROUP ? [NAMESPACE] : undefined),
     effectsOn: (subject) =>
       subject.group.namespace === NAMESPACE || isAppliedByEks(subject.group)
@@ -55,7 +57,7 @@ export const eksAnywhereOwner: Owner = {
 };
 
 function isAppliedByEks(group: Group): boolean {
-  return hasLabel(group, NAME_LABEL) || group.provenance.objectManagers.some(({name}) => name === MANAGER);
+  return hasLabel(group, NAME_LABEL) || group.provenance.objectManagers.some(isEksManager);
 }
 
 function placeOf({labels, clusterName}: Group): {namespace: string | undefined; name: string} {
@@ -71,9 +73,7 @@ function claimOnGroup(below: Claim, group: Group, snapshot: Snapshot): Claim | u
     .filter(({namespace, name}) => name === place.name && namespace === (place.namespace ?? namespace));
   // Up to v0.18, and always on Snow, the count is applied to an autoscaled group too.
   const appliesCount =
-    cluster?.isOnSnow === true ||
-    hasLabel(group, NAME_LABEL) ||
-    group.provenance.managers.some(({name}) => name === MANAGER);
+    cluster?.isOnSnow === true || hasLabel(group, NAME_LABEL) || group.provenance.managers.some(isEksManager);
   const wanted = {type: EKS_CLUSTER, ...place};
   if (another) return outOfReach(EKS, wanted, 'Several namespaces have one of that name.');
   if (!cluster) {

@@ -3,8 +3,10 @@ import {conditions} from '../../model/decode/conditions.js';
 import {decoderOf} from '../../model/decode/decoder.js';
 import {provenanceIn} from '../../model/decode/managed-fields.js';
 import {decodeMetadata, reference} from '../../model/decode/metadata.js';
-import type {ObjectType} from '../../model/kinds.js';
-import type {ApiObject, Provenance, Reference} from '../../model/objects.js';
+import {isSameKind, type ObjectType} from '../../model/kinds.js';
+import type {ApiObject, Group, Identity, Provenance, Reference} from '../../model/objects.js';
+import {Snapshot} from '../../model/snapshot.js';
+import type {StringMap} from '../../util/json.js';
 import {count, flag, list, read, section} from '../../util/schema.js';
 
 export interface RancherPool {
@@ -57,3 +59,32 @@ export const RANCHER_DECODER = decoderOf(RANCHER_CLUSTER, (raw, apiVersion): Ran
     isRejected: status.conditions.some(({type, status}) => type === 'RKECluster' && status === 'False'),
   };
 });
+
+const OBJECT_SET = 'objectset.rio.cattle.io';
+
+/** What Rancher puts on the groups that it makes for this Cluster. */
+export function rancherTrace({namespace, name}: Identity): StringMap {
+  return {
+    [`${OBJECT_SET}/owner-gvk`]: `${RANCHER_CLUSTER.apiGroup}/v1, Kind=Cluster`,
+    [`${OBJECT_SET}/owner-namespace`]: namespace,
+    [`${OBJECT_SET}/owner-name`]: name,
+  };
+}
+
+/** The group's own name is shortened with a hash when it is long, so it cannot be parsed. */
+export function poolNameOf({templateMetadata, labels}: Group): string | undefined {
+  return templateMetadata.labels[POOL_LABEL] ?? labels[POOL_LABEL];
+}
+
+export function rancherClusterOf(group: Group, snapshot: Snapshot): Identity | undefined {
+  const {annotations, namespace, clusterName} = group;
+  if (annotations[`${OBJECT_SET}/owner-gvk`] === `${RANCHER_CLUSTER.apiGroup}/v1, Kind=Cluster`) {
+    return {
+      namespace: annotations[`${OBJECT_SET}/owner-namespace`] ?? namespace,
+      name: annotations[`${OBJECT_SET}/owner-name`] ?? clusterName,
+    };
+  }
+  const cluster = poolNameOf(group) === undefined ? undefined : snapshot.clusterOf(group);
+  const reference = cluster?.owners.find((owner) => isSameKind(owner, RANCHER_CLUSTER));
+  return reference && {namespace, name: reference.name};
+}

@@ -1,21 +1,41 @@
 /** What an edit of a Cluster, of its ClusterClass or of that class's templates does to the groups of its topology. */
 
+import {KUBEADM_CONTROL_PLANE} from '../../controllers/control-plane/kubeadm/objects.js';
 import {forcedRollout} from '../../controllers/edit-rules.js';
 import {isOpaque, topologyEntryName} from '../../controllers/groups.js';
-import {controllerOf} from '../../controllers/registry.js';
-import {type Edit, type Effect, effectsOfDependency, isPauseChange, rollout} from '../../model/manifest-change.js';
-import {LABEL} from '../../model/keys.js';
-import {type ApiKind, CORE_GROUP, isOfClusterApi, isSameKind, splitApiVersion} from '../../model/kinds.js';
-import {CLUSTER, type Group, hasLabel, type Identity, type Reference} from '../../model/objects.js';
+import {controllerOf, CONTROLLERS} from '../../controllers/registry.js';
+import {ANNOTATION, LABEL} from '../../model/keys.js';
+import {type ApiKind, CORE_GROUP, isSameKind, isTemplateKind} from '../../model/kinds.js';
+import {
+  type Edit,
+  type Effect,
+  effectsOfDependency,
+  fieldsOf,
+  isLifted,
+  isPauseChange,
+  rollout,
+} from '../../model/manifest-change.js';
+import {CLUSTER, type Group, hasLabel, type Identity} from '../../model/objects.js';
+import {referencesIn} from '../../model/references.js';
 import type {Difference} from '../../util/differences.js';
-import {areEquivalent, without} from '../../util/json.js';
-import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap, textAt, valueAt} from '../../util/json.js';
+import {
+  areEquivalent,
+  fieldAt,
+  fieldName,
+  type FieldPath,
+  type JsonObject,
+  type StringMap,
+  textAt,
+  valueAt,
+  without,
+} from '../../util/json.js';
 import {parseTime} from '../../util/time.js';
 import {releases} from '../../util/version.js';
 import {
   effectsAt,
-  fieldsOf,
   type GroupUnderChange,
+  type ImpliedGroup,
+  namedEntries,
   type OwnerEdits,
   type Place,
   policyEffects,
@@ -28,6 +48,7 @@ const IN_PLACE =
 /** Taking one of these away lets an upgrade through that has been waiting. */
 const HOLDS =
   'metadata.annotations.topology.cluster.x-k8s.io/defer-upgrade metadata.annotations.topology.cluster.x-k8s.io/hold-upgrade-sequence';
+const UPGRADE_HOOK = 'metadata.annotations.before-upgrade.hook.cluster.cluster.x-k8s.io';
 const METADATA_IN_PLACE_FROM = releases('v1.4.0').from;
 
 export const TOPOLOGY_EDITS: OwnerEdits = {
@@ -37,7 +58,10 @@ export const TOPOLOGY_EDITS: OwnerEdits = {
           field,
         )
       : isSameKind(kind, CLUSTER_CLASS) && field === 'spec.variables',
-  lookUps: (edit) => (isSameKind(edit, CLUSTER_CLASS) || isTemplate(edit) ? [CLUSTER_CLASS] : []),
+  isShared: (kind) => isSameKind(kind, CLUSTER_CLASS) || isTemplateKind(kind),
+  // Each group follows the references of its own class of Machines.
+  kinds: [{isFor: (kind) => isSameKind(kind, CLUSTER_CLASS), rules: [['elsewhere', 'spec']]}],
+  impliedGroups: (id, {spec}) => (isSameKind(id, CLUSTER) ? groupsOfTopology(id, valueAt(spec, 'topology')) : []),
   effectsOn: (subject) => {
     const {group, proposal} = subject;
     // A control plane that is not modelled is known only from its Cluster, without its labels.
@@ -45,7 +69,7 @@ export const TOPOLOGY_EDITS: OwnerEdits = {
     if (!hasLabel(group, LABEL.topologyOwned) && !(isOpaque(group) && cluster?.topology)) return [];
     const edit = proposal.editOf(CLUSTER, group.namespace, group.clusterName);
     const place = cluster?.topology?.clusterClass;
-    const raw = place && proposal.rawOf(CLUSTER_CLASS, place.namespace, place.name);
+    const raw = place && proposal.statesOf(CLUSTER_CLASS, place.namespace, place.name).after;
     return [
       ...(edit?.after ? clusterEffects(subject, edit, raw) : []),
       ...(place ? classEffects(subject, place, raw) : []),
@@ -53,8 +77,30 @@ export const TOPOLOGY_EDITS: OwnerEdits = {
   },
 };
 
-function isTemplate(kind: ApiKind): boolean {
-  return isOfClusterApi(kind) && kind.kind.endsWith('Template');
+/** The control plane is taken for kubeadm's. */
+function groupsOfTopology({namespace, name: clusterName}: Identity, topology: unknown): ImpliedGroup[] {
+  if (!topology) return [];
+  const groupOfEntry = (type: ApiKind, name: string, entry: unknown, labels: StringMap = {}): ImpliedGroup => ({
+    type,
+    namespace,
+    name,
+    clusterName,
+    replicas: valueAt(entry, 'replicas'),
+    version: valueAt(topology, 'version'),
+    strategy: valueAt(entry, 'rollout', 'strategy') ?? valueAt(entry, 'strategy'),
+    labels: {[LABEL.topologyOwned]: '', ...labels},
+    annotations: valueAt(entry, 'metadata', 'annotations'),
+  });
+  return [
+    groupOfEntry(KUBEADM_CONTROL_PLANE, clusterName, valueAt(topology, 'controlPlane')),
+    ...CONTROLLERS.flatMap(({type, topology: placing}) =>
+      placing
+        ? namedEntries(valueAt(topology, 'workers', placing.list)).map(([name, entry]) =>
+            groupOfEntry(type, `${clusterName}-${name}`, entry, {[placing.entryLabel]: name}),
+          )
+        : [],
+    ),
+  ];
 }
 
 function clusterEffects(subject: GroupUnderChange, whole: Edit, clusterClass: JsonObject | undefined): Effect[] {
@@ -73,17 +119,11 @@ function clusterEffects(subject: GroupUnderChange, whole: Edit, clusterClass: Js
       whenAbsent: () => countLeftToGroup(subject, fieldAt(edit.after, [...path, 'metadata', 'annotations'])),
       rules: [
         ['replaces', `${TOPOLOGY}.version`, ...fieldsOf(entry, 'failureDomain')],
-        ['may-replace', ...fieldsOf(entry, HOLDS)],
+        ['holds-back', 'spec.paused', `metadata.annotations.${ANNOTATION.paused}`, ...fieldsOf(entry, HOLDS)],
         [mayCompareMetadata ? 'may-replace' : 'nothing', `${entry}.metadata`],
         ['nothing', ...fieldsOf(entry, `${IN_PLACE} rollout.after`)],
         ['may-replace', entry],
-        [
-          'elsewhere',
-          ...fieldsOf(TOPOLOGY, 'workers controlPlane'),
-          'spec.paused',
-          'spec.availabilityGates',
-          'metadata',
-        ],
+        ['elsewhere', ...fieldsOf(TOPOLOGY, 'workers controlPlane'), 'spec.availabilityGates', 'metadata'],
       ],
     }),
     ...policyEffects(edit, ...fieldsOf(entry, 'deletion.order strategy.rollingUpdate.deletePolicy')),
@@ -101,7 +141,10 @@ function rolloutTimes({before, after}: Edit, entry: FieldPath): [number | undefi
 function resumedUpgrade(edit: Edit, {version: from}: Group): Effect[] {
   const to = textAt(edit.after, 'spec', 'topology', 'version');
   const isKnown = edit.differences.some(({field}) => field === `${TOPOLOGY}.version`);
-  return edit.differences.some(isPauseChange) && !isKnown && from && to && from !== to
+  const isReleased = edit.differences.some(
+    (one) => isLifted(one) && (isPauseChange(one) || one.field.startsWith(UPGRADE_HOOK)),
+  );
+  return isReleased && !isKnown && from && to && from !== to
     ? [rollout(edit, {field: `${TOPOLOGY}.version`, from, to})]
     : [];
 }
@@ -135,19 +178,18 @@ function classEffects(
   clusterClass: JsonObject | undefined,
 ): Effect[] {
   const templates = clusterClass
-    ? referencesIn(clusterClass.spec).flatMap((one) => proposal.editOf(one, namespace, one.name) ?? [])
-    : proposal.editsWhere(isTemplate).filter((edit) => edit.namespace === namespace);
+    ? referencesIn(clusterClass.spec).flatMap(
+        ({apiGroup, kind, name: source}) =>
+          (apiGroup && source && proposal.editOf({apiGroup, kind}, namespace, source)) || [],
+      )
+    : proposal.editsWhere(isTemplateKind).filter((edit) => edit.namespace === namespace);
   const edits = [
     proposal.editOf(CLUSTER_CLASS, namespace, name),
     ...new Set(templates.filter((edit) => edit.before ?? edit.isUnseen)),
   ];
-  return edits.flatMap(effectsOfDependency);
-}
-
-function referencesIn(value: unknown): Reference[] {
-  if (typeof value !== 'object' || value === null) return [];
-  const [apiVersion, kind, name] = ['apiVersion', 'kind', 'name'].map((key) => textAt(value, key));
-  return apiVersion && kind && name
-    ? [{apiGroup: splitApiVersion(apiVersion).apiGroup, kind, name}]
-    : Object.values(value).flatMap(referencesIn);
+  const isForPeople = ({field}: Difference): boolean =>
+    /^spec\.(variables\[.*\]\.schema\..*\.(description|example)|patches\[[^\]]+\]\.description)$/.test(field);
+  return edits.flatMap((edit) =>
+    effectsOfDependency(edit && {...edit, differences: edit.differences.filter((one) => !isForPeople(one))}),
+  );
 }

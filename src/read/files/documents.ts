@@ -1,6 +1,6 @@
 import type {RawObject} from '../../model/decode/decoder.js';
 import {UserError} from '../../util/errors.js';
-import {isJsonObject, MAX_DEPTH, nestsDeeperThan} from '../../util/json.js';
+import {isJsonObject, type JsonObject, MAX_DEPTH, nestsDeeperThan} from '../../util/json.js';
 import {decodeText, parseYaml, YamlError} from '../../util/yaml.js';
 import {cutOff, isUnfilledTemplate, unfilledTemplate, unpack} from '../objects/unpack.js';
 import {checkShape, type Source, tooDeep} from './limits.js';
@@ -9,6 +9,10 @@ import {checkShape, type Source, tooDeep} from './limits.js';
 export interface Dialect {
   readonly parseYaml: (text: string) => unknown[];
   readonly nextStep: string;
+  /** Completes a sentence about a file that cannot be parsed. */
+  readonly ifBroken: string;
+  /** Tells the documents that are no concern of the reader's, or throws. */
+  readonly isPassedOver?: (document: JsonObject, file: string) => boolean;
   readonly unfilled: (file: string) => UserError;
 }
 
@@ -16,6 +20,7 @@ const DUMP: Dialect = {
   parseYaml,
   nextStep: 'Save it again with kubectl get -o yaml or -o json, and check that kubectl finishes.',
   unfilled: unfilledTemplate,
+  ifBroken: 'is cut off or is not YAML or JSON',
 };
 
 type NamedFile = Dialect & {readonly name: string};
@@ -52,7 +57,9 @@ function parseObjects(text: string, file: NamedFile, onSkip: (notice: string) =>
   const isPlainList = (document: unknown): boolean =>
     Array.isArray(document) && document.length > 0 && !document.flat(Infinity).some(isJsonObject);
   if (documents.some(isPlainList)) onSkip(`Skipped a list in ${name} that holds plain values, not Kubernetes objects.`);
-  return documents.filter((document) => !isPlainList(document)).flatMap((document) => unpack(document, file));
+  const isPassedOver = (document: unknown): boolean =>
+    isPlainList(document) || (isJsonObject(document) && file.isPassedOver?.(document, name) === true);
+  return documents.filter((document) => !isPassedOver(document)).flatMap((document) => unpack(document, file));
 }
 
 /** JSON is YAML too, but its own parser is several times faster, and `jq` writes values one after another. */
@@ -78,7 +85,7 @@ function parseAsYaml(text: string, file: NamedFile): unknown[] {
     if (error.problem === 'too-deep') throw tooDeep(name);
     const hint =
       error.problem === 'repeated-key' ? 'If it joins several dumps, put a line of --- between them.' : file.nextStep;
-    throw new UserError(`${name} is cut off or is not YAML or JSON: ${error.message}.`, hint);
+    throw new UserError(`${name} ${file.ifBroken}: ${error.message}.`, hint);
   }
 }
 

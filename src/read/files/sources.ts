@@ -8,7 +8,7 @@ import {Compactor} from './compactor.js';
 import {MAX_BYTES, tooLarge} from './limits.js';
 import {rejectArchive, unzipped, type Source} from './limits.js';
 
-const DUMP_EXTENSIONS = /\.(ya?ml|json|jsonl|ndjson)(\.gz)?$/i;
+export const DUMP_EXTENSIONS = /\.(ya?ml|json|jsonl|ndjson)(\.gz)?$/i;
 
 /** Files, folders and `-`, as for `kubectl apply -f`. One at a time, so that only one is in memory. */
 export async function* readSources(
@@ -63,7 +63,7 @@ async function collect(stream: Readable, allowance: number, name: string): Promi
   return {bytes: compactor?.bytes ?? Buffer.concat(chunks), size};
 }
 
-async function readingFile<Result>(name: string, read: () => Promise<Result>): Promise<Result> {
+export async function readingFile<Result>(name: string, read: () => Promise<Result>): Promise<Result> {
   try {
     return await read();
   } catch (error) {

@@ -33,6 +33,22 @@ import {isUnfilledTemplate, unfilledTemplate} from './unpack.js';
 export interface Found {
   readonly raw: RawObject;
   readonly file: string;
+  /** The absolute path of a manifest's file or kustomization. */
+  readonly path?: string | undefined;
+}
+
+/** Something among the manifests that could not be read. `cause` gives the next step too. */
+export interface Unread {
+  readonly cause: string;
+  /** Equal before and after a change that leaves it alone. */
+  readonly content?: string;
+  /** A tool's settings, which count only if they are known to change. */
+  readonly isSettings?: boolean;
+}
+
+export interface Manifests {
+  readonly found: readonly Found[];
+  readonly unread: readonly Unread[];
 }
 
 const USE_DIFF =
@@ -105,7 +121,7 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
 }
 
 /** A later release may add a kind. One that only a slip of the pen sets apart from a known kind hides an object that counts. */
-function unknownKindsIn(found: readonly Found[], decoder: Decoder): ApiKind[] {
+export function unknownKindsIn(found: readonly Found[], decoder: Decoder): ApiKind[] {
   const unread = uniqueBy(found, ({raw}) => `${raw.apiVersion} ${raw.kind}`).filter(
     ({raw}) => !decoder.typeOf(kindOfRaw(raw)),
   );
@@ -119,7 +135,7 @@ function unknownKindsIn(found: readonly Found[], decoder: Decoder): ApiKind[] {
     if (!meant) return api ? [own] : [];
     throw new UserError(
       `${file} has an object of the kind ${own.kind}, which the API group ${own.apiGroup} does not have.`,
-      `If it is a ${meant.kind} of ${meant.apiGroup}, correct it, or save the dump again with kubectl get -o yaml.`,
+      `If it is a ${meant.kind} of ${meant.apiGroup}, correct its kind and apiVersion.`,
     );
   });
 }

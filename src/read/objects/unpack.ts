@@ -51,6 +51,6 @@ export function unfilledTemplate(file: string): UserError {
 export function unfilledManifest(file: string): UserError {
   return new UserError(
     `${file} is a template whose variables, such as \${NAME} or {{ .name }}, have not been filled in.`,
-    'Render it first, with helm template, flux envsubst or clusterctl generate, and pass the result.',
+    'Render it first, and pass the result with -f -. For ${NAME} use flux build kustomization, envsubst or clusterctl generate, and for {{ }} use helm template.',
   );
 }

@@ -3,7 +3,7 @@
 import type {Finding} from '../../../model/findings.js';
 import {nodeAlarm} from '../../../model/health.js';
 import type {ObjectType} from '../../../model/kinds.js';
-import {effectsByRules} from '../../../model/manifest-change.js';
+import {type Effect, effectsByRules, notModelled} from '../../../model/manifest-change.js';
 import {
   CLUSTER,
   type Cluster,
@@ -19,6 +19,7 @@ import {countWhere} from '../../../util/collections.js';
 import {listed} from '../../../util/words.js';
 import {pauseOf} from '../../annotations.js';
 import {type Controller, defineController} from '../../controller.js';
+import type {GroupEdit} from '../../edit-rules.js';
 import {machinesWith, type Prediction, type ScaleDown} from '../../prediction.js';
 import {type Quorum, quorumFindings} from '../../quorum.js';
 import {acrossReleases} from '../../release/across-releases.js';
@@ -48,6 +49,7 @@ export interface ProviderRules extends ChoiceRules {
   readonly updatesInPlace?: boolean;
   /** It does nothing unless every control plane Machine of the Cluster has an owner reference to it. */
   readonly needsOwnership: boolean;
+  readonly readsFormerTemplate?: boolean;
   readonly keepsLastMember: boolean;
 }
 
@@ -130,7 +132,11 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     nextSmallerCount: ({replicas}) => Math.max(replicas - 1, 1),
     edits: {
       effects: (change) => [
-        ...controlPlaneEffects(change, updates?.(change.after) !== 'version-in-place'),
+        ...effectsInEach(
+          timeline.rulesDuring(change.release.range),
+          change,
+          updates?.(change.after) !== 'version-in-place',
+        ),
         ...effectsByRules(change.edit, [['nothing', ...JUDGED_FIELDS, ...IN_PLACE_FIELDS]]),
       ],
       pace: (group) => (updates?.(group) === 'on-delete' ? 'on-delete' : {atATime: 1}),
@@ -148,6 +154,21 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
       return {...prediction, findings: [...prediction.findings, ...survivorsQuorum(scaleDown, prediction)]};
     },
   });
+}
+
+/** A rollout is sure only if every release that may be running reads the field that starts it. */
+function effectsInEach(
+  rules: readonly ProviderRules[],
+  change: GroupEdit<ProviderControlPlane>,
+  rollsOnVersion: boolean,
+): Effect[] {
+  const outcomes = [...new Set(rules.map(({readsFormerTemplate}) => readsFormerTemplate))].map((isFormer) => {
+    const asRead = (group: ProviderControlPlane): ProviderControlPlane =>
+      isFormer ? {...group, infrastructureTemplate: group.formerTemplate ?? group.infrastructureTemplate} : group;
+    return controlPlaneEffects({...change, before: asRead(change.before), after: asRead(change.after)}, rollsOnVersion);
+  });
+  if (outcomes.every((effects) => effects.length > 0)) return outcomes[0] ?? [];
+  return outcomes.flat().length > 0 ? [notModelled(change.edit, change.edit.differences)] : [];
 }
 
 function assess<Rules extends ProviderRules>(

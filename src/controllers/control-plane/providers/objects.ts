@@ -9,6 +9,8 @@ import {count, read, section, text, time} from '../../../util/schema.js';
 /** A control plane of a provider other than kubeadm's. They keep much the same fields, under a few different names. */
 export interface ProviderControlPlane extends Group {
   readonly infrastructureTemplate: Reference | undefined;
+  /** The reference at the top of its spec, which is the only one that early releases read. */
+  readonly formerTemplate: Reference | undefined;
   readonly rolloutAfter: number | undefined;
   /** How it brings outdated members up to date, in the provider's own word. */
   readonly strategy: string | undefined;
@@ -59,6 +61,7 @@ export function providerDecoder(type: ObjectType<ProviderControlPlane>): TypeDec
         machineTemplate.infrastructureRef ??
         spec.infrastructureRef ??
         spec.infrastructureTemplate,
+      formerTemplate: spec.infrastructureRef,
       rolloutAfter: spec.rolloutAfter ?? spec.upgradeAfter,
       strategy: spec.updateStrategy ?? spec.rolloutStrategy.type,
       upToDateReplicas: status.upToDateReplicas ?? status.updatedReplicas,

@@ -35,12 +35,13 @@ const RKE2_RULES = new Timeline<Rke2Rules>(
     reportsUpToDate: false,
     updatesInPlace: false,
     needsOwnership: true,
+    readsFormerTemplate: true,
     keepsLastMember: false,
   },
   [
     ['v0.3.0', {preflightConditions: ['AgentHealthy', 'EtcdMemberHealthy']}],
     // The domain rule is that of the Cluster API library it was built with, not of the core controller beside it.
-    ['v0.11.0', {domainRanking: ['eligible', 'all']}],
+    ['v0.11.0', {domainRanking: ['eligible', 'all'], readsFormerTemplate: false}],
     ['v0.15.0', {remediates: true}],
     ['v0.22.0', {conditions: 'newStyle', reportsUpToDate: true}],
     ['v0.25.0', {updatesInPlace: true}],

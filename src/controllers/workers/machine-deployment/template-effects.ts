@@ -1,14 +1,26 @@
-import type {Effect} from '../../../model/manifest-change.js';
+import {listedFields} from '../../../model/field-names.js';
+import {describeEdited, type Effect, effectsByRules, fieldsOf, unknownEffect} from '../../../model/manifest-change.js';
 import {controllingReference, type Machine} from '../../../model/objects.js';
 import {isWithin} from '../../../util/differences.js';
 import {textAt, valueAt} from '../../../util/json.js';
-import {listed} from '../../../util/words.js';
-import {forcedRollout, NO_ROLLOUTS, type EditRules, type GroupEdit} from '../../edit-rules.js';
+import {type EditRules, forcedRollout, type GroupEdit, OF_WORKERS} from '../../edit-rules.js';
 import {hasSameTemplate} from '../current-set.js';
-import {limitsOf} from '../objects.js';
 import {setsOfDeployment} from '../membership.js';
-import type {MachineDeployment, MachineSet} from '../objects.js';
+import {limitsOf, type MachineDeployment, type MachineSet} from '../objects.js';
 import {WORKER_RULES} from '../rules.js';
+
+/** The rules below judge these by their meaning, or they are updated in place. */
+const KNOWN_FIELDS = [
+  ...OF_WORKERS,
+  ...fieldsOf(
+    'spec',
+    'paused strategy rollout rolloutAfter remediation revisionHistoryLimit progressDeadlineSeconds template.metadata',
+  ),
+  ...fieldsOf(
+    'spec.template.spec',
+    'version failureDomain bootstrap infrastructureRef deletion nodeDrainTimeout nodeDeletionTimeout nodeVolumeDetachTimeout minReadySeconds readinessGates taints',
+  ),
+];
 
 export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
   effects: (change) => {
@@ -16,7 +28,7 @@ export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
     const setOf = (machine: Machine): MachineSet | undefined =>
       setsOfDeployment(snapshot, before).find(({uid}) => uid === controllingReference(machine)?.uid);
     return [
-      ...NO_ROLLOUTS.effects(change),
+      ...effectsByRules(edit, [['nothing', ...KNOWN_FIELDS]]),
       ...templateEffects(change, setOf),
       ...forcedRollout(edit, before.rolloutAfter, after.rolloutAfter, (machine) => setOf(machine)?.createdAt),
     ];
@@ -31,6 +43,8 @@ export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
       kind: textAt(ref, 'kind') ?? '',
       name: textAt(ref, 'name') ?? '',
     })),
+  outlivesTemplateFrom: 'v1.7.5',
+  resumed: (deployment) => ({...deployment, isRolloutPaused: false}),
   clampsDroppedCountFrom: 'v1.4.0',
 };
 
@@ -46,9 +60,8 @@ function templateEffects(
   if (rolling.length === 0) return [];
   const changed = edit.differences.filter(({field}) => isWithin(field, 'spec.template'));
   if (rolling.length < rules.length) {
-    const fields = changed.map(({field}) => field);
-    const cause = `Older releases of Cluster API start a rollout after a change of ${listed(fields)}, and newer ones do not. State the release with --capi-version.`;
-    return [{edit, type: 'unknown', fields, cause}];
+    const cause = `Older releases of Cluster API start a rollout after a change of ${listedFields(changed)} in ${describeEdited(edit)}, and newer ones do not. State the release with --capi-version.`;
+    return [unknownEffect(edit, cause, changed)];
   }
   // A change can lead back to the template of a set that still has Machines.
   const spares = (machine: Machine): boolean => {
