@@ -39,6 +39,12 @@ export interface EditRules<G extends Group> {
 /** `on-delete`: a Machine is replaced only when someone deletes it. `unknown`: the provider decides. */
 export type Pace = {readonly atATime: number} | 'on-delete' | 'unknown';
 
+export function fieldsOfReferences(outer: string, references: string): string[] {
+  return fieldsOf(outer, references).flatMap((reference) =>
+    fieldsOf(reference, 'apiGroup apiVersion kind name namespace'),
+  );
+}
+
 /** What a group of workers may change without losing a Machine, beside its count and its template. */
 export const OF_WORKERS = [
   'metadata',

@@ -51,23 +51,29 @@ function isTelling(kind: ApiKind): boolean {
   return standsForMachines(kind) || kindRulesOf(kind)?.applies !== undefined;
 }
 
+/** How an object came to be in its namespace: as its manifest says, or by these settings of its applier. */
+export function placementOf(
+  raw: RawObject,
+  submissions: readonly Submission[],
+  present: Present,
+): RawObject | 'as-written' | 'unknown' {
+  const id = idOfRaw(raw);
+  const [applier] = appliersOf(tracedOf(id, raw));
+  const place = applier?.holder.links[0] as ObjectId | undefined;
+  if (!applier?.rules.namespaceOf || !place) return 'as-written';
+  const settings = present.get(place) ?? submissions.find((other) => keyOf(other) === keyOf(place))?.manifest;
+  if (!settings) return 'unknown';
+  return applier.rules.namespaceOf(settings) === id.namespace ? settings : 'as-written';
+}
+
 function isAppliedFrom(
   one: Submission,
   namesake: RawObject,
   submissions: readonly Submission[],
   present: Present,
 ): boolean {
-  const id = idOfRaw(namesake);
-  const [applier] = appliersOf(tracedOf(id, namesake));
-  const [link] = applier?.holder.links ?? [];
-  if (!applier?.rules.namespaceOf || !link) return false;
-  const place = link as ObjectId;
-  const settings = present.get(place) ?? submissions.find((other) => keyOf(other) === keyOf(place))?.manifest;
-  return (
-    settings !== undefined &&
-    applier.rules.namespaceOf(settings) === id.namespace &&
-    (one.previous !== undefined || appliesFolderOf(settings, one))
-  );
+  const settings = placementOf(namesake, submissions, present);
+  return typeof settings === 'object' && (one.previous !== undefined || appliesFolderOf(settings, one));
 }
 
 function movedTo(namespace: string, one: Submission): Submission {

@@ -6,7 +6,7 @@ import {CRD} from '../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, type Cluster, isA, type Machine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
-import {OWNERS} from '../owners/registry.js';
+import {kindRulesOf, OWNERS} from '../owners/registry.js';
 import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
 import {countWhere, uniqueBy} from '../util/collections.js';
@@ -69,7 +69,7 @@ export function planChange(change: Change, request: ChangeRequest): ChangeList {
 
   const unread = unreadIn(change.input);
   const upgrades = upgradesIn(found);
-  const beyond = request.extent === 'part' ? sharedBeyond(found) : [];
+  const beyond = request.extent === 'everything' ? [] : sharedBeyond(found, BEYOND[request.extent]);
   const unknown = [...unmatched.filter((one) => one.type === 'unknown'), ...beyond];
   const notes = inScope.flatMap((one) => effectsOfType(one, 'note').map((effect) => effect.finding));
   const changed = classified(found, upgrades, beyond);
@@ -117,16 +117,18 @@ function upgradesIn({survey: {change, reached}, unmatched}: Surveyed): ObjectId[
   );
 }
 
-/** A class that the groups here use may have other users. */
-function sharedBeyond({survey: {change}, touched}: Surveyed): UnknownObject[] {
+/** A class or an applier that reaches the groups here may reach others. */ function sharedBeyond(
+  {survey: {change}, touched}: Surveyed,
+  cause: string,
+): UnknownObject[] {
   const effects = touched.flatMap((one) => one.effects).filter(({type}) => type !== 'nothing' && type !== 'note');
   const shared = uniqueBy(
     effects.map(({edit}) => edit),
     keyOf,
-  ).filter((edit) => OWNERS.some(({edits}) => edits?.isShared?.(edit)));
+  ).filter((edit) => kindRulesOf(edit)?.applies ?? OWNERS.some(({edits}) => edits?.isShared?.(edit)));
   return shared.flatMap((edit) => {
     const id = change.submissionOf(edit);
-    return id ? [{id, type: 'unknown', cause: BEYOND.part} as const] : [];
+    return id ? [{id, type: 'unknown', cause} as const] : [];
   });
 }
 

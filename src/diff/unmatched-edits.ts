@@ -2,8 +2,6 @@
 
 import {distance} from 'fastest-levenshtein';
 import {controllerNamedBy, groupTypes} from '../controllers/registry.js';
-import {tracedOf} from '../model/applying.js';
-import type {RawObject} from '../model/decode/decoder.js';
 import {type ApiKind, isSameKind, isTemplateKind} from '../model/kinds.js';
 import {keyOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, isA, type Reference} from '../model/objects.js';
@@ -13,9 +11,9 @@ import {isUnfilledTemplate} from '../read/objects/unpack.js';
 import {inNamespaces} from '../util/words.js';
 import {Change} from './change.js';
 import {Survey} from './effects.js';
-import {appliersOf} from './holders.js';
 import {isInstallation, mayBeUpgrade} from './installations.js';
 import {effectsOfStep, type PathStep} from './paths.js';
+import {placementOf} from './placement.js';
 import {idOfRaw} from './present.js';
 import {
   concernsMachines,
@@ -125,7 +123,7 @@ function isMisspeltGroup({apiGroup, kind}: ApiKind): boolean {
 }
 
 /** An object that is not where its manifest says may still be somewhere, as under a Flux targetNamespace. */
-function whyMayExist({present, snapshot, input}: Change, id: Submission): string | undefined {
+function whyMayExist({present, snapshot, input, submissions}: Change, id: Submission): string | undefined {
   if (!standsForMachines(id) || present.peek(id)) return undefined;
   const namesakes = present.namesakes(id);
   const where = `is not in namespace ${id.namespace} of ${snapshot.origin.description}`;
@@ -134,9 +132,7 @@ function whyMayExist({present, snapshot, input}: Change, id: Submission): string
   const nextStep = 'Check that this is the right cluster, and pass the manifests as they would be applied.';
   if (id.previous)
     return id.manifest || elsewhere ? `is in the old manifests, but it ${where}${elsewhere}. ${nextStep}` : undefined;
-  const mayBeMoved = (raw: RawObject): boolean =>
-    appliersOf(tracedOf(idOfRaw(raw), raw)).some(({rules}) => rules.namespaceOf);
-  return !input.previous && namesakes.some(mayBeMoved)
+  return !input.previous && namesakes.some((raw) => placementOf(raw, submissions, present) !== 'as-written')
     ? `${where}${elsewhere}, which Flux may make from it. Give the old manifests with --since or --previous.`
     : undefined;
 }

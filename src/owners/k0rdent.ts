@@ -18,7 +18,9 @@ export const k0rdentOwner: Owner = {
     effectsOn: ({group, proposal}) => {
       // The release has the name of its ClusterDeployment.
       const release = helmReleasePlace(group) ?? helmReleasePlace(proposal.snapshot.clusterOf(group) ?? group);
-      const edit = release && proposal.editOf(CLUSTER_DEPLOYMENT, release.namespace, release.name);
+      if (!release) return [];
+      const {before, after} = proposal.statesOf(CLUSTER_DEPLOYMENT, release.namespace, release.name);
+      const edit = (before ?? after) && proposal.editOf(CLUSTER_DEPLOYMENT, release.namespace, release.name);
       const key = controllerOf(group).role === 'workers' ? 'workersNumber' : 'controlPlaneNumber';
       const doubt = `Only in k0rdent's stock charts is ${key} known to be the count of this group.`;
       // With no workers, a stock chart changes the control plane too.

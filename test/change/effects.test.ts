@@ -16,6 +16,7 @@ import {
 import {changing, diffOver, manifestOf, objectOf, outcomes} from '../support/changes.js';
 import {codes, findingOf, named, plan} from '../support/planning.js';
 import {also, foreign, managing} from '../support/platforms.js';
+import {rollingOut} from '../support/situations.js';
 
 const MD = 'MachineDeployment';
 const web = (options?) => settled(['a', 'b', {name: 'z', marked: true}], options);
@@ -125,8 +126,13 @@ describe('a count that the manifest drops', () => {
     ).toEqual([]);
   });
 
-  test('may fall if another program than the one that was tried has been applying it', () => {
-    expect(dropFrom(ownedBy(flux))).toEqual(['web 3->1 maybe:a maybe:z']);
+  test('falls under the applier that the object shows, with no flag', () => {
+    expect(dropFrom(ownedBy(flux))).toEqual(['web 3->1 delete:a delete:z']);
+  });
+
+  test('may fall if nothing shows what Flux applied before', () => {
+    const labels = {'kustomize.toolkit.fluxcd.io/name': 'clusters'};
+    expect(dropFrom(web({patch: {metadata: {labels}}})('v1beta2'))).toEqual(['web 3->1 maybe:a maybe:z']);
   });
 
   test('stays if nobody ever applied it, and falls if the previous manifest had it', () => {
@@ -263,12 +269,60 @@ describe('a topology', () => {
   test.each(['ClusterClass', 'TestMachineTemplate'])('is never given the all-clear if its %s changes', (kind) => {
     const list = changing(withClass, kind, {spec: {size: 'large'}});
     expect(outcomes(list)).toEqual([`web 3->3 ${ALL_MAYBE}`]);
-    expect(findingOf(list.items[0], 'not-modelled').message).toMatch(new RegExp(`^${kind} .* changes in spec.size`));
+    expect(findingOf(list, 'not-modelled').message).toMatch(new RegExp(`^${kind} .* changes in spec.size`));
   });
 
   test('is in doubt if the dump lacks the class that the manifests have', () => {
     const manifest = manifestOf(objectOf(withClass('v1beta2'), 'ClusterClass'));
     expect(outcomes(diffOver(classy()('v1beta2'), [manifest]))).toEqual([`web 3->3 ${ALL_MAYBE}`]);
+  });
+});
+
+describe('a change is not blamed for', () => {
+  const LABELLED = {metadata: {labels: {team: 'blue'}}};
+
+  test.each([
+    ['a rollout that is under way', rollingOut],
+    ['a scale-down that is under way', web({replicas: 2})],
+    ['what a pause holds back', web({replicas: 2, cluster: {spec: {paused: true}}})],
+  ])('%s', (_, build) => {
+    const [item] = changing(build, MD, LABELLED).items;
+    expect([item.loss, item.findings]).toEqual([{sure: 0, atMost: 0, replaced: 0}, []]);
+  });
+
+  test('the part of a scale-down that was under way', () => {
+    const [item] = changing(web({replicas: 2}), MD, {spec: {replicas: 1}}).items;
+    expect([item.change.deletes, item.machines.filter(({goesAnyway}) => goesAnyway).map(({name}) => name)]).toEqual([
+      1,
+      ['z'],
+    ]);
+  });
+
+  test('a mark that a rollout does not use', () => {
+    expect(codes(changing(web(), MD, inTemplate({version: 'v1.31.0'})).items[0])).toEqual(['rollout-starts']);
+  });
+});
+
+describe('a change is blamed for what it lets through:', () => {
+  const sets = [{template: 'v1', machines: ['a', 'b', 'z']}];
+  const waiting = (options) => deployment([...sets, {machines: []}], options);
+
+  test.each([
+    ['a paused rollout', waiting({patch: {spec: {paused: true}}}), MD, {spec: {paused: false}}],
+    ['a rollout of a paused Cluster', waiting({cluster: {spec: {paused: true}}}), 'Cluster', {spec: {paused: false}}],
+    [
+      'a rollout under OnDelete',
+      waiting({strategy: {type: 'OnDelete'}}),
+      MD,
+      {spec: {rollout: {strategy: {type: 'RollingUpdate'}}}},
+    ],
+  ])('%s', (_, build, kind, patch) => {
+    expect(outcomes(changing(build, kind, patch))).toEqual([`web 3->3 ${ALL_LATER}`]);
+  });
+
+  test('a scale-down of a paused Cluster', () => {
+    const list = changing(web({replicas: 2, cluster: {spec: {paused: true}}}), 'Cluster', {spec: {paused: false}});
+    expect(list.items[0].change.deletes).toBe(1);
   });
 });
 

@@ -41,11 +41,11 @@ test.each([
   ['Rancher lowers a pool', onRancher(), RANCHER, pools({quantity: 2}), 'prod-web 3->2 delete:a'],
   ['Rancher renames a pool', onRancher(), RANCHER, pools({name: 'www'}), `prod-web 3->0 ${all('delete')}`],
   [
-    'Rancher gives a pool another config',
+    'Rancher gives a pool another config, whose content was not read',
     onRancher({pool: {machineConfigRef: {kind: 'Amazonec2Config', name: 'x'}}}),
     RANCHER,
     pools({machineConfigRef: {kind: 'Amazonec2Config', name: 'y'}}),
-    `prod-web 3->3 ${all('later')}`,
+    `prod-web 3->3 ${all('maybe')}`,
   ],
   [
     'Rancher changes a field that is not modelled',
@@ -102,6 +102,17 @@ test.each([
   ],
 ])('%s', (_, build, what, patch, expected) => {
   expect(outcomes(changing(build, what, patch))).toEqual([expected]);
+});
+
+test.each([
+  ['m6i.large', 'prod-web 3->3'],
+  ['m7i.large', `prod-web 3->3 ${all('later')}`],
+])("Rancher's new config with %s is held against the old one's content", (instanceType, expected) => {
+  const config = (name, body) => foreign('rke-machine-config.cattle.io/v1', 'Amazonec2Config', name, 'fleet', body);
+  const reference = (name) => ({machineConfigRef: {kind: 'Amazonec2Config', name}});
+  const objects = also(onRancher({pool: reference('x')}), config('x', {instanceType: 'm6i.large'}))('v1beta2');
+  const manifests = [manifestOf(objectOf(objects, RANCHER), pools(reference('y'))), config('y', {instanceType})];
+  expect(outcomes(diffOver(objects, manifests))).toEqual([expected]);
 });
 
 test('a commit to another pool leaves this one out', () => {

@@ -53,6 +53,15 @@ test.each([
   expect((await run(manifests, flags)).code).toBe(code);
 });
 
+test.each(['table', 'wide', 'name', 'markdown', 'table --no-headers'])(
+  '-o %s counts the three classes',
+  async (format) => {
+    const {stdout, stderr} = await run([lower, unrelated, merge(upgrade, {spec: {unheardOf: true}})], `-o ${format}`);
+    expect(stdout + stderr).toContain('Changed objects: 1 judged, 1 unrelated, 1 unknown.');
+    expect(/unrelated +ConfigMap +fleet +settings/.test(stdout)).toBe(format === 'wide');
+  },
+);
+
 test('--drain forecasts the Machines that go', async () => {
   const {items} = await new Sandbox().json(`diff -f - ${BASE} --workload-file ${ROOT}examples/workload.yaml`, {
     input: asYaml([merge(lower, {spec: {replicas: 3}})]),
@@ -74,9 +83,7 @@ describe('manifests come from', () => {
     const text = `\uFEFF---\n# Source: chart/empty.yaml\n${asYaml([homeless])}`.replaceAll('\n', '\r\n');
     sandbox.write('git/prod/web.yml', Buffer.from(text, 'utf16le'));
     expect(outcomes(await sandbox.json(`diff -f git -R ${BASE}`))).toEqual(EXPECTED);
-    expect((await sandbox.run(`diff -f git ${BASE}`)).stdout).toContain(
-      'No object in the manifests concerns Cluster API',
-    );
+    expect((await sandbox.run(`diff -f git ${BASE}`)).stdout).toContain('git/prod were not read. Add -R');
   });
 
   test('a kustomization, which -f does not take for plain files', async () => {
@@ -96,6 +103,10 @@ describe('manifests come from', () => {
 test.each([
   [`diff ${BASE}`, 2, 'either -f or -k'],
   ['diff -f - --base -', 2, 'Only one input'],
+  ['diff -f - --since HEAD', 2, 'no earlier state of standard input'],
+  ['diff -f a --since HEAD --previous b', 2, 'Leave one out'],
+  ['diff -f a --local', 2, '--since or --previous'],
+  ['diff -f a --previous b --local --expect marked', 2, 'knows no Machines'],
   [`diff -f missing.yaml ${BASE}`, 1, 'Cannot read missing.yaml'],
   [`explain -f ${CHANGE}`, 1, 'diff -f MANIFEST'],
   [`explain -f ${CHANGE} -f ${ROOT}examples/fleet.yaml`, 1, 'diff -f MANIFEST'],
@@ -106,7 +117,9 @@ test.each([
 describe('the comment for a pull request', () => {
   test('has the verdict first, and the details folded', async () => {
     const {stdout} = await run([lower, upgrade], '-o markdown');
-    expect(stdout).toMatch(/^### 1 Machine would be deleted, and 5 replaced\.\n\n\| Group /);
+    expect(stdout).toMatch(
+      /^### 1 Machine would be deleted, and 5 replaced\.\n\nChanged objects: 2 judged, 0 unrelated, 0 unknown\.\n\n\| Group /,
+    );
     expect(stdout).toMatch(/<details><summary>[^\n]*md\/prod-web[^]*`prod-web-7kq4p-pvk3s`[^]*<\/details>/);
   });
 

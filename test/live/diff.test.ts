@@ -1,10 +1,15 @@
-import {describe, expect, test} from '@jest/globals';
+import {readFileSync} from 'node:fs';
+import {beforeAll, describe, expect, test} from '@jest/globals';
+import {loadAll} from 'js-yaml';
 import {Operator} from '../support/api-server.js';
-import {merge, settled} from '../support/builders.js';
+import {asList, merge, settled} from '../support/builders.js';
 import {manifestOf, objectOf, outcomes} from '../support/changes.js';
+import {crd} from '../support/crds.js';
 import {useApiServer} from '../support/live.js';
-import {describeLive} from '../support/programs.js';
 import {codes, findingOf} from '../support/planning.js';
+import {describeLive} from '../support/programs.js';
+import {configMap, heldBy, helmRelease, kustomization} from '../support/repository.js';
+import {ROOT} from '../support/sandbox.js';
 import {inScene} from '../support/scene.js';
 
 describeLive('diff', () => {
@@ -81,6 +86,8 @@ describeLive('diff', () => {
     );
     expect(code).toBe(1);
     expect(codes(JSON.parse(stdout))).toContain('apply-refused');
+    expect(stdout).toContain('the server objects to metadata.labels');
+    expect(stdout).not.toContain('not a label');
     expect(outcomes(JSON.parse(stdout))).toEqual(['web 3->2 delete:z']);
   });
 
@@ -92,6 +99,62 @@ describeLive('diff', () => {
       stderr: expect.stringContaining('names no namespace'),
     });
     expect((await lost.json(`diff -f - -n ${lost.namespace}`, given(LOWER))).diff.newGroups).toHaveLength(1);
+  });
+
+  describe("under exactly the Role for pull requests, with Flux's objects in another namespace", () => {
+    let namespace, user;
+    const ROOT_APPLIER = kustomization('root');
+    beforeAll(async () => {
+      await server.install([
+        crd('kustomize.toolkit.fluxcd.io', 'Kustomization', ['v1']),
+        crd('helm.toolkit.fluxcd.io', 'HelmRelease', ['v2']),
+      ]);
+      await server.newNamespace('flux-system');
+      const release = merge(
+        helmRelease('prod', {valuesFrom: [{kind: 'ConfigMap', name: 'values'}]}),
+        merge(heldBy('kustomize', 'clusters'), {metadata: {namespace: 'flux-system'}}),
+      );
+      await server.load(
+        [ROOT_APPLIER, merge(kustomization('clusters'), heldBy('kustomize', 'root')), release],
+        'flux-system',
+      );
+      ({namespace} = await server.seed(settled(['a', 'b'], {name: 'held', patch: heldBy('helm', 'prod')})('v1beta2')));
+      await server.grant('reader', undefined, loadAll(readFileSync(`${ROOT}examples/ci/role.yaml`, 'utf8'))[0].rules);
+      user = new Operator(server, {namespace: 'default', user: 'reader'});
+    });
+    const change = (old, now) =>
+      user.json(`diff -f - --previous ${user.write('old.json', asList(old))} ${RELEASE}`, {input: asList(now)});
+    const values = (name, text) => configMap(name, 'flux-system', {'values.yaml': text});
+
+    test('a removal is followed through two Kustomizations and a HelmRelease', async () => {
+      const list = await change([manifestOf(ROOT_APPLIER)], []);
+      expect([outcomes(list), list.diff.isPartial]).toEqual([['held 2->0 delete:a delete:b'], false]);
+    });
+
+    test('the values of the release are unknown, and another ConfigMap is unrelated', async () => {
+      const list = await change(
+        [values('values', 'a'), values('banner', 'a')],
+        [values('values', 'b'), values('banner', 'b')],
+      );
+      expect([outcomes(list), list.diff.classes]).toEqual([
+        ['held 2->2 maybe:a maybe:b'],
+        {judged: 0, unrelated: 1, unknown: 1},
+      ]);
+    });
+
+    test('nothing that holds a token can be read', async () => {
+      for (const kind of ['secrets', 'configmaps', 'kubeadmconfigs'])
+        expect((await user.kubectl(`get ${kind} -n ${namespace}`)).stderr).toContain('Forbidden');
+    });
+
+    test('someone who may list only one namespace is told what that leaves out', async () => {
+      await server.grant('writer', namespace, [READ]);
+      const narrow = new Operator(server, {namespace, user: 'writer'});
+      const list = await narrow.json(
+        `diff -f - --previous ${narrow.write('old.json', manifestOf(kustomization('other')))} ${RELEASE}`,
+      );
+      expect(list.diff.isPartial).toBe(true);
+    });
   });
 
   test('an object that the previous manifests had takes its Machines with it', async () => {

@@ -17,7 +17,7 @@ import {
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
 import {BY_MARKS, explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
-import {onOpenShift, onRancher} from '../support/platforms.js';
+import {also, foreign, onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
 import {
   annotated,
@@ -149,7 +149,31 @@ const FINDINGS = {
   'not-checked': ['info', [], planned(lacking(three, 'prod'))],
   'count-dropped': ['warning', [], ofChange({replicas: undefined})],
   'rollout-starts': ['warning', ['z'], ofChange({template: {spec: {version: 'v1.31.0'}}}, settled(['z']))],
-  'not-modelled': ['warning', ['z'], ofChange({unheardOf: true}, controlPlane(['z']), 'KubeadmControlPlane')],
+  'not-modelled': [
+    'warning',
+    ['z'],
+    () => changing(controlPlane(['z']), 'KubeadmControlPlane', {spec: {unheardOf: true}}).findings,
+  ],
+  upgrade: [
+    'warning',
+    [],
+    () =>
+      changing(
+        also(three, foreign('operator.cluster.x-k8s.io/v1alpha2', 'CoreProvider', 'cluster-api', 'fleet')),
+        'CoreProvider',
+        {spec: {version: 'v1.14.0'}},
+      ).findings,
+  ],
+  'not-rolled-out': [
+    'info',
+    [],
+    () =>
+      changing(
+        also(three, foreign('infrastructure.cluster.x-k8s.io/v1beta2', 'TestMachineTemplate', 'v2', 'fleet')),
+        'TestMachineTemplate',
+        {spec: {size: 'large'}},
+      ).findings,
+  ],
   'merged-locally': ['info', [], () => changing(three, 'MachineDeployment', {}).findings],
 };
 

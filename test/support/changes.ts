@@ -29,12 +29,12 @@ export const diffOver = (objects, manifests, options = {}) =>
   checked(diff(JSON.parse(JSON.stringify(objects)), manifests, {now: NOW, capiVersion: 'v1.13.4', ...options}));
 
 /** The same before it is printed, for the views. */
-export function plannedChange(objects, manifests) {
+export function plannedChange(objects, manifests, options = {}) {
   const found = foundIn(JSON.parse(JSON.stringify(objects)), 'objects');
   return planOverDump(
     snapshotFrom(objects, {release: 'v1.13.4'}),
     found.map(({raw}) => raw),
-    changeInputOf(manifests, {}),
+    changeInputOf(manifests, options),
   );
 }
 

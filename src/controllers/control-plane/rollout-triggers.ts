@@ -1,23 +1,27 @@
 /** The edits that make every control plane replace its members, and those that never do. */
 
-import {rollout, type Effect} from '../../model/manifest-change.js';
+import {type Effect, fieldsOf, rollout} from '../../model/manifest-change.js';
 import type {Group, Reference} from '../../model/objects.js';
-import {isWithin, type Difference} from '../../util/differences.js';
+import {type Difference, isWithin} from '../../util/differences.js';
 import {areEquivalent} from '../../util/json.js';
-import {forcedRollout, type GroupEdit} from '../edit-rules.js';
+import {fieldsOfReferences, forcedRollout, type GroupEdit} from '../edit-rules.js';
 
 interface ControlPlane extends Group {
   readonly infrastructureTemplate: Reference | undefined;
   readonly rolloutAfter: number | undefined;
 }
 
-const inSpec = (fields: string): string[] => fields.split(' ').map((field) => `spec.${field}`);
+const inSpec = (fields: string): string[] => fieldsOf('spec', fields);
 const PER_MACHINE = 'nodeDrainTimeout nodeVolumeDetachTimeout nodeDeletionTimeout deletion readinessGates taints';
 
 /** `controlPlaneEffects` judges these by their meaning, wherever an API version keeps them. */
-export const JUDGED_FIELDS = inSpec(
-  'version agentConfig.version infrastructureRef infrastructureTemplate machineTemplate.infrastructureRef machineTemplate.spec.infrastructureRef rolloutAfter upgradeAfter rollout.after',
-);
+export const JUDGED_FIELDS = [
+  ...inSpec('version agentConfig.version rolloutAfter upgradeAfter rollout.after'),
+  ...fieldsOfReferences(
+    'spec',
+    'infrastructureRef infrastructureTemplate machineTemplate.infrastructureRef machineTemplate.spec.infrastructureRef',
+  ),
+];
 
 export const IN_PLACE_FIELDS = [
   'metadata',

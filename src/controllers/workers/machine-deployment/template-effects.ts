@@ -3,7 +3,7 @@ import {describeEdited, type Effect, effectsByRules, fieldsOf, unknownEffect} fr
 import {controllingReference, type Machine} from '../../../model/objects.js';
 import {isWithin} from '../../../util/differences.js';
 import {textAt, valueAt} from '../../../util/json.js';
-import {type EditRules, forcedRollout, type GroupEdit, OF_WORKERS} from '../../edit-rules.js';
+import {type EditRules, fieldsOfReferences, forcedRollout, type GroupEdit, OF_WORKERS} from '../../edit-rules.js';
 import {hasSameTemplate} from '../current-set.js';
 import {setsOfDeployment} from '../membership.js';
 import {limitsOf, type MachineDeployment, type MachineSet} from '../objects.js';
@@ -18,8 +18,9 @@ const KNOWN_FIELDS = [
   ),
   ...fieldsOf(
     'spec.template.spec',
-    'version failureDomain bootstrap infrastructureRef deletion nodeDrainTimeout nodeDeletionTimeout nodeVolumeDetachTimeout minReadySeconds readinessGates taints',
+    'version failureDomain bootstrap.dataSecretName deletion nodeDrainTimeout nodeDeletionTimeout nodeVolumeDetachTimeout minReadySeconds readinessGates taints',
   ),
+  ...fieldsOfReferences('spec.template.spec', 'infrastructureRef bootstrap.configRef'),
 ];
 
 export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
