@@ -53,7 +53,6 @@ describeLive('a platform that owns the count', () => {
             'cluster.x-k8s.io/machines/z',
             'cluster.x-k8s.io/machines/z',
             `${owner.apiVersion.split('/')[0]}/${owner.kind.toLowerCase()}s/${owner.metadata.name}`,
-            ,
             'cluster.x-k8s.io/machines/z',
           ]);
           expect(await state.replicas(group)).toBe(2);

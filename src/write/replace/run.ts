@@ -11,7 +11,7 @@ import {runWrite, wasCutShort, type WriteResult} from '../runner.js';
 import {type Drains, readAndCheckDrains, recordedMachines, select, type Session} from '../session.js';
 import type {RunHooks} from '../step.js';
 import {replacementsIn, type Waiting, type WritePlan} from '../write-plan.js';
-import {checkTemplates, withControlPlanes} from './creation-reads.js';
+import {checkTemplates, withControlPlanes} from './steps/creation-reads.js';
 import {planReplace} from './plan.js';
 import type {ReplacementRequest} from './replacement.js';
 import {resumeStateOf} from './resume.js';

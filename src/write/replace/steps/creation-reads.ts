@@ -1,18 +1,18 @@
 /** What a controller needs in order to make a Machine, and no ranking reads. */
 
-import {clusterKeyOf} from '../../controllers/groups.js';
-import {controllerNamedBy, controllerOf} from '../../controllers/registry.js';
-import type {Finding} from '../../model/findings.js';
-import type {Machine} from '../../model/objects.js';
-import type {Read} from '../../model/reads.js';
-import type {Snapshot} from '../../model/snapshot.js';
-import {fetchList} from '../../read/cluster/source.js';
-import {uniqueBy} from '../../util/collections.js';
-import {judge} from '../guards.js';
-import type {Session} from '../session.js';
-import {replacementsIn, type WritePlan} from '../write-plan.js';
-import {noSuccessor} from './guards.js';
-import type {Replacement} from './replacement.js';
+import {clusterKeyOf} from '../../../controllers/groups.js';
+import {controllerNamedBy, controllerOf} from '../../../controllers/registry.js';
+import type {Finding} from '../../../model/findings.js';
+import type {Machine} from '../../../model/objects.js';
+import type {Read} from '../../../model/reads.js';
+import type {Snapshot} from '../../../model/snapshot.js';
+import {fetchList} from '../../../read/cluster/source.js';
+import {uniqueBy} from '../../../util/collections.js';
+import {judge} from '../../guards.js';
+import type {Session} from '../../session.js';
+import {replacementsIn, type WritePlan} from '../../write-plan.js';
+import {noSuccessor} from '../guards.js';
+import type {Replacement} from '../replacement.js';
 
 /** Workers' preflight checks look at the control plane, of whatever kind it is. */
 export function withControlPlanes(
