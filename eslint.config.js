@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 const BASICS = ['util', 'model'];
 const REGISTRIES = ['controllers', 'owners'];
 const PLANNING = [...BASICS, ...REGISTRIES, 'drain', 'plan'];
+const PURE_FOLDERS = [...PLANNING, 'go-template', 'output'];
 
 /** What each folder of src/ may import. docs/architecture.md says why. */
 const LAYERS = {
@@ -12,7 +13,8 @@ const LAYERS = {
   model: ['util'],
   kube: BASICS,
   controllers: BASICS,
-  owners: [...BASICS, 'controllers'],
+  'go-template': ['util'],
+  owners: [...BASICS, 'controllers', 'go-template'],
   drain: [...BASICS, ...REGISTRIES],
   plan: [...BASICS, ...REGISTRIES, 'drain'],
   read: [...PLANNING, 'kube'],
@@ -26,7 +28,7 @@ const FOLDERS = [...Object.keys(LAYERS), 'cli'];
 
 /** The files that do no I/O and keep no state, as whole folders or by name. */
 const PURE = {
-  ...Object.fromEntries([...PLANNING, 'output'].map((folder) => [folder, {files: ['**']}])),
+  ...Object.fromEntries(PURE_FOLDERS.map((folder) => [folder, {files: ['**']}])),
   read: {files: ['objects/**']},
   diff: {files: ['**'], except: ['dry-run.ts', 'fetch-wanted.ts', 'over-cluster.ts']},
   write: {
@@ -47,7 +49,7 @@ const NO_IO = {
 };
 const SHELL = {regex: '^shlex$', message: 'Commands are quoted by commandLine in model/suggestions.ts.'};
 const ONE_OWNER = {
-  regex: '/owners/(?!(registry|ownership|owner|count-field|count-effects)\\.js$)',
+  regex: '/owners/(?!(registry|judges|ownership|owner|count-field|count-effects)\\.js$)',
   message: 'Do not import one owner. Ask them all, through owners/ownership.ts.',
 };
 const CLUSTER_API = {

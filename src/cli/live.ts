@@ -7,4 +7,3 @@ export {loadKubeconfig} from '../kube/connect/kubeconfig.js';
 export {readKinds, readNamespaces} from '../read/cluster/listings.js';
 export {liveFeed} from '../read/workload/feed.js';
 export {readRecords} from '../read/cluster/listings.js';
-export {planOverCluster} from '../diff/over-cluster.js';

@@ -1,9 +1,15 @@
 /** What a controller makes of an edit of its own group. */
 
 import {CORE_GROUP} from '../model/kinds.js';
-import {type CountEffect, type Edit, type Effect, effectsByRules, fieldsOf} from '../model/manifest-change.js';
+import {
+  type CountEffect,
+  type Edit,
+  type Effect,
+  effectsByRules,
+  fieldsOf,
+  type Proposal,
+} from '../model/manifest-change.js';
 import type {Group, Machine, Reference} from '../model/objects.js';
-import type {Snapshot} from '../model/snapshot.js';
 import type {StringMap} from '../util/json.js';
 import {formatTime} from '../util/time.js';
 import {releases} from '../util/version.js';
@@ -13,7 +19,7 @@ export interface GroupEdit<G extends Group = Group> {
   readonly edit: Edit;
   readonly before: G;
   readonly after: G;
-  readonly snapshot: Snapshot;
+  readonly proposal: Proposal;
   readonly release: Release;
 }
 

@@ -1,3 +1,5 @@
+/** Says which fields of which manifests have an effect, as data and as findings. */
+
 import type {Pace} from '../controllers/edit-rules.js';
 import {withFate} from '../model/fates.js';
 import {printableField} from '../model/field-names.js';
@@ -12,8 +14,6 @@ import type {Cause, ChangePlan} from './change-plan.js';
 import type {Impact} from './impact.js';
 import type {UnknownObject} from './unmatched-edits.js';
 
-/** Says which fields of which manifests have an effect, as data and as findings. */
-
 export function causeOf(edit: Edit, effect: Cause['effect'], field: string | null, summary: string): Cause {
   return {
     effect,
@@ -23,8 +23,9 @@ export function causeOf(edit: Edit, effect: Cause['effect'], field: string | nul
   };
 }
 
-export function causesOf({count, rollouts, atATime, unknowns}: Impact): Cause[] {
+export function causesOf({count, rollouts, atATime, unknowns, holds}: Impact): Cause[] {
   return [
+    ...holds.map(({edit, summary = ''}) => causeOf(edit, 'held', null, summary)),
     ...(count ? [countCause(count)] : []),
     ...(atATime === undefined ? [] : rolloutCauses(rollouts)),
     ...unknowns.map(({edit, fields, cause}) => causeOf(edit, 'unknown', fields[0] ?? null, cause)),
@@ -58,9 +59,19 @@ export function doubtsOf(plan: Plan, {count, surplus, unknowns}: Impact): Change
   const among = (spares: OfType<'unknown'>['spares']): string[] =>
     namesOf(maybe.filter(({machine}) => !spares?.(machine)));
   return [
-    ...unknowns.map(({cause, spares}) => ({message: cause, machines: among(spares)})),
-    ...(count?.doubt && !count.isDropped && surplus > 0
-      ? [{message: `${describeEdited(count.edit)} lowers a count. ${count.doubt}`, machines: among(undefined)}]
+    ...unknowns.map(({cause, spares, code = 'not-modelled' as const}) => ({
+      code,
+      message: cause,
+      machines: among(spares),
+    })),
+    ...(count?.doubt && !count.isDropped && surplus > 0 && !unknowns.some(({cause}) => cause === count.doubt)
+      ? [
+          {
+            code: 'not-modelled' as const,
+            message: `${describeEdited(count.edit)} lowers a count. ${count.doubt}`,
+            machines: among(undefined),
+          },
+        ]
       : []),
   ];
 }
@@ -70,8 +81,8 @@ export function unknownFindings(plans: readonly ChangePlan[]): Finding[] {
   const doubts = plans.flatMap(({group, doubts}) => doubts.map((doubt) => ({...doubt, group})));
   return [...groupBy(doubts, ({message}) => message)].map(([message, cases]) => ({
     ...finding(
-      'warning',
-      'not-modelled',
+      cases[0]?.code === 'apply-refused' ? 'error' : 'warning',
+      cases[0]?.code ?? 'not-modelled',
       `${message} Machines of ${listed(cases.map(({group}) => targetName(group)))} may be deleted or replaced.`,
     ),
     machines: cases.flatMap(({machines}) => machines),

@@ -17,6 +17,7 @@ import {type ChangeInput, standsForMachines, type Submission} from './submission
 export class Change {
   private readonly byKind: ReadonlyMap<string, readonly Submission[]>;
   private readonly byName: ReadonlyMap<string, readonly Submission[]>;
+  private readonly positions: ReadonlyMap<Submission | undefined, number>;
   private readonly edits = new Map<string, MergedEdit | undefined>();
   /** Those that apply these manifests. */
   private readonly appliers: readonly AppliedBy[];
@@ -29,6 +30,7 @@ export class Change {
     /** What the server has answered, which takes the place of a merge. */
     private readonly rehearsed: ReadonlyMap<string, Edit> = new Map(),
   ) {
+    this.positions = new Map(submissions.map((one, index) => [one, index]));
     this.byKind = groupBy(submissions, ({kind}) => kind);
     this.byName = groupBy(submissions, ({kind, name}) => `${kind} ${name}`);
     const all = submissions.flatMap((one) => (present.peek(one) && appliersOf(this.traced(one))[0]) ?? []);
@@ -73,18 +75,25 @@ export class Change {
   }
 
   /** As it is now. Where that was not read, the old manifest is the best witness. */
-  before(id: ObjectId): RawObject | undefined {
+  before(id: ObjectId, version?: string): RawObject | undefined {
     const submission = this.submissionOf(id);
     const {previous} = submission ?? {};
     // No Secret is ever read, and the old manifest says all there is to a ConfigMap.
     const isWorthReading = !isSameKind(id, SECRET) && !(previous && isSameKind(id, CONFIG_MAP));
-    const live = isWorthReading ? this.present.get(id, submission?.version) : this.present.peek(id);
+    const live = isWorthReading ? this.present.get(id, submission?.version ?? version) : this.present.peek(id);
     if (live && !isSameKind(id, SECRET)) return live;
     return controllerNamedBy(id) && this.snapshot.origin.isLive ? undefined : previous;
   }
 
-  statesOf(id: ObjectId): Pick<Edit, 'before' | 'after'> {
-    const before = this.before(id);
+  /** Only kubectl is known to go by the order of the manifests. */
+  comesFirst(first: ObjectId, second: ObjectId): boolean {
+    const [a = NaN, b = NaN] = [first, second].map((id) => this.positions.get(this.submissionOf(id)));
+    const [applier] = appliersOf(this.traced(second));
+    return a < b && (!applier || applier.holder.isOftenAlone === true);
+  }
+
+  statesOf(id: ObjectId, version?: string): Pick<Edit, 'before' | 'after'> {
+    const before = this.before(id, version);
     return this.submissionOf(id) ? (this.editOf(id) ?? {before, after: before}) : {before, after: before};
   }
 

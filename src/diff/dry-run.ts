@@ -8,10 +8,10 @@ import {resourceName} from '../model/kinds.js';
 import type {Edit} from '../model/manifest-change.js';
 import type {ApiSource} from '../read/cluster/source.js';
 import {overlaps} from '../util/differences.js';
+import {mergePatch} from '../util/merge-patch.js';
 import {jsonObject} from '../util/schema.js';
 import {listed} from '../util/words.js';
 import {contentOf, differencesOf, type MergedEdit} from './edits.js';
-import {mergePatch} from './merge.js';
 
 export interface Rehearsed {
   readonly edit: Edit;
@@ -47,6 +47,7 @@ export async function rehearse({client, discovery}: ApiSource, edit: MergedEdit,
       edit: {
         ...edit,
         after: result,
+        isAccepted: true,
         differences: differencesOf(edit, before, result).map((one) => ({...one, doubt: doubtAt(one.field)})),
       },
     };

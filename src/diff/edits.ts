@@ -12,7 +12,8 @@ import {OWNERS} from '../owners/registry.js';
 import {unfilledManifest} from '../read/objects/unpack.js';
 import {type Difference, differences, isWithin} from '../util/differences.js';
 import {isEqual, type JsonObject, valueAt, without} from '../util/json.js';
-import {mergePatch, patched, resultsOf, type Sides, takesFieldsOver} from './merge.js';
+import {mergePatch, patched} from '../util/merge-patch.js';
+import {resultsOf, type Sides, takesFieldsOver} from './merge.js';
 import {concernsMachines, type Submission} from './submissions.js';
 import {readable} from './unread-values.js';
 

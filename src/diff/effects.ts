@@ -29,8 +29,8 @@ import {
 import {type ApiObject, CLUSTER, type Group, hasLabel, isGroup, uidsOf} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {countEffects, type GroupUnderChange} from '../owners/count-effects.js';
+import {JUDGES} from '../owners/judges.js';
 import {ownershipOf} from '../owners/ownership.js';
-import {OWNERS} from '../owners/registry.js';
 import {createDecoder} from '../read/objects/snapshot-of.js';
 import {unfilledManifest} from '../read/objects/unpack.js';
 import {remember} from '../util/collections.js';
@@ -54,11 +54,14 @@ export interface Touched {
 export class Survey {
   readonly reached = new Set<string>();
   private readonly decoder = createDecoder();
-  private readonly matches = new Map<unknown, readonly Edit[]>();
+  private readonly memos = new Map<object, unknown>();
   /** Undefined if the change has nothing but what the modules ask for anyway. */
   readonly paths: Paths | undefined;
 
-  constructor(readonly change: Change) {
+  constructor(
+    readonly change: Change,
+    private readonly isByManifests: boolean,
+  ) {
     const isPlain = change.submissions.every((one) => controllerNamedBy(one) ?? isSameKind(one, CLUSTER));
     this.paths = isPlain && !change.presumesRemovals ? undefined : new Paths(change);
   }
@@ -83,13 +86,13 @@ export class Survey {
     const subject = {group, proposal, release, defaultCount};
 
     const judged = [
-      ...(edit ? ownEffects({edit, before: group, after: specified, snapshot, release}, subject) : []),
+      ...(edit ? ownEffects({edit, before: group, after: specified, proposal, release}, subject) : []),
       ...(isChild
         ? []
         : [
             ...templateEffects(subject, specified),
             ...clusterEffects(subject),
-            ...OWNERS.flatMap(({edits}) => edits?.effectsOn?.(subject) ?? []),
+            ...JUDGES.flatMap((judge) => judge(subject)),
           ]),
     ];
     const steps = isChild ? undefined : this.paths?.from(startsOf(snapshot, group, asked));
@@ -129,7 +132,9 @@ export class Survey {
   }
 
   private proposalFor(asked: Map<string, ObjectId>): Proposal {
-    const {change} = this;
+    const {change, isByManifests} = this;
+    const memo: Proposal['memo'] = <Value>(key: object, compute: () => Value) =>
+      remember(this.memos, key, compute) as Value;
     return {
       snapshot: change.snapshot,
       editOf: (kind, namespace, name) => {
@@ -138,9 +143,12 @@ export class Survey {
         asked.set(keyOf(id), id);
         return change.editOf(id);
       },
-      statesOf: (kind, namespace, name) => change.statesOf(objectIdOf(kind, {namespace, name})),
+      statesOf: (kind, namespace, name, version) => change.statesOf(objectIdOf(kind, {namespace, name}), version),
       editsWhere: (test) =>
-        remember(this.matches, test, () => change.submissions.filter(test).flatMap((one) => change.editOf(one) ?? [])),
+        memo(test, () => change.submissions.filter(test).flatMap((one) => change.editOf(one) ?? [])),
+      comesFirst: (first, second) => !isByManifests && change.comesFirst(first, second),
+      memo,
+      isByManifests,
     };
   }
 }
@@ -207,6 +215,7 @@ function templateEffects({group, proposal, release}: GroupUnderChange, edited: G
   const [used, wanted] = [editsOf(group), editsOf(edited)];
   if (followsTemplates)
     return wanted.filter((edit) => used.includes(edit)).flatMap((edit) => effectsOfDependency(edit));
+  if (hasLabel(group, LABEL.topologyOwned)) return [];
   const needsOld = outlivesTemplateFrom !== undefined && release.range.from < releases(outlivesTemplateFrom).from;
   return [...new Set([...used, ...wanted])].flatMap((edit) => {
     const what = describeEdited(edit);

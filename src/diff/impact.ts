@@ -15,6 +15,8 @@ export interface Impact {
   /** Undefined unless the change starts a rollout. */
   readonly atATime: number | undefined;
   readonly unknowns: readonly OfType<'unknown'>[];
+  /** Those that say why nothing happens. */
+  readonly holds: readonly OfType<'nothing'>[];
 
   /** More is open than which of several Machines goes. */
   readonly isInDoubt: boolean;
@@ -36,7 +38,7 @@ export function impactOf(plan: Plan, touched: Touched, count: Impact['count']): 
     pace,
     atATime,
     unknowns,
-
+    holds: effectsOfType(touched, 'nothing').filter(({summary}) => summary),
     isInDoubt: unknowns.length > 0 || count?.doubt !== undefined || plan.state.held.length > 0 || mayUpdateInPlace,
   };
 }

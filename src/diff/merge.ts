@@ -6,7 +6,8 @@ import type {RawObject} from '../model/decode/decoder.js';
 import {lastAppliedTo} from '../model/decode/managed-fields.js';
 import {groupBy} from '../util/collections.js';
 import {entriesByName} from '../util/differences.js';
-import {isEqual, isJsonObject, type JsonObject, textAt, valueAt, without} from '../util/json.js';
+import {isJsonObject, type JsonObject, textAt, valueAt, without} from '../util/json.js';
+import {mergePatch, patched} from '../util/merge-patch.js';
 
 /** Without flags, the way is read from each object. A manager alone is kubectl's client-side one under another name. */
 export function statedWay(isServerSide: boolean, manager: string | undefined): Way | undefined {
@@ -46,31 +47,6 @@ export function resultsOf(way: Way, {live, manifest, previous}: Sides): RawObjec
       : [threeWay(undefined), {...replaced(live, wanted), metadata: valueAt(threeWay(undefined), 'metadata')}];
   };
   return results().map((result) => withDefaults(live, result, '') as RawObject);
-}
-
-/** The JSON merge patch from one value to another. */
-export function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
-  const changed = Object.keys({...from, ...to}).filter((key) => !isEqual(from[key], to[key]));
-  return Object.fromEntries(
-    changed.map((key) => {
-      const [was, will] = [from[key], to[key]];
-      return [key, isJsonObject(was) && isJsonObject(will) ? mergePatch(was, will) : (will ?? null)];
-    }),
-  );
-}
-
-/** RFC 7386. A list is replaced whole. */
-export function patched(target: unknown, patch: unknown): unknown {
-  if (!isJsonObject(patch)) return patch;
-  const base = without(target);
-  return withoutNulls({
-    ...base,
-    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, patched(base[key], value)])),
-  });
-}
-
-function withoutNulls(map: unknown): JsonObject {
-  return Object.fromEntries(Object.entries(without(map)).filter(([, value]) => value !== null));
 }
 
 /** So that a patch removes single labels, and never those of others with them. */

@@ -6,6 +6,7 @@ import {type Finding, finding} from '../model/findings.js';
 import {describeEdited, type Edit, keyOf} from '../model/manifest-change.js';
 import {MAX_SINGLE_LOOKUPS} from '../model/reads.js';
 import {Snapshot} from '../model/snapshot.js';
+import {OWNERS} from '../owners/registry.js';
 import {ClusterReader} from '../read/cluster/cluster-reader.js';
 import {ForbiddenRead} from '../read/cluster/collector.js';
 import {readScope} from '../read/cluster/groups.js';
@@ -60,6 +61,7 @@ export async function planOverCluster(reader: ClusterReader, input: ChangeInput)
       return edit ? [{edit, version: one.version}] : [];
     }),
     async ({edit, version}): Promise<Rehearsed> => {
+      if (isJudgedByChanged(merged, edit)) return {edit};
       if (present.peek(edit)) return rehearse(source, edit, version);
       return edit.isUnseen ? {edit, obstacle: `you may not read ${edit.kind}s`} : {edit};
     },
@@ -81,6 +83,15 @@ export async function planOverCluster(reader: ClusterReader, input: ChangeInput)
   return withWanted(source, present, () =>
     planChange(new Change(snapshot, present, input, submissions, rehearsed), request),
   );
+}
+
+/** The server would default and check it by an object that is about to change, and so give the wrong answer. */
+function isJudgedByChanged(change: Change, edit: Edit): boolean {
+  return OWNERS.some(({edits}) => {
+    const judge = edit.after && edits?.judgedBy?.(edit, edit.after);
+    const other = judge && change.submissionOf(judge) && change.editOf(judge);
+    return other && (!other.before || other.differences.length > 0);
+  });
 }
 
 function refusalFinding(edit: Edit, refusal: string): Finding {

@@ -1,13 +1,13 @@
 /** A change judged by its old and new manifests alone. The old ones stand for the cluster, so there are counts but no Machines. */
 
 import {autoscalerBounds} from '../controllers/annotations.js';
-import {isOpaque, releaseOf} from '../controllers/groups.js';
+import {releaseOf} from '../controllers/groups.js';
 import {controllerOf} from '../controllers/registry.js';
 import {kindOfRaw, type RawObject} from '../model/decode/decoder.js';
 import {finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import {describeEdited, keyOf, objectIdOf} from '../model/manifest-change.js';
-import {type ApiObject, CLUSTER, type Group, isA, isGroup} from '../model/objects.js';
+import {type ApiObject, CLUSTER, isA, isGroup} from '../model/objects.js';
 import type {Terms} from '../model/reading.js';
 import {Snapshot} from '../model/snapshot.js';
 import type {ImpliedGroup} from '../owners/count-effects.js';
@@ -19,7 +19,7 @@ import {isUnfilledTemplate, unfilledManifest} from '../read/objects/unpack.js';
 import {UserError} from '../util/errors.js';
 import {MalformedObject} from '../util/schema.js';
 import {listedWith} from '../util/words.js';
-import type {ChangeList} from './change-plan.js';
+import {type ChangeList, hasKnownCount} from './change-plan.js';
 import {Change} from './change.js';
 import {planChange} from './plan-change.js';
 import type {Planner} from './plan-touched.js';
@@ -62,10 +62,6 @@ export function planOverManifests(input: ChangeInput, terms: Omit<Terms, 'origin
     'have',
   )}, so any number may go. Compare with the cluster or with a dump, without --local.`;
   return {...list, findings: [finding('warning', 'not-checked', message), ...list.findings], isPartial: true};
-}
-
-export function hasKnownCount(group: Group): boolean {
-  return group.statesCount && !isOpaque(group);
 }
 
 function manifestOf({

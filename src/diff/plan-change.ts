@@ -6,7 +6,7 @@ import {CRD} from '../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, type Cluster, isA, type Machine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
-import {kindRulesOf, OWNERS} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/registry.js';
 import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
 import {countWhere, uniqueBy} from '../util/collections.js';
@@ -14,11 +14,12 @@ import {valueAt} from '../util/json.js';
 import {unknownFindings, unmatchedFindings, upgradeFindings} from './causes.js';
 import type {ChangedObject, ChangeList, NewGroup} from './change-plan.js';
 import {Change} from './change.js';
+import {classReaches} from './class-reach.js';
 import {effectsOfType, outdatedBy, Survey, type Touched} from './effects.js';
 import {isInstallation, mayBeUpgrade} from './installations.js';
 import {machineEdits} from './machine-edits.js';
 import {type Planner, planTouched} from './plan-touched.js';
-import {concernsMachines, isUnchanged, type Submission, unreadIn} from './submissions.js';
+import {concernsMachines, isSharedKind, isUnchanged, type Submission, unreadIn} from './submissions.js';
 import {BEYOND, type Extent, type UnknownObject, type Unmatched, unmatchedEdits} from './unmatched-edits.js';
 
 export interface ChangeRequest {
@@ -39,7 +40,7 @@ interface Surveyed {
 
 /** Asks for every object and edit that a plan needs, and plans nothing. */
 export function surveyed(change: Change, extent: Extent): Surveyed {
-  const survey = new Survey(change);
+  const survey = new Survey(change, extent === 'manifests');
   const ofGroups = allGroups(change.snapshot).map((group) => survey.touch(group));
   const {byGroup, edited: marked} = machineEdits(survey);
   const touched = ofGroups.map((one) => ({...one, effects: [...one.effects, ...(byGroup.get(one.group) ?? [])]}));
@@ -92,6 +93,7 @@ export function planChange(change: Change, request: ChangeRequest): ChangeList {
     changed,
     unread: unread.length,
     upgrades,
+    clusterClasses: classReaches(snapshot, touched, plans, request.extent),
     newGroups: unmatched.filter(({type}) => type === 'new-group').map(({id}) => newGroupOf(id)),
     isPartial: unknown.length + unread.length > 0 || unlistedGroups(snapshot).some(needsAttention),
     isRefused: request.isRefused ?? false,
@@ -121,11 +123,13 @@ function upgradesIn({survey: {change, reached}, unmatched}: Surveyed): ObjectId[
   {survey: {change}, touched}: Surveyed,
   cause: string,
 ): UnknownObject[] {
-  const effects = touched.flatMap((one) => one.effects).filter(({type}) => type !== 'nothing' && type !== 'note');
+  const effects = touched
+    .flatMap((one) => one.effects)
+    .filter(({type, edit}) => type !== 'note' && (type !== 'nothing' || isSharedKind(edit)));
   const shared = uniqueBy(
     effects.map(({edit}) => edit),
     keyOf,
-  ).filter((edit) => kindRulesOf(edit)?.applies ?? OWNERS.some(({edits}) => edits?.isShared?.(edit)));
+  ).filter((edit) => kindRulesOf(edit)?.applies ?? isSharedKind(edit));
   return shared.flatMap((edit) => {
     const id = change.submissionOf(edit);
     return id ? [{id, type: 'unknown', cause} as const] : [];

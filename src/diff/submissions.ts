@@ -181,3 +181,8 @@ export function namespacesOfGroups(submissions: readonly Submission[]): string[]
   });
   return [...new Set(namespaces)];
 }
+
+/** Objects of such a kind can have users in any namespace. */
+export function isSharedKind(kind: ApiKind): boolean {
+  return OWNERS.some(({edits}) => edits?.isShared?.(kind));
+}

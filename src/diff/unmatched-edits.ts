@@ -5,7 +5,7 @@ import {controllerNamedBy, groupTypes} from '../controllers/registry.js';
 import {type ApiKind, isSameKind, isTemplateKind} from '../model/kinds.js';
 import {keyOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, isA, type Reference} from '../model/objects.js';
-import {kindRulesOf, OWNERS} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/registry.js';
 import {createDecoder, unknownKindsIn} from '../read/objects/snapshot-of.js';
 import {isUnfilledTemplate} from '../read/objects/unpack.js';
 import {inNamespaces} from '../util/words.js';
@@ -19,6 +19,7 @@ import {
   concernsMachines,
   isContainer,
   isMachineKind,
+  isSharedKind,
   isUnchanged,
   standsForMachines,
   type Submission,
@@ -93,9 +94,7 @@ function inputsOfAppliers({paths}: Survey, strays: readonly Submission[]): Map<s
 
 function mayReachUnread(id: Submission, extent: Extent): boolean {
   if (isContainer(id)) return id.manifest === undefined;
-  return extent === 'manifests'
-    ? concernsMachines(id) && !(isTemplateKind(id) && !id.manifest)
-    : OWNERS.some(({edits}) => edits?.isShared?.(id));
+  return extent === 'manifests' ? concernsMachines(id) && !(isTemplateKind(id) && !id.manifest) : isSharedKind(id);
 }
 
 function isMissingGroup({snapshot, present}: Change, id: Submission): boolean {

@@ -23,9 +23,7 @@ const WORDS: ReadonlySet<string> = new Set(
   security selector semver server service services set setup size skip socket source sources spec spot ssh startup
   storage strategy string subnet subnets substitute suspend sync tag tags taints target template tenancy timeout
   timeouts token topology trust tuning type unhealthy until update upgrade url user users value values variables
-  verbosity version vm volume volumes vpc vsphere worker workers zone zones`.split(
-    /\s+/,
-  ),
+  verbosity version vm volume volumes vpc vsphere worker workers zone zones`.split(/\s+/),
 );
 
 /** The entries of these lists are named like objects. */
@@ -47,6 +45,11 @@ export function printableField(field: string): string {
     if (entry !== undefined && !isEntryShown) break;
   }
   return shown.join('.') || 'its content';
+}
+
+/** The name of a variable, a patch or an entry of a topology. */
+export function printableName(name: string): string {
+  return /^[\w.-]{1,63}$/.test(name) ? name : '(not shown)';
 }
 
 export function listedFields(changed: readonly {readonly field: string}[]): string {

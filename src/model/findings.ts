@@ -28,6 +28,7 @@ export const FINDING_CODES = [
   'rollout-starts',
   'not-modelled',
   'upgrade',
+  'upgrade-order',
   'not-rolled-out',
   'scale-down-pending',
   'scale-withheld',

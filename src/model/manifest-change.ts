@@ -43,6 +43,8 @@ export interface Edit extends ObjectId {
   /** A sentence, if a part of the manifest could not be read. `after` has the present value there. */
   readonly unread?: string | undefined;
   readonly keeping?: Keeping | undefined;
+  /** A server has taken it in a dry run. */
+  readonly isAccepted?: boolean;
   /** Completes "All of its Machines go, because ...", where the object goes although it has a manifest. */
   readonly whyRemoved?: string | undefined;
 }
@@ -52,8 +54,14 @@ export interface Proposal {
   readonly snapshot: Snapshot;
   /** Undefined unless the change has that object. */
   editOf(kind: ApiKind, namespace: string, name: string): Edit | undefined;
-  /** The object as it is and as it would be. Undefined where it does not exist, or was not read. */
-  statesOf(kind: ApiKind, namespace: string, name: string): Pick<Edit, 'before' | 'after'>;
+  /** The object as it is and as it would be, in this API version if there is a choice. Undefined where it does not exist, or was not read. */
+  statesOf(kind: ApiKind, namespace: string, name: string, version?: string): Pick<Edit, 'before' | 'after'>;
+  /** Whether the first is sure to be applied before the second. */
+  comesFirst(first: ObjectId, second: ObjectId): boolean;
+  /** Works something out once for the whole change. */
+  memo<Value>(key: object, compute: () => Value): Value;
+  /** The old manifests stand for the cluster, so there is nothing that a controller has made. */
+  readonly isByManifests: boolean;
   /** The answer is kept for each test, so pass the same function each time. */
   editsWhere(test: (kind: ApiKind) => boolean): readonly Edit[];
 }
@@ -61,21 +69,29 @@ export interface Proposal {
 type Spares = (machine: Machine) => boolean;
 
 /** One thing that an edit does to one group. */
-export type Effect = {readonly edit: Edit} & (
-  | {readonly type: 'nothing'}
-  /** It deletes nothing, but a reviewer should know. */
-  | {readonly type: 'note'; readonly finding: Finding}
-  | CountEffect
-  | {readonly type: 'policy'; readonly policy: Policy}
-  /** The owner lets the group's rollouts run again. */
-  | {readonly type: 'resume'}
-  /** `cause` completes "All of its Machines go, because ...". */
-  | {readonly type: 'removal'; readonly cause: string; readonly isSure: boolean}
-  /** `summary` takes the place of the difference in words. It holds no value from a manifest. */
-  | {readonly type: 'rollout'; readonly difference: Difference; readonly spares?: Spares; readonly summary?: string}
-  /** It may delete or replace Machines. `cause` is a whole sentence. */
-  | {readonly type: 'unknown'; readonly fields: readonly string[]; readonly cause: string; readonly spares?: Spares}
-);
+export type Effect = {readonly edit: Edit} &
+  /** `summary` says why nothing happens, where a reviewer would expect otherwise. */
+  (
+    | {readonly type: 'nothing'; readonly summary?: string}
+    /** It deletes nothing, but a reviewer should know. */
+    | {readonly type: 'note'; readonly finding: Finding}
+    | CountEffect
+    | {readonly type: 'policy'; readonly policy: Policy}
+    /** The owner lets the group's rollouts run again. */
+    | {readonly type: 'resume'}
+    /** `cause` completes "All of its Machines go, because ...". */
+    | {readonly type: 'removal'; readonly cause: string; readonly isSure: boolean}
+    /** `summary` takes the place of the difference in words. It holds no value from a manifest. */
+    | {readonly type: 'rollout'; readonly difference: Difference; readonly spares?: Spares; readonly summary?: string}
+    /** It may delete or replace Machines. `cause` is a whole sentence. `code` names a change that would not go through. */
+    | {
+        readonly type: 'unknown';
+        readonly fields: readonly string[];
+        readonly cause: string;
+        readonly spares?: Spares;
+        readonly code?: 'apply-refused' | 'stalled' | undefined;
+      }
+  );
 
 export type OfType<Type> = Extract<Effect, {type: Type}>;
 

@@ -7,10 +7,12 @@ import type {Finding} from '../model/findings.js';
 import {blamedIn} from '../plan/plan.js';
 import {counted} from '../util/words.js';
 import {
+  changeLines,
   type ChangeRow,
   changeRows,
   changeSummary,
   classesText,
+  classTotals,
   findingsWorthReading,
   groupNamer,
 } from './diff-words.js';
@@ -76,27 +78,30 @@ export function diffMarkdown(list: ChangeList): string {
     plan ? Math.sign(plan.loss.atMost) * 2 + Math.sign(plan.loss.replaced) : 0;
   const rows = changeRows(list).sort((a, b) => loss(b) - loss(a));
   const nameOf = groupNamer(rows);
+  const lines = changeLines(list, rows, true);
   let room = MAX_BYTES - 1000;
   const fitting = (blocks: readonly string[]): string[] =>
     blocks.filter((block) => {
       room -= new TextEncoder().encode(block).length + 2;
       return room >= 0;
     });
+  const totals = fitting(classTotals(list).slice(0, 20).map(code));
   const notes = fitting(list.findings.slice(0, 20).map(findingItem));
   const table = fitting(
-    rows.map(({group, counts, outcome}) => row(code(nameOf(group)), counts.replace('->', 'to'), code(outcome))),
+    lines.map(({name, counts, outcome}) => row(code(name), counts.replace('->', 'to'), code(outcome))),
   );
   const folded = fitting(rows.flatMap(({plan, group}) => (plan && details(plan, nameOf(group))) || []));
   const alarms = [...new Set(list.plans.flatMap(findingsWorthReading).map(({code}) => code))];
   return paragraphs(
     `### ${changeSummary(list)}`,
+    ...totals,
     classesText(list),
     table.length > 0 ? [heading('Group', 'Replicas', 'What the change does'), ...table] : '',
     alarms.length > 0 ? `**The details have findings that need attention:** ${alarms.join(', ')}.` : '',
     notes,
     ...folded,
     room < 0
-      ? `This comment was cut short to fit. It lists ${table.length} of ${counted(rows.length, 'group')}, and the details of ${folded.length}. Run diff with \`-o wide\` for all of it.`
+      ? `This comment was cut short to fit. It lists ${table.length} of ${counted(lines.length, lines.length < rows.length ? 'line' : 'group')}, and the details of ${folded.length}. Run diff with \`-o wide\` for all of it.`
       : '',
   );
 }

@@ -2,7 +2,15 @@ import type {ChangeList} from '../diff/change-plan.js';
 import {needsAttention} from '../model/findings.js';
 import {blamedIn} from '../plan/plan.js';
 import {diffMarkdown} from './diff-markdown.js';
-import {changeRows, changeSummary, classesText, findingsWorthReading, groupNamer} from './diff-words.js';
+import {
+  changeLines,
+  changeRows,
+  changeSummary,
+  classesText,
+  classTotals,
+  findingsWorthReading,
+  groupNamer,
+} from './diff-words.js';
 import {changeListDocument, groupName} from './documents/plans.js';
 import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';
@@ -21,7 +29,7 @@ export function diffView(
   const {format, hasHeaders, stdout, stderr} = options;
   if (format === 'markdown') return {data: diffMarkdown(list), notices: []};
   const notices = findingsText(list.findings, list, stderr);
-  const sentences = [changeSummary(list), classesText(list)];
+  const sentences = [...classTotals(list), changeSummary(list), classesText(list)];
   if (format === 'name') {
     const plans = list.plans.map((plan) => ({...plan, machines: blamedIn(plan)}));
     const {data, notices: ofPlans} = explainView({...list, plans}, true, {...options, format});
@@ -38,11 +46,11 @@ export function diffView(
   const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders: true};
   const summary = table(
     [
-      {header: 'GROUP', cell: ({group}) => nameOf(group)},
+      {header: 'GROUP', cell: ({name}) => name},
       {header: 'REPLICAS', cell: ({counts}) => counts},
       {header: 'OUTCOME', cell: ({outcome}) => outcome},
     ],
-    rows,
+    changeLines(list, rows, hasHeaders && format !== 'wide'),
     {...tableOptions, hasHeaders: false},
   );
   const findings = (style: Style): string[] =>
@@ -51,7 +59,8 @@ export function diffView(
     );
   if (!hasHeaders) return {data: summary, notices: [...findings(stderr), ...notices, ...sentences]};
 
-  const verdict = [summary, stdout.colours.bold(changeSummary(list)), classesText(list)];
+  const totals = classTotals(list).map((sentence) => stdout.colours.bold(wrapped(safe(sentence), stdout)));
+  const verdict = [...totals, summary, stdout.colours.bold(changeSummary(list)), classesText(list)];
   // What the verdict rests on belongs with it. Only remarks go to stderr.
   const causes = findingsText(list.findings.filter(needsAttention), list, stdout);
   const remarks = findingsText(

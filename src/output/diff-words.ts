@@ -1,21 +1,23 @@
 /** The phrases about a change that the table and the Markdown share. */
 
+import {clusterKeyOf, topologyEntryName} from '../controllers/groups.js';
 import {
   type Cause,
   type ChangeList,
   type ChangePlan,
   classCounts,
   CLASSES,
+  hasKnownCount,
   reachOfChange,
+  totalsOf,
 } from '../diff/change-plan.js';
-import {hasKnownCount} from '../diff/over-manifests.js';
 import {withFate} from '../model/fates.js';
 import type {Finding, FindingCode} from '../model/findings.js';
 import {describeEdited} from '../model/manifest-change.js';
 import {totalLoss} from '../plan/gates.js';
 import {nameWithReason} from '../plan/going.js';
 import {blamedIn} from '../plan/plan.js';
-import {countWhere} from '../util/collections.js';
+import {countWhere, groupBy, sumBy, uniqueBy} from '../util/collections.js';
 import {counted, listed} from '../util/words.js';
 import {type GroupName, groupName} from './documents/plans.js';
 import {targetNameOf} from './plan-words.js';
@@ -73,7 +75,7 @@ function changeText(plan: ChangePlan, isByManifests: boolean): string {
     ? `${clauses.join('; ')}${dropped ? `: ${dropped.summary}` : ''}`
     : isOpen
       ? 'may delete any number'
-      : 'deletes nothing';
+      : `deletes nothing${because('held') && `: ${because('held')}`}`;
 }
 
 export function changeSummary(list: ChangeList): string {
@@ -101,6 +103,24 @@ export function changeSummary(list: ChangeList): string {
     isUnsure && 'Part of the change could not be checked.',
   ].filter(Boolean);
   return sentences.join(' ') || 'No Machine would be deleted or replaced.';
+}
+
+/** One sentence for each ClusterClass that changes, to stand first. */
+export function classTotals({clusterClasses, method, snapshot}: ChangeList): string[] {
+  const among =
+    method === 'manifests' ? 'among the manifests' : snapshot.origin.isLive ? 'that could be read' : 'in the dump';
+  return clusterClasses.map((reach) => {
+    const {clusters, replaces, replacesIn, mayReplace, mayReplaceIn} = totalsOf(reach);
+    const share = (part: number): string => `${part} of ${counted(clusters, 'Cluster')}`;
+    const clauses = [
+      replaces > 0 && `replaces ${counted(replaces, 'Machine')} in ${share(replacesIn)}`,
+      mayReplace > 0 &&
+        `may replace ${replaces > 0 ? `${mayReplace} more` : counted(mayReplace, 'Machine')} in ${share(mayReplaceIn)}`,
+    ].filter(Boolean);
+    const outcome = clauses.join(', and ') || `replaces no Machine in ${counted(clusters, 'Cluster')}`;
+    const rest = reach.isWhole ? '' : ` Only the Clusters ${among} are counted, and others may use the class.`;
+    return `With ClusterClass ${reach.name}, the change ${outcome}.${rest}`;
+  });
 }
 
 /** The second half of the verdict. */
@@ -139,6 +159,57 @@ export function changeRows({plans, newGroups, method}: ChangeList): ChangeRow[] 
 export function groupNamer(rows: readonly ChangeRow[]): (group: GroupName) => string {
   const isSpread = new Set(rows.map(({group}) => group.namespace)).size > 1;
   return (group) => `${isSpread ? `${group.namespace}/` : ''}${targetNameOf(group)}`;
+}
+
+/** A row as it is shown. */
+export interface Line extends Pick<ChangeRow, 'counts' | 'outcome'> {
+  readonly name: string;
+}
+
+const FOLDED_FROM = 3;
+
+/** With the groups of a changed class folded into one line, where several Clusters have the same outcome. */
+export function changeLines(list: ChangeList, rows: readonly ChangeRow[], folds: boolean): Line[] {
+  const nameOf = groupNamer(rows);
+  const classes = new Map(
+    folds ? list.clusterClasses.flatMap(({plans}, index) => plans.map((plan) => [plan, index] as const)) : [],
+  );
+  const outcomeKey = (row: ChangeRow): unknown => {
+    const {plan} = row;
+    // Where Machines are deleted, their names matter.
+    if (!plan || !classes.has(plan) || plan.replicas.current !== plan.replicas.desired || plan.loss.sure > 0)
+      return row;
+    return JSON.stringify([classes.get(plan), plan.loss.replaced > 0, plan.loss.atMost > 0, causeWords(plan)]);
+  };
+  return [...groupBy(rows, outcomeKey).values()].flatMap((alike) => {
+    const plans = alike.flatMap(({plan}) => plan ?? []);
+    const clusters = uniqueBy(
+      plans.map(({group}) => group),
+      clusterKeyOf,
+    ).map(({clusterName}) => clusterName);
+    return clusters.length < FOLDED_FROM
+      ? alike.map((row) => ({...row, name: nameOf(row.group)}))
+      : foldedLine(plans, clusters);
+  });
+}
+
+function causeWords({causes}: ChangePlan): string[] {
+  return [
+    ...new Set(causes.map(({effect, summary, object}) => (effect === 'unknown' ? describeEdited(object) : summary))),
+  ];
+}
+
+function foldedLine(plans: readonly ChangePlan[], clusters: readonly string[]): Line {
+  const count = sumBy(plans, ({replicas}) => replicas.current);
+  const [replaces, mayReplace] = [sumBy(plans, ({loss}) => loss.replaced), sumBy(plans, ({loss}) => loss.atMost)];
+  const entries = [...new Set(plans.map(({group}) => topologyEntryName(group) ?? 'the control plane'))];
+  const verbs = [replaces > 0 && `replaces ${replaces}`, mayReplace > 0 && `may replace ${mayReplace}`].filter(Boolean);
+  const why = listed(plans.slice(0, 1).flatMap(causeWords));
+  return {
+    name: `${counted(plans.length, 'group')} of ${counted(clusters.length, 'Cluster')}`,
+    counts: `${count} -> ${count}`,
+    outcome: `${verbs.join(' and ') || 'deletes nothing'} in ${listed(entries)} of ${listed(clusters)}${why && `: ${why}`}`,
+  };
 }
 
 export function findingsWorthReading({findings, loss}: ChangePlan): Finding[] {

@@ -40,6 +40,8 @@ export interface OwnerEdits {
   /** Objects of this kind can have users in any namespace. */
   readonly isShared?: (kind: ApiKind) => boolean;
   readonly kinds?: readonly KindRules[];
+  /** The object by which the server judges and defaults this one. A dry run knows only its present state. */
+  readonly judgedBy?: (id: ObjectId, raw: JsonObject) => ObjectId | undefined;
   /** The groups that it would make from this manifest, for a change that is judged without a cluster. */
   readonly impliedGroups?: (id: ObjectId, manifest: JsonObject) => readonly ImpliedGroup[];
   readonly effectsOn?: (subject: GroupUnderChange) => Effect[];

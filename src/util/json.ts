@@ -100,3 +100,15 @@ export function isEqual(a: unknown, b: unknown): boolean {
 export function without(object: unknown, ...keys: readonly string[]): Record<string, unknown> {
   return Object.fromEntries(Object.entries(isJsonObject(object) ? object : {}).filter(([key]) => !keys.includes(key)));
 }
+
+/** The same text for values that differ only in the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value ?? null, (_, child: unknown) =>
+    isJsonObject(child) ? Object.fromEntries(Object.entries(child).sort(([a], [b]) => compareText(a, b))) : child,
+  );
+}
+
+export function listAt(root: unknown, ...path: readonly string[]): readonly unknown[] {
+  const value = valueAt(root, ...path);
+  return Array.isArray(value) ? value : [];
+}

@@ -43,7 +43,27 @@ const OLD_BOOLEANS = new Type('tag:yaml.org,2002:bool', {
   construct: (word: string) => /^(y|t|on)/i.test(word),
 });
 
-/** As kubectl reads its own files: `yes` is true, and of a repeated key the last counts. */
+/** Go drops every underscore, and reads a leading 0 as octal. */
+function goNumber(word: string): number | undefined {
+  if (/^[-+]?\.(inf|Inf|INF)$|^\.(nan|NaN|NAN)$/.test(word)) return NaN;
+  const [, sign, digits = ''] = /^([-+]?)(.*)$/s.exec(/^[-+\d]/.test(word) ? word.replaceAll('_', '') : word) ?? [];
+  if (!/^(0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+|(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?)$/.test(digits)) return undefined;
+  const size = Number(digits.replace(/^0(?=[0-7]+$)/, '0o'));
+  return Number.isFinite(size) ? (sign === '-' ? 0 - size : size) : undefined;
+}
+
+const GO_NUMBERS = ['int', 'float'].map(
+  (tag) =>
+    new Type(`tag:yaml.org,2002:${tag}`, {
+      kind: 'scalar',
+      resolve: (word: string | null) => goNumber(word ?? '') !== undefined,
+      construct: goNumber,
+    }),
+);
+
+const GO_SCHEMA = SCHEMA.extend({implicit: [OLD_BOOLEANS, ...GO_NUMBERS]});
+
+/** As kubectl and the controllers read YAML: `yes` is true, `010` is 8, and of a repeated key the last counts. */
 export function parseGoYaml(text: string): unknown[] {
-  return parseYaml(text, {schema: SCHEMA.extend({implicit: [OLD_BOOLEANS]}), json: true});
+  return parseYaml(text, {schema: GO_SCHEMA, json: true});
 }

@@ -182,6 +182,7 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'rollout-starts': REFUSES,
   'not-modelled': REFUSES,
   upgrade: REFUSES,
+  'upgrade-order': REFUSES,
   'not-rolled-out': REFUSES,
   'merged-locally': REFUSES,
 

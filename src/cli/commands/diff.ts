@@ -1,8 +1,6 @@
 import {Flags, type Interfaces} from '@oclif/core';
 import {type ChangeList, reachOfChange} from '../../diff/change-plan.js';
 import {statedWay} from '../../diff/merge.js';
-import {planOverDump} from '../../diff/over-dump.js';
-import {planOverManifests} from '../../diff/over-manifests.js';
 import type {ChangeInput} from '../../diff/submissions.js';
 import {repeatableFlags} from '../../kube/connect/connection-flags.js';
 import {DIFF_FORMATS, diffView} from '../../output/diff-view.js';
@@ -98,7 +96,10 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
 
     const input = await this.changeIn(flags);
     const planned = flags.local
-      ? planOverManifests(input, {...termsIn(flags), now: flags.now ?? Date.now()})
+      ? (await import('../../diff/over-manifests.js')).planOverManifests(input, {
+          ...termsIn(flags),
+          now: flags.now ?? Date.now(),
+        })
       : await (base ? this.overDump(base, source, input) : this.overCluster(source, input));
     const list = await runForecasts(withDrain ? await this.openDrainFeed(source) : undefined, planned);
 
@@ -157,7 +158,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
       connection: repeatableFlags(flags),
     };
     const snapshot = snapshotOf(found, {...termsIn(flags), origin, now: flags.now ?? Date.now()});
-    return planOverDump(
+    return (await import('../../diff/over-dump.js')).planOverDump(
       snapshot,
       found.map(({raw}) => raw),
       input,
@@ -166,7 +167,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
 
   private async overCluster(flags: CommonFlags & SourceFlags, input: ChangeInput): Promise<ChangeList> {
     const reader = await this.connect(flags);
-    return (await import('../live.js')).planOverCluster(reader, input);
+    return (await import('../../diff/over-cluster.js')).planOverCluster(reader, input);
   }
 }
 

@@ -1,10 +1,9 @@
 /** Cluster API moved many fields in v1beta2. A manifest has to be in the version of the dump before the two can be merged. */
 
 import parseDuration from 'parse-duration';
-import {isOfClusterApi, splitApiVersion} from '../kinds.js';
 import type {Difference} from '../../util/differences.js';
-import {isEqual, without} from '../../util/json.js';
-import {isJsonObject, type JsonObject, textAt, valueAt} from '../../util/json.js';
+import {isEqual, isJsonObject, type JsonObject, listAt, textAt, valueAt, without} from '../../util/json.js';
+import {isOfClusterApi, splitApiVersion} from '../kinds.js';
 import {kindOfRaw, type RawObject} from './decoder.js';
 
 type Moves = Readonly<Record<string, string>>;
@@ -24,6 +23,14 @@ const OF_MACHINE_TEMPLATE: Moves = {
   ...timeouts('machineTemplate.', 'machineTemplate.spec.'),
 };
 
+const OF_WORKER_CLASS: Moves = {
+  ...OF_TOPOLOGY_ENTRY,
+  'template.metadata': 'metadata',
+  'template.bootstrap.ref': 'bootstrap.templateRef',
+  'template.infrastructure.ref': 'infrastructure.templateRef',
+  namingStrategy: 'naming',
+};
+
 /** Below `spec`, from the older place to that of v1beta2. The narrower of two fields comes first. */
 const MOVES: Readonly<Record<string, Moves>> = {
   MachineDeployment: {...OF_STRATEGY, ...OF_TEMPLATE, rolloutAfter: 'rollout.after'},
@@ -36,10 +43,23 @@ const MOVES: Readonly<Record<string, Moves>> = {
     rolloutStrategy: 'rollout.strategy',
   },
   RKE2ControlPlane: OF_MACHINE_TEMPLATE,
+  KubeadmConfigTemplate: {},
+  KubeadmControlPlaneTemplate: {},
+  ClusterClass: {
+    ...timeouts('controlPlane.', 'controlPlane.'),
+    'infrastructure.ref': 'infrastructure.templateRef',
+    infrastructureNamingStrategy: 'infrastructure.naming',
+    'controlPlane.ref': 'controlPlane.templateRef',
+    'controlPlane.machineInfrastructure.ref': 'controlPlane.machineInfrastructure.templateRef',
+    'controlPlane.machineHealthCheck': 'controlPlane.healthCheck',
+    'controlPlane.namingStrategy': 'controlPlane.naming',
+  },
   Cluster: {'topology.class': 'topology.classRef.name', 'topology.classNamespace': 'topology.classRef.namespace'},
 };
 
 const ARGUMENTS = /^(kubeletE|e)xtraArgs$/;
+/** What is under these keys is the same in every version, whatever it looks like. */
+const KEPT_AS_WRITTEN = /^(variables|patches|templateRef)$/;
 
 type Editable = Record<string, unknown>;
 
@@ -50,10 +70,12 @@ export function inVersion(raw: RawObject, apiVersion: string): RawObject {
   const moves = isOfClusterApi(to) && Object.hasOwn(MOVES, raw.kind) ? MOVES[raw.kind] : undefined;
   if (!moves || isUp === (from.version === 'v1beta2')) return {...raw, apiVersion};
   const spec = reshaped(raw.spec, '', isUp);
-  const lists = ['machineDeployments', 'machinePools'].map((list) => valueAt(spec, 'topology', 'workers', list));
+  const workersIn = (holder: unknown): unknown[] =>
+    ['machineDeployments', 'machinePools'].flatMap((list) => listAt(holder, 'workers', list));
   move(spec, moves, isUp);
-  for (const entry of [valueAt(spec, 'topology', 'controlPlane'), ...lists.flat()])
+  for (const entry of [valueAt(spec, 'topology', 'controlPlane'), ...workersIn(valueAt(spec, 'topology'))])
     move(entry, OF_TOPOLOGY_ENTRY, isUp);
+  for (const workerClass of workersIn(spec)) move(workerClass, OF_WORKER_CLASS, isUp);
   return {...raw, apiVersion, spec};
 }
 
@@ -81,6 +103,7 @@ function inOtherUnit(timeout: unknown): unknown {
 
 /** A copy, with references and kubeadm's arguments in the other version's form. */
 function reshaped(value: unknown, key: string, isUp: boolean): unknown {
+  if (KEPT_AS_WRITTEN.test(key)) return value;
   const areArguments = ARGUMENTS.test(key);
   if (Array.isArray(value)) {
     if (!areArguments || isUp) return value.map((item) => reshaped(item, '', isUp));
@@ -111,7 +134,10 @@ export function reorderedArguments(
   const namesIn = (list: unknown): unknown[] =>
     Array.isArray(list) ? list.map((item) => valueAt(item, 'name')) : Object.keys(without(list)).sort();
   const search = (value: unknown, path: readonly string[]): Difference[] => {
-    if (isJsonObject(value)) return Object.entries(value).flatMap(([key, child]) => search(child, [...path, key]));
+    if (isJsonObject(value))
+      return Object.entries(value).flatMap(([key, child]) =>
+        KEPT_AS_WRITTEN.test(key) ? [] : search(child, [...path, key]),
+      );
     if (!Array.isArray(value) || !ARGUMENTS.test(path.at(-1) ?? '')) return [];
     const [from, to] = [namesIn(valueAt(applied ?? live, ...path)), namesIn(value)];
     return isEqual(from, to) ? [] : [{field: path.join('.'), from: applied && from, to, isOfForm: true}];

@@ -3,7 +3,7 @@
 import type {PlannedSet} from '../../controllers/prediction.js';
 import {machineTypes} from '../../controllers/registry.js';
 import type {ReleaseSource} from '../../controllers/release/detect.js';
-import {type ChangeList, classCounts} from '../../diff/change-plan.js';
+import {type ChangeList, classCounts, totalsOf} from '../../diff/change-plan.js';
 import type {Forecast} from '../../drain/types.js';
 import type {Fate, Reason} from '../../model/fates.js';
 import type {Finding, FindingCode, Severity} from '../../model/findings.js';
@@ -121,7 +121,7 @@ export interface PlanListDocument {
 }
 
 export interface CauseDocument {
-  readonly effect: 'count' | 'dropped-count' | 'drift' | 'removal' | 'rollout' | 'unknown';
+  readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: Required<GroupName>;
   readonly field: string | null;
@@ -153,6 +153,18 @@ export interface ChangeListDocument extends PlanListDocument {
     readonly changed: readonly (Required<GroupName> & {readonly class: 'judged' | 'unrelated' | 'unknown'})[];
     /** The objects that install a controller or a platform, and change. */
     readonly upgrades: readonly Required<GroupName>[];
+    /** Each ClusterClass that changes, itself or in its templates: how many Clusters use it, and how many Machines in how many of them go. */
+    readonly clusterClasses: readonly {
+      readonly namespace: string;
+      readonly name: string;
+      /** Every namespace of a running cluster was searched. Otherwise more Clusters may use the class. */
+      readonly isWhole: boolean;
+      readonly clusters: number;
+      readonly replaces: number;
+      readonly replacesIn: number;
+      readonly mayReplace: number;
+      readonly mayReplaceIn: number;
+    }[];
     /** How many objects of the manifests concern Machines, changed or not. */
     readonly objects: number;
     /** Groups that do not exist yet. */
@@ -193,6 +205,12 @@ export function changeListDocument(list: ChangeList, flags: UserFlags): ChangeLi
     const change = {deletes: loss.sure, mayDelete: loss.atMost - loss.sure, replaces: loss.replaced, atATime, causes};
     return {...planDocument(plan, flags), change};
   });
+  const clusterClasses = list.clusterClasses.map((one) => ({
+    namespace: one.namespace,
+    name: one.name,
+    isWhole: one.isWhole,
+    ...totalsOf(one),
+  }));
   const newGroups = list.newGroups.map(({kind, apiGroup, namespace, name, replicas = null}) => ({
     kind,
     ...(isOfClusterApi({apiGroup}) ? {} : {apiGroup}),
@@ -203,7 +221,17 @@ export function changeListDocument(list: ChangeList, flags: UserFlags): ChangeLi
   return {
     ...planListDocument({...list, plans: []}, flags),
     items,
-    diff: {method, classes: classCounts(list), changed, upgrades, objects, newGroups, isPartial, unknownNamespaces},
+    diff: {
+      method,
+      classes: classCounts(list),
+      changed,
+      upgrades,
+      clusterClasses,
+      objects,
+      newGroups,
+      isPartial,
+      unknownNamespaces,
+    },
   };
 }
 

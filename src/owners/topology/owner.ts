@@ -1,5 +1,5 @@
-import type {ScaleDown} from '../../controllers/prediction.js';
 import {topologyEntryName} from '../../controllers/groups.js';
+import type {ScaleDown} from '../../controllers/prediction.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
@@ -18,7 +18,7 @@ import {suggest} from '../../model/suggestions.js';
 import {releases} from '../../util/version.js';
 import type {CountField} from '../count-field.js';
 import type {Owner} from '../owner.js';
-import {TOPOLOGY_EDITS} from './topology-effects.js';
+import {TOPOLOGY_EDITS} from './edits.js';
 
 /** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
 export const topologyOwner: Owner = {

@@ -1,195 +1,157 @@
-/** What an edit of a Cluster, of its ClusterClass or of that class's templates does to the groups of its topology. */
+/** What an edit of a Cluster, of its ClusterClass or of that class's templates does to one group of its topology. */
 
-import {KUBEADM_CONTROL_PLANE} from '../../controllers/control-plane/kubeadm/objects.js';
-import {forcedRollout} from '../../controllers/edit-rules.js';
-import {isOpaque, topologyEntryName} from '../../controllers/groups.js';
-import {controllerOf, CONTROLLERS} from '../../controllers/registry.js';
-import {ANNOTATION, LABEL} from '../../model/keys.js';
-import {type ApiKind, CORE_GROUP, isSameKind, isTemplateKind} from '../../model/kinds.js';
-import {
-  type Edit,
-  type Effect,
-  effectsOfDependency,
-  fieldsOf,
-  isLifted,
-  isPauseChange,
-  rollout,
-} from '../../model/manifest-change.js';
-import {CLUSTER, type Group, hasLabel, type Identity} from '../../model/objects.js';
-import {referencesIn} from '../../model/references.js';
-import type {Difference} from '../../util/differences.js';
-import {
-  areEquivalent,
-  fieldAt,
-  fieldName,
-  type FieldPath,
-  type JsonObject,
-  type StringMap,
-  textAt,
-  valueAt,
-  without,
-} from '../../util/json.js';
-import {parseTime} from '../../util/time.js';
-import {releases} from '../../util/version.js';
-import {
-  effectsAt,
-  type GroupUnderChange,
-  type ImpliedGroup,
-  namedEntries,
-  type OwnerEdits,
-  type Place,
-  policyEffects,
-} from '../count-effects.js';
+import {machinesOf} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import {ANNOTATION} from '../../model/keys.js';
+import {type Effect, effectsOfDependency, unknownEffect} from '../../model/manifest-change.js';
+import {CLUSTER} from '../../model/objects.js';
+import {isWithin} from '../../util/differences.js';
+import {valueAt} from '../../util/json.js';
+import type {GroupUnderChange} from '../count-effects.js';
+import {alters, type ClusterChange, clusterChangesFor, editsIn, isOfTopology} from './cluster-change.js';
+import {isShared} from './edits.js';
+import {obstacleTo} from './obstacles.js';
+import {clusterEffects, inheritedEffects, replacesOnDelete} from './settings-effects.js';
+import {copyOf, type Entry, entryKey, placeOf, settingOf, type TopologyState} from './state.js';
+import {inDoubt, isStalled, templateEffects} from './template-effects.js';
+import {type Turn, turnOf, upgradeEffects} from './upgrade.js';
 
-const CLUSTER_CLASS: ApiKind = {apiGroup: CORE_GROUP, kind: 'ClusterClass'};
-const TOPOLOGY = 'spec.topology';
-const IN_PLACE =
-  'replicas nodeDrainTimeout nodeVolumeDetachTimeout nodeDeletionTimeout deletion minReadySeconds readinessGates taints strategy rollout.strategy machineHealthCheck healthCheck';
-/** Taking one of these away lets an upgrade through that has been waiting. */
-const HOLDS =
-  'metadata.annotations.topology.cluster.x-k8s.io/defer-upgrade metadata.annotations.topology.cluster.x-k8s.io/hold-upgrade-sequence';
-const UPGRADE_HOOK = 'metadata.annotations.before-upgrade.hook.cluster.cluster.x-k8s.io';
-const METADATA_IN_PLACE_FROM = releases('v1.4.0').from;
+export function topologyEffects(subject: GroupUnderChange): Effect[] {
+  const {group, proposal} = subject;
+  const place = isOfTopology(proposal.snapshot, group) ? placeOf(group) : undefined;
+  return place ? [...entryEffects(subject, place), ...editedCopies(subject)] : [];
+}
 
-export const TOPOLOGY_EDITS: OwnerEdits = {
-  isMap: (kind, field) =>
-    isSameKind(kind, CLUSTER)
-      ? /^spec\.topology\.(variables|workers\.\w+|(controlPlane|workers\.\w+\[[^\]]+\])\.variables\.overrides)$/.test(
-          field,
-        )
-      : isSameKind(kind, CLUSTER_CLASS) && field === 'spec.variables',
-  isShared: (kind) => isSameKind(kind, CLUSTER_CLASS) || isTemplateKind(kind),
-  // Each group follows the references of its own class of Machines.
-  kinds: [{isFor: (kind) => isSameKind(kind, CLUSTER_CLASS), rules: [['elsewhere', 'spec']]}],
-  impliedGroups: (id, {spec}) => (isSameKind(id, CLUSTER) ? groupsOfTopology(id, valueAt(spec, 'topology')) : []),
-  effectsOn: (subject) => {
-    const {group, proposal} = subject;
-    // A control plane that is not modelled is known only from its Cluster, without its labels.
-    const cluster = proposal.snapshot.clusterOf(group);
-    if (!hasLabel(group, LABEL.topologyOwned) && !(isOpaque(group) && cluster?.topology)) return [];
-    const edit = proposal.editOf(CLUSTER, group.namespace, group.clusterName);
-    const place = cluster?.topology?.clusterClass;
-    const raw = place && proposal.statesOf(CLUSTER_CLASS, place.namespace, place.name).after;
-    return [
-      ...(edit?.after ? clusterEffects(subject, edit, raw) : []),
-      ...(place ? classEffects(subject, place, raw) : []),
-    ];
-  },
-};
+function entryEffects(subject: GroupUnderChange, place: Pick<Entry, 'section' | 'name'>): Effect[] {
+  const {group, proposal} = subject;
+  const changes = clusterChangesFor(proposal, group);
+  const edit = proposal.editOf(CLUSTER, group.namespace, group.clusterName);
+  if (!changes || (edit && !edit.after)) return [];
+  const own = edit ? clusterEffects(subject, edit, place) : [];
+  const [first] = changes;
+  if (!first) return edit ? own : withoutCluster(subject);
+  const [effects = [], ...others] = changes.map((change) => effectsIn(change, entryKey(place), own, subject));
+  const gist = (some: readonly Effect[]): string => [...new Set(some.map(({type}) => type))].sort().join();
+  if (others.every((other) => gist(other) === gist(effects))) return effects;
+  const doubt =
+    'Releases of Cluster API differ in what they make of this change. State the release with --capi-version.';
+  return [...own.filter(({type}) => type !== 'rollout'), ...inDoubt(first, doubt)];
+}
 
-/** The control plane is taken for kubeadm's. */
-function groupsOfTopology({namespace, name: clusterName}: Identity, topology: unknown): ImpliedGroup[] {
-  if (!topology) return [];
-  const groupOfEntry = (type: ApiKind, name: string, entry: unknown, labels: StringMap = {}): ImpliedGroup => ({
-    type,
-    namespace,
-    name,
-    clusterName,
-    replicas: valueAt(entry, 'replicas'),
-    version: valueAt(topology, 'version'),
-    strategy: valueAt(entry, 'rollout', 'strategy') ?? valueAt(entry, 'strategy'),
-    labels: {[LABEL.topologyOwned]: '', ...labels},
-    annotations: valueAt(entry, 'metadata', 'annotations'),
-  });
+function withoutCluster({proposal, group}: GroupUnderChange): Effect[] {
+  const cause = `Cluster ${group.clusterName} was not read, so there is no telling what its class makes of it.`;
+  return proposal.editsWhere(isShared).flatMap((edit) => (alters(edit) ? unknownEffect(edit, cause) : []));
+}
+
+function effectsIn(change: ClusterChange, key: string, own: readonly Effect[], subject: GroupUnderChange): Effect[] {
+  const {before, after, ofCluster, ofClass, ofSources} = change;
+  const [was, will] = [before.entries.get(key), after.entries.get(key)];
+  const obstacle = obstacleTo(change);
+  if (obstacle) {
+    const {edit, cause, code} = obstacle;
+    const unsure = own.map((effect) => (effect.type === 'count' ? {...effect, doubt: cause} : effect));
+    return [...unsure.filter(({type}) => type === 'count'), {...unknownEffect(edit, cause, edit.differences), code}];
+  }
+  if (!was || !will) return [...own];
+  // A group that a shared object leaves alone is worth a line too.
+  const reached = [ofClass, ...ofSources].flatMap((edit) =>
+    edit && (!edit.before || edit.differences.some(({field}) => !isWithin(field, 'metadata')))
+      ? ({edit, type: 'nothing'} as const)
+      : [],
+  );
+  const turn = turnOf(change, will);
+  if (turn === 'held') return [...reached, ...whileHeld(change, was, own, subject)];
+  const effects = [
+    ...reached,
+    ...own,
+    ...inheritedEffects(change, was, will, subject),
+    ...(turn === 'starts' && ofCluster
+      ? upgradeEffects(change, subject.group, ofCluster)
+      : templateEffects(change, will, subject)),
+  ];
+  const waiting = whatMayBeWaiting(will, turn, subject);
+  const doubt = whyNotNow(change, will, turn, subject);
   return [
-    groupOfEntry(KUBEADM_CONTROL_PLANE, clusterName, valueAt(topology, 'controlPlane')),
-    ...CONTROLLERS.flatMap(({type, topology: placing}) =>
-      placing
-        ? namedEntries(valueAt(topology, 'workers', placing.list)).map(([name, entry]) =>
-            groupOfEntry(type, `${clusterName}-${name}`, entry, {[placing.entryLabel]: name}),
-          )
-        : [],
+    ...effects.map((effect) =>
+      effect.type === 'rollout' && doubt ? unknownEffect(effect.edit, doubt, [effect.difference]) : effect,
     ),
+    ...(waiting ? inDoubt(change, waiting) : []),
   ];
 }
 
-function clusterEffects(subject: GroupUnderChange, whole: Edit, clusterClass: JsonObject | undefined): Effect[] {
-  const {group, release} = subject;
-  const [list, name] = [controllerOf(group).topology?.list, topologyEntryName(group)];
-  const isWorkers = controllerOf(group).role === 'workers';
-  if (isWorkers && !(list && name)) return [];
-  const path: FieldPath = ['spec', 'topology', ...(list && name ? ['workers', list, {name}] : ['controlPlane'])];
-  const entry = fieldName(path);
-  const edit = {...whole, differences: whole.differences.filter((one) => !isClassDefault(one, clusterClass))};
-  const mayCompareMetadata = release.provider.ownName === undefined && release.range.from < METADATA_IN_PLACE_FROM;
-  return [
-    ...effectsAt(edit, group, {
-      ...(name ? {entry: {path, whenGone: `the topology no longer has "${name}"`}} : {}),
-      count: [...path, 'replicas'],
-      whenAbsent: () => countLeftToGroup(subject, fieldAt(edit.after, [...path, 'metadata', 'annotations'])),
-      rules: [
-        ['replaces', `${TOPOLOGY}.version`, ...fieldsOf(entry, 'failureDomain')],
-        ['holds-back', 'spec.paused', `metadata.annotations.${ANNOTATION.paused}`, ...fieldsOf(entry, HOLDS)],
-        [mayCompareMetadata ? 'may-replace' : 'nothing', `${entry}.metadata`],
-        ['nothing', ...fieldsOf(entry, `${IN_PLACE} rollout.after`)],
-        ['may-replace', entry],
-        ['elsewhere', ...fieldsOf(TOPOLOGY, 'workers controlPlane'), 'spec.availabilityGates', 'metadata'],
-      ],
-    }),
-    ...policyEffects(edit, ...fieldsOf(entry, 'deletion.order strategy.rollingUpdate.deletePolicy')),
-    ...forcedRollout(edit, ...rolloutTimes(edit, path), ({createdAt}) => createdAt),
-    ...resumedUpgrade(edit, group),
-  ];
+function whileHeld(change: ClusterChange, was: Entry, own: readonly Effect[], subject: GroupUnderChange): Effect[] {
+  const {before, after, between, ofCluster} = change;
+  if (!after.rules.withholdsFromWaiting)
+    return [
+      ...own,
+      ...inDoubt(change, 'Before Cluster API v1.5, a group whose upgrade is held back still receives other changes.'),
+    ];
+  // It is held only from the write of the Cluster on, and the class may come before that.
+  const [classOnly] = between;
+  const entry = classOnly?.entries.get(entryKey(was));
+  const wasBehind = was.isHeld && was.group?.version !== before.version;
+  const isReached =
+    classOnly &&
+    entry &&
+    !wasBehind &&
+    templateEffects({...change, after: classOnly, between: []}, entry, subject).length > 0;
+  if (isReached)
+    return inDoubt(
+      change,
+      'The class may reach a group before the new version holds that back. Apply the Cluster first.',
+    );
+  return editsIn(change)
+    .slice(-1)
+    .map((edit) => ({
+      edit: ofCluster ?? edit,
+      type: 'nothing',
+      summary: 'no change reaches it while its upgrade is held back',
+    }));
 }
 
-function rolloutTimes({before, after}: Edit, entry: FieldPath): [number | undefined, number | undefined] {
-  const timeIn = (raw: unknown): number | undefined => parseTime(textAt(fieldAt(raw, entry), 'rollout', 'after') ?? '');
-  return [timeIn(before ?? after), timeIn(after)];
+/** A sentence, if a rollout that the change calls for may not start. */
+function whyNotNow(
+  {before, after}: ClusterChange,
+  entry: Entry,
+  turn: Turn,
+  subject: GroupUnderChange,
+): string | undefined {
+  const isPaused = ({cluster}: TopologyState): boolean =>
+    valueAt(cluster, 'spec', 'paused') === true ||
+    valueAt(cluster, 'metadata', 'annotations', ANNOTATION.paused) !== undefined;
+  if (isPaused(after)) return 'A paused Cluster gets its new templates and its version only when it is resumed.';
+  if (isStalled(subject)) return 'The topology has stalled, so its groups get this change only if that mends it.';
+  if (turn === 'unclear') return MAY_BE_BEHIND;
+  const was = before.entries.get(entryKey(entry));
+  return replacesOnDelete(entry) && was && !replacesOnDelete(was)
+    ? 'Under the new strategy OnDelete, an outdated Machine is replaced only when someone deletes it.'
+    : undefined;
 }
 
-/** A version that was set while the Cluster was paused reaches its groups when it is resumed. */
-function resumedUpgrade(edit: Edit, {version: from}: Group): Effect[] {
-  const to = textAt(edit.after, 'spec', 'topology', 'version');
-  const isKnown = edit.differences.some(({field}) => field === `${TOPOLOGY}.version`);
-  const isReleased = edit.differences.some(
-    (one) => isLifted(one) && (isPauseChange(one) || one.field.startsWith(UPGRADE_HOOK)),
-  );
-  return isReleased && !isKnown && from && to && from !== to
-    ? [rollout(edit, {field: `${TOPOLOGY}.version`, from, to})]
-    : [];
+const MAY_BE_BEHIND =
+  'Only the cluster shows whether a group whose upgrade was held back is behind. Compare with the cluster or with a dump, without --local.';
+
+/** A sentence, if the change may let through what an earlier one asked for. */
+function whatMayBeWaiting(entry: Entry, turn: Turn, subject: GroupUnderChange): string | undefined {
+  if (turn === 'unclear' && !entry.isHeld) return MAY_BE_BEHIND;
+  if (!isStalled(subject)) return undefined;
+  const {group, proposal} = subject;
+  const zone = settingOf(entry, 'failureDomain');
+  const isBehind =
+    group.version !== proposal.snapshot.clusterOf(group)?.topology?.version ||
+    Number(valueAt(entry.settings, 'replicas')) < group.replicas ||
+    valueAt(entry.settings, 'rollout', 'after') !== undefined ||
+    machinesOf(proposal.snapshot, group).some(({failureDomain}) => zone !== undefined && failureDomain !== zone);
+  return isBehind
+    ? 'The topology has stalled. If this change mends it, the changes that have been waiting take effect.'
+    : undefined;
 }
 
-/** The topology stops applying the count. That removes it from the group, unless someone else has set it too. */
-function countLeftToGroup(
-  {group, defaultCount}: GroupUnderChange,
-  annotations: unknown,
-): ReturnType<Place['whenAbsent']> {
-  const isShared = group.provenance.managers.some(({name}) => name !== 'capi-topology');
-  return isShared ? undefined : defaultCount(without(annotations) as StringMap);
-}
-
-/** The server puts back a variable that the manifest leaves out, if the class has a default for it. */
-function isClassDefault({field, from, to}: Difference, clusterClass: JsonObject | undefined): boolean {
-  const [, name, part, inner = ''] = /^spec\.topology\.variables\[(.+?)\]\.(name|value)(\..+)?$/.exec(field) ?? [];
-  if (name === undefined || to !== undefined) return false;
-  const keys = inner.split('.').slice(1);
-  const schema = fieldAt(clusterClass, ['spec', 'variables', {name}, 'schema', 'openAPIV3Schema']);
-  const defaults = [
-    valueAt(schema, 'default', ...keys),
-    valueAt(schema, ...keys.flatMap((key) => ['properties', key]), 'default'),
-  ];
-  return defaults.some((value) => value !== undefined && (part === 'name' || areEquivalent(value, from)));
-}
-
-/** Without the class there is no telling which templates it uses, so any that changes may be one. */
-function classEffects(
-  {proposal}: GroupUnderChange,
-  {namespace, name}: Identity,
-  clusterClass: JsonObject | undefined,
-): Effect[] {
-  const templates = clusterClass
-    ? referencesIn(clusterClass.spec).flatMap(
-        ({apiGroup, kind, name: source}) =>
-          (apiGroup && source && proposal.editOf({apiGroup, kind}, namespace, source)) || [],
-      )
-    : proposal.editsWhere(isTemplateKind).filter((edit) => edit.namespace === namespace);
-  const edits = [
-    proposal.editOf(CLUSTER_CLASS, namespace, name),
-    ...new Set(templates.filter((edit) => edit.before ?? edit.isUnseen)),
-  ];
-  const isForPeople = ({field}: Difference): boolean =>
-    /^spec\.(variables\[.*\]\.schema\..*\.(description|example)|patches\[[^\]]+\]\.description)$/.test(field);
-  return edits.flatMap((edit) =>
-    effectsOfDependency(edit && {...edit, differences: edit.differences.filter((one) => !isForPeople(one))}),
-  );
+/** The controller answers an edit of its own copy with a new one. */
+function editedCopies({proposal, group}: GroupUnderChange): Effect[] {
+  if (controllerOf(group).edits.followsTemplates) return [];
+  return (['machine', 'bootstrap'] as const).flatMap((part) => {
+    const copy = copyOf(group, part);
+    return effectsOfDependency(copy && proposal.editOf(copy, group.namespace, copy.name));
+  });
 }

@@ -1,9 +1,12 @@
-import {type Effect, effectsByRules, notModelled, rollout} from '../../../model/manifest-change.js';
+import {type Effect, effectsByRules, notModelled, type OfType, rollout} from '../../../model/manifest-change.js';
+import type {Machine} from '../../../model/objects.js';
 import {isWithin} from '../../../util/differences.js';
-import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../rollout-triggers.js';
+import {isEqual, isJsonObject, textAt} from '../../../util/json.js';
 import type {EditRules, GroupEdit} from '../../edit-rules.js';
-import {reachOfEdit} from './kubeadm-config.js';
-import type {KubeadmControlPlane} from './objects.js';
+import {controlPlaneMachines} from '../members.js';
+import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../rollout-triggers.js';
+import {compareNodeConfiguration, compareWholeConfiguration, type Match, reachOfEdit} from './kubeadm-config.js';
+import {KUBEADM_CONFIG, type KubeadmControlPlane} from './objects.js';
 import {KUBEADM_RULES} from './rules.js';
 
 const CONFIG = 'spec.kubeadmConfigSpec';
@@ -26,7 +29,8 @@ export const KUBEADM_EDITS: EditRules<KubeadmControlPlane> = {
   templates: ({infrastructureTemplate}) => [infrastructureTemplate],
 };
 
-function configEffects({edit, before, after, release}: GroupEdit<KubeadmControlPlane>): Effect[] {
+function configEffects(change: GroupEdit<KubeadmControlPlane>): Effect[] {
+  const {edit, before, after, release} = change;
   const reaches = KUBEADM_RULES.rulesDuring(release.range).map((rules) =>
     reachOfEdit(before.kubeadmConfig, after.kubeadmConfig, rules),
   );
@@ -40,7 +44,34 @@ function configEffects({edit, before, after, release}: GroupEdit<KubeadmControlP
           : notModelled(edit, [one]),
       );
   const named = changed.length > 0 ? changed : [{field: CONFIG, from: undefined, to: undefined}];
-  return reaches.every((reach) => reach === 'all')
-    ? named.map((difference) => rollout(edit, difference))
-    : [notModelled(edit, named)];
+  if (reaches.every((reach) => reach === 'all')) return named.map((difference) => rollout(edit, difference));
+  const members = controlPlaneMachines(change.proposal.snapshot, before);
+  const matches = new Map(members.map((machine) => [machine.uid, matchAfter(change, machine)]));
+  const those = (match: Match): Pick<OfType<'rollout'>, 'spares'> => ({spares: ({uid}) => matches.get(uid) !== match});
+  const isOpen = members.length === 0 || [...matches.values()].includes('unclear');
+  return [
+    ...named.map((difference) => ({...rollout(edit, difference), ...those('differs')})),
+    ...(isOpen ? [{...notModelled(edit, named), ...those('unclear')}] : []),
+  ];
+}
+
+/** Only a member's own KubeadmConfig shows whether it has the part that changes. */
+function matchAfter(
+  {before, after, release, proposal}: GroupEdit<KubeadmControlPlane>,
+  {namespace, configRef}: Machine,
+): Match {
+  const raw = configRef && proposal.statesOf(KUBEADM_CONFIG, namespace, configRef.name, before.apiVersion).before;
+  const actual = raw?.spec;
+  if (!isJsonObject(actual) || !textAt(raw, 'apiVersion')?.endsWith(`/${before.apiVersion}`)) return 'unclear';
+  const [match = 'unclear', another] = new Set(
+    KUBEADM_RULES.rulesDuring(release.range).map((rules): Match => {
+      const matchOf = ({kubeadmConfig, version}: KubeadmControlPlane): Match =>
+        rules.comparison === 'config'
+          ? compareWholeConfiguration(kubeadmConfig, actual, version, rules)
+          : compareNodeConfiguration(kubeadmConfig, actual, rules);
+      const isOfNodes = isEqual(before.kubeadmConfig.clusterConfiguration, after.kubeadmConfig.clusterConfiguration);
+      return isOfNodes && rules.comparison !== 'hash' && matchOf(before) === 'same' ? matchOf(after) : 'unclear';
+    }),
+  );
+  return another ? 'unclear' : match;
 }

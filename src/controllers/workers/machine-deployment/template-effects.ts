@@ -25,9 +25,9 @@ const KNOWN_FIELDS = [
 
 export const DEPLOYMENT_EDITS: EditRules<MachineDeployment> = {
   effects: (change) => {
-    const {edit, before, after, snapshot} = change;
+    const {edit, before, after} = change;
     const setOf = (machine: Machine): MachineSet | undefined =>
-      setsOfDeployment(snapshot, before).find(({uid}) => uid === controllingReference(machine)?.uid);
+      setsOfDeployment(change.proposal.snapshot, before).find(({uid}) => uid === controllingReference(machine)?.uid);
     return [
       ...effectsByRules(edit, [['nothing', ...KNOWN_FIELDS]]),
       ...templateEffects(change, setOf),
