@@ -85,11 +85,9 @@ export class Change {
     return controllerNamedBy(id) && this.snapshot.origin.isLive ? undefined : previous;
   }
 
-  /** Only kubectl is known to go by the order of the manifests. */
   comesFirst(first: ObjectId, second: ObjectId): boolean {
     const [a = NaN, b = NaN] = [first, second].map((id) => this.positions.get(this.submissionOf(id)));
-    const [applier] = appliersOf(this.traced(second));
-    return a < b && (!applier || applier.holder.isOftenAlone === true);
+    return a < b && appliersOf(this.traced(second))[0]?.holder.keepsOrder === true;
   }
 
   statesOf(id: ObjectId, version?: string): Pick<Edit, 'before' | 'after'> {

@@ -6,7 +6,7 @@ import {Allowance, fail, unsupported} from './limits.js';
 import type {Pipeline, Template, TemplateNode, Term} from './parse.js';
 import {joined, textOf} from './printing.js';
 import {Semver} from './semver.js';
-import {entryOf, Int64, integerOf, isList, isMap, isTrue, sortedEntries} from './values.js';
+import {entryOf, Int64, integerOf, isList, isMap, isTrue, lent, sortedEntries} from './values.js';
 
 type Jump = 'break' | 'continue' | undefined;
 
@@ -57,7 +57,7 @@ class Run {
         ? undefined
         : this.write(value === undefined ? '<no value>' : textOf(value, this.allowance));
     const entries = node.type === 'range' ? this.entriesOf(value) : [];
-    const isTaken = node.type === 'range' ? entries.length > 0 : isTrue(value, this.allowance);
+    const isTaken = isTrue(value, this.allowance);
     const jump = !isTaken
       ? this.list(node.otherwise, dot)
       : node.type === 'range'
@@ -67,22 +67,23 @@ class Run {
     return jump && node.type === 'range' ? unsupported('a jump out of the else of a range') : jump;
   }
 
-  private entriesOf(value: unknown): (readonly [unknown, unknown])[] {
+  private entriesOf(value: unknown): Iterable<readonly [number | string, unknown]> {
     if (isMap(value)) return sortedEntries(value, this.allowance);
     if (integerOf(value) !== undefined) unsupported('a range over a number');
     const items = isList(value) ? value : value === undefined ? [] : fail('ranges over a value that is no list or map');
-    this.allowance.spend(items.length);
-    return items.map((item, index) => [BigInt(index), item]);
+    return lent(items).entries();
   }
 
   private loop(
     {variables, assigns}: Pipeline,
     body: Template,
-    entries: readonly (readonly [unknown, unknown])[],
+    entries: Iterable<readonly [number | string, unknown]>,
   ): undefined {
     if (assigns) unsupported('a range that assigns');
     const scope = this.variables.length;
-    for (const [key, item] of entries) {
+    for (const [place, item] of entries) {
+      this.allowance.spend();
+      const key = typeof place === 'number' ? BigInt(place) : place;
       this.variables.length = scope - variables.length;
       this.variables.push(
         ...variables.map((name, index) => ({name, value: index < variables.length - 1 ? key : item})),

@@ -19,6 +19,7 @@ import {
   isNil,
   isTrue,
   keysOf,
+  lent,
   scalarType,
   Strings,
   utf8,
@@ -62,16 +63,16 @@ function indexed(holder: unknown, key: unknown): unknown {
   if (isMap(holder)) return typeof key === 'string' ? entryOf(holder, key) : wrongType();
   if (!isList(holder)) return wrongType();
   const index = integerOf(key) ?? wrongType();
-  return index >= 0n && index < holder.length ? holder[Number(index)] : fail('has an index that is out of range');
+  return index >= 0n && index < holder.length ? lent(holder)[Number(index)] : fail('has an index that is out of range');
 }
 
+/** sprig's, which takes the place of Go's own. */
 function sliced(whole: unknown, bounds: readonly unknown[]): unknown {
-  const sequence = typeof whole === 'string' ? ascii(whole) : isList(whole) ? whole : wrongType();
-  const [from = 0, to = sequence.length] = bounds.map((bound) => Number(integerOf(bound) ?? wrongType()));
-  // Past its length, a list may still have capacity.
-  const isWithin = bounds.length < 3 && from >= 0 && from <= to && to <= sequence.length;
-  // A part of a list of strings would follow when that is sorted.
-  return isWithin && !(whole instanceof Strings) ? sequence.slice(from, to) : unsupported('a rare kind of slice');
+  const list = listOf(whole);
+  const [from = 0, to = list.length] = bounds.map((bound) => Number(toInteger(bound)));
+  // Past its length a list may still have capacity, and a part of a list of strings follows when that is sorted.
+  const isPlain = from >= 0 && from <= to && to <= list.length && list.length > 0 && !(list instanceof Strings);
+  return isPlain ? list.slice(from, to) : unsupported('a rare kind of slice');
 }
 
 /** sprig's conversion, which makes 0 of whatever it cannot read. */
@@ -168,7 +169,7 @@ const OF_GO: Readonly<Record<string, TemplateFunction>> = {
     BigInt((typeof value === 'string' ? utf8(value) : isMap(value) ? keysOf(value, allowance) : listOf(value)).length),
   ),
   index: taking('any any...', (_, holder: unknown, ...keys: unknown[]) => keys.reduce(indexed, holder ?? wrongType())),
-  slice: taking('any any...', (_, whole: unknown, ...bounds: unknown[]) => sliced(whole, bounds)),
+
   print: taking('any...', (allowance, ...values: unknown[]) => print(values, allowance)),
   println: taking(
     'any...',
@@ -248,6 +249,7 @@ const OF_SPRIG: Readonly<Record<string, TemplateFunction>> = {
   join: taking('string any', (allowance, separator: string, list: unknown) =>
     joined(textsOf(list, allowance), separator, allowance),
   ),
+  slice: taking('any any...', (_, whole: unknown, ...bounds: unknown[]) => sliced(whole, bounds)),
   first: taking('any', (_, list: unknown) => listOf(list)[0]),
   last: taking('any', (_, list: unknown) => listOf(list).at(-1)),
   has: taking('any any', (allowance, wanted: unknown, list: unknown) =>
@@ -257,6 +259,8 @@ const OF_SPRIG: Readonly<Record<string, TemplateFunction>> = {
   sortAlpha: taking('any', (allowance, list: unknown) => {
     const texts = isList(list) ? textsOf(list, allowance) : [textOf(list, allowance)];
     allowance.spendOnText(sumBy(texts, ({length}) => length));
+    if (list instanceof Strings && Object.isFrozen(list))
+      unsupported('a list that is sorted while its entries are in use');
     // Go sorts such a list in its place, which shows in every variable that holds it.
     return list instanceof Strings ? list.sort(inGoOrder) : Strings.from(texts.sort(inGoOrder));
   }),

@@ -115,7 +115,8 @@ class Parser {
     const sign = this.peek(count * 2 - 1)?.text;
     const variables =
       sign === ':=' || sign === '=' ? [0, 2].slice(0, count).map((ahead) => this.peek(ahead)?.text ?? '') : [];
-    if (variables.length > mostVariables || variables.some((name) => !name.startsWith('$')))
+    const isGlued = sign === '=' && !this.peek(count * 2 - 1)?.isAfterSpace;
+    if (isGlued || variables.length > mostVariables || variables.some((name) => !name.startsWith('$')))
       refuse('has a declaration that does not parse');
     this.word += variables.length * 2;
     this.declared.push(...variables);

@@ -24,6 +24,11 @@ export class Strings extends Array<string> {
   }
 }
 
+/** Go hands out an entry of such a list by its place, so that sorting the list later would change the entry. */
+export function lent(list: readonly unknown[]): readonly unknown[] {
+  return list instanceof Strings ? Object.freeze(list) : list;
+}
+
 export function isNil(value: unknown): value is null | undefined {
   return value === undefined || value === null;
 }

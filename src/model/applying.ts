@@ -47,6 +47,8 @@ export interface Holder {
   readonly links: readonly Link[];
   /** This object's manifest is no sign that the other manifests of the set were given too. */
   readonly isOftenAlone?: boolean;
+  /** It applies the manifests in the order in which they are written. */
+  readonly keepsOrder?: boolean;
 }
 
 /** `settings` is the object that defines the set, if it was read. */

@@ -77,7 +77,9 @@ export const PLAIN_APPLY: ApplyRules = {
     const cluster = isCluster ? name : labels[LABEL.clusterName];
     const program = serverSideManagers(object)[0] ?? (hasLastApplied ? 'kubectl' : undefined);
     const set = cluster ? `Cluster ${namespace}/${cluster}` : `${kind} ${namespace}/${name}`;
-    return program ? {title: `${program} (${set})`, links: [], isOftenAlone: !isCluster} : undefined;
+    return program
+      ? {title: `${program} (${set})`, links: [], isOftenAlone: !isCluster, keepsOrder: program === 'kubectl'}
+      : undefined;
   },
   waysOf: (object) => {
     const ways = serverSideManagers(object).map(serverSideWay);

@@ -7,6 +7,7 @@ import {type Edit, keyOf, type ObjectId, objectIdOf, type Proposal} from '../../
 import {CLUSTER, type Group, hasLabel} from '../../model/objects.js';
 import {Snapshot} from '../../model/snapshot.js';
 import {groupBy, remember, uniqueBy} from '../../util/collections.js';
+import type {Difference} from '../../util/differences.js';
 import {isEqual, type JsonObject, textAt} from '../../util/json.js';
 import {
   type ClusterClass,
@@ -110,6 +111,17 @@ function groupsBeside(snapshot: Snapshot, group: Group): Map<string, Group> {
   return new Map(placed);
 }
 
+/** False for an edit that only leaves out values which the class puts back. */
+function outlastsDefaults({differences}: Edit, before: TopologyState, after: TopologyState): boolean {
+  const valuesOf = ({variables, entries}: TopologyState): unknown => [
+    variables,
+    ...[...entries.values()].map(({overrides}) => overrides),
+  ];
+  const isOfVariables = ({field}: Difference): boolean =>
+    /^spec\.topology\.(variables|(controlPlane|workers\.\w+\[[^\]]+\])\.variables)\b/.test(field);
+  return differences.length === 0 || !differences.every(isOfVariables) || !isEqual(valuesOf(before), valuesOf(after));
+}
+
 /** Undefined unless the change alters one of them. There is one for each set of rules that may be in force. */
 export function clusterChangesFor(proposal: Proposal, group: Group): readonly ClusterChange[] | undefined {
   const id = objectIdOf(CLUSTER, {namespace: group.namespace, name: group.clusterName});
@@ -161,13 +173,12 @@ export function clusterChangesFor(proposal: Proposal, group: Group): readonly Cl
             ...(mayComeFirst ? [state(after, to, 'after', clusterOnly.variables)] : []),
           ];
         };
+        const states = {before: state(before, from, 'before'), after: state(after, to, 'after'), between: between()};
         return {
           proposal,
           renderer,
-          before: state(before, from, 'before'),
-          after: state(after, to, 'after'),
-          between: between(),
-          ofCluster,
+          ...states,
+          ofCluster: ofCluster && outlastsDefaults(ofCluster, states.before, states.after) ? ofCluster : undefined,
           ofClass: to?.edit,
           ofSources: to?.ofSources ?? [],
         };

@@ -107,7 +107,9 @@ function verdictOn(change: ClusterChange, entry: Entry, part: Part, subject: Gro
   const unless = (doubt: string): Verdict => (isSettled ? [] : {doubt});
   if (entry.section === 'machinePools') return unless('what a MachinePool does with it is up to its provider');
   if (old.type !== 'rendered')
-    return unless(old.type === 'unread' ? `${old.cause}. ${remedy(change).slice(0, -1)}` : old.cause);
+    return unless(
+      old.type === 'unread' ? `${old.cause}. ${remedy(change).slice(0, -1)}` : `in the present class, ${old.cause}`,
+    );
   const copy = proposal.isByManifests ? undefined : copyFor(subject, before.recipe);
   if (!copy && !proposal.isByManifests) return unless(`the present one was not read. ${remedy(change).slice(0, -1)}`);
   if (copy && !reproduces(ofPart(old, part), before.recipe, copy))

@@ -27,9 +27,10 @@ function entryEffects(subject: GroupUnderChange, place: Pick<Entry, 'section' | 
   const changes = clusterChangesFor(proposal, group);
   const edit = proposal.editOf(CLUSTER, group.namespace, group.clusterName);
   if (!changes || (edit && !edit.after)) return [];
-  const own = edit ? clusterEffects(subject, edit, place) : [];
   const [first] = changes;
-  if (!first) return edit ? own : withoutCluster(subject);
+  if (!first) return edit ? clusterEffects(subject, edit, place) : withoutCluster(subject);
+  if (editsIn(first).length === 0) return [];
+  const own = first.ofCluster ? clusterEffects(subject, first.ofCluster, place) : [];
   const [effects = [], ...others] = changes.map((change) => effectsIn(change, entryKey(place), own, subject));
   const gist = (some: readonly Effect[]): string => [...new Set(some.map(({type}) => type))].sort().join();
   if (others.every((other) => gist(other) === gist(effects))) return effects;

@@ -38,18 +38,12 @@ export function upgradeEffects(
 ): Effect[] {
   const field = 'spec.topology.version';
   const upgrade = rollout(edit, {field, from, to: change.after.version});
-  return [
-    upgrade,
-    note(
-      edit,
-      'info',
-      'upgrade-order',
-      change.proposal.memo(change.before, () => orderOf(change)),
-    ),
-  ];
+  const order = change.proposal.memo(change.before, () => orderOf(change));
+  return order ? [upgrade, note(edit, 'info', 'upgrade-order', order)] : [upgrade];
 }
 
-function orderOf(change: ClusterChange): string {
+/** Undefined if a single group is concerned. */
+function orderOf(change: ClusterChange): string | undefined {
   const {id, cluster, entries} = change.after;
   const stated = Number(textAt(cluster, 'metadata', 'annotations', CONCURRENCY));
   const pace = Number.isInteger(stated) && stated > 1 ? `${stated} groups at a time` : 'one group at a time';
@@ -61,10 +55,11 @@ function orderOf(change: ClusterChange): string {
     );
   const lists = WORKER_SECTIONS.map((section) => namesWith('starts', section)).filter((names) => names.length > 0);
   const workers = lists
-    .map((names) => names.join(', ') + (names.length > 1 ? ` (${pace})` : ''))
+    .map((names) => names.join(', ') + (names.length > 1 ? `, ${pace}` : ''))
     .join(', and beside them ');
   const steps = [namesWith('starts', 'controlPlane').length > 0 && 'the control plane', workers].filter(Boolean);
   const held = namesWith('held', ...WORKER_SECTIONS);
   const rest = held.length > 0 ? ` ${listedWith(held, 'is', 'are')} held back.` : '';
-  return `Cluster ${id.name} is upgraded in this order: ${steps.join(', then ')}.${rest}`;
+  const isAlone = steps.length + held.length === 1 && lists.flat().length < 2;
+  return isAlone ? undefined : `Cluster ${id.name} is upgraded in this order: ${steps.join(', then ')}.${rest}`;
 }
