@@ -1,6 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {ApiServer, Operator} from '../test/support/api-server.js';
 import {asList, controllerDeployment, merge} from '../test/support/builders.js';
+import {addCommand, loadClass, Topology} from '../test/support/classes.js';
 import {findOrInstall} from '../test/support/find-programs.js';
 import {withGateway} from '../test/support/gateway.js';
 import {clusterOf, MACHINES_PER_GROUP} from './fleet.js';
@@ -160,4 +161,30 @@ export async function sharedNamespace(server, builds) {
     'executable',
     'kubectl',
   );
+}
+
+/** A recorded Cluster of four groups, a thousand times. The new patch reads its namespace, so no two render alike. */
+export async function sharedClass(server, builds) {
+  const cape = new Topology();
+  await loadClass(server, cape.objects, 1000);
+  const operator = new Operator(server);
+  const change = operator.write(
+    'class.json',
+    JSON.stringify(cape.patched(addCommand('join {{ .builtin.cluster.namespace }}'), {names: ['*']})),
+  );
+  const {diff} = await operator.json(`diff -f ${change}`);
+  if (diff.clusterClasses[0].replacesIn !== 1000) throw new Error('The class did not reach every Cluster.');
+  for (const [name, program] of Object.entries(builds)) {
+    const results = await alternate(3, {
+      diff: () => measure(operator, program, `diff -f ${change}`),
+      explain: () => measure(operator, program, 'explain -A'),
+    });
+    reportRatio(
+      `diff of a class that 1,000 Clusters use, ${name}: CPU against explain -A`,
+      results,
+      'diff',
+      'explain',
+      'cpu',
+    );
+  }
 }

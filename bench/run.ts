@@ -5,10 +5,10 @@ import {join} from 'node:path';
 import {executableName, HOST} from '../scripts/executable.js';
 import {PLUGIN_ON_NODE, removeScratchFolders, ROOT, scratchFolder} from '../test/support/sandbox.js';
 import {drains} from './drain.js';
-import {fleet, leanFleet, oneGroup, sharedNamespace, startServer} from './live.js';
+import {fleet, leanFleet, oneGroup, sharedClass, sharedNamespace, startServer} from './live.js';
 import {choosing, dumps, keyPresses, largeDump} from './offline.js';
 
-const PARTS = ['group', 'dump', 'tui', 'drain', 'fleet', 'lean', 'shared', 'largest'];
+const PARTS = ['group', 'dump', 'tui', 'drain', 'fleet', 'lean', 'shared', 'class', 'largest'];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (asked.some((part) => !PARTS.includes(part))) throw new Error(`The parts are: ${PARTS.join(', ')}`);
 
@@ -34,7 +34,7 @@ try {
   if (asked.some((part) => ['group', 'fleet'].includes(part))) server = await startServer();
   if (asked.includes('group')) await oneGroup(server, builds);
   if (asked.includes('fleet')) await fleet(server, builds, asked.includes('largest'));
-  for (const [part, run] of Object.entries({lean: leanFleet, shared: sharedNamespace})) {
+  for (const [part, run] of Object.entries({lean: leanFleet, shared: sharedNamespace, class: sharedClass})) {
     if (!asked.includes(part)) continue;
     await server?.stop();
     server = await startServer();

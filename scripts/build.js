@@ -11,7 +11,7 @@ import {noticesFor} from './notices.js';
 async function buildLibrary() {
   const {outputFiles} = await build({
     absWorkingDir: ROOT,
-    entryPoints: {library: 'src/library/index.ts', explain: 'src/library/explain.ts'},
+    entryPoints: {diff: 'src/library/diff.ts', explain: 'src/library/explain.ts'},
     splitting: true,
     chunkNames: 'rules',
     outdir: 'dist',
@@ -34,6 +34,9 @@ async function buildLibrary() {
   // In turn, so that they share one table of short names.
   for (const {path, text} of outputFiles)
     writeFileSync(path, BUNDLE_OPTIONS.minify ? (await minify(text, options)).code : text);
+  // Built as a third entry point, it would split the other two into further chunks.
+  const main = "export {diff, diffManifests} from './diff.js';\nexport * from './explain.js';\n";
+  writeFileSync(join(ROOT, 'dist/library.js'), main);
 }
 
 const entryPoints = ['src/main.ts'];

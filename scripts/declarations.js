@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {generateDtsBundle} from 'dts-bundle-generator';
 import {ROOT} from './bundling.js';
 
-const ENTRY_POINTS = {library: 'index', explain: 'explain', live: 'live'};
+const ENTRY_POINTS = {library: 'index', explain: 'explain', diff: 'diff', live: 'live'};
 
 const declarations = generateDtsBundle(
   Object.values(ENTRY_POINTS).map((name) => ({

@@ -1,6 +1,7 @@
 /** The groups of a Snapshot, as the registry's modules see them. */
 import {LABEL} from '../model/keys.js';
-import {CONTROL_PLANE_GROUP, type ObjectType, typeReferredTo} from '../model/kinds.js';
+import {CLUSTER_CLASS, CONTROL_PLANE_GROUP, kindId, type ObjectType, typeReferredTo} from '../model/kinds.js';
+import {MarkKeys} from '../model/marks.js';
 import {
   CLUSTER,
   controllingReference,
@@ -14,13 +15,10 @@ import {
 import type {Gap, Origin} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {getCommand} from '../model/suggestions.js';
-import {groupBy, remember} from '../util/collections.js';
-import {byName, compareText} from '../util/collections.js';
-import {CLUSTER_API} from './machine/deletion-path.js';
-import {MarkKeys} from '../model/marks.js';
-import {detectRelease, type Release} from './release/detect.js';
-import type {Controller} from './controller.js';
+import {byName, compareText, groupBy, remember, uniqueBy} from '../util/collections.js';
 import {opaqueController, opaqueControlPlane} from './control-plane/opaque.js';
+import type {Controller} from './controller.js';
+import {CLUSTER_API} from './machine/deletion-path.js';
 import {
   apiOf,
   apiOfObject,
@@ -30,6 +28,7 @@ import {
   machineApis,
   machineTypes,
 } from './registry.js';
+import {detectRelease, type Release} from './release/detect.js';
 
 /** Everything that can be a target, the MachineSets of MachineDeployments included. */
 export function allGroups(snapshot: Snapshot): readonly Group[] {
@@ -131,7 +130,23 @@ export function dumpCommand(place: Pick<Origin, 'namespace' | 'connection'>, kno
   const types = CONTROLLERS.filter((one) => apiOf(one) === api && (one.reads.isRequired || inUse?.has(one))).map(
     ({type}) => type,
   );
-  return getCommand([...(api.hasClusters ? [CLUSTER] : []), ...types, api.type], place);
+  return getCommand(
+    [...(api.hasClusters ? [CLUSTER] : []), ...types, api.type, ...(known ? typesOfClasses(known) : [])],
+    place,
+  );
+}
+
+/** ClusterClasses and their kinds of templates, if any Cluster has a topology. */
+export function typesOfClasses(snapshot: Snapshot): ObjectType[] {
+  return snapshot.memo(typesOfClasses, () => {
+    const clusters = snapshot.all(CLUSTER).filter(({topology}) => topology);
+    const groups = topLevelGroups(snapshot).filter((group) => snapshot.clusterOf(group)?.topology);
+    const templates = [
+      ...clusters.flatMap(({infrastructureRef, controlPlaneRef}) => [infrastructureRef, controlPlaneRef]),
+      ...groups.flatMap((group) => controllerOf(group).edits.templates?.(group) ?? []),
+    ].flatMap((one) => (one?.kind ? typeReferredTo({...one, kind: one.kind.replace(/(Template)?$/, 'Template')}) : []));
+    return clusters.length > 0 ? [CLUSTER_CLASS, ...uniqueBy(templates, kindId)] : [];
+  });
 }
 
 /** Any resource that is named like a control plane may be one. `resource` is in lower case. */

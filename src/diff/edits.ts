@@ -8,7 +8,7 @@ import {listedFields} from '../model/field-names.js';
 import {ANNOTATION} from '../model/keys.js';
 import {type ApiKind, splitApiVersion} from '../model/kinds.js';
 import {describeEdited, type Edit, type Keeping, objectIdOf} from '../model/manifest-change.js';
-import {OWNERS} from '../owners/registry.js';
+import {OWNER_EDITS} from '../owners/judges.js';
 import {unfilledManifest} from '../read/objects/unpack.js';
 import {type Difference, differences, isWithin} from '../util/differences.js';
 import {isEqual, type JsonObject, valueAt, without} from '../util/json.js';
@@ -126,7 +126,7 @@ function whyInDoubt({live, previous}: Sides, {title = 'its applier', ways}: Appl
 }
 
 export function differencesOf(kind: ApiKind, before: JsonObject, after: JsonObject): Difference[] {
-  const isMap = (field: string): boolean => OWNERS.some(({edits}) => edits?.isMap?.(kind, field));
+  const isMap = (field: string): boolean => OWNER_EDITS.some((edits) => edits.isMap?.(kind, field));
   return differences(contentOf(before), contentOf(after), isMap).filter(isRealDifference);
 }
 

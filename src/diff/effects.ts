@@ -29,7 +29,7 @@ import {
 import {type ApiObject, CLUSTER, type Group, hasLabel, isGroup, uidsOf} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {countEffects, type GroupUnderChange} from '../owners/count-effects.js';
-import {JUDGES} from '../owners/judges.js';
+import {OWNER_EDITS} from '../owners/judges.js';
 import {ownershipOf} from '../owners/ownership.js';
 import {createDecoder} from '../read/objects/snapshot-of.js';
 import {unfilledManifest} from '../read/objects/unpack.js';
@@ -92,7 +92,7 @@ export class Survey {
         : [
             ...templateEffects(subject, specified),
             ...clusterEffects(subject),
-            ...JUDGES.flatMap((judge) => judge(subject)),
+            ...OWNER_EDITS.flatMap(({effectsOn}) => effectsOn?.(subject) ?? []),
           ]),
     ];
     const steps = isChild ? undefined : this.paths?.from(startsOf(snapshot, group, asked));

@@ -2,7 +2,7 @@
 
 import type {ApplyRules, Holder, Traced} from '../model/applying.js';
 import {kindOfRaw, type RawObject} from '../model/decode/decoder.js';
-import {APPLIERS, kindRulesOf} from '../owners/registry.js';
+import {APPLIERS, kindRulesOf} from '../owners/judges.js';
 import type {Submission} from './submissions.js';
 
 export interface AppliedBy {

@@ -3,7 +3,7 @@
 import {LABEL} from '../model/keys.js';
 import {CORE_GROUP, CRD, DEPLOYMENT, isSameKind} from '../model/kinds.js';
 import {type Edit, effectsOfDependency} from '../model/manifest-change.js';
-import {kindRulesOf} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/judges.js';
 import {textAt, valueAt} from '../util/json.js';
 import {kindDefinedBy} from './paths.js';
 import {concernsMachines, type Submission} from './submissions.js';

@@ -6,7 +6,7 @@ import {type Finding, finding} from '../model/findings.js';
 import {describeEdited, type Edit, keyOf} from '../model/manifest-change.js';
 import {MAX_SINGLE_LOOKUPS} from '../model/reads.js';
 import {Snapshot} from '../model/snapshot.js';
-import {OWNERS} from '../owners/registry.js';
+import {OWNER_EDITS} from '../owners/judges.js';
 import {ClusterReader} from '../read/cluster/cluster-reader.js';
 import {ForbiddenRead} from '../read/cluster/collector.js';
 import {readScope} from '../read/cluster/groups.js';
@@ -87,8 +87,8 @@ export async function planOverCluster(reader: ClusterReader, input: ChangeInput)
 
 /** The server would default and check it by an object that is about to change, and so give the wrong answer. */
 function isJudgedByChanged(change: Change, edit: Edit): boolean {
-  return OWNERS.some(({edits}) => {
-    const judge = edit.after && edits?.judgedBy?.(edit, edit.after);
+  return OWNER_EDITS.some((edits) => {
+    const judge = edit.after && edits.judgedBy?.(edit, edit.after);
     const other = judge && change.submissionOf(judge) && change.editOf(judge);
     return other && (!other.before || other.differences.length > 0);
   });
@@ -126,7 +126,7 @@ async function readAround(
   if (everything) return {snapshot: everything, extent: 'everything'};
 
   const extras = [
-    ...new Set([...wanted, ...(required.length === 0 ? [reader.client.connection.namespace] : [])]),
+    ...new Set([...wanted, ...(required.length === 0 || needsAll ? [reader.client.connection.namespace] : [])]),
   ].filter((one) => !required.includes(one));
   // A refusal there would mark whole kinds as unread, so each is tried apart first.
   const open = await pMap(

@@ -1,7 +1,7 @@
 /** A change laid over saved objects, with no server to ask. */
 
 import {topLevelGroups} from '../controllers/groups.js';
-import type {RawObject} from '../model/decode/decoder.js';
+import {kindOfRaw, type RawObject} from '../model/decode/decoder.js';
 import {type Finding, finding} from '../model/findings.js';
 import {Snapshot} from '../model/snapshot.js';
 import {UserError} from '../util/errors.js';
@@ -32,7 +32,7 @@ export function planOverDump(snapshot: Snapshot, dump: readonly RawObject[], inp
     findings,
   });
 
-  const known = new Set(snapshot.objects.map(({namespace}) => namespace));
+  const known = new Set(dump.filter((raw) => concernsMachines(kindOfRaw(raw))).map((raw) => idOfRaw(raw).namespace));
   const ofGroups = submissions.filter((one) => concernsMachines(one) && !isInstallation(one));
   const unknown = namespacesOfGroups(ofGroups).filter((namespace) => !known.has(namespace));
   if (unknown.length === 0) return list;

@@ -11,8 +11,8 @@ import {type ApiObject, CLUSTER, isA, isGroup} from '../model/objects.js';
 import type {Terms} from '../model/reading.js';
 import {Snapshot} from '../model/snapshot.js';
 import type {ImpliedGroup} from '../owners/count-effects.js';
+import {OWNER_EDITS} from '../owners/judges.js';
 import {ownershipOf} from '../owners/ownership.js';
-import {OWNERS} from '../owners/registry.js';
 import {completed} from '../plan/plan.js';
 import {createDecoder, type Found} from '../read/objects/snapshot-of.js';
 import {isUnfilledTemplate, unfilledManifest} from '../read/objects/unpack.js';
@@ -30,7 +30,7 @@ export function planOverManifests(input: ChangeInput, terms: Omit<Terms, 'origin
   const submissions = submissionsOf(input, () => input.namespace ?? 'default');
   const earlier = submissions.flatMap(({previous: raw, file}) => (raw ? [{raw, file}] : []));
   const implied = earlier.flatMap(({raw, file}) =>
-    OWNERS.flatMap(({edits}) => edits?.impliedGroups?.(idOfRaw(raw), raw) ?? []).map((group) => ({
+    OWNER_EDITS.flatMap((edits) => edits.impliedGroups?.(idOfRaw(raw), raw) ?? []).map((group) => ({
       raw: manifestOf(group),
       file,
     })),

@@ -25,7 +25,7 @@ import {
 } from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, isA} from '../model/objects.js';
 import {referencesIn} from '../model/references.js';
-import {kindRulesOf} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/judges.js';
 import {groupBy, remember} from '../util/collections.js';
 import {type JsonObject, textAt, valueAt, without} from '../util/json.js';
 import {Change} from './change.js';

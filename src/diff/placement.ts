@@ -4,7 +4,7 @@ import {tracedOf} from '../model/applying.js';
 import type {RawObject} from '../model/decode/decoder.js';
 import type {ApiKind} from '../model/kinds.js';
 import {keyOf, type ObjectId} from '../model/manifest-change.js';
-import {kindRulesOf} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/judges.js';
 import {UserError} from '../util/errors.js';
 import {inNamespaces} from '../util/words.js';
 import {appliersOf, appliesFolderOf} from './holders.js';

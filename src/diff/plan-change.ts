@@ -6,7 +6,7 @@ import {CRD} from '../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, type Cluster, isA, type Machine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
-import {kindRulesOf} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/judges.js';
 import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
 import {planGroup} from '../plan/plan-group.js';
 import {countWhere, uniqueBy} from '../util/collections.js';

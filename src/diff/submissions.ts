@@ -8,7 +8,7 @@ import {ANNOTATION} from '../model/keys.js';
 import {type ApiKind, CRD, isOfClusterApi, isSameKind, NAMESPACE, splitApiVersion} from '../model/kinds.js';
 import {type Edit, keyOf, type ObjectId} from '../model/manifest-change.js';
 import {CLUSTER} from '../model/objects.js';
-import {OWNERS} from '../owners/registry.js';
+import {OWNER_EDITS} from '../owners/judges.js';
 import type {Found, Manifests, Unread} from '../read/objects/snapshot-of.js';
 import {isUnfilledTemplate, unfilledManifest} from '../read/objects/unpack.js';
 import {UserError} from '../util/errors.js';
@@ -41,7 +41,7 @@ export interface Submission extends ObjectId, Pick<Found, 'file' | 'path'> {
 export type Placer = (object: ApiKind & {readonly name: string}) => string;
 
 export function isPlatformKind(kind: ApiKind): boolean {
-  return OWNERS.some(({edits}) => edits?.isOwnKind?.(kind));
+  return OWNER_EDITS.some((edits) => edits.isOwnKind?.(kind));
 }
 
 export function isMachineKind(kind: ApiKind): boolean {
@@ -174,7 +174,7 @@ export function asApplied(raw: RawObject, namespace: string): RawObject {
 /** Where the groups are that these objects can reach. */
 export function namespacesOfGroups(submissions: readonly Submission[]): string[] {
   const namespaces = submissions.flatMap((one) => {
-    const stated = OWNERS.map(({edits}) => edits?.groupNamespaces?.(one, one.manifest ?? one.previous ?? {})).find(
+    const stated = OWNER_EDITS.map((edits) => edits.groupNamespaces?.(one, one.manifest ?? one.previous ?? {})).find(
       Boolean,
     );
     return stated ?? (concernsMachines(one) ? [one.namespace] : []);
@@ -184,5 +184,5 @@ export function namespacesOfGroups(submissions: readonly Submission[]): string[]
 
 /** Objects of such a kind can have users in any namespace. */
 export function isSharedKind(kind: ApiKind): boolean {
-  return OWNERS.some(({edits}) => edits?.isShared?.(kind));
+  return OWNER_EDITS.some((edits) => edits.isShared?.(kind));
 }

@@ -3,9 +3,9 @@
 import {distance} from 'fastest-levenshtein';
 import {controllerNamedBy, groupTypes} from '../controllers/registry.js';
 import {type ApiKind, isSameKind, isTemplateKind} from '../model/kinds.js';
-import {keyOf} from '../model/manifest-change.js';
+import {effectsOfDependency, keyOf} from '../model/manifest-change.js';
 import {type ApiObject, CLUSTER, isA, type Reference} from '../model/objects.js';
-import {kindRulesOf} from '../owners/registry.js';
+import {kindRulesOf} from '../owners/judges.js';
 import {createDecoder, unknownKindsIn} from '../read/objects/snapshot-of.js';
 import {isUnfilledTemplate} from '../read/objects/unpack.js';
 import {inNamespaces} from '../util/words.js';
@@ -68,7 +68,9 @@ export function unmatchedEdits(survey: Survey, extent: Extent): Unmatched[] {
     if (!edit?.before && !(isUnread && edit?.isUnseen && !change.input.previous))
       return {id, type: controllerNamedBy(id) && id.manifest ? 'new-group' : 'unrelated'};
     if (edit.after && edit.before && edit.differences.length === 0 && !edit.unread) return {id, type: 'unchanged'};
-    const isHarmless = !effectsOfStep({id, tie: 'feeds'}, edit).some(({type}) => type === 'unknown') && !edit.unread;
+    // What a class's fields do depends on the Clusters that use it.
+    const effects = isSharedKind(id) ? effectsOfDependency(edit) : effectsOfStep({id, tie: 'feeds'}, edit);
+    const isHarmless = !effects.some(({type}) => type === 'unknown') && !edit.unread;
     // A Cluster that was read has no Machines beside those of its groups.
     if (isHarmless || (isSameKind(id, CLUSTER) && extent !== 'manifests')) return {id, type: 'unrelated'};
     return unknown(

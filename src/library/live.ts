@@ -4,18 +4,14 @@ import {planOverCluster} from '../diff/over-cluster.js';
 import {Client} from '../kube/client.js';
 import {type Connection, connectionOf} from '../kube/connect/connection.js';
 import type {DrainFeed} from '../model/workload.js';
+import {type ChangeListDocument, changeListDocument} from '../output/documents/changes.js';
 import {
   type DeletionListDocument,
   deletionListDocument,
   type MarkListDocument,
   markListDocument,
 } from '../output/documents/listings.js';
-import {
-  type ChangeListDocument,
-  changeListDocument,
-  type PlanListDocument,
-  planListDocument,
-} from '../output/documents/plans.js';
+import {type PlanListDocument, planListDocument} from '../output/documents/plans.js';
 import {type UserFlags, withCommand} from '../output/suggestions.js';
 import {diagnoseDeletions, findDeletions, recordsInScope} from '../plan/deletion-list.js';
 import {planGroups} from '../plan/explain.js';
@@ -24,8 +20,8 @@ import {ClusterReader} from '../read/cluster/cluster-reader.js';
 import {readRecords} from '../read/cluster/listings.js';
 import {forecastersFor, runForecasts} from '../read/forecasts.js';
 import {liveFeed} from '../read/workload/feed.js';
+import {changeInputOf} from './change-input.js';
 import {
-  changeInputOf,
   type CommonOptions,
   type DiffOptions,
   type ExplainOptions,
@@ -37,12 +33,8 @@ import {
 } from './options.js';
 
 export type {DeletionListDocument as DeletionList, MarkListDocument as MarkList} from '../output/documents/listings.js';
-export type {
-  ChangeListDocument as ChangeList,
-  ChangePlanDocument as ChangePlan,
-  PlanDocument as Plan,
-  PlanListDocument as PlanList,
-} from '../output/documents/plans.js';
+export type {ChangeListDocument as ChangeList, ChangePlanDocument as ChangePlan} from '../output/documents/changes.js';
+export type {PlanDocument as Plan, PlanListDocument as PlanList} from '../output/documents/plans.js';
 export {UserError as InputError} from '../util/errors.js';
 
 export interface LiveOptions extends CommonOptions {

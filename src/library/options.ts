@@ -1,5 +1,3 @@
-import {statedWay} from '../diff/merge.js';
-import type {ChangeInput} from '../diff/submissions.js';
 import type {Terms} from '../model/reading.js';
 import type {UserFlags} from '../output/suggestions.js';
 import type {ExplainRequest} from '../plan/explain.js';
@@ -53,19 +51,6 @@ export function explainRequestOf({target: word, replicas, policy}: ExplainOption
     target,
     replicas: replicas === undefined ? undefined : toCount(String(replicas), 'The option replicas'),
     policy: policy && parsePolicy(policy, 'The option policy'),
-  };
-}
-
-export function changeInputOf(
-  manifests: readonly KubernetesObject[],
-  {previous, prune = false, namespace, serverSideManager}: DiffOptions,
-): ChangeInput {
-  return {
-    manifests: {found: foundIn(manifests, 'manifests'), unread: []},
-    previous: previous && {found: foundIn(previous, 'previous manifests'), unread: []},
-    mayBeWhole: prune,
-    way: statedWay(serverSideManager !== undefined, serverSideManager),
-    namespace,
   };
 }
 

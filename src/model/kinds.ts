@@ -30,6 +30,7 @@ export function typeReferredTo({apiGroup, kind}: ApiKind): ObjectType<never> {
   return {apiGroup, kind, plural: `${kind.toLowerCase()}s`};
 }
 
+export const CLUSTER_CLASS: ObjectType = {apiGroup: CORE_GROUP, kind: 'ClusterClass', plural: 'clusterclasses'};
 export const DEPLOYMENT: ObjectType = {apiGroup: 'apps', kind: 'Deployment', plural: 'deployments'};
 export const CLUSTER_OPERATOR: ObjectType = {
   apiGroup: 'config.openshift.io',

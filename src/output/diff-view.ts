@@ -11,7 +11,8 @@ import {
   findingsWorthReading,
   groupNamer,
 } from './diff-words.js';
-import {changeListDocument, groupName} from './documents/plans.js';
+import {changeListDocument} from './documents/changes.js';
+import {groupName} from './documents/plans.js';
 import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';
 import {groupView} from './group-view.js';

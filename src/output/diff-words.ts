@@ -155,10 +155,14 @@ export function changeRows({plans, newGroups, method}: ChangeList): ChangeRow[] 
   ];
 }
 
+function isSpread(rows: readonly ChangeRow[]): boolean {
+  return new Set(rows.map(({group}) => group.namespace)).size > 1;
+}
+
 /** With its namespace only where the change spans several. */
 export function groupNamer(rows: readonly ChangeRow[]): (group: GroupName) => string {
-  const isSpread = new Set(rows.map(({group}) => group.namespace)).size > 1;
-  return (group) => `${isSpread ? `${group.namespace}/` : ''}${targetNameOf(group)}`;
+  const spread = isSpread(rows);
+  return (group) => `${spread ? `${group.namespace}/` : ''}${targetNameOf(group)}`;
 }
 
 /** A row as it is shown. */
@@ -171,6 +175,7 @@ const FOLDED_FROM = 3;
 /** With the groups of a changed class folded into one line, where several Clusters have the same outcome. */
 export function changeLines(list: ChangeList, rows: readonly ChangeRow[], folds: boolean): Line[] {
   const nameOf = groupNamer(rows);
+  const spread = isSpread(rows);
   const classes = new Map(
     folds ? list.clusterClasses.flatMap(({plans}, index) => plans.map((plan) => [plan, index] as const)) : [],
   );
@@ -186,7 +191,7 @@ export function changeLines(list: ChangeList, rows: readonly ChangeRow[], folds:
     const clusters = uniqueBy(
       plans.map(({group}) => group),
       clusterKeyOf,
-    ).map(({clusterName}) => clusterName);
+    ).map(({namespace, clusterName}) => (spread ? `${namespace}/${clusterName}` : clusterName));
     return clusters.length < FOLDED_FROM
       ? alike.map((row) => ({...row, name: nameOf(row.group)}))
       : foldedLine(plans, clusters);

@@ -1,14 +1,13 @@
-import type {Victims} from '../model/fates.js';
-import type {Quorum} from '../controllers/quorum.js';
 import type {ScaleDown} from '../controllers/prediction.js';
+import type {Quorum} from '../controllers/quorum.js';
 import type {TypeDecoder} from '../model/decode/decoder.js';
+import type {Victims} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {ApiObject, Group, Machine} from '../model/objects.js';
 import type {ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {CountField} from './count-field.js';
-import type {OwnerEdits} from './count-effects.js';
 
 export interface ReplicaOwner {
   readonly kind: string;
@@ -78,8 +77,6 @@ export interface Owner {
   readonly consequences?: (loss: CountedVictims, snapshot: Snapshot) => readonly Finding[];
   /** For workers that run etcd on this platform. `named` are some of the group's Machines, or none. */
   readonly quorum?: (snapshot: Snapshot, group: Group, named: readonly Machine[]) => Quorum | undefined;
-  /** What manifests of its objects do to groups, for `diff`. */
-  readonly edits?: OwnerEdits;
   /** As for a controller. */
   readonly ownHook?: string;
   /** The name that its users know this group by. It works as a target. */

@@ -1,28 +1,22 @@
 import {allGroups, isOpaque, parentOf, topologyEntryName} from '../controllers/groups.js';
-import type {ApplyRules, KindRules} from '../model/applying.js';
-import type {ApiKind, ObjectType} from '../model/kinds.js';
+import type {ObjectType} from '../model/kinds.js';
 import type {Group} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {type Target, typesOf} from '../model/targets.js';
-import {PLAIN_APPLY, serverSideOwner} from './appliers/applier.js';
-import {ARGO_CD_APPLY, argoCdOwner} from './appliers/argo-cd.js';
-import {FLEET_APPLY, fleetOwner} from './appliers/fleet.js';
-import {
-  FLUX_HELM_APPLY,
-  FLUX_KUSTOMIZATION_APPLY,
-  fluxHelmReleaseOwner,
-  fluxKustomizationOwner,
-} from './appliers/flux.js';
-import {HELM_APPLY, helmOwner} from './appliers/helm.js';
+import {serverSideOwner} from './appliers/applier.js';
+import {argoCdOwner} from './appliers/argo-cd.js';
+import {fleetOwner} from './appliers/fleet.js';
+import {fluxHelmReleaseOwner, fluxKustomizationOwner} from './appliers/flux.js';
+import {helmOwner} from './appliers/helm.js';
 import {controllerReferenceOwner, externalPoolOwner, parentGroupOwner} from './cluster-api.js';
 import {eksAnywhereOwner} from './eks-anywhere/owner.js';
-import {hiveOwner} from './hive.js';
+import {hiveOwner} from './hive/owner.js';
 import {hyperShiftOwner} from './hypershift/owner.js';
-import {k0rdentOwner} from './k0rdent.js';
+import {k0rdentOwner} from './k0rdent/owner.js';
 import {magnumOwner} from './magnum.js';
 import type {Owner} from './owner.js';
 import {rancherOwner} from './rancher/owner.js';
-import {tanzuOwner} from './tanzu.js';
+import {tanzuOwner} from './tanzu/owner.js';
 import {topologyOwner} from './topology/owner.js';
 
 /** At each link of a chain, the first of these that makes a claim is the next link. */
@@ -47,20 +41,6 @@ export const OWNERS: readonly Owner[] = [
   helmOwner,
   serverSideOwner,
 ];
-
-/** The first whose trace an object has is the one that applies it. */
-export const APPLIERS: readonly ApplyRules[] = [
-  FLUX_KUSTOMIZATION_APPLY,
-  FLUX_HELM_APPLY,
-  ARGO_CD_APPLY,
-  FLEET_APPLY,
-  HELM_APPLY,
-  PLAIN_APPLY,
-];
-
-export function kindRulesOf(kind: ApiKind): KindRules | undefined {
-  return OWNERS.flatMap(({edits}) => edits?.kinds ?? []).find(({isFor}) => isFor(kind));
-}
 
 /** The groups that a target could mean: by their own names, or by those that their owners give them. */
 export function groupsCalled(snapshot: Snapshot, target: Target): Group[] {

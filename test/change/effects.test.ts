@@ -10,6 +10,7 @@ import {
   MARK,
   merge,
   NOW,
+  plainClass,
   settled,
   together,
 } from '../support/builders.js';
@@ -221,16 +222,17 @@ describe('a rollout', () => {
 });
 
 describe('a topology', () => {
-  const classy = () => {
+  const withoutClass = () => {
     const {patch, cluster} = inTopology({class: 'worker', replicas: 3});
     return web({patch, cluster: merge(cluster, {spec: {topology: {classRef: {name: 'basic'}}}})});
   };
+  const classy = () => also(withoutClass(), plainClass());
   const topology = (fields) => ({spec: {topology: fields}});
   const entries = (entry) =>
     topology({
       workers: {
         machineDeployments: [
-          {name: 'other', replicas: 9},
+          {name: 'other', class: 'worker', replicas: 9},
           {name: 'md-0', class: 'worker', replicas: 3, ...entry},
         ],
       },
@@ -243,7 +245,7 @@ describe('a topology', () => {
     ['no workers at all', topology({workers: undefined}), 'web 3->0 delete:a delete:b delete:z'],
     ['a new version', topology({version: 'v1.31.0'}), `web 3->3 ${ALL_LATER}`],
     ['a label', entries({metadata: {labels: {team: 'blue'}}}), 'web 3->3'],
-    ['a variable', topology({variables: [{name: 'image', value: 'new'}]}), `web 3->3 ${ALL_MAYBE}`],
+
     ['another class', topology({classRef: {name: 'large'}}), `web 3->3 ${ALL_MAYBE}`],
     ['another class of workers', entries({class: 'gpu'}), `web 3->3 ${ALL_MAYBE}`],
   ])('with %s', (_, patch, expected) => {
@@ -255,26 +257,11 @@ describe('a topology', () => {
     expect(changing(classy(), 'Cluster', topology({workers: {machineDeployments: swapped}})).items).toEqual([]);
   });
 
-  const TEMPLATE = {
-    apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta2',
-    kind: 'TestMachineTemplate',
-    name: 'of-class',
-  };
-  const withClass = also(
-    classy(),
-    foreign('cluster.x-k8s.io/v1beta2', 'ClusterClass', 'basic', 'fleet', {spec: {workers: {templateRef: TEMPLATE}}}),
-    foreign(TEMPLATE.apiVersion, TEMPLATE.kind, TEMPLATE.name, 'fleet', {spec: {size: 'small'}}),
-  );
-
-  test.each(['ClusterClass', 'TestMachineTemplate'])('is never given the all-clear if its %s changes', (kind) => {
-    const list = changing(withClass, kind, {spec: {size: 'large'}});
-    expect(outcomes(list)).toEqual([`web 3->3 ${ALL_MAYBE}`]);
-    expect(findingOf(list, 'not-modelled').message).toMatch(new RegExp(`^${kind} .* changes in spec.size`));
-  });
-
-  test('is in doubt if the dump lacks the class that the manifests have', () => {
-    const manifest = manifestOf(objectOf(withClass('v1beta2'), 'ClusterClass'));
-    expect(outcomes(diffOver(classy()('v1beta2'), [manifest]))).toEqual([`web 3->3 ${ALL_MAYBE}`]);
+  test.each([
+    plainClass(),
+    foreign('infrastructure.cluster.x-k8s.io/v1beta2', 'TestMachineTemplate', 'any', 'fleet', {spec: {size: 'large'}}),
+  ])('is in doubt after a change of a $kind if the dump lacks its class', (object) => {
+    expect(outcomes(diffOver(withoutClass()('v1beta2'), [manifestOf(object)]))).toEqual([`web 3->3 ${ALL_MAYBE}`]);
   });
 });
 

@@ -1,6 +1,6 @@
 import {expect, test} from '@jest/globals';
 import {diffManifests} from '../../src/library/index.js';
-import {controlPlane, inTopology, merge, NOW, settled} from '../support/builders.js';
+import {controlPlane, inTopology, merge, NOW, plainClass, settled} from '../support/builders.js';
 import {manifestOf, objectOf} from '../support/changes.js';
 import {recordings} from '../support/data.js';
 import {onEksAnywhere, onHyperShift, onRancher} from '../support/platforms.js';
@@ -16,15 +16,19 @@ const rows = ({items}) =>
   );
 const editing = (build, what, patch) => {
   const object = objectOf(build('v1beta2'), what);
-  return change([manifestOf(object)], [manifestOf(object, patch)]);
+  return change([manifestOf(object), plainClass()], [manifestOf(object, patch), plainClass()]);
 };
 const MD = 'MachineDeployment';
 const classy = settled(
   ['a', 'b', 'z'],
-  merge(inTopology({class: 'worker', replicas: 3}), {cluster: {spec: {topology: {controlPlane: {replicas: 1}}}}}),
+  merge(inTopology({class: 'worker', replicas: 3}), {
+    cluster: {spec: {topology: {classRef: {name: 'basic'}, controlPlane: {replicas: 1}}}},
+  }),
 );
 const workers = (...machineDeployments) => ({
-  spec: {topology: {workers: {machineDeployments: [{name: 'other', replicas: 9}, ...machineDeployments]}}},
+  spec: {
+    topology: {workers: {machineDeployments: [{name: 'other', class: 'worker', replicas: 9}, ...machineDeployments]}},
+  },
 });
 
 // Each row ends with how many are deleted, may be, and are replaced.

@@ -46,7 +46,7 @@ describe('a random edit of an object on a path', () => {
   // As the manual lists them.
   const HARMLESS = [
     /^\w+ metadata/,
-    /^(MachineDeployment|KubeadmControlPlane) spec\.(deletion|rollout|(machineT|t)emplate\.metadata)\b/,
+    /^(MachineDeployment|KubeadmControlPlane) spec\.(deletion|rollout|remediation|(machineT|t)emplate\.metadata)\b/,
     /^(HelmRelease|Kustomization|\w+Repository) spec\.(interval|prune)$/,
     // The webhook puts these back.
     /^(MachineDeployment spec\.selector|Cluster spec\.controlPlaneEndpoint)/,

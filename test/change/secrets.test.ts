@@ -6,6 +6,7 @@ import {UserError} from '../../src/util/errors.js';
 import {parseGoYaml} from '../../src/util/yaml.js';
 import {controlPlane, inTopology, merge, settled} from '../support/builders.js';
 import {plannedChange} from '../support/changes.js';
+import {Topology} from '../support/classes.js';
 import {onEksAnywhere, onHyperShift, onRancher} from '../support/platforms.js';
 import {editedAt, manifestsOf, onEveryPath, placesIn} from '../support/repository.js';
 
@@ -22,7 +23,8 @@ const PLANTINGS = {
     isMap(value) ? merge(value, {metadata: {labels: {[secret]: secret}, annotations: {[secret]: secret}}}) : value,
 };
 /** Such a value is the name of an object, a group or a zone, which the output has to give. */
-const NAME = /(Ref\.name|failureDomain|clusterName|(Pools|Configurations|Deployments|variables)(\.\d+(\.name)?)?)$/;
+const NAME =
+  /(Ref\.name|failureDomain|clusterName|(Pools|Configurations|Deployments|variables|patches)(\.\d+(\.name)?)?)$/;
 
 function everythingPrinted(live, manifests, previous) {
   try {
@@ -54,6 +56,11 @@ test.each([
       merge(classy, {cluster: {spec: {topology: {variables: [{name: 'auth', value: {user: 'x'}}]}}}}),
     )('v1beta2'),
     0,
+  ],
+  [
+    'a ClusterClass',
+    new Topology().objects.toSorted((a, b) => Number(a.kind === 'ClusterClass') - Number(b.kind === 'ClusterClass')),
+    -1,
   ],
   ['Rancher', onRancher()('v1beta2'), -1],
   ['HyperShift', onHyperShift()('v1beta2'), -1],

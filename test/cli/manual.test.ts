@@ -24,7 +24,7 @@ test.each([...new Set(exampleCommands)].filter((words) => !words.startsWith('com
   'the example "%s" is well formed',
   async (words) => {
     expect((await new Sandbox().run(split(words))).stderr).toMatch(
-      /^(error: (No context is selected|Cannot read \S+: no such file|\S+ is not a folder)|$)/,
+      /^(error: (No context is selected|Cannot read \S+: no such file|\S+ is not (a folder|in a Git repository))|$)/,
     );
   },
 );

@@ -71,6 +71,7 @@ test('without diff it is under 100 KB gzipped, and the very same functions', asy
   const sizes = ['explain', 'rules'].map((name) => gzipSync(readFileSync(join(ROOT, `dist/${name}.js`))).length);
   expect(sizes[0] + sizes[1]).toBeLessThan(100_000);
   expect({...(await import('../../dist/explain.js'))}).toEqual({explain, forecast, InputError});
+  expect({...(await import('../../dist/diff.js'))}).toEqual({diff, diffManifests: expect.any(Function), InputError});
 });
 
 test('it bundles for a browser, and runs with nothing but JavaScript itself', () => {
@@ -83,7 +84,7 @@ test('it bundles for a browser, and runs with nothing but JavaScript itself', ()
   ).toEqual([
     forecast(fleet, workload, {now}),
     diff(fleet, change, {now}),
-    ['InputError', 'diff', 'explain', 'forecast'],
+    ['InputError', 'diff', 'diffManifests', 'explain', 'forecast'],
   ]);
 });
 

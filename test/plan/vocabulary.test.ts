@@ -16,6 +16,7 @@ import {
   settled,
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
+import {Topology} from '../support/classes.js';
 import {BY_MARKS, explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {also, foreign, onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
@@ -163,6 +164,14 @@ const FINDINGS = {
         'CoreProvider',
         {spec: {version: 'v1.14.0'}},
       ).findings,
+  ],
+  'upgrade-order': [
+    'info',
+    [],
+    () => {
+      const cape = new Topology();
+      return cape.diff(cape.manifest('Cluster', (spec) => (spec.topology.version = 'v1.34.0'))).findings;
+    },
   ],
   'not-rolled-out': [
     'info',

@@ -8,7 +8,7 @@ import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
 import {createSecureContext} from 'node:tls';
 import {certificate} from './certificates.js';
-import {clusterApiCrds} from './crds.js';
+import {clusterApiCrds, pluralOf} from './crds.js';
 import {eventually, PLUGIN, Sandbox, toWords} from './sandbox.js';
 
 /** Everyone but the admin starts with no permissions. */
@@ -179,7 +179,7 @@ export class ApiServer {
         },
       ];
       const metadata = {uid: randomUUID(), managedFields, ...object.metadata, namespace, resourceVersion: undefined};
-      const key = `/registry/${object.apiVersion.split('/')[0]}/${object.kind.toLowerCase()}s/${namespace}/${metadata.name}`;
+      const key = `/registry/${object.apiVersion.split('/')[0]}/${pluralOf(object.kind)}/${namespace}/${metadata.name}`;
       const value = JSON.stringify({...object, metadata}).replaceAll('"uid":"uid-', `"uid":"${namespace}-`);
       return {requestPut: {key: base64(key), value: base64(value)}};
     });

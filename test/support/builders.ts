@@ -230,7 +230,7 @@ export function inTopology(entry, version = 'v1.30.0') {
           version,
           workers: {
             machineDeployments: [
-              {name: 'other', replicas: 9},
+              {name: 'other', class: 'worker', replicas: 9},
               {name: 'md-0', ...entry},
             ],
           },
@@ -239,6 +239,14 @@ export function inTopology(entry, version = 'v1.30.0') {
     },
   };
 }
+
+/** A ClusterClass without patches, for the entries of `inTopology`. */
+export const plainClass = (name = 'basic') => ({
+  apiVersion: 'cluster.x-k8s.io/v1beta2',
+  kind: 'ClusterClass',
+  metadata: {name, namespace: 'fleet'},
+  spec: {workers: {machineDeployments: [{class: 'worker'}]}},
+});
 
 /** A KubeadmControlPlane called `cp`. A Machine with `outdated: true` runs an older Kubernetes. */
 export function controlPlane(machines, {replicas, domains, patch, cluster: clusterPatch} = {}) {

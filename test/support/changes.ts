@@ -1,11 +1,12 @@
+/** Makes manifests from built objects, and plans their effect in process. */
+
 import {planOverDump} from '../../src/diff/over-dump.js';
+import {changeInputOf} from '../../src/library/change-input.js';
 import {diff} from '../../src/library/index.js';
-import {changeInputOf, foundIn} from '../../src/library/options.js';
+import {foundIn} from '../../src/library/options.js';
 import {apiOf, merge, NOW} from './builders.js';
 import {snapshotFrom} from './planning.js';
 import {checked} from './schemas.js';
-
-/** Makes manifests from built objects, and plans their effect in process. */
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -8,9 +8,19 @@ const KINDS = {
 
 const SCALE = {specReplicasPath: '.spec.replicas', statusReplicasPath: '.status.replicas'};
 
+export const pluralOf = (kind) => kind.toLowerCase() + (kind.endsWith('s') ? 'es' : 's');
+
+/** For the kinds among these objects that the server has none for from the start. */
+export function furtherCrds(objects) {
+  const kinds = new Map(objects.map(({kind, apiVersion}) => [kind, apiVersion.split('/')]));
+  return [...kinds].flatMap(([kind, [group, version]]) =>
+    Object.hasOwn(KINDS[group] ?? {}, kind) ? [] : crd(group, kind, [version]),
+  );
+}
+
 /** The last version is the stored one, and any before it are deprecated. */
 export function crd(group, kind, versions, shortName?) {
-  const plural = `${kind.toLowerCase()}s`;
+  const plural = pluralOf(kind);
   const isScalable = /(Set|Deployment|Pool|ControlPlane)$/.test(kind);
   return {
     apiVersion: 'apiextensions.k8s.io/v1',

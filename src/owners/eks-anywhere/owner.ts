@@ -1,11 +1,10 @@
 import {autoscalerBounds} from '../../controllers/annotations.js';
 import {controllerOf} from '../../controllers/registry.js';
-import {isSameKind, qualifiedName} from '../../model/kinds.js';
+import {qualifiedName} from '../../model/kinds.js';
 import {type Group, hasAnnotation, hasLabel, isA, isGroup} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {type Claim, leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
-import {EKS_CLUSTER_RULES, eksEffects, eksGroups} from './cluster-effects.js';
 import {EKS_CLUSTER, EKS_DECODER, EKS_GROUP, isEksManager} from './cluster.js';
 
 const EKS: Platform = {
@@ -14,7 +13,7 @@ const EKS: Platform = {
     'Scaling the group directly seems to hold, but the Machine comes back with the next edit or upgrade, perhaps months later. Put the new count in your cluster file too, because eksctl anywhere upgrade applies that file again.',
 };
 
-const NAMESPACE = 'eksa-system';
+export const NAMESPACE = 'eksa-system';
 
 /** Only Snow's objects have these. */
 const [NAME_LABEL, NAMESPACE_LABEL] = [`cluster.${EKS_GROUP}/cluster-name`, `cluster.${EKS_GROUP}/cluster-namespace`];
@@ -41,26 +40,15 @@ export const eksAnywhereOwner: Owner = {
       holder: undefined,
     };
   },
-  edits: {
-    isOwnKind: ({apiGroup}) => apiGroup === EKS_GROUP,
-    isMap: ({apiGroup}, field) => apiGroup === EKS_GROUP && field === 'spec.workerNodeGroupConfigurations',
-    kinds: [EKS_CLUSTER_RULES],
-    impliedGroups: (id, manifest) => (isSameKind(id, EKS_CLUSTER) ? eksGroups(id.name, NAMESPACE, manifest) : []),
-    groupNamespaces: ({apiGroup}) => (apiGroup === EKS_GROUP ? [NAMESPACE] : undefined),
-    effectsOn: (subject) =>
-      subject.group.namespace === NAMESPACE || isAppliedByEks(subject.group)
-        ? eksEffects(subject, placeOf(subject.group))
-        : [],
-  },
   nameOf: ({namespace, name, clusterName}) =>
     namespace === NAMESPACE && name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) : undefined,
 };
 
-function isAppliedByEks(group: Group): boolean {
+export function isAppliedByEks(group: Group): boolean {
   return hasLabel(group, NAME_LABEL) || group.provenance.objectManagers.some(isEksManager);
 }
 
-function placeOf({labels, clusterName}: Group): {namespace: string | undefined; name: string} {
+export function placeOf({labels, clusterName}: Group): {namespace: string | undefined; name: string} {
   return {namespace: labels[NAMESPACE_LABEL], name: labels[NAME_LABEL] ?? clusterName};
 }
 

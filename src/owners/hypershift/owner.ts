@@ -7,7 +7,6 @@ import {isGroup} from '../../model/objects.js';
 import {parseTime} from '../../util/time.js';
 import {leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
-import {HYPERSHIFT_EDITS} from './edits.js';
 import {decodeNodePool, hostedNamespace, NODE_POOL, type NodePool, nodePoolOf} from './node-pool.js';
 
 const HYPERSHIFT: Platform = {
@@ -38,7 +37,6 @@ export const hyperShiftOwner: Owner = {
       pause: isPaused ? `${qualifiedName(pool)} has spec.pausedUntil set to ${pausedUntil}` : undefined,
     };
   },
-  edits: HYPERSHIFT_EDITS,
   nameOf: (group) => nodePoolOf(group)?.name,
   target: {
     type: NODE_POOL,

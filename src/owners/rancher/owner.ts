@@ -7,7 +7,6 @@ import {listed} from '../../util/words.js';
 import type {CountedVictims, Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
 import {POOL_LABEL, poolNameOf, RANCHER_CLUSTER, RANCHER_DECODER, rancherClusterOf} from './cluster.js';
-import {RANCHER_EDITS} from './edits.js';
 import {etcdQuorum, roleFindings, roleReads} from './roles.js';
 
 const RANCHER: Platform = {
@@ -41,7 +40,6 @@ export const rancherOwner: Owner = {
   },
   consequences: (loss, snapshot) => [...roleFindings(loss, snapshot), ...undrained(loss, snapshot)],
   quorum: etcdQuorum,
-  edits: RANCHER_EDITS,
   nameOf: poolNameOf,
   ownHook: `${ANNOTATION.preTerminateHook}/rke-bootstrap-cleanup`,
 };

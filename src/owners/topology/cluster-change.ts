@@ -2,7 +2,7 @@
 
 import {clusterKeyOf, isOpaque, topLevelGroups} from '../../controllers/groups.js';
 import {LABEL} from '../../model/keys.js';
-import {isTemplateKind, splitApiVersion} from '../../model/kinds.js';
+import {CLUSTER_CLASS, isTemplateKind, splitApiVersion} from '../../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf, type Proposal} from '../../model/manifest-change.js';
 import {CLUSTER, type Group, hasLabel} from '../../model/objects.js';
 import {Snapshot} from '../../model/snapshot.js';
@@ -18,7 +18,7 @@ import {
   type SourceRef,
   sourcesOf,
 } from './cluster-class.js';
-import {classOf, CLUSTER_CLASS} from './edits.js';
+import {classOf} from './edits.js';
 import {Renderer, type Slot} from './renderer.js';
 import {coreReleasesFor, TOPOLOGY_RULES} from './rules.js';
 import {type Entry, entryKey, placeOf, stateOf, type TopologyState} from './state.js';

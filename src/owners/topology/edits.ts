@@ -3,13 +3,11 @@
 import {KUBEADM_CONTROL_PLANE} from '../../controllers/control-plane/kubeadm/objects.js';
 import {CONTROLLERS} from '../../controllers/registry.js';
 import {LABEL} from '../../model/keys.js';
-import {type ApiKind, CORE_GROUP, isSameKind, isTemplateKind} from '../../model/kinds.js';
-import type {ObjectId} from '../../model/manifest-change.js';
+import {type ApiKind, CLUSTER_CLASS, isSameKind, isTemplateKind} from '../../model/kinds.js';
+import {type ObjectId, objectIdOf} from '../../model/manifest-change.js';
 import {CLUSTER, type Identity} from '../../model/objects.js';
 import {type JsonObject, type StringMap, textAt, valueAt} from '../../util/json.js';
 import {type ImpliedGroup, namedEntries, type OwnerEdits} from '../count-effects.js';
-
-export const CLUSTER_CLASS: ApiKind = {apiGroup: CORE_GROUP, kind: 'ClusterClass'};
 
 export function isShared(kind: ApiKind): boolean {
   return isSameKind(kind, CLUSTER_CLASS) || isTemplateKind(kind);
@@ -33,7 +31,7 @@ export function classOf({namespace}: Identity, cluster: JsonObject | undefined):
   const topology = valueAt(cluster, 'spec', 'topology');
   const name = textAt(topology, 'classRef', 'name') ?? textAt(topology, 'class');
   const stated = textAt(topology, 'classRef', 'namespace') ?? textAt(topology, 'classNamespace');
-  return name === undefined ? undefined : {...CLUSTER_CLASS, namespace: stated ?? namespace, name};
+  return name === undefined ? undefined : objectIdOf(CLUSTER_CLASS, {namespace: stated ?? namespace, name});
 }
 
 /** The control plane is taken for kubeadm's. */

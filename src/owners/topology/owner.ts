@@ -18,7 +18,6 @@ import {suggest} from '../../model/suggestions.js';
 import {releases} from '../../util/version.js';
 import type {CountField} from '../count-field.js';
 import type {Owner} from '../owner.js';
-import {TOPOLOGY_EDITS} from './edits.js';
 
 /** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
 export const topologyOwner: Owner = {
@@ -47,7 +46,6 @@ export const topologyOwner: Owner = {
       }
     );
   },
-  edits: TOPOLOGY_EDITS,
   drops: (group, snapshot) => {
     const [cluster, entryName] = [snapshot.clusterOf(group), topologyEntryName(group)];
     const list = controllerOf(group).topology?.list;

@@ -1,5 +1,6 @@
 /** Whether a change gives a group new templates. The engine is trusted only where its old rendering is what the cluster has. */
 
+import {typesOfClasses} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {inVersion} from '../../model/decode/conversion.js';
 import type {RawObject} from '../../model/decode/decoder.js';
@@ -14,6 +15,7 @@ import {
   unknownEffect,
 } from '../../model/manifest-change.js';
 import type {Group} from '../../model/objects.js';
+import {getCommand} from '../../model/suggestions.js';
 import {differences, isWithin} from '../../util/differences.js';
 import {isEqual, type JsonObject, textAt, valueAt, without} from '../../util/json.js';
 import {MalformedObject} from '../../util/schema.js';
@@ -86,9 +88,9 @@ function whyBlind(change: ClusterChange, entry: Entry): string | false | undefin
 
 function remedy({proposal}: ClusterChange): string {
   if (proposal.isByManifests) return 'Pass the class and its templates with the manifests.';
-  return proposal.snapshot.origin.isLive
-    ? 'Ask for the permission to get ClusterClasses and templates.'
-    : 'Add the ClusterClasses and their templates to the dump.';
+  const {origin} = proposal.snapshot;
+  if (origin.isLive) return 'Ask for the permission to get ClusterClasses and templates.';
+  return `Add the output of "${getCommand(typesOfClasses(proposal.snapshot), {...origin, namespace: undefined})}" to the dump.`;
 }
 
 function verdictOn(change: ClusterChange, entry: Entry, part: Part, subject: GroupUnderChange): Verdict {

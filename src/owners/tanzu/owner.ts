@@ -1,40 +1,16 @@
-import {topologyEntryName} from '../controllers/groups.js';
-import {controllerOf} from '../controllers/registry.js';
-import {LABEL} from '../model/keys.js';
-import {qualifiedName, typeReferredTo} from '../model/kinds.js';
-import {type ApiObject, CLUSTER, hasLabel, isA, isGroup, type Reference} from '../model/objects.js';
-import type {Snapshot} from '../model/snapshot.js';
-import {referredObjectReads} from './cluster-api.js';
-import {effectsOfGuessedCount} from './count-effects.js';
-import type {Owner} from './owner.js';
-import {describeObject, platformOwner} from './platform.js';
+import {controllerOf} from '../../controllers/registry.js';
+import {LABEL} from '../../model/keys.js';
+import {qualifiedName, typeReferredTo} from '../../model/kinds.js';
+import {type ApiObject, CLUSTER, hasLabel, isA, isGroup, type Reference} from '../../model/objects.js';
+import type {Snapshot} from '../../model/snapshot.js';
+import {referredObjectReads} from '../cluster-api.js';
+import type {Owner} from '../owner.js';
+import {describeObject, platformOwner} from '../platform.js';
 
-const KIND = 'TanzuKubernetesCluster';
+export const KIND = 'TanzuKubernetesCluster';
 
 /** The vSphere Supervisor is closed source, so all of this comes from its manual. */
 export const tanzuOwner: Owner = {
-  edits: {
-    isOwnKind: ({kind}) => kind === KIND,
-    effectsOn: ({group, proposal}) => {
-      const reference = referenceAbove(group, proposal.snapshot);
-      const edit = reference && proposal.editOf(reference, group.namespace, reference.name);
-      const name = topologyEntryName(group);
-      const path = [
-        'spec',
-        'topology',
-        ...(controllerOf(group).role === 'workers' ? ['nodePools', {name: name ?? ''}] : ['controlPlane']),
-        'replicas',
-      ];
-      return edit
-        ? effectsOfGuessedCount(
-            edit,
-            group,
-            path,
-            'Tanzu is closed source, so it is a guess that this count belongs to this group.',
-          )
-        : [];
-    },
-  },
   reads: (holder, known) => referredObjectReads(holder, referenceAbove(holder, known)),
   detect: ({holder, field}, snapshot) => {
     const reference = referenceAbove(holder, snapshot);
@@ -62,7 +38,7 @@ export const tanzuOwner: Owner = {
 };
 
 /** It need not be a controller reference. */
-function referenceAbove(holder: ApiObject, snapshot: Snapshot): Reference | undefined {
+export function referenceAbove(holder: ApiObject, snapshot: Snapshot): Reference | undefined {
   const cluster = isGroup(holder) ? snapshot.clusterOf(holder) : isA(holder, CLUSTER) ? holder : undefined;
   return cluster?.owners.find(({kind}) => kind === KIND);
 }

@@ -17,8 +17,16 @@ import type {Group} from '../../model/objects.js';
 import {referencesIn} from '../../model/references.js';
 import {isWithin} from '../../util/differences.js';
 import {fieldAt, fieldName, type JsonObject, textAt, valueAt} from '../../util/json.js';
-import {effectsAt, type GroupUnderChange, type ImpliedGroup, namedEntries, type Place} from '../count-effects.js';
+import {
+  effectsAt,
+  type GroupUnderChange,
+  type ImpliedGroup,
+  namedEntries,
+  type OwnerEdits,
+  type Place,
+} from '../count-effects.js';
 import {EKS_CLUSTER, EKS_GROUP, isEksManager} from './cluster.js';
+import {isAppliedByEks, NAMESPACE, placeOf} from './owner.js';
 
 const WORKERS = 'spec.workerNodeGroupConfigurations';
 const CONTROL_PLANE = 'spec.controlPlaneConfiguration';
@@ -162,3 +170,14 @@ function workersPlace(after: JsonObject | undefined, name: string, isOnSnow: boo
     ],
   };
 }
+export const EKS_ANYWHERE_EDITS: OwnerEdits = {
+  isOwnKind: ({apiGroup}) => apiGroup === EKS_GROUP,
+  isMap: ({apiGroup}, field) => apiGroup === EKS_GROUP && field === 'spec.workerNodeGroupConfigurations',
+  kinds: [EKS_CLUSTER_RULES],
+  impliedGroups: (id, manifest) => (isSameKind(id, EKS_CLUSTER) ? eksGroups(id.name, NAMESPACE, manifest) : []),
+  groupNamespaces: ({apiGroup}) => (apiGroup === EKS_GROUP ? [NAMESPACE] : undefined),
+  effectsOn: (subject) =>
+    subject.group.namespace === NAMESPACE || isAppliedByEks(subject.group)
+      ? eksEffects(subject, placeOf(subject.group))
+      : [],
+};
