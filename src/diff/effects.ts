@@ -60,7 +60,7 @@ export class Survey {
 
   constructor(
     readonly change: Change,
-    private readonly isByManifests: boolean,
+    private readonly purpose: Pick<Proposal, 'isByManifests' | 'isGathering'>,
   ) {
     const isPlain = change.submissions.every((one) => controllerNamedBy(one) ?? isSameKind(one, CLUSTER));
     this.paths = isPlain && !change.presumesRemovals ? undefined : new Paths(change);
@@ -132,7 +132,7 @@ export class Survey {
   }
 
   private proposalFor(asked: Map<string, ObjectId>): Proposal {
-    const {change, isByManifests} = this;
+    const {change, purpose} = this;
     const memo: Proposal['memo'] = <Value>(key: object, compute: () => Value) =>
       remember(this.memos, key, compute) as Value;
     return {
@@ -146,17 +146,29 @@ export class Survey {
       statesOf: (kind, namespace, name, version) => change.statesOf(objectIdOf(kind, {namespace, name}), version),
       editsWhere: (test) =>
         memo(test, () => change.submissions.filter(test).flatMap((one) => change.editOf(one) ?? [])),
-      comesFirst: (first, second) => !isByManifests && change.comesFirst(first, second),
+      comesFirst: (first, second) => !purpose.isByManifests && change.comesFirst(first, second),
       memo,
-      isByManifests,
+      ...purpose,
     };
   }
 }
 
 /** The group goes with itself, its Cluster and the objects that hold its count. Anything else that a module asked for shapes it. */
 function startsOf(snapshot: Snapshot, group: Group, asked: ReadonlyMap<string, ObjectId>): PathStep[] {
+  const holders = remember(
+    snapshot.memo(holdersOf, () => new Map<Group, ObjectId[]>()),
+    group,
+    () => holdersOf(snapshot, group),
+  );
+  return [
+    ...holders.map((id) => ({id, tie: 'deletes'}) as const),
+    ...[...asked.values()].map((id) => ({id, tie: 'feeds'}) as const),
+  ];
+}
+
+function holdersOf(snapshot: Snapshot, group: Group): ObjectId[] {
   const {hasClusters, type: machineType} = apiOfObject(group);
-  const holders = [
+  return [
     ...ownershipOf(snapshot, group).chain.flatMap(({holder}) =>
       holder && standsForMachines(holder.type) ? objectIdOf(holder.type, holder) : [],
     ),
@@ -164,10 +176,6 @@ function startsOf(snapshot: Snapshot, group: Group, asked: ReadonlyMap<string, O
     // It stands for the group's Machines, whose CRD can be removed.
     objectIdOf(machineType, {namespace: group.namespace, name: ''}),
     ...(hasClusters ? [objectIdOf(CLUSTER, {namespace: group.namespace, name: group.clusterName})] : []),
-  ];
-  return [
-    ...holders.map((id) => ({id, tie: 'deletes'}) as const),
-    ...[...asked.values()].map((id) => ({id, tie: 'feeds'}) as const),
   ];
 }
 

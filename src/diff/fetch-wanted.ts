@@ -37,9 +37,15 @@ async function fetchKind({client, discovery}: ApiSource, present: Present, wante
     wanted.length > MAX_SINGLE_LOOKUPS
       ? await list({namespace: another === undefined ? namespace : undefined}).catch(unlessForbidden)
       : undefined;
-  const byName = groupBy(all ?? [], (raw) => idOfRaw(raw).name);
+  const ids = (all ?? []).map((raw) => ({raw, ...idOfRaw(raw)}));
+  const byName = groupBy(ids, ({name}) => name);
+  const byPlace = groupBy(ids, (one) => `${one.namespace}/${one.name}`);
   const fetchOne = async (one: Wanted): Promise<RawObject[]> => {
-    if (all) return byName.get(one.name) ?? [];
+    const isAnywhere = one.namespace === undefined || resource?.isClusterScoped;
+    if (all)
+      return ((isAnywhere ? byName.get(one.name) : byPlace.get(`${one.namespace ?? ''}/${one.name}`)) ?? []).map(
+        ({raw}) => raw,
+      );
     // No object can have such a name, which would alter the path.
     if (
       !resource ||

@@ -19,7 +19,7 @@ import {appliersOf} from './holders.js';
 import {isInstallation} from './installations.js';
 import {mergedHere} from './over-dump.js';
 import {checkPlaces, placed} from './placement.js';
-import {planChange, surveyed} from './plan-change.js';
+import {gather, planChange} from './plan-change.js';
 import {Present} from './present.js';
 import {
   type ChangeInput,
@@ -47,7 +47,7 @@ export async function planOverCluster(reader: ClusterReader, input: ChangeInput)
   const {snapshot, extent} = await readAround(reader, submissions, present);
   const merged = await withWanted(source, present, () => {
     const change = new Change(snapshot, present, input, submissions);
-    surveyed(change, extent);
+    gather(change, extent);
     return change;
   });
   // Kubernetes' own kinds have no webhooks of interest, and a ConfigMap is better kept out of the server's audit log.

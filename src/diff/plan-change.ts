@@ -38,9 +38,13 @@ interface Surveyed {
   readonly unmatched: readonly Unmatched[];
 }
 
-/** Asks for every object and edit that a plan needs, and plans nothing. */
-export function surveyed(change: Change, extent: Extent): Surveyed {
-  const survey = new Survey(change, extent === 'manifests');
+/** Asks for the objects and edits that a plan needs, and plans nothing. */
+export function gather(change: Change, extent: Extent): void {
+  surveyed(change, extent, true);
+}
+
+function surveyed(change: Change, extent: Extent, isGathering = false): Surveyed {
+  const survey = new Survey(change, {isByManifests: extent === 'manifests', isGathering});
   const ofGroups = allGroups(change.snapshot).map((group) => survey.touch(group));
   const {byGroup, edited: marked} = machineEdits(survey);
   const touched = ofGroups.map((one) => ({...one, effects: [...one.effects, ...(byGroup.get(one.group) ?? [])]}));

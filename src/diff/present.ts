@@ -24,6 +24,7 @@ const wantKey = (wanted: Wanted): string => keyOf({...wanted, namespace: wanted.
 
 export class Present {
   private readonly byName = new Map<string, RawObject[]>();
+  private readonly byKey = new Map<string, RawObject>();
   private readonly kinds = new Set<string>();
   /** For each request to a cluster, whether it was answered. */
   private readonly answers = new Map<string, boolean>();
@@ -32,7 +33,7 @@ export class Present {
   constructor(dump: readonly RawObject[] = []) {
     for (const raw of dump) {
       this.kinds.add(kindId(kindOfRaw(raw)));
-      append(this.byName, `${raw.kind} ${idOfRaw(raw).name}`, raw);
+      this.add(raw);
     }
   }
 
@@ -45,7 +46,7 @@ export class Present {
 
   /** As `get`, for what is not worth a request. */
   peek(id: ObjectId): RawObject | undefined {
-    return this.named(id).find((raw) => [id.namespace, ''].includes(idOfRaw(raw).namespace));
+    return this.byKey.get(keyOf(id)) ?? this.byKey.get(keyOf({...id, namespace: ''}));
   }
 
   /** The objects of this kind and name in every namespace. */
@@ -74,7 +75,14 @@ export class Present {
   /** `found` is undefined if the server would not tell. */
   answer(wanted: Wanted, found: readonly RawObject[] | undefined): void {
     this.answers.set(wantKey(wanted), found !== undefined);
-    for (const raw of found ?? []) if (!this.peek(idOfRaw(raw))) append(this.byName, `${raw.kind} ${wanted.name}`, raw);
+    for (const raw of found ?? []) this.add(raw);
+  }
+
+  private add(raw: RawObject): void {
+    const id = idOfRaw(raw);
+    if (this.byKey.has(keyOf(id))) return;
+    this.byKey.set(keyOf(id), raw);
+    append(this.byName, `${id.kind} ${id.name}`, raw);
   }
 
   private want(wanted: Wanted): void {

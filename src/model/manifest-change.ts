@@ -62,6 +62,8 @@ export interface Proposal {
   memo<Value>(key: object, compute: () => Value): Value;
   /** The old manifests stand for the cluster, so there is nothing that a controller has made. */
   readonly isByManifests: boolean;
+  /** Only what a module asks for counts now, so that it can be read. Its answer is thrown away. */
+  readonly isGathering: boolean;
   /** The answer is kept for each test, so pass the same function each time. */
   editsWhere(test: (kind: ApiKind) => boolean): readonly Edit[];
 }

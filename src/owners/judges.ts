@@ -47,6 +47,8 @@ export const APPLIERS: readonly ApplyRules[] = [
   PLAIN_APPLY,
 ];
 
+const KIND_RULES = OWNER_EDITS.flatMap(({kinds = []}) => kinds);
+
 export function kindRulesOf(kind: ApiKind): KindRules | undefined {
-  return OWNER_EDITS.flatMap(({kinds = []}) => kinds).find(({isFor}) => isFor(kind));
+  return KIND_RULES.find(({isFor}) => isFor(kind));
 }

@@ -9,7 +9,7 @@ import type {Read} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {suggest, type Suggestion, suggestPatch} from '../model/suggestions.js';
 import {type CountField, countPatch, describeField, ownCountField} from './count-field.js';
-import type {Claim, CountChange, CountedVictims, Owner, ReplicaOwner} from './owner.js';
+import type {Claim, CountChange, CountedVictims, OpenClaim, Owner, ReplicaOwner} from './owner.js';
 import {OWNERS} from './registry.js';
 
 /** Who has the last word on a group's count. */
@@ -45,10 +45,10 @@ function claimOfGroup(group: Group): Claim {
   };
 }
 
-function claimAbove({holder, ...below}: Claim, snapshot: Snapshot): Claim | undefined {
-  if (!holder) return undefined;
+function claimAbove(below: Claim, snapshot: Snapshot): Claim | undefined {
+  if (!below.holder) return undefined;
   for (const {detect} of OWNERS) {
-    const claim = detect({...below, holder}, snapshot);
+    const claim = detect(below as OpenClaim, snapshot);
     if (claim) return claim;
   }
   return undefined;

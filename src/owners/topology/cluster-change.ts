@@ -1,6 +1,8 @@
 /** Gathers one Cluster, its class and that class's templates, as they are and as a change would leave them. */
 
 import {clusterKeyOf, isOpaque, topLevelGroups} from '../../controllers/groups.js';
+import {controllerOf} from '../../controllers/registry.js';
+import type {RawObject} from '../../model/decode/decoder.js';
 import {LABEL} from '../../model/keys.js';
 import {CLUSTER_CLASS, isTemplateKind, splitApiVersion} from '../../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf, type Proposal} from '../../model/manifest-change.js';
@@ -21,7 +23,7 @@ import {
 import {classOf} from './edits.js';
 import {Renderer, type Slot} from './renderer.js';
 import {coreReleasesFor, TOPOLOGY_RULES} from './rules.js';
-import {type Entry, entryKey, placeOf, stateOf, type TopologyState} from './state.js';
+import {copyOf, type Entry, entryKey, placeOf, stateOf, type TopologyState} from './state.js';
 
 type Side = 'before' | 'after';
 
@@ -135,6 +137,14 @@ export function clusterChangesFor(proposal: Proposal, group: Group): readonly Cl
   const ofCluster = alters(edit) ? edit : undefined;
 
   if (!ofCluster && !to?.edit && !to?.ofSources.length) return undefined;
+  if (proposal.isGathering) {
+    proposal.statesOf(id, id.namespace, id.name);
+    const recipes =
+      from?.before?.groups.filter(({section}) => section === placeOf(group)?.section).flatMap((one) => one.recipes) ??
+      [];
+    for (const recipe of uniqueBy(recipes, ({part}) => part)) presentCopy(proposal, group, recipe);
+    return undefined;
+  }
   return remember(
     proposal.memo(clusterChangesFor, () => new Map<string, ClusterChange[]>()),
     keyOf(id),
@@ -185,6 +195,14 @@ export function clusterChangesFor(proposal: Proposal, group: Group): readonly Cl
       });
     },
   );
+}
+
+/** What the controller has made from a recipe for this group. A pool's is never read, as it can hold a token. */
+export function presentCopy(proposal: Proposal, group: Group, {part, source}: Recipe): RawObject | undefined {
+  const reference = part === 'own' ? objectIdOf(group.type, group) : copyOf(group, part);
+  if (!reference || controllerOf(group).edits.followsTemplates) return undefined;
+  return proposal.statesOf(reference, group.namespace, reference.name, splitApiVersion(source.apiVersion).version)
+    .before as RawObject | undefined;
 }
 
 export function editsIn({ofCluster, ofClass, ofSources}: ClusterChange): Edit[] {

@@ -6,27 +6,20 @@ import {inVersion} from '../../model/decode/conversion.js';
 import type {RawObject} from '../../model/decode/decoder.js';
 import {listedFields, printableName} from '../../model/field-names.js';
 import {splitApiVersion} from '../../model/kinds.js';
-import {
-  describeEdited,
-  type Effect,
-  keyOf,
-  notModelled,
-  objectIdOf,
-  unknownEffect,
-} from '../../model/manifest-change.js';
+import {describeEdited, type Effect, keyOf, notModelled, unknownEffect} from '../../model/manifest-change.js';
 import type {Group} from '../../model/objects.js';
 import {getCommand} from '../../model/suggestions.js';
 import {differences, isWithin} from '../../util/differences.js';
 import {isEqual, type JsonObject, textAt, valueAt, without} from '../../util/json.js';
 import {MalformedObject} from '../../util/schema.js';
 import type {GroupUnderChange} from '../count-effects.js';
-import {type ClusterChange, editsIn, slotIn} from './cluster-change.js';
+import {type ClusterChange, editsIn, presentCopy, slotIn} from './cluster-change.js';
 import type {Part, Recipe} from './cluster-class.js';
 import {alterationsBetween, isKubeadms, reproduces} from './copies.js';
 import {type Culprit, culpritsOf, type Rendered} from './culprits.js';
 import {classOf} from './edits.js';
 import type {Rendering, Slot} from './renderer.js';
-import {copyOf, type Entry, entryKey, type TopologyState} from './state.js';
+import {type Entry, entryKey, type TopologyState} from './state.js';
 
 type Verdict = readonly Effect[] | {readonly doubt: string};
 
@@ -167,13 +160,9 @@ export function isStalled({proposal, group}: GroupUnderChange): boolean {
 }
 
 /** A control plane is given in the form of its template. */
-function copyFor({proposal, group}: GroupUnderChange, {part, source}: Recipe): RawObject | undefined {
-  const reference = part === 'own' ? objectIdOf(group.type, group) : copyOf(group, part);
-  const version = splitApiVersion(source.apiVersion).version;
-  const raw =
-    reference &&
-    (proposal.statesOf(reference, group.namespace, reference.name, version).before as RawObject | undefined);
-  return raw && part === 'own' ? {...raw, spec: {template: {spec: patchableOf(raw.spec)}}} : raw;
+function copyFor({proposal, group}: GroupUnderChange, recipe: Recipe): RawObject | undefined {
+  const raw = presentCopy(proposal, group, recipe);
+  return raw && recipe.part === 'own' ? {...raw, spec: {template: {spec: patchableOf(raw.spec)}}} : raw;
 }
 
 function ofPart(rendering: Rendering, part: Part): Rendering {
