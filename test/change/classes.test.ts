@@ -248,6 +248,15 @@ test('a template that is removed while the class uses it stalls the topology, an
   expect([losses(cape.diff(moved, {previous})), codes(cape.diff(moved, {previous}))]).toEqual([{}, ['merged-locally']]);
 });
 
+test('an empty list that the patch goes on to fill stalls nothing', () => {
+  const cape = new Topology();
+  const users = [
+    {op: 'add', path: '/spec/template/spec/users', value: []},
+    {op: 'add', path: '/spec/template/spec/users/-', value: {name: 'a'}},
+  ];
+  expect(losses(cape.diff(cape.patched(users)))).toEqual({front: 'replaces 2'});
+});
+
 test('a field of a class that is not known leaves its groups in doubt', () => {
   const cape = new Topology();
   expect(

@@ -114,10 +114,12 @@ export function alterationsBetween(before: RawObject, after: RawObject, copy: Js
 
 /** What the API server would not take, as far as that shows without its schema. It completes "patch x writes ...". */
 export function whatIsRejected(
-  {value, path}: Write,
+  {value: written, path}: Write,
   template: RawObject,
   earlier: RawObject | undefined,
 ): string | undefined {
+  // A later patch may have filled it.
+  const value = path.some((key) => /^(-|\d+)$/.test(key)) ? written : valueAt(template, ...path);
   const holds = (inner: unknown, key: string, test: (one: unknown, key: string) => boolean): boolean =>
     test(inner, key) ||
     (typeof inner === 'object' &&

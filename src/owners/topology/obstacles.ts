@@ -94,7 +94,12 @@ function stallOf(change: ClusterChange): Obstacle | undefined {
       const earlier = slotIn(before, entry, recipe.part);
       const old = earlier && renderer.render(earlier);
       if (outcome === old) continue;
-      if (outcome.type === 'fails' && !isEqual(outcome, old)) return stalls(edit, outcome.cause);
+      // A template that no server has stored lacks its provider's defaults, which a patch may rely on.
+      const isStored =
+        !change.proposal.isByManifests &&
+        !ofSources.some((one) => !one.isAccepted && keyOf(one) === keyOf(recipe.source));
+      if (outcome.type === 'fails' && !isEqual(outcome, old))
+        return stalls(edit, outcome.cause, isStored ? 'would' : 'may');
       if (outcome.type !== 'rendered') continue;
       const rejected = stalls(edit, rejectedWrite(outcome, old?.type === 'rendered' ? old : undefined), 'may');
       if (rejected) return rejected;
