@@ -106,6 +106,7 @@ export class Change {
       labels,
       annotations,
       managers,
+      hasOwners: decoded.owners.length > 0,
       hasLastApplied: managers.some(({name}) => name === CLIENT_SIDE.manager),
     };
   }
@@ -157,9 +158,7 @@ export class Change {
       title: own?.holder.title,
       ways: this.input.way ? [this.input.way] : ways,
       alteration: settings.after && alters?.(submission, settings.after),
-      keeping:
-        (settings.after && keeps?.(settings.after)) ??
-        (guard ? {cause: `${guard} may keep it`, isSure: false} : undefined),
+      keeping: keeps?.(settings.after, object) ?? (guard ? {cause: `${guard} may keep it`, isSure: false} : undefined),
       fill: substitute && fill,
     };
   }

@@ -1,6 +1,6 @@
 /** How programs such as Flux apply manifests, and how objects lead to one another. The owners' modules fill this in for `diff`. */
 
-import {type JsonObject, type StringMap, valueAt, without} from '../util/json.js';
+import {type JsonObject, listAt, type StringMap, valueAt, without} from '../util/json.js';
 import {managersIn} from './decode/managed-fields.js';
 import {ANNOTATION} from './keys.js';
 import type {ApiKind} from './kinds.js';
@@ -12,6 +12,7 @@ export interface Traced extends ObjectId, TemplateMetadata {
   /** Empty if it came without `managedFields`. */
   readonly managers: readonly FieldManager[];
   readonly hasLastApplied: boolean;
+  readonly hasOwners: boolean;
 }
 
 /** What the removal of an object does to one below it, strongest first. `feeds`: that is made from it, in a way that is not known. */
@@ -58,7 +59,7 @@ export interface ApplyRules {
   /** Each that fits the evidence. `wanted` has the labels and annotations of the manifest. */
   readonly waysOf: (object: Traced, wanted: TemplateMetadata, settings: JsonObject | undefined) => readonly Way[];
   /** Set if it does not delete, or may not delete, what the manifests no longer have. */
-  readonly keeps?: (settings: JsonObject) => Keeping | undefined;
+  readonly keeps?: (settings: JsonObject | undefined, object: Traced) => Keeping | undefined;
   /** A sentence, if it alters this manifest in a way that is not modelled. */
   readonly alters?: (object: ObjectId, settings: JsonObject) => string | undefined;
   /** The namespace into which it puts every manifest. */
@@ -109,6 +110,7 @@ export function tracedOf(id: ObjectId, raw: JsonObject | undefined): Traced {
     annotations,
     managers,
     hasLastApplied: ANNOTATION.lastApplied in annotations,
+    hasOwners: listAt(raw, 'metadata', 'ownerReferences').length > 0,
   };
 }
 

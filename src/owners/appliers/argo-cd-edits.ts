@@ -27,7 +27,8 @@ export const ARGO_CD_APPLY: ApplyRules = {
         : undefined;
     // One outside Argo CD's own namespace is called NAMESPACE_NAME.
     const [name, namespace] = application.split('_').reverse();
-    return {title: `Argo CD (Application ${application})`, links: [{...APPLICATION, namespace, name, tie: 'deletes'}]};
+    const removal = {tie: object.hasOwners ? 'may-delete' : 'deletes'} as const;
+    return {title: `Argo CD (Application ${application})`, links: [{...APPLICATION, namespace, name, ...removal}]};
   },
   waysOf: (object, wanted, application) => {
     const own = (wanted.annotations[SYNC_OPTIONS] ?? '').split(',').map((option) => option.trim());
@@ -44,10 +45,13 @@ export const ARGO_CD_APPLY: ApplyRules = {
     if (object.hasLastApplied) return [way('client-side')];
     return isServerSide === false ? [way('replace')] : [way('server-side'), way('replace')];
   },
-  keeps: (application) =>
-    valueAt(application, 'spec', 'syncPolicy', 'automated', 'prune') === true
+  keeps: (application, {hasOwners}) => {
+    // Upstream: `GetManagedLiveObjs`. A group in a Cluster always has one. Only one release was run, so this is not sure.
+    if (hasOwners) return {cause: 'Argo CD v3.5 leaves an object that has an owner', isSure: false};
+    return valueAt(application, 'spec', 'syncPolicy', 'automated', 'prune') === true
       ? undefined
-      : {cause: 'Argo CD deletes that only when someone syncs with pruning', isSure: false},
+      : {cause: 'Argo CD deletes that only when it syncs with pruning', isSure: false};
+  },
   alters: ({kind}, application) => {
     const ignored = [valueAt(application, 'spec', 'ignoreDifferences') ?? []].flat();
     const isIgnored = ignored.some((rule) => [kind, '*'].includes(textAt(rule, 'kind') ?? ''));

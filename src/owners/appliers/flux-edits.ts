@@ -47,10 +47,12 @@ export const FLUX_KUSTOMIZATION_APPLY: ApplyRules = {
     // Someone may take the setting off the object at any time, and the commit then lands.
     return isLeftAlone(object) ? [own, {...way, merge: 'none'}] : [own];
   },
-  keeps: (kustomization) =>
-    valueAt(kustomization, 'spec', 'prune') === false
+  keeps: (kustomization) => {
+    if (!kustomization) return {cause: 'its Flux Kustomization was not read, and may not prune', isSure: false};
+    return valueAt(kustomization, 'spec', 'prune') === false
       ? {cause: 'its Flux Kustomization does not prune', isSure: true}
-      : undefined,
+      : undefined;
+  },
   alters: ({kind}, {spec}) => {
     const mayMatch = (rule: unknown): boolean => {
       const target = textAt(rule, 'target', 'kind') ?? kind;
