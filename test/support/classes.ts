@@ -23,10 +23,10 @@ export class Topology {
   }
 
   /** What was last applied, after `edit` has changed it in place. */
-  manifest(kind, edit = (_spec, _whole) => {}, name = '') {
+  manifest(kind, edit?, name = '') {
     const live = this.live(kind, name);
-    const manifest = manifestOf({...live, spec: live.spec});
-    edit(manifest.spec, manifest);
+    const manifest = manifestOf(live);
+    edit?.(manifest.spec, manifest);
     return manifest;
   }
 
