@@ -40,3 +40,18 @@ export function clusterOf(name, groups = GROUPS_PER_CLUSTER, size = MACHINES_PER
   });
   return [cluster, ...members.flat()];
 }
+
+export function healthChecksOf(cluster) {
+  return Array.from({length: GROUPS_PER_CLUSTER}, (_, index) => ({
+    apiVersion: 'cluster.x-k8s.io/v1beta2',
+    kind: 'MachineHealthCheck',
+    metadata: {name: `${cluster}-md${index}`, uid: randomUUID(), creationTimestamp: '2026-01-01T00:00:00Z'},
+    spec: {
+      clusterName: cluster,
+      selector: {matchLabels: {'cluster.x-k8s.io/deployment-name': `${cluster}-md${index}`}},
+      checks: {
+        unhealthyNodeConditions: ['False', 'Unknown'].map((status) => ({type: 'Ready', status, timeoutSeconds: 300})),
+      },
+    },
+  }));
+}

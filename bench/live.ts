@@ -4,7 +4,7 @@ import {asList, controllerDeployment, merge} from '../test/support/builders.js';
 import {addCommand, loadClass, Topology} from '../test/support/classes.js';
 import {findOrInstall} from '../test/support/find-programs.js';
 import {withGateway} from '../test/support/gateway.js';
-import {clusterOf, MACHINES_PER_GROUP} from './fleet.js';
+import {clusterOf, healthChecksOf, MACHINES_PER_GROUP} from './fleet.js';
 import {alternate, measure, report, reportRatio} from './measure.js';
 
 const GET = 'get machines';
@@ -94,6 +94,7 @@ export async function fleet(server, builds, includesLargest) {
   }
   compare('One group in that fleet against the same group alone', await single('c0'));
   await hundredChanges(operator, builds);
+  await whatIsComing(server, operator, builds);
   if (!includesLargest) return;
 
   await addClusters(server, 250, 1250);
@@ -108,6 +109,18 @@ export async function fleet(server, builds, includesLargest) {
     `${(large.wall / small.wall).toFixed(2)}x`,
     `${large.wall.toFixed(1)} s against ${small.wall.toFixed(1)} s; CPU ${(large.cpu / small.cpu).toFixed(2)}x, ${large.memory.toFixed(0)} MiB`,
   );
+}
+
+async function whatIsComing(server, operator, builds) {
+  for (let index = 0; index < 250; index++) await server.load(healthChecksOf(`c${index}`), `c${index}`);
+  for (const [name, program] of Object.entries(builds)) {
+    const results = await alternate(3, {
+      upcoming: () => measure(operator, program, 'upcoming -A'),
+      explain: () => measure(operator, program, 'explain -A'),
+    });
+    const work = `upcoming -A in that fleet, with a health check for each group, ${name}: CPU against explain -A`;
+    reportRatio(work, results, 'upcoming', 'explain', 'cpu');
+  }
 }
 
 async function hundredChanges(operator, builds) {

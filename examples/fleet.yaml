@@ -52,6 +52,22 @@ spec: {replicas: 5, version: v1.34.1}
 status: {observedGeneration: 1, replicas: 5, version: v1.34.1}
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  name: prod-cp
+  namespace: fleet
+  uid: prod-cp-check
+  labels: {cluster.x-k8s.io/cluster-name: prod}
+spec:
+  clusterName: prod
+  selector:
+    matchLabels: {cluster.x-k8s.io/control-plane: ""}
+  checks:
+    unhealthyNodeConditions:
+    - {type: Ready, status: "False", timeoutSeconds: 300}
+    - {type: Ready, status: Unknown, timeoutSeconds: 300}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
 kind: Machine
 metadata:
   name: prod-cp-h8s2d

@@ -5,7 +5,7 @@ metadata:
   name: capi-scaledown-reader
 rules:
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines, machinesets, machinedeployments, machinepools, clusters, clusterclasses, machinedrainrules]
+  resources: [machines, machinesets, machinedeployments, machinepools, clusters, clusterclasses, machinehealthchecks, machinedrainrules]
   verbs: [get, list]
 - apiGroups: [controlplane.cluster.x-k8s.io]
   resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]
@@ -23,7 +23,7 @@ rules:
 - apiGroups: [infrastructure.cluster.x-k8s.io]
   resources: ['*']
   verbs: [get, list]
-# The recent removals that deletions lists.
+# Why a Machine went, and the recent removals that deletions lists.
 - apiGroups: ['']
   resources: [events]
   verbs: [list]

@@ -5,7 +5,7 @@ metadata:
   name: capi-scaledown-writer
 rules:
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines, machinesets, machinedeployments, machinepools, clusters, machinedrainrules]
+  resources: [machines, machinesets, machinedeployments, machinepools, clusters, machinehealthchecks, machinedrainrules]
   verbs: [get, list, watch]
 - apiGroups: [controlplane.cluster.x-k8s.io]
   resources: [kubeadmcontrolplanes, rke2controlplanes, kthreescontrolplanes, taloscontrolplanes, k0scontrolplanes]

@@ -25,7 +25,7 @@ async function buildLibrary() {
   });
 
   // No Kubernetes object or option has a field that is named like a test. Those that a document has keep their names.
-  const printed = ['plan-list', 'diff'].flatMap((name) =>
+  const printed = ['plan-list', 'diff', 'upcoming-list'].flatMap((name) =>
     readFileSync(join(ROOT, `schemas/${name}.schema.json`), 'utf8').match(/\w+/g),
   );
   const mangle = {properties: {regex: /^(is|has|may|why)[A-Z]/, reserved: printed}};

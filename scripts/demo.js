@@ -14,6 +14,7 @@ const TOUR = [
   ['explain'],
   ['explain', 'md/prod-web', '--replicas', '3', '--drain'],
   ['diff', '-f', 'examples/change.yaml'],
+  ['upcoming'],
 ];
 
 const given = process.argv.slice(2);

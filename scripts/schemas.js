@@ -11,6 +11,7 @@ const DOCUMENTS = {
   'mark-result': 'MarkResult',
   'removal-result': 'RemovalResult',
   'deletion-list': 'DeletionList',
+  'upcoming-list': 'UpcomingList',
 };
 
 // Later releases may add fields, so a schema does not forbid the ones that it lacks.

@@ -10,6 +10,7 @@ import Remove from './cli/commands/remove.js';
 import Replace from './cli/commands/replace.js';
 import Tui, {hasTerminal} from './cli/commands/tui.js';
 import Unmark from './cli/commands/unmark.js';
+import Upcoming from './cli/commands/upcoming.js';
 import Version from './cli/commands/version.js';
 import {complete} from './cli/completion/complete.js';
 import {outputProblem, surviveLostOutput} from './cli/endings.js';
@@ -29,6 +30,7 @@ export const commands = {
   replace: Replace,
   tui: Tui,
   unmark: Unmark,
+  upcoming: Upcoming,
   version: Version,
 };
 

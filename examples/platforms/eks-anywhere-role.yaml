@@ -6,7 +6,7 @@ metadata:
   namespace: eksa-system
 rules:
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines, machinesets, machinedeployments, clusters, machinedrainrules]
+  resources: [machines, machinesets, machinedeployments, clusters, machinehealthchecks, machinedrainrules]
   verbs: [get, list, watch]
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]

@@ -5,7 +5,7 @@ metadata:
   name: capi-scaledown-hypershift
 rules:
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines, machinesets, machinedeployments, clusters, machinedrainrules]
+  resources: [machines, machinesets, machinedeployments, clusters, machinehealthchecks, machinedrainrules]
   verbs: [get, list, watch]
 - apiGroups: [cluster.x-k8s.io]
   resources: [machines]

@@ -6,7 +6,7 @@ metadata:
   namespace: openshift-machine-api
 rules:
 - apiGroups: [machine.openshift.io]
-  resources: [machines, machinesets, controlplanemachinesets]
+  resources: [machines, machinesets, controlplanemachinesets, machinehealthchecks]
   verbs: [get, list, watch]
 - apiGroups: [machine.openshift.io]
   resources: [machines]

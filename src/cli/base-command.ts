@@ -13,12 +13,20 @@ import {safe} from '../output/safe-text.js';
 import {withCommand} from '../output/suggestions.js';
 import {unknownKindFindings} from '../plan/explain.js';
 import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
-import {describePaths, type DumpRequest, readDump, readWorkloadDump} from '../read/files/read-dump.js';
+import {
+  describePaths,
+  type DumpRequest,
+  readDump,
+  readWorkloadDump,
+  type WorkloadDump,
+} from '../read/files/read-dump.js';
+import {needingNodes} from '../read/nodes.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
 import {Console} from './console.js';
 import {whileWaiting} from './endings.js';
 import type {CommonFlags, SourceFlags, WorkloadFlags} from './flags.js';
+import {checkWorkloadFlags, namesNodeLabels} from './plan-flags.js';
 import {termsIn, userFlags} from './user-flags.js';
 
 const REQUEST_LOG_LEVEL = 6;
@@ -34,6 +42,8 @@ export abstract class BaseCommand extends Command {
   /** Whether a credential plugin may use the terminal. */
   protected terminal: PluginTerminal = {canPrompt: isatty(0), canPrint: true};
   private readonly clients: Client[] = [];
+  /** Standard input can be read only once. */
+  private workloadDump: Promise<WorkloadDump> | undefined;
   private failsOnWarnings = false;
   private readonly noted = new Set<string>();
 
@@ -46,7 +56,12 @@ export abstract class BaseCommand extends Command {
     target?: Target,
     withDrain = false,
   ): Promise<Snapshot> {
-    if (flags.filename) return this.readFiles(flags, flags.filename, target);
+    if (flags.filename) {
+      const snapshot = await this.readFiles(flags, flags.filename, target);
+      if (!namesNodeLabels(flags)) return snapshot;
+      checkWorkloadFlags(flags);
+      return needingNodes(await this.openDrainFeed(flags, 'nodes'))(snapshot);
+    }
     const reader = await this.connect(flags, {target: withDrain ? undefined : target, toleratesFailingLists: true});
     return whileWaiting(() => reader.readTarget(target, flags['all-namespaces']));
   }
@@ -73,18 +88,25 @@ export abstract class BaseCommand extends Command {
       onProgress: this.onPage,
     });
     this.console.flags = userFlags(flags, this.reader.client.connection.repeatableFlags);
+    if (namesNodeLabels(flags)) this.reader.addNodes = needingNodes(await this.openDrainFeed(flags, 'nodes'));
     return this.reader;
   }
 
   /** Call this after the management cluster or its dump has been opened. */
-  protected async openDrainFeed(flags: CommonFlags & WorkloadFlags): Promise<DrainFeed> {
+  protected async openDrainFeed(
+    flags: CommonFlags & Partial<WorkloadFlags>,
+    part: 'nodes' | 'all' = 'all',
+  ): Promise<DrainFeed> {
+    const onlyNodes = part === 'nodes';
     const {reader, onPage: onProgress} = this;
     const {'workload-context': context, 'workload-kubeconfig': kubeconfig, 'workload-file': paths} = flags;
-    const dump = paths && {source: describePaths(paths), workload: await readWorkloadDump({paths, ...this.fileHooks})};
+    const read = paths && (await (this.workloadDump ??= readWorkloadDump({paths, ...this.fileHooks}, onlyNodes)));
+    if (read?.assumption && !onlyNodes) this.noteOnce(read.assumption);
+    const dump = paths && read && {source: describePaths(paths), workload: read.workload};
     if (!reader) {
       if (!dump) throw new Error('a dump is forecast only with a dump of its workload');
       return (snapshot, member) => {
-        if (apiOfObject(member).hasClusters && snapshot.gap(DRAIN_RULE))
+        if (!onlyNodes && apiOfObject(member).hasClusters && snapshot.gap(DRAIN_RULE))
           this.noteOnce('The dump has no MachineDrainRules. The forecast assumes that there are none.');
         return Promise.resolve({snapshot, ...dump});
       };
@@ -102,6 +124,7 @@ export abstract class BaseCommand extends Command {
       reader,
       dump,
       connection,
+      onlyNodes,
       onProgress,
       open: (workload) => this.openClient(kube, workload, flags, false),
     });
@@ -128,7 +151,7 @@ export abstract class BaseCommand extends Command {
     return client;
   }
 
-  private noteOnce(text: string): void {
+  protected noteOnce(text: string): void {
     if (!this.noted.has(text)) this.console.tell(notice('info', text, this.console.stderr));
     this.noted.add(text);
   }

@@ -6,4 +6,4 @@ export {Mirror} from '../read/cluster/mirror.js';
 export {loadKubeconfig} from '../kube/connect/kubeconfig.js';
 export {readKinds, readNamespaces} from '../read/cluster/listings.js';
 export {liveFeed} from '../read/workload/feed.js';
-export {readRecords} from '../read/cluster/listings.js';
+export {readDeletionEvidence} from '../read/cluster/deletions.js';

@@ -1,6 +1,6 @@
 /** The flags that shape a plan: the choice of Machines, the gates, and the workload cluster. */
 import {Flags, type Interfaces} from '@oclif/core';
-import {parseSelector} from '../model/selector.js';
+import {namesNodeLabel, parseSelector} from '../model/selector.js';
 import type {Gates} from '../plan/gates.js';
 import {parseSelection} from '../plan/targets/parse.js';
 import {DUMP_WORKLOAD} from '../read/objects/workload-of.js';
@@ -14,7 +14,8 @@ const several = {multiple: true, multipleNonGreedy: true, delimiter: ','} as con
 export const choiceFlags = {
   'balance-by': Flags.string({
     ...several,
-    summary: 'Choose Machines so that the rest stay evenly spread over this label. Give zone for the failure domain.',
+    summary:
+      'Choose Machines so that the rest stay evenly spread over this label. Give zone for the failure domain, or node:KEY for a label of the Node.',
     helpValue: 'LABEL',
   }),
   keep: Flags.string({
@@ -76,12 +77,23 @@ function parseExpectation(text: string): 'marked' | string[] {
   throw new UsageError('--expect names no Machine.', 'Give "marked", or Machine names separated by commas.');
 }
 
+/** Whether any flag that takes labels has one of a Node. */
+export function namesNodeLabels(flags: object): boolean {
+  const {
+    selector,
+    'balance-by': balanceBy,
+    'keep-selector': kept,
+    'label-columns': columns,
+  } = flags as Partial<ChoiceFlags & {selector: string}>;
+  return [selector, balanceBy, kept, columns].flat().some((text) => text !== undefined && namesNodeLabel(text));
+}
+
 export function namesWorkload(flags: WorkloadFlags): boolean {
   return (flags['workload-context'] ?? flags['workload-kubeconfig'] ?? flags['workload-file']) !== undefined;
 }
 
 /** Before anything is read. */
-export function checkWorkloadFlags(flags: WorkloadFlags & Partial<SourceFlags>): void {
+export function checkWorkloadFlags(flags: Partial<WorkloadFlags & SourceFlags>): void {
   const {'workload-context': context, 'workload-kubeconfig': kubeconfig, 'workload-file': files, filename} = flags;
   // An unset shell variable must not select the current context.
   if (context === '' || kubeconfig === '')
@@ -90,7 +102,7 @@ export function checkWorkloadFlags(flags: WorkloadFlags & Partial<SourceFlags>):
     throw new UsageError('--workload-file and a live workload cluster are both named.', 'Keep one of them.');
   if (filename && !files)
     throw new UsageError(
-      'With -f no cluster is contacted, so a forecast needs a dump of the workload cluster too.',
+      'With -f no cluster is contacted, so this needs a dump of the workload cluster too.',
       `Pass it with --workload-file. Make it there with: ${DUMP_WORKLOAD}`,
     );
   if (filename?.includes('-') && files?.includes('-'))

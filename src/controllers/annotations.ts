@@ -2,6 +2,7 @@
 import {ANNOTATION} from '../model/keys.js';
 import {conditionOf, type Group, hasAnnotation, type Machine, type Metadata} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
+import {suggest, type Suggestion} from '../model/suggestions.js';
 
 /**
  * What stops this group's controller, if anything. The annotation on a Cluster or an owner does not.
@@ -49,4 +50,9 @@ export function isUpdatingInPlace(machine: Machine): boolean {
 export function listedIn(object: Metadata, annotation: string): string[] {
   const value = object.annotations[annotation];
   return value ? value.split(',') : [];
+}
+
+/** It stops everything that the group's controller does, scaling included. */
+export function pauseSuggestion(group: Group): Suggestion {
+  return suggest('annotate', [group], {words: [`${ANNOTATION.paused}=true`]});
 }

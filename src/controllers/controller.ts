@@ -2,8 +2,10 @@ import type {TypeDecoder} from '../model/decode/decoder.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {MarkRules} from '../model/marks.js';
 import type {Group, Machine, Reference} from '../model/objects.js';
+import type {Prospect} from '../model/prospects.js';
 import type {Read, ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
+import type {Suggestion} from '../model/suggestions.js';
 import type {VersionRange} from '../util/version.js';
 import type {EditRules} from './edit-rules.js';
 import type {MachineApi} from './machine/api.js';
@@ -42,6 +44,18 @@ export interface Creation<G extends Group> {
   readonly obstacle?: (standing: Standing<G>, named: ReadonlySet<string>) => string | undefined;
 }
 
+/** What it does without being asked. */
+export interface Unattended<G extends Group> {
+  /** What becomes of its Machines that a health check takes. */
+  readonly remediate: (standing: Standing<G>, failing: readonly Prospect[]) => Prospect[];
+  /** The Machines that a time will make outdated, and outdated ones that no rollout is taking. */
+  readonly scheduled?: (standing: Standing<G>) => Prospect[];
+  /** Why it would not replace an outdated Machine, beyond the pause that every controller has. */
+  readonly whyNoRollout?: (group: G) => string | undefined;
+  /** Without this, only that pause stops a rollout. */
+  readonly stopRollout?: (group: G) => Suggestion;
+}
+
 /** All that the rest of the plugin knows about one kind of group. docs/architecture.md shows how to add one. */
 export interface Controller<G extends Group = Group> {
   readonly type: ObjectType<G>;
@@ -66,6 +80,8 @@ export interface Controller<G extends Group = Group> {
   /** Without this, `remove` goes by marks. */
   readonly deletingFirst?: DeletingFirst<G>;
   readonly creation?: Creation<G>;
+  /** Without this, a Machine that fails a health check may or may not go. */
+  readonly unattended?: Unattended<G>;
   /** The deletion hook with which it takes a member out of etcd. It is on all of them, and so is no news. */
   readonly ownHook?: string | undefined;
   /** For a control plane. Without this, none of its Machines is ever deleted directly. */

@@ -15,6 +15,7 @@ import {
 import type {Gap, Origin} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {getCommand} from '../model/suggestions.js';
+import type {WorkloadNode} from '../model/workload.js';
 import {byName, compareText, groupBy, remember, uniqueBy} from '../util/collections.js';
 import {opaqueController, opaqueControlPlane} from './control-plane/opaque.js';
 import type {Controller} from './controller.js';
@@ -131,7 +132,13 @@ export function dumpCommand(place: Pick<Origin, 'namespace' | 'connection'>, kno
     ({type}) => type,
   );
   return getCommand(
-    [...(api.hasClusters ? [CLUSTER] : []), ...types, api.type, ...(known ? typesOfClasses(known) : [])],
+    [
+      ...(api.hasClusters ? [CLUSTER] : []),
+      ...types,
+      api.type,
+      api.healthCheck,
+      ...(known ? typesOfClasses(known) : []),
+    ],
     place,
   );
 }
@@ -186,4 +193,17 @@ export function machinesBeside(snapshot: Snapshot, member: Group | Machine): rea
     snapshot.memo(machinesBeside, (asRead) => groupBy(allMachines(asRead), clusterKeyOf)).get(clusterKeyOf(member)) ??
     []
   );
+}
+
+/** By name. Undefined unless the Nodes of its Cluster were read. */
+export function nodesBeside(
+  snapshot: Snapshot,
+  member: Group | Machine,
+): ReadonlyMap<string, WorkloadNode> | undefined {
+  const nodes = snapshot.nodes?.get(clusterKeyOf(member));
+  return nodes && 'cause' in nodes ? undefined : nodes;
+}
+
+export function nodeOf(snapshot: Snapshot, machine: Machine): WorkloadNode | undefined {
+  return nodesBeside(snapshot, machine)?.get(machine.node ?? '');
 }

@@ -88,6 +88,7 @@ const BACKGROUND: readonly FindingCode[] = [
   'rollout-stuck',
   'unused-mark',
   'remediation-pending',
+  'upcoming',
 ];
 
 function forReviewer(

@@ -10,7 +10,7 @@ import type {Plan, PlanList} from '../plan/plan.js';
 import {countWhere, sumBy} from '../util/collections.js';
 
 export interface Cause {
-  readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unknown';
+  readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unattended' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: ApiKind & Identity;
   readonly field: string | null;

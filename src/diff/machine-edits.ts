@@ -2,6 +2,7 @@
 
 import * as v from 'valibot';
 import {allGroups, allMachines, groupOf, machinesOf} from '../controllers/groups.js';
+import {machineApis} from '../controllers/registry.js';
 import {tracedOf} from '../model/applying.js';
 import {labelSelector} from '../model/decode/metadata.js';
 import {isOfClusterApi, isSameKind} from '../model/kinds.js';
@@ -9,7 +10,10 @@ import {
   describeEdited,
   type Edit,
   type Effect,
+  effectsByRules,
   effectsOfDependency,
+  type FieldRules,
+  fieldsOf,
   keyOf,
   unknownEffect,
 } from '../model/manifest-change.js';
@@ -20,7 +24,7 @@ import {append, groupBy} from '../util/collections.js';
 import {containsAll, textAt, valueAt} from '../util/json.js';
 import {Change} from './change.js';
 import {Survey} from './effects.js';
-import {concernsMachines, isMachineKind, isUnchanged, type Submission} from './submissions.js';
+import {isMachineKind, isUnchanged, type Submission} from './submissions.js';
 
 /** The kinds of hosts, with the kind of infrastructure machine that takes one, and where a host names that. */
 const HOSTS = [
@@ -52,7 +56,7 @@ export function machineEdits(survey: Survey): MachineEdits {
     const decoded = isMachineKind(edit) && edit.differences.length > 0 ? survey.decode(edit) : undefined;
     if (decoded && isMachine(decoded)) edited.push(decoded);
     const uids = uidsOf(watched.machines);
-    const effects = effectsOn(edit, watched).map((effect) =>
+    const effects = (watched.isCheck ? checkEffects(edit) : effectsOn(edit, watched)).map((effect) =>
       effect.type === 'unknown' ? {...effect, spares: ({uid}: Machine) => !uids.has(uid)} : effect,
     );
     for (const group of new Set(watched.machines.flatMap((machine) => groupOf(snapshot, machine) ?? [])))
@@ -65,6 +69,32 @@ interface Watched {
   readonly machines: readonly Machine[];
   /** It acts on them for as long as it exists, so removing it is harmless and adding it is not. */
   readonly isWatcher?: boolean;
+  readonly isCheck?: boolean;
+}
+
+const CHECK_RULES: FieldRules = [
+  [
+    'nothing',
+    'metadata',
+    ...fieldsOf(
+      'spec',
+      'clusterName selector nodeStartupTimeout unhealthyConditions unhealthyMachineConditions maxUnhealthy unhealthyRange remediationTemplate',
+    ),
+  ],
+  [
+    'nothing',
+    ...fieldsOf('spec.checks', 'nodeStartupTimeoutSeconds unhealthyNodeConditions unhealthyMachineConditions'),
+  ],
+  [
+    'nothing',
+    ...fieldsOf('spec.remediation', 'triggerIf.unhealthyLessThanOrEqualTo triggerIf.unhealthyInRange templateRef'),
+  ],
+];
+
+/** What the check then takes is for the plan to say. */
+function checkEffects(edit: Edit): Effect[] {
+  if (isUnchanged(edit) || (edit.before && edit.after && edit.differences.length === 0)) return [];
+  return [{edit, type: 'health-check', id: edit, raw: edit.after}, ...effectsByRules(edit, CHECK_RULES)];
 }
 
 function effectsOn(edit: Edit, {isWatcher}: Watched): Effect[] {
@@ -92,11 +122,11 @@ function watchedBy(submission: Submission, change: Change): Watched | undefined 
     const isSibling = (other: Machine): boolean => Object.keys(labels).length > 1 && containsAll(other.labels, labels);
     return submission.manifest && some(inNamespace().filter(isSibling));
   }
-  if (submission.kind === 'MachineHealthCheck' && concernsMachines(submission))
-    return some(
-      inNamespace().filter((machine) => written.some(({spec}) => isChecked(machine, spec))),
-      true,
-    );
+  if (machineApis().some(({healthCheck}) => isSameKind(healthCheck, submission))) {
+    const specs = [...written, change.before(submission)].flatMap((raw) => (raw ? [raw.spec] : []));
+    const machines = inNamespace().filter((machine) => specs.some((spec) => isChecked(machine, spec)));
+    return machines.length > 0 ? {machines, isCheck: true} : undefined;
+  }
 
   const host = HOSTS.find((one) => isSameKind(one, submission));
   if (host) {

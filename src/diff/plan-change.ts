@@ -4,7 +4,7 @@ import {allGroups} from '../controllers/groups.js';
 import {type Finding, finding, gravestFirst, needsAttention} from '../model/findings.js';
 import {CRD} from '../model/kinds.js';
 import {type Edit, keyOf, type ObjectId, objectIdOf} from '../model/manifest-change.js';
-import {type ApiObject, CLUSTER, type Cluster, isA, type Machine} from '../model/objects.js';
+import {type ApiObject, CLUSTER, type Cluster, isA, isMachine, type Machine} from '../model/objects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {kindRulesOf} from '../owners/judges.js';
 import {checkClusterExists, unknownKindFindings, unlistedGroups} from '../plan/explain.js';
@@ -20,6 +20,7 @@ import {isInstallation, mayBeUpgrade} from './installations.js';
 import {machineEdits} from './machine-edits.js';
 import {type Planner, planTouched} from './plan-touched.js';
 import {concernsMachines, isSharedKind, isUnchanged, type Submission, unreadIn} from './submissions.js';
+import {changedChecks, withBlindChecks, withNewProspects} from './unattended.js';
 import {BEYOND, type Extent, type UnknownObject, type Unmatched, unmatchedEdits} from './unmatched-edits.js';
 
 export interface ChangeRequest {
@@ -69,15 +70,18 @@ export function planChange(change: Change, request: ChangeRequest): ChangeList {
   const decoded = change.known
     .filter(({differences}) => differences.length > 0)
     .flatMap((edit) => survey.decode(edit) ?? []);
-  const proposed = withNewSpecs(snapshot, touched, decoded).assuming(marked);
-  const plans = touched.map((one) => planTouched(one, {present: snapshot, proposed}, request.planner ?? planGroup));
+  const proposed = withNewSpecs(snapshot, touched, [...decoded, ...marked]);
+  const judged = touched.map((one) => withBlindChecks(one, snapshot, proposed));
+  const plans = judged.map((one) =>
+    withNewProspects(planTouched(one, {present: snapshot, proposed}, request.planner ?? planGroup), one, snapshot),
+  );
 
   const unread = unreadIn(change.input);
   const upgrades = upgradesIn(found);
   const beyond = request.extent === 'everything' ? [] : sharedBeyond(found, BEYOND[request.extent]);
   const unknown = [...unmatched.filter((one) => one.type === 'unknown'), ...beyond];
   const notes = inScope.flatMap((one) => effectsOfType(one, 'note').map((effect) => effect.finding));
-  const changed = classified(found, upgrades, beyond);
+  const changed = classified({...found, touched: [...found.touched, ...judged]}, upgrades, beyond);
   const mattering = new Set([...survey.reached, ...changed.filter((one) => one.class !== 'unrelated').map(keyOf)]);
   return {
     snapshot,
@@ -172,6 +176,8 @@ function classified(
 /** Counts stay as they are, in the topology too: each Plan is given its new one. */
 function withNewSpecs(snapshot: Snapshot, touched: readonly Touched[], decoded: readonly ApiObject[]): Snapshot {
   const replacements = new Map<ApiObject | undefined, ApiObject>(touched.map(({group, edited}) => [group, edited]));
+  for (const machine of decoded.filter(isMachine))
+    replacements.set(snapshot.get<Machine>(machine.type, machine.namespace, machine.name), machine);
   for (const object of decoded.filter((one) => isA(one, CLUSTER))) {
     const live = snapshot.get(CLUSTER, object.namespace, object.name);
     if (live)
@@ -181,5 +187,10 @@ function withNewSpecs(snapshot: Snapshot, touched: readonly Touched[], decoded: 
         annotations: object.annotations,
       } satisfies Cluster as Cluster);
   }
-  return new Snapshot({...snapshot, objects: snapshot.objects.map((object) => replacements.get(object) ?? object)});
+  const {added, keys} = changedChecks(touched);
+  const kept =
+    keys.size > 0
+      ? snapshot.objects.filter((object) => !keys.has(keyOf(objectIdOf(object.type, object))))
+      : snapshot.objects;
+  return new Snapshot({...snapshot, objects: [...kept.map((object) => replacements.get(object) ?? object), ...added]});
 }

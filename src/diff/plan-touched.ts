@@ -1,3 +1,5 @@
+/** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */
+
 import {controllerOf} from '../controllers/registry.js';
 import {FATES, withFate} from '../model/fates.js';
 import {finding, type FindingCode} from '../model/findings.js';
@@ -12,8 +14,6 @@ import {causeOf, causesOf, doubtsOf, findingsOfChange} from './causes.js';
 import type {ChangePlan} from './change-plan.js';
 import {effectsOfType, type Touched} from './effects.js';
 import {type Impact, impactOf} from './impact.js';
-
-/** Lays the effects of a change over the Plan that the group's controller gives for its new spec and count. */
 
 export type Planner = (snapshot: Snapshot, group: Group, request: PlanRequest) => Plan;
 
@@ -44,7 +44,7 @@ export function planTouched(
   return blamed(changed(plan, resumed, impact), before, resumed, impact);
 }
 
-function refated(
+export function refated(
   plan: Plan,
   judge: (machine: PlannedMachine) => Partial<PlannedMachine> | undefined,
 ): PlannedMachine[] {

@@ -8,7 +8,9 @@ import {type ExplainOptions, explainRequestOf, foundIn, type KubernetesObject} f
 
 export type {PlanDocument as Plan, PlanListDocument as PlanList} from '../output/documents/plans.js';
 export {UserError as InputError} from '../util/errors.js';
-export type {ExplainOptions} from './options.js';
+export type {UpcomingListDocument as UpcomingList} from '../output/documents/upcoming.js';
+export type {ExplainOptions, UpcomingOptions} from './options.js';
+export {upcoming} from './upcoming.js';
 
 /** Which Machines a scale-down would delete: what `explain -o json` prints for a dump of these objects. */
 export function explain(objects: readonly KubernetesObject[], options: ExplainOptions = {}): PlanListDocument {

@@ -12,13 +12,16 @@ import {
   markListDocument,
 } from '../output/documents/listings.js';
 import {type PlanListDocument, planListDocument} from '../output/documents/plans.js';
+import {type UpcomingListDocument, upcomingListDocument} from '../output/documents/upcoming.js';
 import {type UserFlags, withCommand} from '../output/suggestions.js';
-import {diagnoseDeletions, findDeletions, recordsInScope} from '../plan/deletion-list.js';
+import {diagnoseDeletions, findDeletions} from '../plan/deletion-list.js';
 import {planGroups} from '../plan/explain.js';
 import {findMarks} from '../plan/mark-list.js';
+import {findUpcoming} from '../plan/upcoming-list.js';
 import {ClusterReader} from '../read/cluster/cluster-reader.js';
-import {readRecords} from '../read/cluster/listings.js';
+import {readDeletionEvidence} from '../read/cluster/deletions.js';
 import {forecastersFor, runForecasts} from '../read/forecasts.js';
+import {withNodes} from '../read/nodes.js';
 import {liveFeed} from '../read/workload/feed.js';
 import {changeInputOf} from './change-input.js';
 import {
@@ -30,11 +33,14 @@ import {
   type KubernetesObject,
   plainData,
   termsOfOptions,
+  type UpcomingOptions,
+  upcomingRequestOf,
 } from './options.js';
 
 export type {DeletionListDocument as DeletionList, MarkListDocument as MarkList} from '../output/documents/listings.js';
 export type {ChangeListDocument as ChangeList, ChangePlanDocument as ChangePlan} from '../output/documents/changes.js';
 export type {PlanDocument as Plan, PlanListDocument as PlanList} from '../output/documents/plans.js';
+export type {UpcomingListDocument as UpcomingList} from '../output/documents/upcoming.js';
 export {UserError as InputError} from '../util/errors.js';
 
 export interface LiveOptions extends CommonOptions {
@@ -95,17 +101,28 @@ export function deletions(
 ): Promise<DeletionListDocument> {
   return connected(config, options, async ({reader, feed, flags}) => {
     const {target} = explainRequestOf(options);
-    const snapshot = await reader.readTarget(target, options.allNamespaces);
+    const {snapshot, records} = await readDeletionEvidence(
+      reader,
+      await reader.readTarget(target, options.allNamespaces),
+      {target},
+    );
     const {deleting} = findDeletions(snapshot, {target});
     const found = diagnoseDeletions(snapshot, deleting, feed && (await forecastersFor(feed, snapshot, deleting)));
-    const records = await readRecords(reader.client, snapshot.origin.namespace);
-    return deletionListDocument(
-      snapshot,
-      found,
-      flags,
-      Array.isArray(records) ? recordsInScope(snapshot, {target}, records) : [],
-    );
+    return deletionListDocument(snapshot, {target}, found, flags, records);
   });
+}
+
+/** The Machines that will go if nobody does anything: what `upcoming -o json` prints. `nodes` is given as `drain` is elsewhere. */
+export function upcoming(
+  config: KubeConfig,
+  options: LiveOptions & ScopeOptions & UpcomingOptions & {readonly nodes?: DrainOptions['drain']} = {},
+): Promise<UpcomingListDocument> {
+  const work = async ({reader, feed, flags}: Opened): Promise<UpcomingListDocument> => {
+    const request = upcomingRequestOf(options);
+    const snapshot = await reader.withSurroundings(await reader.readTarget(request.target, options.allNamespaces));
+    return upcomingListDocument(findUpcoming(await withNodes(feed, snapshot), request), flags);
+  };
+  return connected(config, {...options, drain: options.nodes}, work, true);
 }
 
 interface Opened {
@@ -119,6 +136,7 @@ async function connected<Document>(
   config: KubeConfig,
   options: LiveOptions & DrainOptions,
   work: (opened: Opened) => Promise<Document>,
+  onlyNodes = false,
 ): Promise<Document> {
   const {namespace, drain, onWarning} = options;
   const [terms, connection] = [termsOfOptions(options), connectionOf(config, namespace)];
@@ -134,7 +152,7 @@ async function connected<Document>(
   try {
     const reader = new ClusterReader(open(connection), {...terms, toleratesFailingLists: true});
     return plainData(
-      await work({reader, flags, feed: drain ? liveFeed({reader, connection: workload, open}) : undefined}),
+      await work({reader, flags, feed: drain ? liveFeed({reader, connection: workload, open, onlyNodes}) : undefined}),
     );
   } catch (error) {
     throw withCommand(error, flags);

@@ -3,6 +3,7 @@ import type {UserFlags} from '../output/suggestions.js';
 import type {ExplainRequest} from '../plan/explain.js';
 import {parsePolicy, toCount, toInstant, toRelease} from '../plan/options.js';
 import {parseTarget} from '../plan/targets/parse.js';
+import type {UpcomingRequest} from '../plan/upcoming-list.js';
 import type {Found} from '../read/objects/snapshot-of.js';
 import {unpack} from '../read/objects/unpack.js';
 import {UsageError} from '../util/errors.js';
@@ -77,4 +78,15 @@ export function foundIn(objects: readonly KubernetesObject[], what: string): Fou
 /** It shares nothing with the caller's objects, and has no key that the JSON lacks. */
 export function plainData<Document>(document: Document): Document {
   return JSON.parse(JSON.stringify(document)) as Document;
+}
+
+export interface UpcomingOptions extends CommonOptions, Pick<ExplainOptions, 'target' | 'namespace'> {
+  /** Leave out the Machines that are due later than this many seconds from now. */
+  readonly withinSeconds?: number | undefined;
+}
+
+export function upcomingRequestOf({target, withinSeconds}: UpcomingOptions): UpcomingRequest {
+  const within =
+    withinSeconds === undefined ? undefined : toCount(String(withinSeconds), 'The option withinSeconds') * 1000;
+  return {target: explainRequestOf({target}).target, within};
 }

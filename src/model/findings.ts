@@ -38,6 +38,7 @@ export const FINDING_CODES = [
   'in-place-update',
   'absorbed',
   'remediation-pending',
+  'upcoming',
   'mark-not-honoured',
   'others-go-too',
   'mark-bypassed',

@@ -5,6 +5,10 @@ import {type Condition, conditionOf, type Machine} from './objects.js';
 /** The reasons for which the management cluster, not the Node, is the one that cannot tell. */
 const NOT_INSPECTED = /ConnectionDown|InspectionFailed|InternalError/;
 
+export function isNotInspected({reason = ''}: Condition): boolean {
+  return NOT_INSPECTED.test(reason);
+}
+
 /** The `NodeHealthy` condition of a Machine that has a Node, unless it is True. */
 export function nodeAlarm(machine: Machine): Condition | undefined {
   const condition = conditionOf(machine, 'newStyle', 'NodeHealthy') ?? conditionOf(machine, 'oldStyle', 'NodeHealthy');
@@ -16,7 +20,7 @@ export function nodeTrouble(machine: Machine, now: number): string | undefined {
   if (machine.node === undefined) return 'has no Node yet';
   const alarm = nodeAlarm(machine);
   if (!alarm) return undefined;
-  const unknown = NOT_INSPECTED.test(alarm.reason ?? '') ? 'of unknown health' : 'unreachable';
+  const unknown = isNotInspected(alarm) ? 'of unknown health' : 'unreachable';
   const state = alarm.status === 'False' ? 'unhealthy' : unknown;
   return alarm.since === undefined
     ? `its Node is ${state}`

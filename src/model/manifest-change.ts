@@ -78,6 +78,8 @@ export type Effect = {readonly edit: Edit} &
     /** It deletes nothing, but a reviewer should know. */
     | {readonly type: 'note'; readonly finding: Finding}
     | CountEffect
+    /** A health check of the group's Machines is added, edited or, without `raw`, removed. */
+    | {readonly type: 'health-check'; readonly id: ObjectId; readonly raw: JsonObject | undefined}
     | {readonly type: 'policy'; readonly policy: Policy}
     /** The owner lets the group's rollouts run again. */
     | {readonly type: 'resume'}

@@ -36,6 +36,8 @@ export interface ApiObject extends Metadata {
   readonly type: ObjectType;
   /** Without the API group, such as `v1beta2`. */
   readonly apiVersion: string;
+  /** For a provider's object: the Secrets beside it that hold its credentials. */
+  readonly secrets?: readonly string[];
   /** A control plane that reports having no Machines. */
   readonly isHostedControlPlane?: boolean;
   /** The Kubernetes version that is asked for, and the one that its status reports. */
@@ -89,6 +91,8 @@ export interface Machine extends ApiObject, HasConditions {
   readonly deletion: DeletionClock;
 
   readonly certificatesExpireAt: number | undefined;
+  /** Only while it has no Node: the last step of its start, from which a health check counts. */
+  readonly startedAt?: number | undefined;
   readonly infrastructureRef: Reference | undefined;
   readonly configRef: Reference | undefined;
   /** The API version that the server converted this object down from. */
@@ -123,12 +127,16 @@ export interface Group extends ApiObject, HasConditions {
   /** Of `spec.replicas`. */
   readonly provenance: Provenance;
   readonly version: string | undefined;
+  /** Whether its template limits how long a drain may take. */
+  readonly limitsDrain?: boolean;
   /** Set only by `diff`: the Machines that its change makes outdated, which no status shows yet. */
   readonly outdatedByChange?: ReadonlySet<string>;
 }
 
 export interface TopologyEntry {
   readonly name: string;
+  /** An annotation holds back its upgrade. */
+  readonly isHeld?: boolean;
   readonly replicas: number | undefined;
   readonly provenance: Provenance;
 }
@@ -151,6 +159,8 @@ export interface Cluster extends ApiObject {
   readonly carriesStatus: boolean;
   readonly hasInfrastructure: boolean;
   readonly hasEndpoint: boolean;
+  /** Those that a health check or a deletion depends on, with their times. */
+  readonly reports: readonly Condition[];
   readonly topology: Topology | undefined;
 }
 
@@ -197,7 +207,7 @@ export interface Condition {
   readonly type: string;
   readonly status: string;
   readonly reason: string | undefined;
-  /** These two are kept only where a finding quotes them. */
+  /** These two are kept only where something is amiss. */
   readonly message: string | undefined;
   readonly since: number | undefined;
 }

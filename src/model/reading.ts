@@ -1,6 +1,8 @@
 import type {ParsedVersion} from '../util/version.js';
+import type {MachineEvent} from './events.js';
 import type {ApiKind} from './kinds.js';
 import type {ApiObject} from './objects.js';
+import type {WorkloadNode} from './workload.js';
 
 /** Most trusted first. */
 export const INSTALLATION_SOURCES = ['deployment', 'clusterctl', 'operator', 'turtles', 'cluster-operator'] as const;
@@ -73,6 +75,10 @@ export interface Reading extends Terms {
   readonly servedApis: readonly ServedApi[];
   /** The kinds in a dump that their API group is not known to have. */
   readonly unknownKinds?: readonly ApiKind[] | undefined;
+  /** The Nodes of the Clusters whose workload was looked for, by `clusterKeyOf` and by name. */
+  readonly nodes?: ReadonlyMap<string, ReadonlyMap<string, WorkloadNode> | Gap> | undefined;
+  /** Those that a dump has. */
+  readonly events?: readonly MachineEvent[] | undefined;
   /** By `Kind.group`. A kind that nobody asked for has no entry. */
   readonly coverage: ReadonlyMap<string, Coverage>;
 }

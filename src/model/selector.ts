@@ -42,15 +42,30 @@ export function selects(selector: LabelSelector, labels: StringMap): boolean {
   );
 }
 
-const KEY = String.raw`([\w][\w./-]*)`;
+/** No real key has a colon. */
+export const NODE_PREFIX = 'node:';
+
+export function isOfNode(key: string): boolean {
+  return key.startsWith(NODE_PREFIX);
+}
+
+const KEY = String.raw`((?:${NODE_PREFIX})?[\w][\w./-]*)`;
 const EXISTENCE = new RegExp(String.raw`^(!?)\s*${KEY}$`);
 const COMPARISON = new RegExp(String.raw`^${KEY}\s*(==?|!=|<|>)\s*([\w.-]*)$`);
 const MEMBERSHIP = new RegExp(String.raw`^${KEY}\s+(in|notin)\s*\(([\w.,\s-]*)\)$`);
 const OPERATORS: StringMap = {'=': 'In', '==': 'In', in: 'In', '!=': 'NotIn', notin: 'NotIn', '<': 'Lt', '>': 'Gt'};
 
+export function termsOf(selector: string): string[] {
+  return selector.split(/,(?![^(]*\))/).map((term) => term.trim());
+}
+
+export function namesNodeLabel(term: string): boolean {
+  return term.includes(NODE_PREFIX);
+}
+
 /** kubectl's syntax, for a selector that has to work on a dump too. Undefined if it is not valid, or is empty. */
 export function parseSelector(text: string): LabelSelector | undefined {
-  const terms = text.split(/,(?![^(]*\))/).map((term) => term.trim());
+  const terms = termsOf(text);
   const requirements = terms.flatMap((term): Requirement[] => {
     const [, negation, present] = EXISTENCE.exec(term) ?? [];
     if (present) return [{key: present, operator: negation ? 'DoesNotExist' : 'Exists', values: []}];

@@ -61,6 +61,8 @@ export class Snapshot implements Reading {
   readonly servedApis: readonly ServedApi[];
   readonly unknownKinds: readonly ApiKind[] | undefined;
   readonly coverage: ReadonlyMap<string, Coverage>;
+  readonly nodes: Reading['nodes'];
+  readonly events: Reading['events'];
   private readonly shared: Shared;
   private readonly views = new Map<readonly Machine[], readonly Machine[]>();
 
@@ -78,6 +80,8 @@ export class Snapshot implements Reading {
     this.servedApis = reading.servedApis;
     this.unknownKinds = reading.unknownKinds;
     this.coverage = reading.coverage;
+    this.nodes = reading.nodes;
+    this.events = reading.events;
     this.shared = shared ?? {shelves: shelve(reading.objects), memos: new Map(), asRead: this};
   }
 

@@ -9,7 +9,7 @@ import type {Origin} from './reading.js';
 export const DRY_RUNS = ['none', 'client', 'server'] as const;
 export type DryRun = (typeof DRY_RUNS)[number];
 
-export type PluginVerb = 'explain' | 'marks' | 'deletions' | 'mark' | 'unmark' | 'remove' | 'replace';
+export type PluginVerb = 'explain' | 'upcoming' | 'marks' | 'deletions' | 'mark' | 'unmark' | 'remove' | 'replace';
 type KubectlVerb = 'describe' | 'annotate' | 'label' | 'patch' | 'scale' | 'delete';
 type Subject = Pick<ApiObject, 'type' | 'namespace' | 'name'>;
 

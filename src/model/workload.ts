@@ -2,7 +2,7 @@
 
 import type {StringMap} from '../util/json.js';
 import {coreType, type ObjectType} from './kinds.js';
-import type {ApiObject, Group, Identity, Machine, Reference} from './objects.js';
+import type {ApiObject, Condition, Group, Identity, Machine, Reference} from './objects.js';
 import type {Gap} from './reading.js';
 import type {LabelSelector, Requirement} from './selector.js';
 import type {Snapshot} from './snapshot.js';
@@ -86,6 +86,7 @@ export interface WorkloadNode {
   readonly providerID: string | undefined;
   /** The status of its Ready condition. `Unknown` means unreachable. */
   readonly ready: string | undefined;
+  readonly conditions: readonly Condition[];
   readonly isCordoned: boolean;
   readonly taints: readonly Taint[];
   readonly allocatable: Resources;

@@ -1,13 +1,14 @@
+import type {PastCause} from '../controllers/past-causes.js';
 import {describeForecast} from '../drain/words.js';
 import {describeRecord} from '../model/records.js';
-import {age} from '../util/words.js';
-import {serialised} from './safe-text.js';
-import type {DeletionListDocument, ListedDeletion} from './documents/listings.js';
+import {idOf} from '../model/workload.js';
+import {age, listed} from '../util/words.js';
+import type {DeletionListDocument, ListedDeletion, StuckDocument} from './documents/listings.js';
 import {podTable, workloadText} from './drain-view.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {targetNameOf} from './plan-words.js';
 import {paragraphs, wrapped} from './prose.js';
-import {safe} from './safe-text.js';
+import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
 import {table, type TableOptions} from './table.js';
 
@@ -16,15 +17,17 @@ export function deletionListView(list: DeletionListDocument, options: ViewOption
   if (format === 'json' || format === 'yaml') return {data: serialised(list, format), notices: []};
   if (format === 'name')
     return {data: list.items.map(({name, apiGroup}) => machineResourceName(name, apiGroup)).join('\n'), notices: []};
-  const recent = hasHeaders ? recentText(list, stdout) : [];
-  if (list.items.length === 0) return {data: paragraphs(recent), notices: []};
+  const stuck = list.stuck.map((one) => stuckText(one, list, stdout));
+  const others = hasHeaders ? [...stuck, goneText(list, stdout), recentText(list, stdout)] : [];
+  const notices = hasHeaders ? [] : stuck.flat();
+  if (list.items.length === 0) return {data: paragraphs(...others), notices};
   const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders};
   const rows = deletionTable(list, options.showsNamespace, tableOptions);
   return {
     data: hasHeaders
-      ? paragraphs(rows, ...list.items.map((item) => deletionDetails(item, tableOptions)), recent)
+      ? paragraphs(rows, ...list.items.map((item) => deletionDetails(item, tableOptions)), ...others)
       : rows,
-    notices: [],
+    notices,
   };
 }
 
@@ -33,7 +36,9 @@ function stateOfDeletion({uid, phase, heldBy, overdue, report}: ListedDeletion):
 }
 
 export function haveChanged(before: DeletionListDocument, after: DeletionListDocument): boolean {
-  return before.items.map(stateOfDeletion).join() !== after.items.map(stateOfDeletion).join();
+  const stateOfList = ({items, stuck}: DeletionListDocument): string =>
+    JSON.stringify([items.map(stateOfDeletion), stuck.map(idOf)]);
+  return stateOfList(before) !== stateOfList(after);
 }
 
 /** For --watch: the deletions that are new or have moved on, and those that are over. */
@@ -49,10 +54,13 @@ export function deletionChangesView(
   const gone = before.items
     .filter(({uid}) => !after.items.some((item) => item.uid === uid))
     .map(({name}) => safe(`${name} is gone.`));
-  const rows = deletionListView({...after, items: changed}, {...options, hasHeaders: false}).data;
-  if (options.format === 'name' || !options.hasHeaders) return {data: rows, notices: gone};
+  const stuck = after.stuck.filter(
+    (one) => !before.stuck.some((other) => other.kind === one.kind && idOf(other) === idOf(one)),
+  );
+  const {data: rows, notices} = deletionListView({...after, items: changed, stuck}, {...options, hasHeaders: false});
+  if (options.format === 'name' || !options.hasHeaders) return {data: rows, notices: [...notices, ...gone]};
   const details = changed.flatMap((item) => diagnosisOf(item, options.stdout));
-  return {data: [rows, ...details, ...gone].filter(Boolean).join('\n'), notices: []};
+  return {data: [rows, ...details, ...notices, ...gone].filter(Boolean).join('\n'), notices: []};
 }
 
 function deletionTable(
@@ -79,6 +87,52 @@ function deletionTable(
     items,
     options,
   );
+}
+
+const CAUSE_WORDS: Readonly<Record<PastCause['code'], string>> = {
+  'health-check': 'a health check',
+  'scale-down': 'a scale-down',
+  rollout: 'a rollout',
+  'direct-delete': 'a direct deletion',
+  'group-deleted': 'the deletion of its group',
+};
+
+function causeText(cause: PastCause | null): string {
+  return cause
+    ? `The cause ${cause.isSure ? 'is' : 'is probably'} ${CAUSE_WORDS[cause.code]}: ${cause.evidence}.`
+    : 'Nothing shows the cause.';
+}
+
+function lostText(lost: readonly string[]): string {
+  return lost.length > 0
+    ? `It may still need what was deleted before it: ${listed(lost)}. Put that back if you can.`
+    : '';
+}
+
+function stuckText(
+  {kind, namespace, name, deletedAt, report, deletedFirst, command}: StuckDocument,
+  {evaluatedAt}: DeletionListDocument,
+  style: Style,
+): string[] {
+  const state = `${kind} ${namespace}/${name} has been deleting for ${age(Date.parse(evaluatedAt) - Date.parse(deletedAt))}, and none of its Machines is going.`;
+  const lines = [
+    report && `Its controller says: ${report}`,
+    lostText(deletedFirst),
+    command && `See its finalizers with: ${command}`,
+  ];
+  return [style.colours.bold(wrapped(safe(state), style)), ...lines.flatMap((line) => (line ? `  ${safe(line)}` : []))];
+}
+
+function goneText({gone, evaluatedAt}: DeletionListDocument, style: Style): string[] {
+  const lines = gone.map(({name, node, time, cause}) =>
+    wrapped(
+      safe(
+        `${age(Date.parse(evaluatedAt) - Date.parse(time))} ago, ${name}${node && node !== name ? ` (Node ${node})` : ''}. ${causeText(cause)}`,
+      ),
+      style,
+    ),
+  );
+  return lines.length > 0 ? [style.colours.bold('Gone in the last hour, as far as Events show'), ...lines] : [];
 }
 
 function recentText({recent, evaluatedAt}: DeletionListDocument, style: Style): string[] {
@@ -108,6 +162,8 @@ function deletionDetails(item: ListedDeletion, options: TableOptions): string[] 
     : `${name} is waiting for ${heldBy}. So far that is normal.`;
   return [
     options.colours.bold(wrapped(safe(state), options)),
+    wrapped(safe(causeText(item.cause)), options),
+    wrapped(safe(lostText(item.deletedFirst)), options),
     ...diagnosisOf(item, options),
     wrapped(safe(workloadText(item)), options),
     podTable([item], options),

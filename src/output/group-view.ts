@@ -1,6 +1,7 @@
 import {verdictWords} from '../drain/words.js';
 import type {Finding} from '../model/findings.js';
-import {labelValue, type Plan, type PlannedMachine} from '../plan/plan.js';
+import {labelValue} from '../plan/labels.js';
+import {type Plan, type PlannedMachine, shownFate} from '../plan/plan.js';
 import {podTable, workloadText} from './drain-view.js';
 import {
   ageOf,
@@ -11,6 +12,7 @@ import {
   spreadText,
   standingText,
   stepsText,
+  unattendedText,
 } from './plan-words.js';
 import {findingsText, paragraphs, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
@@ -35,7 +37,7 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
       },
       {header: 'RANK', cell: ({rank}) => rank},
       {header: 'MACHINE', cell: ({name}) => name, paint: emphasis},
-      {header: 'FATE', cell: ({fate}) => fate, paint: ({fate}) => colours[FATE_COLOURS[fate]]},
+      {header: 'FATE', cell: shownFate, paint: (machine) => colours[FATE_COLOURS[shownFate(machine)]]},
       {
         header: 'DRAIN',
         cell: ({drain}) => (drain ? verdictWords(drain).replaceAll(' ', hasHeaders ? ' ' : '-') : null),
@@ -52,7 +54,7 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
       },
       ...plan.labels.map((label) => ({
         header: label.replace(/^.*\//, '').toUpperCase(),
-        cell: ({machine}: PlannedMachine) => labelValue(machine, label),
+        cell: ({machine}: PlannedMachine) => labelValue(plan.snapshot, machine, label),
         isShown: label !== 'zone' || plan.failureDomains.length === 0,
       })),
       {header: 'AGE', cell: (machine) => ageOf(machine, plan)},
@@ -73,6 +75,7 @@ export function groupView(plan: Plan, options: TableOptions, beforeCommands?: re
       ? 'Its drain is forecast as if it alone were removed.'
       : '',
     lossText(plan),
+    unattendedText(plan),
     setsText(plan),
     stepsText(plan),
     spreadText(plan),

@@ -1,14 +1,17 @@
 /** Phrases about a Plan that several views share. */
+import {checksGap} from '../controllers/health/checks.js';
 import {groupTypes} from '../controllers/registry.js';
 import {withFate} from '../model/fates.js';
 import {needsAttention} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import {CLUSTER, MACHINE} from '../model/objects.js';
+import {describeTime, isSoon, soonestFirst} from '../model/prospects.js';
 import {idOf} from '../model/workload.js';
 import type {ReplicaOwner} from '../owners/owner.js';
 import {describeSpread, labelSpread} from '../plan/findings/spread.js';
 import {nameWithReason} from '../plan/going.js';
-import type {Plan, PlannedMachine} from '../plan/plan.js';
+import {type Plan, type PlannedMachine, shownFate} from '../plan/plan.js';
+import {countWhere} from '../util/collections.js';
 import {formatVersion} from '../util/version.js';
 import {age, counted, listed} from '../util/words.js';
 
@@ -65,6 +68,23 @@ export function lossText({machines, certainty, loss, state}: Plan): string {
   return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}. ${CERTAINTY_WORDS[certainty]}`;
 }
 
+/** What `keep` does not cover. */
+export function unattendedText({snapshot, group, machines, subject}: Plan): string {
+  const isUnchecked =
+    subject !== 'change' && checksGap(snapshot, group) && machines.some((one) => shownFate(one) === 'keep');
+  return isUnchecked ? 'Health checks were not read.' : '';
+}
+
+/** How many Machines go within the hour whatever the count, and when the first does. */
+export function dueText({snapshot: {now}, machines}: Plan): string | null {
+  const [first, ...others] = machines
+    .flatMap(({upcoming}) => (isSoon(upcoming, now) ? upcoming : []))
+    .sort(soonestFirst(now));
+  const outdated = countWhere(machines, ({fate}) => fate === 'later');
+  if (!first) return outdated > 0 ? `${outdated} queued` : null;
+  return `${others.length + 1}${first.state === 'possible' ? '?' : ''} ${first.time === undefined ? 'queued' : describeTime(first, now)}`;
+}
+
 export function spreadText({failureDomains}: Plan): string {
   return failureDomains.length > 0 ? `Failure domains: ${describeSpread(failureDomains)}` : '';
 }
@@ -94,7 +114,7 @@ export function standingText(plan: Plan, machine: PlannedMachine, called: string
     delete: 'would be deleted',
     maybe: 'might be deleted',
     later: `stays for now, but ${plan.state.isDoomed ? 'goes with its whole group' : 'the rollout will replace it'}`,
-    keep: 'stays',
+    keep: machine.isDueSoon ? 'is left by the count, but is about to go' : 'stays',
   }[machine.fate];
   const place = `${called} ranks ${machine.rank} of ${machines.length} and ${outcome}.`;
   return ahead.length > 0 ? `${place} Ahead of it: ${listed(ahead)}.` : place;

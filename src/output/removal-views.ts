@@ -4,7 +4,8 @@ import {type Finding, needsAttention} from '../model/findings.js';
 import {qualifiedName, targetName} from '../model/kinds.js';
 import {uidsOf} from '../model/objects.js';
 import {pointerTo} from '../owners/count-field.js';
-import {labelValue, type Plan} from '../plan/plan.js';
+import {labelValue} from '../plan/labels.js';
+import type {Plan} from '../plan/plan.js';
 import {counted, inNamespaces, listed} from '../util/words.js';
 import type {MachineProgress} from '../write/progress.js';
 import type {Replacement} from '../write/replace/replacement.js';
@@ -97,7 +98,7 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
       {header: 'FATE', cell: ({machine}) => machine.fate, isShown: rows.some(({machine}) => machine.fate === 'maybe')},
       ...labels.map((label) => ({
         header: label.toUpperCase(),
-        cell: ({machine}: (typeof rows)[number]) => labelValue(machine.machine, label),
+        cell: ({plan, machine}: (typeof rows)[number]) => labelValue(plan.snapshot, machine.machine, label),
       })),
       {
         header: 'DRAIN',

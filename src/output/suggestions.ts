@@ -144,6 +144,7 @@ const KEPT_FLAGS: Readonly<Record<PluginVerb, readonly (keyof UserFlags)[]>> = {
   explain: [...READING, 'drain', ...WORKLOAD],
   marks: READING,
   deletions: [...READING, 'drain', ...WORKLOAD],
+  upcoming: [...READING, ...WORKLOAD],
   mark: ['reason', 'capi-version', 'dry-run'],
   unmark: ['capi-version', 'dry-run'],
   remove: ['reason', 'capi-version', 'dry-run', 'allow', 'no-scale', ...PACE],

@@ -5,6 +5,7 @@ import type {Victims} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
 import type {ObjectType} from '../model/kinds.js';
 import type {ApiObject, Group, Machine} from '../model/objects.js';
+import type {Prospect} from '../model/prospects.js';
 import type {ReadRound} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {CountField} from './count-field.js';
@@ -73,6 +74,8 @@ export interface Owner {
     group: Group,
     snapshot: Snapshot,
   ) => {readonly cause: string; readonly isPaused: boolean} | undefined;
+  /** The Machines that it is going to have replaced, although the group does not show that yet. */
+  readonly upcoming?: (group: Group, snapshot: Snapshot) => readonly Prospect[];
   /** What it means on this platform to lose these Machines, whoever owns the count. */
   readonly consequences?: (loss: CountedVictims, snapshot: Snapshot) => readonly Finding[];
   /** For workers that run etcd on this platform. `named` are some of the group's Machines, or none. */

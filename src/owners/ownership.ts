@@ -5,6 +5,7 @@ import {controllerOf} from '../controllers/registry.js';
 import type {Finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
+import type {Prospect} from '../model/prospects.js';
 import type {Read} from '../model/reads.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {suggest, type Suggestion, suggestPatch} from '../model/suggestions.js';
@@ -122,4 +123,8 @@ export function quorumOf(snapshot: Snapshot, group: Group, named: readonly Machi
         `The plugin does not know how ${targetName(group)} keeps its etcd, so it cannot tell whether the quorum would hold. Replace the Machine as its provider's manual says.`,
     }
   );
+}
+
+export function upcomingFromOwners(snapshot: Snapshot, group: Group): Prospect[] {
+  return OWNERS.flatMap(({upcoming}) => upcoming?.(group, snapshot) ?? []);
 }

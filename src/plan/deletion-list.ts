@@ -1,5 +1,6 @@
 import {clusterKeyOf, groupOf} from '../controllers/groups.js';
 import type {Hold} from '../controllers/machine/api.js';
+import {causeOfDeleting, type PastCause} from '../controllers/past-causes.js';
 import type {Forecaster} from '../drain/forecaster.js';
 import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
@@ -7,11 +8,12 @@ import type {Group, Machine} from '../model/objects.js';
 import type {RemovalRecord} from '../model/records.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {idOf} from '../model/workload.js';
-import {groupBy} from '../util/collections.js';
-import {byName} from '../util/collections.js';
+import {byName, groupBy} from '../util/collections.js';
 import {workloadUsedBy} from './forecast.js';
 import type {ListingRequest} from './mark-list.js';
+import {eventsByMachine} from './past-deletions.js';
 import type {Plan} from './plan.js';
+import {lostBefore} from './stuck-owners.js';
 import {machinesInScope} from './targets/resolve-machines.js';
 import {type WayOut, waysOut} from './ways-out.js';
 
@@ -21,6 +23,9 @@ export interface Deletion extends Pick<Plan, 'workload'> {
   readonly hold: Hold;
   /** A normal deletion would be past this stage by now. */
   readonly isOverdue: boolean;
+  readonly cause: PastCause | undefined;
+  /** What it needs, and was deleted before it. */
+  readonly lost: readonly string[];
   readonly waysOut: readonly WayOut[];
   readonly drain: Forecast | undefined;
 }
@@ -43,6 +48,7 @@ export function diagnoseDeletions(
   forecasters?: ReadonlyMap<string, Forecaster>,
 ): Deletion[] {
   const {now} = snapshot;
+  const events = eventsByMachine(snapshot.events ?? []);
   const forecasts = new Map(
     [...groupBy(machines, clusterKeyOf)].flatMap(([clusterKey, sure]) => [
       ...(forecasters?.get(clusterKey)?.forecast({sure, possible: []}) ?? []),
@@ -58,6 +64,8 @@ export function diagnoseDeletions(
         group: groupOf(snapshot, machine),
         hold,
         isOverdue: isOverdue(machine, hold, now),
+        cause: causeOfDeleting(snapshot, machine, events.get(idOf(machine)) ?? []),
+        lost: isOverdue(machine, hold, now) ? lostBefore(snapshot, machine) : [],
         waysOut: waysOut(snapshot, machine, hold, forecaster?.gap ? undefined : drain),
         drain,
         workload: drain && forecaster && workloadUsedBy(forecaster),

@@ -2,7 +2,7 @@ import type {Controller} from '../controllers/controller.js';
 import {topLevelGroups} from '../controllers/groups.js';
 import {controllerNamedBy, controllerOf, CONTROLLERS} from '../controllers/registry.js';
 import {type Finding, finding} from '../model/findings.js';
-import {isOfClusterApi, kindId, resourceName} from '../model/kinds.js';
+import {isOfClusterApi, kindId, resourceName, targetName} from '../model/kinds.js';
 import {CLUSTER, controllingReference, type Group, isA, isGroup, isMachine} from '../model/objects.js';
 import type {Coverage, Gap} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
@@ -10,8 +10,9 @@ import type {Target} from '../model/targets.js';
 import {UserError} from '../util/errors.js';
 import {listed} from '../util/words.js';
 import {missingKind} from './findings/knowledge.js';
+import {checkLabels} from './labels.js';
 import {planGroup, type PlanRequest} from './plan-group.js';
-import type {PlanList} from './plan.js';
+import type {Plan, PlanList} from './plan.js';
 import {nearest, resolveTarget, whereRead} from './targets/resolve.js';
 
 export interface ExplainRequest extends Pick<PlanRequest, 'replicas' | 'policy' | 'labels'> {
@@ -23,6 +24,7 @@ export function planGroups(snapshot: Snapshot, request: ExplainRequest): PlanLis
   if (request.target) {
     const {group, focus} = resolveTarget(snapshot, request.target);
     const plan = planGroup(snapshot, group, {...request, focus: focus && {machine: focus, target: request.target}});
+    checkColumns([plan], `of ${targetName(group)}`);
     return {snapshot, plans: [plan], findings: unknownKindFindings(snapshot)};
   }
   const groups = groupsInScope(snapshot);
@@ -33,7 +35,20 @@ export function planGroups(snapshot: Snapshot, request: ExplainRequest): PlanLis
       toleratesIncomplete: true,
     }),
   );
+  checkColumns(plans, whereRead(snapshot));
   return {snapshot, plans, findings: [...unlistedGroups(snapshot), ...unknownKindFindings(snapshot)]};
+}
+
+/** The labels that `-L` names. */
+export function checkColumns(plans: readonly Plan[], where: string): void {
+  const labels = plans[0]?.labels.filter((label) => label !== 'zone') ?? [];
+  if (plans[0] && labels.length > 0)
+    checkLabels(
+      plans[0].snapshot,
+      where,
+      plans.flatMap(({machines}) => machines.map(({machine}) => machine)),
+      labels,
+    );
 }
 
 export function groupsInScope(snapshot: Snapshot): Group[] {

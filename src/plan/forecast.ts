@@ -1,14 +1,16 @@
 /** The stage after the ranking: what becomes of the Machines that Plans delete. */
 
-import {machinesWith} from '../controllers/prediction.js';
 import {clusterKeyOf} from '../controllers/groups.js';
+import {machinesWith} from '../controllers/prediction.js';
 import type {Departing, Forecaster} from '../drain/forecaster.js';
 import type {Forecast} from '../drain/types.js';
 import type {Fate} from '../model/fates.js';
-import {type Machine, uidsOf} from '../model/objects.js';
+import {type Group, type Machine, uidsOf} from '../model/objects.js';
+import {Snapshot} from '../model/snapshot.js';
 import {groupBy, uniqueBy} from '../util/collections.js';
 import {drainFindings} from './findings/drain.js';
 import {completed, type Plan, type PlanList} from './plan.js';
+import {aboutToGo} from './prospects.js';
 
 /** The Plans of one Cluster that need a forecast. Whoever can get that Cluster's workload runs the job. */
 export interface ForecastJob<P extends Plan> {
@@ -51,7 +53,20 @@ export function departureIn(plans: readonly Plan[]): Departing {
     !another &&
     only.subject !== 'change' &&
     only.loss.atMost === inAll('delete').length + 1;
-  return {sure: inAll('deleting', 'delete'), possible: inAll('maybe'), isOneOfPossible};
+  const possible = inAll('maybe');
+  return {
+    sure: [...inAll('deleting', 'delete'), ...(only ? dueBeside(only.snapshot, only.group, possible) : [])],
+    possible,
+    isOneOfPossible,
+  };
+}
+
+/** Their Nodes offer no room for long, and their Pods need some too. */
+export function dueBeside(snapshot: Snapshot, member: Group | Machine, except: readonly Machine[] = []): Machine[] {
+  const uids = uidsOf(except);
+  return aboutToGo(snapshot, member).flatMap(({state, machine}) =>
+    state === 'due' && !uids.has(machine.uid) ? machine : [],
+  );
 }
 
 /** A rollout drains its Nodes in turn. A Machine that was asked about but would stay is forecast as if it alone went. */
@@ -69,7 +84,7 @@ export function forecasted<P extends Plan>(
   const machines = plan.machines.map((planned) => {
     const {machine, uid} = planned;
     const drain =
-      forecasts.get(uid) ??
+      (planned.fate === 'keep' ? undefined : forecasts.get(uid)) ??
       (alone.has(uid) ? forecaster.forecast({sure: [machine], possible: []}).get(uid) : undefined);
     return drain ? {...planned, drain} : planned;
   });

@@ -78,8 +78,11 @@ export function checkGates(
     if (codes.length > 0)
       throw tripped(`--fail-on found ${listed([...new Set(codes)])}.`, 'The findings say what to do.');
   }
-  if (isPartial)
-    throw tripped('The check fails, because part of it could not be checked.', 'The findings say what is missing.');
+  if (isPartial) throw partlyChecked();
+}
+
+export function partlyChecked(): UserError {
+  return tripped('The check fails, because part of it could not be checked.', 'The findings say what is missing.');
 }
 
 /** For `--fail-on any` of a listing. `checked` is the number of Machines that were looked at. */

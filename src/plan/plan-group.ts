@@ -7,6 +7,7 @@ import {allOf} from '../model/fates.js';
 import {finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine, Policy} from '../model/objects.js';
+import {isSoon, type Prospect} from '../model/prospects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {ownershipOf, withholdings} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
@@ -18,8 +19,10 @@ import {holdFindings} from './findings/holds.js';
 import {knowledgeFindings, missingKind, missingObjects} from './findings/knowledge.js';
 import {markFindings} from './findings/marks.js';
 import {domainSpread, spreadFindings} from './findings/spread.js';
+import {upcomingFindings} from './findings/upcoming.js';
 import {predictWithOwners} from './owner-effects.js';
 import {type Certainty, type ChoiceReason, completed, type GroupState, type Plan, type PlannedMachine} from './plan.js';
+import {describeProspect, prospectsOf} from './prospects.js';
 
 export interface ChosenMachine {
   readonly machine: Machine;
@@ -59,8 +62,10 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
   if (incomplete && !request.toleratesIncomplete) throw incomplete;
   const withheld = withholdings(scaleDown, ownership);
 
+  const machines = plannedMachines(prediction.entries, chosen, prospectsOf(snapshot, group), snapshot.now);
   const findings = [
     ...prediction.findings,
+    ...upcomingFindings(snapshot, group, machines),
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
     ...withheld,
     ...countFindings(scaleDown, prediction),
@@ -84,7 +89,7 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     isPolicyWhatIf: request.policy !== undefined,
     certainty: certaintyOf(scaleDown, prediction, withheld.length > 0),
     state: stateOf(group, prediction, {isIncomplete: incomplete !== undefined, isScalingDown: atRisk.length > 0}),
-    machines: plannedMachines(prediction.entries, chosen),
+    machines,
     machineSets: prediction.machineSets,
     steps: prediction.steps,
     failureDomains: domainSpread(prediction),
@@ -162,13 +167,34 @@ function stateOf(
   };
 }
 
-function plannedMachines(entries: readonly Entry[], chosen: readonly ChosenMachine[] = []): PlannedMachine[] {
+function plannedMachines(
+  entries: readonly Entry[],
+  chosen: readonly ChosenMachine[] = [],
+  prospects: ReadonlyMap<string, Prospect>,
+  now: number,
+): PlannedMachine[] {
   const picks = new Map(chosen.map((pick) => [pick.machine.uid, pick]));
   return entries.map((entry, index) => {
     const {machine, machineSet, mark, fate, reason} = entry;
     const {name, uid} = machine;
     const pick = picks.get(uid);
     const explanation = pick ? `chosen: ${pick.explanation}` : explanationOf(entry);
-    return {machine, name, uid, machineSet, mark, rank: index + 1, fate, reason, explanation, chosenFor: pick?.reason};
+    const planned = {
+      machine,
+      name,
+      uid,
+      machineSet,
+      mark,
+      rank: index + 1,
+      fate,
+      reason,
+      explanation,
+      chosenFor: pick?.reason,
+    };
+    const upcoming = prospects.get(uid);
+    if (!upcoming) return planned;
+    return fate === 'keep' && isSoon(upcoming, now)
+      ? {...planned, upcoming, isDueSoon: true, explanation: describeProspect(upcoming, now)}
+      : {...planned, upcoming};
   });
 }

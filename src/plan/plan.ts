@@ -3,8 +3,10 @@
 import {type Entry, machinesWith, type Prediction} from '../controllers/prediction.js';
 import type {Release} from '../controllers/release/detect.js';
 import type {Forecast} from '../drain/types.js';
+import type {Fate} from '../model/fates.js';
 import {type Finding, gravestFirst} from '../model/findings.js';
-import {type Group, hasLabel, type Machine, uidsOf} from '../model/objects.js';
+import {type Group, type Machine, uidsOf} from '../model/objects.js';
+import type {Prospect} from '../model/prospects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/targets.js';
 import type {Ownership} from '../owners/ownership.js';
@@ -22,6 +24,10 @@ export interface PlannedMachine
   readonly chosenFor?: ChoiceReason | undefined;
   /** Only for a commit: it has this fate without the commit too, so it is no part of the loss. */
   readonly goesAnyway?: boolean;
+  /** What takes it whatever the count. That is no part of its `fate` or of the loss: see `shownFate`. */
+  readonly upcoming?: Prospect | undefined;
+  /** That comes within the hour, and the count would leave it. */
+  readonly isDueSoon?: boolean;
   /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
   readonly drain?: Forecast | undefined;
 }
@@ -122,6 +128,11 @@ function lossOf(draft: Draft): Loss {
   return {sure, atMost: candidates + held, replaced: later.length};
 }
 
+/** `fate` is what the count does. A Machine is shown to stay only if nothing else is about to take it. */
+export function shownFate({fate, upcoming, isDueSoon}: PlannedMachine): Fate {
+  return !isDueSoon || fate !== 'keep' ? fate : upcoming?.state === 'possible' ? 'maybe' : 'later';
+}
+
 export function blamedIn({machines}: Pick<Plan, 'machines'>): PlannedMachine[] {
   return machines.filter(({goesAnyway}) => !goesAnyway);
 }
@@ -141,10 +152,4 @@ function livingIn({machines, replicas, state}: Draft): number {
 /** How many Machines exceed the planned count. */
 export function surplusIn(plan: Draft): number {
   return Math.max(livingIn(plan) - plan.replicas.desired, 0);
-}
-
-/** `zone` stands for the failure domain. */
-export function labelValue(machine: Machine, label: string): string | undefined {
-  const own = hasLabel(machine, label) ? machine.labels[label] : undefined;
-  return label === 'zone' ? (machine.failureDomain ?? own) : own;
 }

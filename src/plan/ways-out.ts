@@ -7,10 +7,11 @@ import {isOwnHold} from '../drain/holds.js';
 import type {Blocker, BlockerCode, Forecast} from '../drain/types.js';
 import {isHeld} from '../model/hold-note.js';
 import {ANNOTATION} from '../model/keys.js';
+import {targetName} from '../model/kinds.js';
 import {hasAnnotation, type Machine, type Reference} from '../model/objects.js';
 import {noteOn} from '../model/replace-note.js';
 import type {Snapshot} from '../model/snapshot.js';
-import {suggest, type Suggestion, suggestKeyRemoval} from '../model/suggestions.js';
+import {suggest, type Suggestion, suggestKeyRemoval, suggestPatch} from '../model/suggestions.js';
 import {formatTime} from '../util/time.js';
 import {listed} from '../util/words.js';
 
@@ -85,6 +86,7 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
       ...diagnosis,
       ...waysThroughDrain(drain),
       ...timeout(killed),
+      ...missedTimeout(snapshot, machine, killed),
       way('Skip the drain.', `${killed} Their volumes can then hold the deletion in turn.`, annotate(api.excludeDrain)),
     ],
     volumes: [
@@ -136,6 +138,15 @@ export function waysOut(snapshot: Snapshot, machine: Machine, hold: Hold, drain:
     ],
   };
   return ways[stage];
+}
+
+/** A group's new timeout does not reach a Machine that is being deleted already, in older releases. */
+function missedTimeout(snapshot: Snapshot, machine: Machine, cost: string): WayOut[] {
+  const group = groupOf(snapshot, machine);
+  if (!group?.limitsDrain || machine.deletion.drainTimeout !== undefined) return [];
+  const spec = machine.apiVersion === 'v1beta2' ? {deletion: {nodeDrainTimeoutSeconds: 60}} : {nodeDrainTimeout: '1m'};
+  const action = `Set a timeout on the Machine itself. That of ${targetName(group)} has not reached it.`;
+  return [way(action, cost, suggestPatch(machine, 'merge', {spec}))];
 }
 
 function waysOutOfOwnHold(snapshot: Snapshot, machine: Machine): WayOut[] {

@@ -3,9 +3,9 @@ import {groupOf} from '../controllers/groups.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine} from '../model/objects.js';
 import {alarms} from '../output/plan-words.js';
-import type {Plan, PlannedMachine} from '../plan/plan.js';
+import {type Plan, type PlannedMachine, shownFate} from '../plan/plan.js';
 import {groupKey} from './fleet.js';
-import {groupOrders, sortedBy, MACHINE_ORDERS} from './orders.js';
+import {groupOrders, MACHINE_ORDERS, sortedBy} from './orders.js';
 import type {Cursor, State} from './state.js';
 
 export interface List<Item> {
@@ -82,11 +82,11 @@ export function rankingOf({fleet, open}: State): Ranking | undefined {
   if (!open) return undefined;
   const plan = fleet.plan(open.group, open.whatIf);
   const {group, cursor} = open;
-  const rows = matching(plan.machines, cursor, ({machine, fate, reason}) => [
-    ...wordsFor(machine, cursor),
-    machine.failureDomain,
-    fate,
-    reason,
+  const rows = matching(plan.machines, cursor, (planned) => [
+    ...wordsFor(planned.machine, cursor),
+    planned.machine.failureDomain,
+    shownFate(planned),
+    planned.reason,
   ]);
   return {group, plan, ...listOf(sortedBy(rows, MACHINE_ORDERS[cursor.order]), cursor, ({uid}) => uid)};
 }

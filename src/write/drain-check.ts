@@ -8,7 +8,7 @@ import {type Finding, finding, notChecked} from '../model/findings.js';
 import {uidsOf} from '../model/objects.js';
 import {possibleOwner} from '../owners/ownership.js';
 import {killFindings, lossFindings} from '../plan/findings/drain.js';
-import {departureIn, forecasted} from '../plan/forecast.js';
+import {departureIn, dueBeside, forecasted} from '../plan/forecast.js';
 import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {type GuardTerms, judge} from './guards.js';
 import {pendingWrites, replacementsIn, type WritePlan} from './write-plan.js';
@@ -46,7 +46,13 @@ function departuresOf(plan: WritePlan, {group}: Plan): Departing[] {
     return [departureIn(plan.plans.filter((one) => clusterKeyOf(one.group) === clusterKeyOf(group)))];
   return replacementsIn(plan)
     .filter((replacement) => replacement.group === group)
-    .flatMap(({batches, method}) => batches.map((sure) => ({sure, possible: [], getsSuccessors: method === 'surge'})));
+    .flatMap(({batches, method}) =>
+      batches.map((batch) => ({
+        sure: [...batch, ...dueBeside(plan.snapshot, group, batch)],
+        possible: [],
+        getsSuccessors: method === 'surge',
+      })),
+    );
 }
 
 /** A loss that is sure, and cannot be made good once the Machine is deleted, is an error. */

@@ -145,6 +145,7 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'version-matters': PASSES,
 
   // These leave the victims as they are. The user sees them with the plan.
+  upcoming: {...PASSES, mark: PASSES},
   'rollout-paused': PASSES,
   'rollout-stuck': PASSES,
   'unused-mark': PASSES,

@@ -6,6 +6,7 @@ import type {Snapshot} from '../model/snapshot.js';
 import {type DryRun, getCommand} from '../model/suggestions.js';
 import type {MachineSelection} from '../model/targets.js';
 import type {DrainFeed} from '../model/workload.js';
+import {NODE_LABEL_HINT} from '../plan/labels.js';
 import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';
 import type {ClusterReader} from '../read/cluster/cluster-reader.js';
@@ -44,7 +45,7 @@ export async function select({reader, namespace}: Session, selection: MachineSel
     const problem = `No Machine matches the selector "${selection.selector}" ${whereRead(snapshot)}. Nothing was written.`;
     throw new UserError(
       problem,
-      `See their labels with: ${getCommand([(await reader.servedMachineTypes())[0] ?? MACHINE], snapshot.origin, ['--show-labels'])}`,
+      `${NODE_LABEL_HINT} See the Machines' own with: ${getCommand([(await reader.servedMachineTypes())[0] ?? MACHINE], snapshot.origin, ['--show-labels'])}`,
     );
   }
   const {machines, unmatched} = matchMachines(snapshot, selection.words);

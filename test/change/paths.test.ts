@@ -50,7 +50,8 @@ describe('a random edit of an object on a path', () => {
     /^(HelmRelease|Kustomization|\w+Repository) spec\.(interval|prune)$/,
     // The webhook puts these back.
     /^(MachineDeployment spec\.selector|Cluster spec\.controlPlaneEndpoint)/,
-    /^MachineHealthCheck $/,
+    // No Machine here fails any check.
+    /^MachineHealthCheck /,
   ];
   // The fixtures have no group for these entries.
   const OF_NO_GROUP = /(Pools|Configurations)(\.0\b|$)|^spec\.controlPlaneConf/;
@@ -106,7 +107,7 @@ test.each([
   ['Secret values', everything('maybe')],
   ['GitRepository fleet', everything('maybe')],
   ['TestCluster prod', everything('maybe')],
-  ['MachineHealthCheck all', []],
+  ['MachineHealthCheck all', ['cp 1->1', 'web 3->3']],
 ])('removing %s', (what, expected) => {
   expect(outcomes(removing(what))).toEqual(expected);
 });

@@ -67,10 +67,15 @@ function bundled(exports) {
     .outputFiles[0].text;
 }
 
-test('without diff it is under 100 KB gzipped, and the very same functions', async () => {
+test('without diff it is under 110 KB gzipped, and the very same functions', async () => {
   const sizes = ['explain', 'rules'].map((name) => gzipSync(readFileSync(join(ROOT, `dist/${name}.js`))).length);
-  expect(sizes[0] + sizes[1]).toBeLessThan(100_000);
-  expect({...(await import('../../dist/explain.js'))}).toEqual({explain, forecast, InputError});
+  expect(sizes[0] + sizes[1]).toBeLessThan(110_000);
+  expect({...(await import('../../dist/explain.js'))}).toEqual({
+    explain,
+    forecast,
+    upcoming: expect.any(Function),
+    InputError,
+  });
   expect({...(await import('../../dist/diff.js'))}).toEqual({diff, diffManifests: expect.any(Function), InputError});
 });
 
@@ -84,7 +89,7 @@ test('it bundles for a browser, and runs with nothing but JavaScript itself', ()
   ).toEqual([
     forecast(fleet, workload, {now}),
     diff(fleet, change, {now}),
-    ['InputError', 'diff', 'diffManifests', 'explain', 'forecast'],
+    ['InputError', 'diff', 'diffManifests', 'explain', 'forecast', 'upcoming'],
   ]);
 });
 

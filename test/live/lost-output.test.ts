@@ -81,6 +81,7 @@ describeLiveTerminal('a removal', () => {
     scene(async ({operator, state, gateway}) => {
       await inTerminal(programs.tmux, operator, 'tui md/web', {}, async (terminal) => {
         await terminal.waitFor('q quit');
+        await terminal.waitFor(/Drain: (?!reading)/);
         terminal.press('G', 'x');
         await terminal.waitFor('y confirm');
         const held = holdSecondLook(gateway);

@@ -75,6 +75,7 @@ describeLiveTerminal('OpenShift', () => {
       withStandIn(state, {count, fallsTo: 2, deletes: () => state.marked()}, () =>
         inTerminal(programs.tmux, operator, 'tui ms/web', {}, async (terminal) => {
           expect(await terminal.waitFor('cut at 2')).toContain('OpenShift v4.22.0');
+          await terminal.waitFor(/Drain: (?!reading)/);
           terminal.press('G', 'x');
           await terminal.waitFor('y confirm');
           terminal.press('y');

@@ -18,12 +18,12 @@ describeLive('the README', () => {
       await server.newNamespace('fleet'),
     );
     const operator = new Operator(server);
-    expect(commands.map((line) => line.split(' ')[2])).toEqual(['explain', 'remove', 'replace', 'diff']);
+    expect(commands.map((line) => line.split(' ')[2])).toEqual(['explain', 'remove', 'replace', 'diff', 'upcoming']);
     for (const line of commands) {
       const rehearsal = /remove|replace/.test(line) ? ' --dry-run=server' : '';
       expect(await operator.kubectl(line.replace('kubectl ', '') + rehearsal, {cwd: ROOT})).toMatchObject({
         code: 0,
-        stdout: expect.stringContaining('prod-web-7kq4p-pvk3s'),
+        stdout: expect.stringContaining(line.includes('upcoming') ? 'prod-batch-2dw8h-q5hzn' : 'prod-web-7kq4p-pvk3s'),
       });
     }
   });

@@ -27,7 +27,7 @@ function choose(build, replicas, {balanceBy = [], keep = []} = {}) {
 
 test.each([
   ['racks', /No Machine of md\/web has the label "racks"/, /Nearest: rack/],
-  ['zone', /No Machine of md\/web has a failure domain/, /not those of their Nodes/],
+  ['zone', /No Machine of md\/web has a failure domain/, /put node: before it/],
 ])('balancing by %s, which no Machine has, is an error', (label, message, nextStep) => {
   const build = settled([{name: 'a', labels: {rack: 'r1'}}, 'b']);
   expect(() => choose(build, 1, {balanceBy: ['rack', label]})).toThrow(

@@ -17,6 +17,7 @@ import {
 } from '../support/builders.js';
 import {changing} from '../support/changes.js';
 import {Topology} from '../support/classes.js';
+import {notReadyFor, watched} from '../support/health.js';
 import {BY_MARKS, explain, marking, plan, removal, replacement, snapshotFrom} from '../support/planning.js';
 import {also, foreign, onOpenShift, onRancher} from '../support/platforms.js';
 import {rke2} from '../support/rke2.js';
@@ -112,6 +113,7 @@ const FINDINGS = {
     ['z', 'a'],
     planned(settled([{name: 'a', node: null}, marked('z')]), {release: 'v1.8.4'}),
   ],
+  upcoming: ['warning', ['b'], planned(watched(settled(['a', notReadyFor('b', 60)])), {replicas: 2})],
   'unused-mark': ['warning', ['b'], planned(settled([marked('a'), marked('b'), 'c']))],
   'unhealthy-stays': ['warning', ['b'], planned(settled(['a', {name: 'b', conditions: {NodeHealthy: 'Unknown'}}]))],
   'mark-is-label': ['warning', ['b'], planned(settled(['a', {name: 'b', labels: {[MARK]: ''}}]))],

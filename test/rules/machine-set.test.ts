@@ -200,13 +200,13 @@ describe('remediation', () => {
     const flagged = (name, age) => ({name, age, conditions: FLAGGED});
     const group = settled([flagged('a', 900), flagged('b', 60), flagged('c', 60), 'd'], {maxInFlight: '25%'});
     expect(fates(plan(group, {release: 'v1.10.0', replicas: 4}))).toEqual({
-      a: 'keep',
+      a: 'later',
       b: 'delete',
-      c: 'keep',
+      c: 'later',
       d: 'keep',
     });
     expect(fates(plan(group, {release: 'v1.9.11', replicas: 4}))).toEqual({
-      a: 'keep',
+      a: 'later',
       b: 'maybe',
       c: 'maybe',
       d: 'keep',

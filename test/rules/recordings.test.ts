@@ -43,7 +43,11 @@ function checkControlPlane(recorded, snapshot, result) {
   expect(result.steps.map(sorted)).toEqual(
     outcomes[0].map((_, index) => sorted(new Set(outcomes.map((outcome) => outcome[index])))),
   );
-  expect(named(result, 'later')).toEqual(recorded.outdated.filter((name) => !outcomes.flat().includes(name)));
+  // The others are not outdated yet: a clock runs out just after the recorded moment, or a topology is ahead.
+  const already = result.machines.filter(({goesAnyway}) => !goesAnyway);
+  expect(named({machines: already}, 'later')).toEqual(
+    recorded.outdated.filter((name) => !outcomes.flat().includes(name)),
+  );
 }
 
 /** Without being told the release, it is never sure and wrong. */

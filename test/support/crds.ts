@@ -1,6 +1,13 @@
 /** Small stand-ins for Cluster API's CRDs: the same names, versions and subresources, and no schema. */
 const KINDS = {
-  'cluster.x-k8s.io': {Cluster: 'cl', Machine: 'ma', MachineSet: 'ms', MachineDeployment: 'md', MachinePool: 'mp'},
+  'cluster.x-k8s.io': {
+    Cluster: 'cl',
+    Machine: 'ma',
+    MachineSet: 'ms',
+    MachineDeployment: 'md',
+    MachinePool: 'mp',
+    MachineHealthCheck: 'mhc',
+  },
   'controlplane.cluster.x-k8s.io': {KubeadmControlPlane: 'kcp'},
   'bootstrap.cluster.x-k8s.io': {KubeadmConfig: undefined},
   'infrastructure.cluster.x-k8s.io': {TestMachine: undefined},

@@ -7,6 +7,7 @@ const FILES = {
   MarkResult: 'mark-result',
   RemovalResult: 'removal-result',
   DeletionList: 'deletion-list',
+  UpcomingList: 'upcoming-list',
 };
 
 const ajv = new Ajv({allowUnionTypes: true, validateSchema: false});

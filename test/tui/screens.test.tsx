@@ -48,7 +48,7 @@ const web = settled(['b', 'a', 'c']);
 describe('the list of groups', () => {
   test('filters, opens a group and comes back to it', async () => {
     const {type, sees} = await show(together(controlPlane([...'xyz']), web, machinePool(['p'])));
-    await sees(/> kcp\/cp +3 .*\n +md\/web +3 +Random +0 +a .*\n +mp\/pool .* unknown/);
+    await sees(/> kcp\/cp +3 .*\n +md\/web +3 +Random +0 +- +a .*\n +mp\/pool .* unknown/);
     type('/WEB\r');
     expect(await sees('Filter: WEB')).not.toContain('kcp/cp');
     type('\r');

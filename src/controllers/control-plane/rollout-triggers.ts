@@ -1,9 +1,11 @@
 /** The edits that make every control plane replace its members, and those that never do. */
 
 import {type Effect, fieldsOf, rollout} from '../../model/manifest-change.js';
-import type {Group, Reference} from '../../model/objects.js';
+import type {Group, Machine, Reference} from '../../model/objects.js';
+import type {Prospect} from '../../model/prospects.js';
 import {type Difference, isWithin} from '../../util/differences.js';
 import {areEquivalent} from '../../util/json.js';
+import {formatTime} from '../../util/time.js';
 import {fieldsOfReferences, forcedRollout, type GroupEdit} from '../edit-rules.js';
 
 interface ControlPlane extends Group {
@@ -44,4 +46,11 @@ export function controlPlaneEffects({edit, before, after}: GroupEdit<ControlPlan
   ]
     .map((difference): Effect => rollout(edit, difference))
     .concat(forcedRollout(edit, before.rolloutAfter, after.rolloutAfter, ({createdAt}) => createdAt));
+}
+
+/** Every member that is older than the time goes, once that has come. */
+export function scheduledByTime(members: readonly Machine[], time: number | undefined, now: number): Prospect[] {
+  if (time === undefined || time <= now) return [];
+  const why = `a rollout is set for ${formatTime(time)}`;
+  return members.map((machine) => ({machine, cause: 'rollout', state: 'queued', time, why}));
 }

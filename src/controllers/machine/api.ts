@@ -6,6 +6,7 @@ import type {Snapshot} from '../../model/snapshot.js';
 import type {Suggestion} from '../../model/suggestions.js';
 import type {StringMap} from '../../util/json.js';
 import {listed} from '../../util/words.js';
+import type {HealthCheck} from '../health/objects.js';
 
 export interface Hook {
   readonly name: string;
@@ -73,6 +74,7 @@ export interface DeletionContext {
 /** An API that has a kind of Machine. Several controllers can share one. */
 export interface MachineApi {
   readonly type: ObjectType<Machine>;
+  readonly healthCheck: ObjectType<HealthCheck>;
   /** The kinds of its API group that no module reads. */
   readonly otherKinds: readonly string[];
   /** Its groups and Machines belong to Cluster objects. Otherwise they are in the cluster whose Nodes they are. */

@@ -16,6 +16,7 @@ import {suggestKeyRemoval} from '../../model/suggestions.js';
 import {DRAIN_RULE} from '../../model/workload.js';
 import {remember} from '../../util/collections.js';
 import {controlPlaneMachines} from '../control-plane/members.js';
+import {HEALTH_CHECK} from '../health/objects.js';
 import {CORE_PROVIDER} from '../release/cluster-api.js';
 import {detectRelease} from '../release/detect.js';
 import {Timeline} from '../release/provider.js';
@@ -143,7 +144,8 @@ function gapsFor(machine: Machine, rules: DeletionRules, snapshot: Snapshot): Ga
 
 export const CLUSTER_API: MachineApi = {
   type: MACHINE,
-  otherKinds: ['ClusterClass', 'MachineHealthCheck'],
+  healthCheck: HEALTH_CHECK,
+  otherKinds: ['ClusterClass'],
   hasClusters: true,
   holdOf: holdInClusterApi,
   deletionPaths: pathsInClusterApi,

@@ -1,9 +1,9 @@
 /** kubectl's forced drain, with no pause, no timeout and no wait for volumes. Upstream: drain_controller.go, which was not run. */
 
-import {conditionOf} from '../../model/objects.js';
-import {hasAnnotation, isA, isDeleting, type Machine} from '../../model/objects.js';
+import {conditionOf, hasAnnotation, isA, isDeleting, type Machine} from '../../model/objects.js';
 import {suggestPatch} from '../../model/suggestions.js';
 import {idOf} from '../../model/workload.js';
+import {OPENSHIFT_HEALTH_CHECK} from '../health/objects.js';
 import {type DeletionPath, type Hold, hookHold, type MachineApi} from '../machine/api.js';
 import {OPENSHIFT_GROUP, OPENSHIFT_MACHINE, type OpenShiftMachine} from './objects.js';
 
@@ -11,7 +11,8 @@ const EXCLUDE_DRAIN = `${OPENSHIFT_GROUP}/exclude-node-draining`;
 
 export const OPENSHIFT_API: MachineApi = {
   type: OPENSHIFT_MACHINE,
-  otherKinds: ['MachineHealthCheck'],
+  healthCheck: OPENSHIFT_HEALTH_CHECK,
+  otherKinds: [],
   hasClusters: false,
   holdOf: holdOnOpenShift,
   deletionPaths: () => [deletionPathOf],

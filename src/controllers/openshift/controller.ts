@@ -1,13 +1,14 @@
 import {decoderOf} from '../../model/decode/decoder.js';
 import {finding} from '../../model/findings.js';
 import {controllingReference, type Group, isDeleting, type Machine} from '../../model/objects.js';
+import type {Prospect} from '../../model/prospects.js';
 import {machinesIn} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {byName} from '../../util/collections.js';
 import {missingMachines} from '../completeness.js';
+import {defineController} from '../controller.js';
 import {NO_ROLLOUTS, rollsByItsOwnRules} from '../edit-rules.js';
 import {ALREADY_DELETING, PLAIN_PREDICTION} from '../prediction.js';
-import {defineController} from '../controller.js';
 import {OPENSHIFT_API} from './api.js';
 import {
   decodeOpenShiftControlPlane,
@@ -22,7 +23,13 @@ import {
 import {atRiskInOpenShiftSet, machinesOfOpenShiftSet, predictOpenShiftSet} from './predict.js';
 import {OPENSHIFT_PROVIDER, openShiftRules} from './rules.js';
 
-const SHARED = {api: OPENSHIFT_API, provider: OPENSHIFT_PROVIDER, templateField: 'template'} as const;
+const SHARED = {
+  api: OPENSHIFT_API,
+  provider: OPENSHIFT_PROVIDER,
+  templateField: 'template',
+  // Its check deletes a Machine itself.
+  unattended: {remediate: (_: unknown, failing: readonly Prospect[]) => [...failing]},
+} as const;
 
 export const openShiftSetController = defineController<OpenShiftSet>({
   ...SHARED,

@@ -9,7 +9,7 @@ import type {ObjectType} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
 import type {LabelSelector} from '../../model/selector.js';
 import type {JsonObject, StringMap} from '../../util/json.js';
-import {list, maybe, read, section, text} from '../../util/schema.js';
+import {list, maybe, read, section, text, time} from '../../util/schema.js';
 import type {Hook} from '../machine/api.js';
 
 export const OPENSHIFT_GROUP = 'machine.openshift.io';
@@ -43,6 +43,7 @@ const machineSchema = v.object({
     phase: text,
     nodeRef: maybe(v.object({name: v.nullish(v.string(), '')})),
     addresses: list(v.object({address: v.string()})),
+    lastUpdated: time,
     errorReason: maybe(v.string()),
     errorMessage: maybe(v.string()),
     conditions,
@@ -69,6 +70,7 @@ export function decodeOpenShiftMachine(raw: JsonObject, apiVersion: string): Ope
     hasFailure: status.errorReason !== undefined || status.errorMessage !== undefined,
     conditions: {oldStyle: status.conditions, newStyle: []},
     certificatesExpireAt: undefined,
+    startedAt: status.lastUpdated,
     deletion: {},
     infrastructureRef: undefined,
     configRef: undefined,

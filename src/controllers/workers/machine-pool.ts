@@ -7,6 +7,7 @@ import {coreType, type ObjectType, targetName} from '../../model/kinds.js';
 import {fieldsOf} from '../../model/manifest-change.js';
 import {PLAIN_MARK_RULES} from '../../model/marks.js';
 import {type Group, type Machine, MACHINE, type Reference} from '../../model/objects.js';
+import {weakened} from '../../model/prospects.js';
 import {inCluster, machinesIn} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {byName} from '../../util/collections.js';
@@ -78,6 +79,9 @@ export const machinePoolController = defineController<MachinePool>({
   needs: [],
   markRules: () => [PLAIN_MARK_RULES],
   deletesOnMark,
+  unattended: {
+    remediate: (_, failing) => failing.map((one) => weakened(one, 'held', 'a MachinePool does not remediate')),
+  },
   edits: {
     ...rollsByItsOwnRules(...fieldsOf('spec', 'replicas minReadySeconds template.metadata')),
     followsTemplates: true,

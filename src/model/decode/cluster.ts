@@ -1,8 +1,9 @@
 import * as v from 'valibot';
-import {CLUSTER, type Cluster, type Topology, type TopologyEntry} from '../objects.js';
-import type {JsonObject} from '../../util/json.js';
+import {type JsonObject, listAt, valueAt} from '../../util/json.js';
 import {count, flag, list, maybe, read, section, text} from '../../util/schema.js';
-import {conditions} from './conditions.js';
+import {ANNOTATION} from '../keys.js';
+import {CLUSTER, type Cluster, type Topology, type TopologyEntry} from '../objects.js';
+import {conditions, withTimes} from './conditions.js';
 import {decoderOf} from './decoder.js';
 import {provenanceIn} from './managed-fields.js';
 import {carriesStatus, metadata, reference} from './metadata.js';
@@ -50,6 +51,15 @@ const clusterSchema = v.object({
   }),
 });
 
+const REPORTS = ['InfrastructureReady', 'ControlPlaneInitialized', 'RemoteConnectionProbe', 'Deleting'];
+
+/** For each entry of a topology's list, whether its upgrade is held back. */
+export function heldEntries(entries: readonly unknown[]): boolean[] {
+  const has = (entry: unknown, key: string): boolean => valueAt(entry, 'metadata', 'annotations', key) !== undefined;
+  const first = entries.findIndex((entry) => has(entry, ANNOTATION.holdUpgradeSequence));
+  return entries.map((entry, index) => has(entry, ANNOTATION.deferUpgrade) || (first >= 0 && index >= first));
+}
+
 export const CLUSTER_DECODER = decoderOf(CLUSTER, decodeCluster);
 
 function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
@@ -65,6 +75,7 @@ function decodeCluster(raw: JsonObject, apiVersion: string): Cluster {
     carriesStatus: carriesStatus(raw),
     hasInfrastructure: status.infrastructureReady || status.initialization.infrastructureProvisioned,
     hasEndpoint: spec.controlPlaneEndpoint.host !== undefined,
+    reports: withTimes(status.conditions, raw).filter(({type}) => REPORTS.includes(type)),
     topology: spec.topology && {
       ...toTopology(spec.topology, raw, meta.identity.namespace),
       report: status.conditions.find(({type}) => type === 'TopologyReconciled'),
@@ -78,12 +89,15 @@ function toTopology(
   namespace: string,
 ): Omit<Topology, 'report'> {
   const provenanceAt = provenanceIn(raw);
-  const entries = (field: keyof typeof topology.workers): TopologyEntry[] =>
-    topology.workers[field].map(({name, replicas}) => ({
+  const entries = (field: keyof typeof topology.workers): TopologyEntry[] => {
+    const held = heldEntries(listAt(raw, 'spec', 'topology', 'workers', field));
+    return topology.workers[field].map(({name, replicas}, index) => ({
       name,
       replicas,
+      isHeld: held[index] === true,
       provenance: provenanceAt('spec', 'topology', 'workers', field, {name}, 'replicas'),
     }));
+  };
   return {
     clusterClass: {
       namespace: topology.classRef.namespace ?? topology.classNamespace ?? namespace,

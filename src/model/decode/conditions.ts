@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type {Condition} from '../objects.js';
 import {remember} from '../../util/collections.js';
-import {isJsonObject, type JsonObject} from '../../util/json.js';
+import {isJsonObject, type JsonObject, textAt} from '../../util/json.js';
 import type {Schema} from '../../util/schema.js';
 import {parseTime} from '../../util/time.js';
+import type {Condition} from '../objects.js';
 
 function isCondition(value: unknown): boolean {
   return (
@@ -15,18 +15,32 @@ function isCondition(value: unknown): boolean {
 
 const OF_DELETION = ['DrainingSucceeded', 'VolumeDetachSucceeded', 'Drained'];
 
+/** These are False while all is well. */
+const OF_ACTIVITY = /^(Paused|Deleting|Updating|RollingOut|Scaling(Up|Down)|Remediating)$/;
+const QUOTED = ['UpToDate', 'NodeHealthy', 'TopologyReconciled'];
+
+/** A time and a message are kept only where something is amiss, so that healthy Machines have equal lists. */
 function toCondition({type, status, reason, message, lastTransitionTime: time}: JsonObject): Condition {
-  const isNodeInTrouble = type === 'NodeHealthy' && status !== 'True';
-  const isOfDeletion =
-    type === 'Deleting' ? status !== 'False' : status === 'False' && OF_DELETION.includes(type as string);
+  // YAML reads an unquoted True or False as a boolean.
+  const word = typeof status === 'string' ? status : status ? 'True' : 'False';
+  const isAmiss = word !== 'True' ? word !== 'False' || !OF_ACTIVITY.test(type as string) : type === 'Deleting';
+  const isQuoted =
+    isAmiss && (type === 'Deleting' || QUOTED.includes(type as string) || OF_DELETION.includes(type as string));
   return {
     type: type as string,
-    // YAML reads an unquoted True or False as a boolean.
-    status: typeof status === 'string' ? status : status ? 'True' : 'False',
+    status: word,
     reason: typeof reason === 'string' ? reason : undefined,
-    message: ((type === 'UpToDate' || isOfDeletion) && typeof message === 'string' && message) || undefined,
-    since: (isNodeInTrouble || isOfDeletion) && typeof time === 'string' ? parseTime(time) : undefined,
+    message: (isQuoted && typeof message === 'string' && message) || undefined,
+    since: isAmiss && typeof time === 'string' ? parseTime(time) : undefined,
   };
+}
+
+/** The conditions at `status.conditions`, each with its time. */
+export function withTimes(decoded: readonly Condition[], raw: JsonObject): Condition[] {
+  return decoded.map((one, index) => ({
+    ...one,
+    since: parseTime(textAt(raw, 'status', 'conditions', index, 'lastTransitionTime') ?? ''),
+  }));
 }
 
 export const conditions: Schema<Condition[]> = v.pipe(

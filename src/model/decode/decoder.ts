@@ -1,4 +1,4 @@
-import {type JsonObject, textAt, valueAt} from '../../util/json.js';
+import {type JsonObject, textAt, valueAt, without} from '../../util/json.js';
 import {MalformedObject} from '../../util/schema.js';
 import {type ApiKind, kindId, type ObjectType, splitApiVersion, typeReferredTo} from '../kinds.js';
 import type {ApiObject} from '../objects.js';
@@ -23,6 +23,14 @@ export function decoderOf<Decoded extends ApiObject>(
 
 export function kindOfRaw({kind, apiVersion}: RawObject): ApiKind {
   return {kind, apiGroup: splitApiVersion(apiVersion).apiGroup};
+}
+
+function secretsOf({kind, spec}: RawObject): Pick<ApiObject, 'secrets'> {
+  if (!kind.endsWith('Cluster')) return {};
+  const references = Object.entries(without(spec)).filter(([key]) => /(identity|secret|credentials)Ref$/i.test(key));
+  const isSecret = (one: unknown): boolean =>
+    (textAt(one, 'kind') ?? textAt(one, 'type') ?? 'Secret') === 'Secret' && !textAt(one, 'namespace');
+  return {secrets: references.flatMap(([, one]) => (isSecret(one) && textAt(one, 'name')) || [])};
 }
 
 /** Turns raw objects, wherever they came from, into the model. */
@@ -54,7 +62,14 @@ export class Decoder {
       const versions = {version: textAt(raw, 'spec', 'version'), runningVersion: textAt(raw, 'status', 'version')};
       const hosting =
         valueAt(raw, 'status', 'externalManagedControlPlane') === true ? {isHostedControlPlane: true} : {};
-      return {type: typeReferredTo(kind), apiVersion: version, ...decodeMetadata(raw), ...hosting, ...versions};
+      return {
+        type: typeReferredTo(kind),
+        apiVersion: version,
+        ...decodeMetadata(raw),
+        ...hosting,
+        ...versions,
+        ...secretsOf(raw),
+      };
     }
     const {versions = [version]} = decoder.type;
     const known = versions.find((one) => one === version);

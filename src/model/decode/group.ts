@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type {JsonObject} from '../../util/json.js';
+import {type JsonObject, valueAt} from '../../util/json.js';
 import {count, read, section, text} from '../../util/schema.js';
 import {LABEL} from '../keys.js';
 import {isSameKind} from '../kinds.js';
@@ -25,6 +25,13 @@ const groupSchema = v.object({
   }),
 });
 
+const DRAIN_TIMEOUTS = [
+  ['template', 'spec', 'nodeDrainTimeout'],
+  ['template', 'spec', 'deletion', 'nodeDrainTimeoutSeconds'],
+  ['machineTemplate', 'nodeDrainTimeout'],
+  ['machineTemplate', 'spec', 'deletion', 'nodeDrainTimeoutSeconds'],
+];
+
 /** The fields that Cluster API's contracts put in the same place for every kind of group. */
 export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 'type' | 'templateMetadata' | 'version'> {
   const {metadata: meta, spec, status} = read(groupSchema, raw);
@@ -44,5 +51,6 @@ export function decodeGroup(raw: JsonObject, apiVersion: string): Omit<Group, 't
     conditions: {oldStyle: oldStyle.conditions, newStyle: newStyle.conditions},
     provenance: provenanceIn(raw)('spec', 'replicas'),
     runningVersion: status.version,
+    limitsDrain: DRAIN_TIMEOUTS.some((path) => valueAt(raw.spec, ...path) !== undefined),
   };
 }

@@ -1,15 +1,14 @@
 import parseDuration from 'parse-duration';
 import * as v from 'valibot';
+import {isJsonObject, type JsonObject, valueAt, without} from '../../util/json.js';
+import {count, list, maybe, read, section, text, time} from '../../util/schema.js';
 import {ANNOTATION, LABEL, resemblesMark} from '../keys.js';
 import {API_VERSIONS} from '../kinds.js';
-import {MACHINE, type DeletionClock, type FieldWriter, type Machine} from '../objects.js';
-import {without} from '../../util/json.js';
-import {isJsonObject, type JsonObject, valueAt} from '../../util/json.js';
-import {count, list, maybe, read, section, text, time} from '../../util/schema.js';
-import {conditions, SharedConditions} from './conditions.js';
+import {type DeletionClock, type FieldWriter, MACHINE, type Machine} from '../objects.js';
+import {conditions, SharedConditions, withTimes} from './conditions.js';
 import {decoderOf, type TypeDecoder} from './decoder.js';
 import {writersOf} from './managed-fields.js';
-import {carriesStatus, metadata, reference, type ParsedMetadata} from './metadata.js';
+import {carriesStatus, metadata, type ParsedMetadata, reference} from './metadata.js';
 
 const duration = v.nullish(v.string());
 const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
@@ -82,6 +81,10 @@ function decodeMachine(raw: JsonObject, apiVersion: string, shared: SharedCondit
     conditions: {oldStyle: shared.share(oldStyle.conditions), newStyle: shared.share(newStyle.conditions)},
     deletion: deletionClock(spec, status),
     certificatesExpireAt: status.certificatesExpiryDate,
+    startedAt: status.nodeRef.name
+      ? undefined
+      : withTimes(status.conditions, raw).find((one) => one.type === 'InfrastructureReady' && one.status === 'True')
+          ?.since,
     infrastructureRef: spec.infrastructureRef,
     configRef: spec.bootstrap.configRef,
     convertedFrom: convertedFrom(valueAt(raw, 'metadata', 'annotations', ANNOTATION.conversionData)),

@@ -1,13 +1,17 @@
 /** What `marks` and `deletions` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
 import type {Stage} from '../../controllers/machine/api.js';
+import type {PastCause} from '../../controllers/past-causes.js';
 import type {Forecast} from '../../drain/types.js';
 import type {MarkDetails} from '../../model/mark-details.js';
 import {isMachine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {suggest} from '../../model/suggestions.js';
 import type {Deletion} from '../../plan/deletion-list.js';
-import type {FoundMark, MarkEffect} from '../../plan/mark-list.js';
+import type {FoundMark, ListingRequest, MarkEffect} from '../../plan/mark-list.js';
+import {goneMachines} from '../../plan/past-deletions.js';
+import {lostBefore, stuckOwners} from '../../plan/stuck-owners.js';
 import {formatTime} from '../../util/time.js';
 import {offer, type UserFlags} from '../suggestions.js';
 import {API_VERSION, foreignApiGroup, type GroupName, groupName, type PlanDocument} from './plans.js';
@@ -52,6 +56,10 @@ export interface ListedDeletion {
   readonly cluster: string;
   readonly group: GroupName | null;
   readonly deletedAt: string;
+  /** Null if nothing tells. */
+  readonly cause: PastCause | null;
+  /** What it needs, and was deleted before it. */
+  readonly deletedFirst: readonly string[];
   readonly phase: Stage;
   readonly heldBy: string;
   /** A normal deletion would be past this phase by now. */
@@ -65,11 +73,34 @@ export interface ListedDeletion {
   readonly workload?: PlanDocument['workload'];
 }
 
+/** A Cluster or a group that is being deleted, although none of its Machines is. */
+export interface StuckDocument {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly deletedAt: string;
+  readonly report: string | null;
+  readonly deletedFirst: readonly string[];
+  /** It shows the object, with its finalizers. */
+  readonly command: string | null;
+}
+
+export interface GoneDocument {
+  readonly namespace: string;
+  readonly name: string;
+  readonly node: string | null;
+  readonly time: string;
+  readonly cause: PastCause | null;
+}
+
 export interface DeletionListDocument {
   readonly apiVersion: typeof API_VERSION;
   readonly kind: 'DeletionList';
   readonly evaluatedAt: string;
   readonly items: readonly ListedDeletion[];
+  readonly stuck: readonly StuckDocument[];
+  /** The Machines that Events show to have gone in the last hour, newest first, without those in `recent`. */
+  readonly gone: readonly GoneDocument[];
   /** The removals and replacements whose Events the server still has, newest first. */
   readonly recent: readonly RemovalRecord[];
 }
@@ -96,35 +127,64 @@ export function markListDocument(snapshot: Snapshot, marks: readonly FoundMark[]
 
 export function deletionListDocument(
   snapshot: Snapshot,
+  request: ListingRequest,
   deletions: readonly Deletion[],
   flags: UserFlags,
   recent: readonly RemovalRecord[] = [],
 ): DeletionListDocument {
-  const items = deletions.map(({machine, group, hold, isOverdue, waysOut, drain, workload}): ListedDeletion => {
-    const {type, namespace, name, uid, node = null, clusterName, deletedAt = snapshot.now} = machine;
+  const items = deletions.map(
+    ({machine, group, hold, isOverdue, cause = null, lost, waysOut, drain, workload}): ListedDeletion => {
+      const {type, namespace, name, uid, node = null, clusterName, deletedAt = snapshot.now} = machine;
+      return {
+        ...foreignApiGroup(type),
+        namespace,
+        name,
+        uid,
+        node,
+        cluster: clusterName,
+        group: group ? groupName(group) : null,
+        deletedAt: formatTime(deletedAt),
+        cause,
+        deletedFirst: lost,
+        phase: hold.stage,
+        heldBy: hold.description,
+        overdue: isOverdue,
+        hooks: (hold.hooks ?? []).map(({name, owner = null}) => ({name, owner})),
+        report: hold.report ?? null,
+        timeoutAt: hold.endsAt === undefined ? null : formatTime(hold.endsAt),
+        waysOut: waysOut.map(({action, cost, suggestion}) => ({
+          action,
+          cost,
+          command: offer(suggestion, {snapshot}, flags),
+        })),
+        drain,
+        workload,
+      };
+    },
+  );
+  const stuck = stuckOwners(snapshot, request).map(({object, report = null}): StuckDocument => {
+    const {type, namespace, name, deletedAt = snapshot.now} = object;
+    const command = offer(suggest('describe', [object]), {snapshot}, flags);
     return {
-      ...foreignApiGroup(type),
+      kind: type.kind,
       namespace,
       name,
-      uid,
-      node,
-      cluster: clusterName,
-      group: group ? groupName(group) : null,
       deletedAt: formatTime(deletedAt),
-      phase: hold.stage,
-      heldBy: hold.description,
-      overdue: isOverdue,
-      hooks: (hold.hooks ?? []).map(({name, owner = null}) => ({name, owner})),
-      report: hold.report ?? null,
-      timeoutAt: hold.endsAt === undefined ? null : formatTime(hold.endsAt),
-      waysOut: waysOut.map(({action, cost, suggestion}) => ({
-        action,
-        cost,
-        command: offer(suggestion, {snapshot}, flags),
-      })),
-      drain,
-      workload,
+      report,
+      deletedFirst: lostBefore(snapshot, object),
+      command,
     };
   });
-  return {apiVersion: API_VERSION, kind: 'DeletionList', evaluatedAt: formatTime(snapshot.now), items, recent};
+  const gone = goneMachines(snapshot, request, snapshot.events ?? [], recent).map(
+    ({namespace, name, node = null, time, cause = null}) => ({namespace, name, node, time: formatTime(time), cause}),
+  );
+  return {
+    apiVersion: API_VERSION,
+    kind: 'DeletionList',
+    evaluatedAt: formatTime(snapshot.now),
+    items,
+    stuck,
+    gone,
+    recent,
+  };
 }

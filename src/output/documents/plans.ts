@@ -1,5 +1,6 @@
 /** What `explain` and `diff` print as JSON. Scripts depend on it: add fields freely, never rename or remove one. */
 
+import {checksGap} from '../../controllers/health/checks.js';
 import type {PlannedSet} from '../../controllers/prediction.js';
 import {machineTypes} from '../../controllers/registry.js';
 import type {ReleaseSource} from '../../controllers/release/detect.js';
@@ -9,18 +10,20 @@ import type {Finding, FindingCode, Severity} from '../../model/findings.js';
 import {isOfClusterApi, type ObjectType} from '../../model/kinds.js';
 import type {MarkDetails} from '../../model/mark-details.js';
 import type {Group, Policy} from '../../model/objects.js';
+import type {Prospect} from '../../model/prospects.js';
 import type {ReplicaOwner} from '../../owners/owner.js';
 import {possibleOwner} from '../../owners/ownership.js';
 import {labelSpread} from '../../plan/findings/spread.js';
+import {labelValue} from '../../plan/labels.js';
 import {
   type Certainty,
   type ChoiceReason,
   type DomainSpread,
-  labelValue,
   type Loss,
   type Plan,
   type PlanList,
   type PlannedMachine,
+  shownFate,
 } from '../../plan/plan.js';
 import {namesOf} from '../../util/collections.js';
 import {formatTime} from '../../util/time.js';
@@ -36,6 +39,20 @@ export interface FindingDocument {
   readonly machines: readonly string[];
   /** A command to paste, quoted for a POSIX shell. */
   readonly fix: string | null;
+}
+
+export interface ProspectDocument {
+  readonly cause: Prospect['cause'];
+  readonly state: Prospect['state'];
+  /** When it is due, or the earliest moment. */
+  readonly time: string | null;
+  readonly why: string;
+  /** What it waits for, or what leaves it open. */
+  readonly heldBy: string | null;
+}
+
+export function prospectDocument({cause, state, time, why, hold}: Prospect): ProspectDocument {
+  return {cause, state, time: time === undefined ? null : formatTime(time), why, heldBy: hold ?? null};
 }
 
 export interface PlannedMachineDocument {
@@ -59,7 +76,9 @@ export interface PlannedMachineDocument {
   readonly chosenFor?: ChoiceReason;
   /** Only with a forecast, for a Machine that goes, may go, or was asked about. */
   readonly drain?: Forecast;
-  /** Only from `diff`, for a Machine that has this fate without the change too. It is no part of the loss. */
+  /** What takes it if nobody does anything. */
+  readonly upcoming?: ProspectDocument;
+  /** It has this fate whatever the count, or in `diff` without the change too. It is no part of the loss. */
   readonly goesAnyway?: boolean;
 }
 
@@ -100,6 +119,8 @@ export interface PlanDocument {
   /** Removes exactly that Machine, or those that the plugin chose. Absent where remove would refuse. */
   readonly removeCommand?: string | undefined;
   readonly machines: readonly PlannedMachineDocument[];
+  /** If not, a health check may take a Machine whose fate is `keep`. */
+  readonly healthChecksRead: boolean;
   /** Only with a forecast: where the workload cluster was looked for. */
   readonly workload?: {readonly source: string; readonly wasRead: boolean};
   readonly machineSets: readonly PlannedSet[];
@@ -120,7 +141,7 @@ export interface PlanListDocument {
 }
 
 export interface CauseDocument {
-  readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unknown';
+  readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unattended' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: Required<GroupName>;
   readonly field: string | null;
@@ -185,7 +206,8 @@ export function planDocument(plan: Plan, flags: UserFlags): PlanDocument {
     loss: plan.loss,
     focus: plan.focus?.machine.name ?? null,
     removeCommand: removeCommand(plan, flags) ?? undefined,
-    machines: plan.machines.map((machine) => machineDocument(machine, labels)),
+    machines: plan.machines.map((machine) => machineDocument(machine, plan)),
+    healthChecksRead: !checksGap(plan.snapshot, group),
     machineSets: plan.machineSets,
     steps: plan.steps.map(namesOf),
     failureDomains: plan.failureDomains,
@@ -195,7 +217,7 @@ export function planDocument(plan: Plan, flags: UserFlags): PlanDocument {
   };
 }
 
-function machineDocument(planned: PlannedMachine, labels: readonly string[]): PlannedMachineDocument {
+function machineDocument(planned: PlannedMachine, {labels, snapshot}: Plan): PlannedMachineDocument {
   const {machine, name, uid, machineSet = null, mark, rank, fate, reason, explanation, chosenFor, drain} = planned;
   const {node = null, failureDomain = null, createdAt, phase = null, version = null} = machine;
   return {
@@ -210,15 +232,16 @@ function machineDocument(planned: PlannedMachine, labels: readonly string[]): Pl
     marked: mark !== null,
     mark,
     rank,
-    fate,
+    fate: shownFate(planned),
     reason,
     explanation,
     drain,
     chosenFor,
-    goesAnyway: planned.goesAnyway,
+    goesAnyway: planned.goesAnyway ?? (shownFate(planned) === fate ? undefined : true),
+    upcoming: planned.upcoming && prospectDocument(planned.upcoming),
     labels:
       labels.length > 0
-        ? Object.fromEntries(labels.map((label) => [label, labelValue(machine, label) ?? null]))
+        ? Object.fromEntries(labels.map((label) => [label, labelValue(snapshot, machine, label) ?? null]))
         : undefined,
   };
 }

@@ -4,7 +4,7 @@ import {ANNOTATION, LABEL} from '../../model/keys.js';
 import type {ObjectId} from '../../model/manifest-change.js';
 import {type JsonObject, listAt, textAt, valueAt, without} from '../../util/json.js';
 import {classOf} from './edits.js';
-import {copyOf, DEFER_UPGRADE, type Entry, HOLD_SEQUENCE, type Inputs} from './state.js';
+import {copyOf, type Entry, type Inputs} from './state.js';
 
 /** Go leaves out what is empty. */
 function filled(map: JsonObject): JsonObject | undefined {
@@ -87,7 +87,7 @@ export function groupBuiltins(
     [section.slice(0, -1)]: filled({
       ...common,
       ...own,
-      metadata: metadata({[label]: name}, [DEFER_UPGRADE, HOLD_SEQUENCE]),
+      metadata: metadata({[label]: name}, [ANNOTATION.deferUpgrade, ANNOTATION.holdUpgradeSequence]),
     }),
   };
 }

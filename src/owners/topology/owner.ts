@@ -18,6 +18,7 @@ import {suggest} from '../../model/suggestions.js';
 import {releases} from '../../util/version.js';
 import type {CountField} from '../count-field.js';
 import type {Owner} from '../owner.js';
+import {awaitingUpgrade} from './turns.js';
 
 /** A Cluster made from a ClusterClass sets the counts of its groups from `spec.topology`. */
 export const topologyOwner: Owner = {
@@ -46,6 +47,7 @@ export const topologyOwner: Owner = {
       }
     );
   },
+  upcoming: awaitingUpgrade,
   drops: (group, snapshot) => {
     const [cluster, entryName] = [snapshot.clusterOf(group), topologyEntryName(group)];
     const list = controllerOf(group).topology?.list;

@@ -1,7 +1,8 @@
 /** What the fields of a Cluster and of its class do to a group, apart from its templates and its version. */
 
 import {forcedRollout} from '../../controllers/edit-rules.js';
-import {ANNOTATION} from '../../model/keys.js';
+import {HEALTH_CHECK} from '../../controllers/health/objects.js';
+import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {
   type Consequence,
   describeEdited,
@@ -10,16 +11,19 @@ import {
   effectsByRules,
   fieldsOf,
   notModelled,
+  objectIdOf,
   rollout,
   unknownEffect,
 } from '../../model/manifest-change.js';
-import {POLICIES} from '../../model/objects.js';
+import {type Group, POLICIES} from '../../model/objects.js';
 import {differences} from '../../util/differences.js';
 import {
+  areEquivalent,
   fieldAt,
   fieldName,
   type FieldPath,
   isEqual,
+  type JsonObject,
   type StringMap,
   textAt,
   valueAt,
@@ -31,12 +35,14 @@ import {effectsAt, type GroupUnderChange, type Place} from '../count-effects.js'
 import {NO_VERSION_CHECK} from './admission.js';
 import type {ClusterChange} from './cluster-change.js';
 import {coreReleasesFor} from './rules.js';
-import {DEFER_UPGRADE, type Entry, HOLD_SEQUENCE, settingOf} from './state.js';
+import {type Entry, settingOf} from './state.js';
 
 const TOPOLOGY = 'spec.topology';
 const IN_PLACE =
   'nodeDrainTimeout nodeVolumeDetachTimeout nodeDeletionTimeout deletion minReadySeconds readinessGates taints strategy rollout.strategy machineHealthCheck healthCheck';
-const HOLDS = [DEFER_UPGRADE, HOLD_SEQUENCE].map((key) => `metadata.annotations.${key}`).join(' ');
+const HOLDS = [ANNOTATION.deferUpgrade, ANNOTATION.holdUpgradeSequence]
+  .map((key) => `metadata.annotations.${key}`)
+  .join(' ');
 const METADATA_IN_PLACE_FROM = releases('v1.4.0').from;
 
 function ofMetadata({proposal, group}: GroupUnderChange): Consequence {
@@ -124,8 +130,41 @@ export function inheritedEffects(change: ClusterChange, was: Entry, will: Entry,
           ),
         ]
       : []),
+    ...checkEffects(editOf('healthCheck'), was, will, subject.group),
     ...classEffects(change, was, will, subject),
   ];
+}
+
+/** An entry that sets any test or limit takes none from its class. `maxInFlight` is the group's own. */
+function checkOf({settings, groupClass}: Entry): JsonObject | undefined {
+  const [own, inherited] = [settings, groupClass?.settings].map((holder): JsonObject => {
+    const check = valueAt(holder, 'healthCheck');
+    return {...without(check, 'enabled', 'enable'), remediation: without(valueAt(check, 'remediation'), 'maxInFlight')};
+  });
+  const isOff = ['enabled', 'enable'].some((key) => valueAt(settings, 'healthCheck', key) === false);
+  return isOff ? undefined : [own, inherited].find((check) => !areEquivalent(check, {}));
+}
+
+/** The topology keeps a health check of the group's own name. */
+function checkEffects(
+  edit: Edit | undefined,
+  was: Entry,
+  will: Entry,
+  {namespace, name, clusterName}: Group,
+): Effect[] {
+  const settings = checkOf(will);
+  if (!edit || isEqual(checkOf(was), settings)) return [];
+  const selector = will.name
+    ? {matchLabels: {[LABEL.topologyDeployment]: will.name}}
+    : {matchExpressions: [{key: LABEL.controlPlane, operator: 'Exists'}]};
+  const id = objectIdOf(HEALTH_CHECK, {namespace, name});
+  const raw = settings && {
+    apiVersion: `${id.apiGroup}/v1beta2`,
+    kind: id.kind,
+    metadata: {namespace, name},
+    spec: {...settings, clusterName, selector},
+  };
+  return [{edit, type: 'health-check', id, raw}];
 }
 
 function classEffects(

@@ -2,6 +2,7 @@
 
 import {topologyEntryName} from '../../controllers/groups.js';
 import {controllerOf} from '../../controllers/registry.js';
+import {heldEntries} from '../../model/decode/cluster.js';
 import type {ObjectId} from '../../model/manifest-change.js';
 import type {Group, Reference} from '../../model/objects.js';
 import {type JsonObject, listAt, textAt, valueAt} from '../../util/json.js';
@@ -53,9 +54,6 @@ export interface TopologyState extends Inputs {
   readonly entries: ReadonlyMap<string, Entry>;
 }
 
-export const DEFER_UPGRADE = 'topology.cluster.x-k8s.io/defer-upgrade';
-export const HOLD_SEQUENCE = 'topology.cluster.x-k8s.io/hold-upgrade-sequence';
-
 export function entryKey({section, name}: Pick<Entry, 'section' | 'name'>): string {
   return `${section} ${name}`;
 }
@@ -97,12 +95,8 @@ export function stateOf(inputs: Inputs): TopologyState {
   };
   const workers = WORKER_SECTIONS.flatMap((section) => {
     const list = listAt(topology, 'workers', section);
-    const has = (settings: unknown, key: string): boolean =>
-      valueAt(settings, 'metadata', 'annotations', key) !== undefined;
-    const firstHeld = list.findIndex((settings) => has(settings, HOLD_SEQUENCE));
-    return list.map((settings, index) =>
-      entryOfSettings(section, settings, has(settings, DEFER_UPGRADE) || (firstHeld >= 0 && index >= firstHeld)),
-    );
+    const held = heldEntries(list);
+    return list.map((settings, index) => entryOfSettings(section, settings, held[index]));
   });
   const entries = new Map([
     entryOfSettings('infrastructure', undefined),

@@ -1,6 +1,7 @@
 /** Which groups a new version reaches, and in which order. */
 
 import {printableName} from '../../model/field-names.js';
+import {ANNOTATION} from '../../model/keys.js';
 import {type Edit, type Effect, isLifted, isPauseChange, note, rollout} from '../../model/manifest-change.js';
 import type {Group} from '../../model/objects.js';
 import {textAt} from '../../util/json.js';
@@ -9,7 +10,6 @@ import type {ClusterChange} from './cluster-change.js';
 import {type Section, WORKER_SECTIONS} from './cluster-class.js';
 import {type Entry, entryKey} from './state.js';
 
-const CONCURRENCY = 'topology.cluster.x-k8s.io/upgrade-concurrency';
 const UPGRADE_HOOK = 'metadata.annotations.before-upgrade.hook.cluster.cluster.x-k8s.io';
 
 /**
@@ -45,7 +45,7 @@ export function upgradeEffects(
 /** Undefined if a single group is concerned. */
 function orderOf(change: ClusterChange): string | undefined {
   const {id, cluster, entries} = change.after;
-  const stated = Number(textAt(cluster, 'metadata', 'annotations', CONCURRENCY));
+  const stated = Number(textAt(cluster, 'metadata', 'annotations', ANNOTATION.upgradeConcurrency));
   const pace = Number.isInteger(stated) && stated > 1 ? `${stated} groups at a time` : 'one group at a time';
   const namesWith = (turn: Turn, ...sections: readonly Section[]): string[] =>
     [...entries.values()].flatMap((entry) =>

@@ -1,9 +1,9 @@
 import {machinesWith, type Prediction} from '../../controllers/prediction.js';
 import {type Fate, withFate} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';
-import {groupBy, sumBy} from '../../util/collections.js';
-import {compareText} from '../../util/collections.js';
-import {type DomainSpread, labelValue, type Plan} from '../plan.js';
+import {compareText, groupBy, sumBy} from '../../util/collections.js';
+import {labelValue} from '../labels.js';
+import type {DomainSpread, Plan} from '../plan.js';
 
 /** Machines per failure domain, leaving out those that are already deleting. */
 export function domainSpread({entries}: Prediction): DomainSpread[] {
@@ -11,8 +11,8 @@ export function domainSpread({entries}: Prediction): DomainSpread[] {
   return hasDomains ? spreadOver(entries, ({machine}) => machine.failureDomain ?? null) : [];
 }
 
-export function labelSpread({machines}: Plan, label: string): DomainSpread[] {
-  return spreadOver(machines, ({machine}) => labelValue(machine, label) ?? null);
+export function labelSpread({machines, snapshot}: Plan, label: string): DomainSpread[] {
+  return spreadOver(machines, ({machine}) => labelValue(snapshot, machine, label) ?? null);
 }
 
 function spreadOver<Item extends {readonly fate: Fate}>(

@@ -1,20 +1,22 @@
-import {topLevelGroups} from '../../controllers/groups.js';
+import {allMachines, clusterKeyOf, topLevelGroups} from '../../controllers/groups.js';
+import {checksBeside, failingBeside} from '../../controllers/health/checks.js';
 import {apiOfObject, groupTypes, machineTypes, providersFor} from '../../controllers/registry.js';
 import type {Client} from '../../kube/client.js';
 import {Discovery, servedAmong} from '../../kube/discovery.js';
 import {type ObjectType, resourceName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
-import type {Read} from '../../model/reads.js';
+import {inCluster, machinesIn, type Read} from '../../model/reads.js';
 import {Snapshot} from '../../model/snapshot.js';
 import type {MachineSelection, Target} from '../../model/targets.js';
 import {ownerTargetOf} from '../../owners/registry.js';
+import {uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
 import type {ParsedVersion} from '../../util/version.js';
 import {listed} from '../../util/words.js';
 import {createDecoder} from '../objects/snapshot-of.js';
 import {Collector} from './collector.js';
 import {readCluster, readInputs, readScope, type Scope} from './groups.js';
-import {readSelected} from './machines.js';
+import {byNodeLabels, readSelected} from './machines.js';
 import {
   listControllerDeployments,
   readHostedControllers,
@@ -42,6 +44,8 @@ const EVIDENCE_LIFETIME = 60_000;
 /** Reads Snapshots from one management cluster. */
 export class ClusterReader {
   readonly source: Promise<ApiSource>;
+  /** Set where the user has named a label of the Nodes. Every Snapshot then passes through it. */
+  addNodes: ((snapshot: Snapshot) => Promise<Snapshot>) | undefined;
   private evidence: {readonly answer: Promise<ReleaseEvidence>; readonly askedAt: number} | undefined;
 
   constructor(
@@ -112,7 +116,28 @@ export class ClusterReader {
     const snapshot = await this.collect(scope.namespace, async (collector) => {
       selected = await readSelected(collector, this.narrowed(scope), selection);
     });
-    return {snapshot, selected};
+    return {snapshot, selected: selected.filter(byNodeLabels(snapshot, selection.selector))};
+  }
+
+  /** What decides about a Machine that is failing: all that its check counts, and its Cluster's control plane, of whatever kind. */
+  withSurroundings(snapshot: Snapshot): Promise<Snapshot> {
+    const failing = uniqueBy(allMachines(snapshot), clusterKeyOf).filter(
+      (member) => failingBeside(snapshot, member).size > 0,
+    );
+    const reads = failing.flatMap((member): Read[] => {
+      const {namespace, clusterName} = member;
+      const controlPlane = snapshot.clusterOf(member)?.controlPlaneRef;
+      const isShort = checksBeside(snapshot, member).some(({reported}) =>
+        (reported?.targets ?? []).some((name) => !snapshot.get(member.type, namespace, name)),
+      );
+      return [
+        ...(isShort ? [machinesIn(inCluster(namespace, clusterName))] : []),
+        ...(controlPlane && !snapshot.get(controlPlane, namespace, controlPlane.name)
+          ? [{type: controlPlane, filter: {namespace, name: controlPlane.name}, takesAnyKind: true}]
+          : []),
+      ];
+    });
+    return reads.length > 0 ? this.extend(snapshot, reads) : Promise.resolve(snapshot);
   }
 
   /** Adds to a Snapshot. The objects that it has stay as they are. */
@@ -157,7 +182,7 @@ export class ClusterReader {
     ]);
     if (freshest) await collector.readAgain(freshest);
     const {objects, coverage} = collector.known;
-    return new Snapshot({
+    const snapshot = new Snapshot({
       ...blank,
       now: this.now(),
       objects,
@@ -165,6 +190,7 @@ export class ClusterReader {
       servedApis,
       coverage: new Map([...coverage, ...ofEvidence]),
     });
+    return this.addNodes?.(snapshot) ?? snapshot;
   }
 
   /** To the Cluster that the user named, unless the scope says otherwise. */

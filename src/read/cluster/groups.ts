@@ -52,6 +52,7 @@ export function readsOfEverything(
       isRequired,
     })),
     ...(api.hasClusters ? [{type: CLUSTER, filter: {namespace, name: clusterName}}] : []),
+    {type: api.healthCheck, filter: {namespace}},
   ];
 }
 
@@ -150,6 +151,7 @@ async function readGroup(collector: Collector, group: Group): Promise<void> {
   await collector.read([
     ...(apiOfObject(group).hasClusters ? [cluster] : []),
     ...controllerOf(group).reads.members(group),
+    {type: apiOfObject(group).healthCheck, filter: {namespace: group.namespace}},
   ]);
   await followUp(collector, [group]);
 }

@@ -3,13 +3,15 @@ import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import {Discovery, type Resource} from '../../kube/discovery.js';
 import {listAll} from '../../kube/list.js';
+import {type MachineEvent, machineEventIn} from '../../model/events.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import type {Gap} from '../../model/reading.js';
+import type {Filter} from '../../model/reads.js';
 import {RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
 import {compareText} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
-import {valueAt} from '../../util/json.js';
+import {type JsonObject, valueAt} from '../../util/json.js';
 import {createDecoder} from '../objects/snapshot-of.js';
 import {fetchList, permissionGap} from './source.js';
 
@@ -33,15 +35,28 @@ export async function readKinds(
 
 export const EVENTS: Resource = {apiGroup: '', version: 'v1', kind: 'Event', plural: 'events'};
 
-/** The newest first. The records are never what a command is for, so a failure is only a Gap. */
+/** The newest first. */
 export async function readRecords(client: Client, namespace: string | undefined): Promise<RemovalRecord[] | Gap> {
+  const records = await readEvents(client, {namespace, selector: RECORD}, recordIn);
+  return Array.isArray(records) ? records.sort((a, b) => compareText(b.time, a.time)) : records;
+}
+
+export function readMachineEvents(client: Client, namespace: string | undefined): Promise<MachineEvent[] | Gap> {
+  return readEvents(client, {namespace}, machineEventIn);
+}
+
+/** Events are never what a command is for, so a failure is only a Gap. */
+async function readEvents<Item>(
+  client: Client,
+  filter: Filter,
+  decode: (raw: JsonObject) => Item | undefined,
+): Promise<Item[] | Gap> {
   try {
-    const {items} = await listAll(client, EVENTS, {namespace, selector: RECORD}, recordIn);
-    return items.sort((a, b) => compareText(b.time, a.time));
+    return (await listAll(client, EVENTS, filter, decode)).items;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return hasStatus(error, 403)
-      ? permissionGap('list', EVENTS, namespace)
+      ? permissionGap('list', EVENTS, filter.namespace)
       : {cause: 'the Events could not be read', remedy: error.message};
   }
 }

@@ -1,12 +1,16 @@
-import {allMachines, clusterKeyOf} from '../../controllers/groups.js';
+import {allMachines, clusterKeyOf, nodeOf} from '../../controllers/groups.js';
 import type {MachineApi} from '../../controllers/machine/api.js';
+import {hasStatus} from '../../kube/api-errors.js';
 import {hasAnnotation, MACHINE, type Machine} from '../../model/objects.js';
 import {machinesIn, MAX_SINGLE_LOOKUPS} from '../../model/reads.js';
 import {NOTE} from '../../model/replace-note.js';
+import {namesNodeLabel, parseSelector, selects, termsOf} from '../../model/selector.js';
+import {Snapshot} from '../../model/snapshot.js';
 import {isCalled, type MachineSelection} from '../../model/targets.js';
+import {checkLabels, labelsOf} from '../../plan/labels.js';
+import {whereRead} from '../../plan/targets/resolve.js';
 import {uniqueBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
-import {hasStatus} from '../../kube/api-errors.js';
 import {type Collector, ForbiddenRead} from './collector.js';
 import {filterFor, readCluster, readHosts, type Scope} from './groups.js';
 
@@ -31,6 +35,16 @@ export async function readSelected(
     uniqueBy([...selected, ...named], clusterKeyOf).map((machine) => readCluster(collector, machine, !needsNoRanking)),
   );
   return selected;
+}
+
+/** The part of a selector that the server cannot evaluate. A Machine without a Node matches none of it, not even a negation. */
+export function byNodeLabels(snapshot: Snapshot, selector = ''): (machine: Machine) => boolean {
+  if (!namesNodeLabel(selector)) return () => true;
+  const parsed = parseSelector(termsOf(selector).filter(namesNodeLabel).join());
+  if (!parsed) throw new UsageError('The selector is not valid.', 'Give one such as -l pool=batch,node:rack=r1.');
+  const keys = parsed.requirements.map(({key}) => key);
+  checkLabels(snapshot, whereRead(snapshot), allMachines(snapshot), keys);
+  return (machine) => nodeOf(snapshot, machine) !== undefined && selects(parsed, labelsOf(snapshot, machine));
 }
 
 async function readNamed(
@@ -64,9 +78,15 @@ async function readMatching(
   {selector}: MachineSelection,
 ): Promise<Machine[]> {
   try {
+    const own =
+      selector && namesNodeLabel(selector)
+        ? termsOf(selector)
+            .filter((term) => !namesNodeLabel(term))
+            .join() || undefined
+        : selector;
     return selector === undefined
       ? []
-      : await collector.list(machinesIn({...filterFor(api, namespace, capiCluster), selector}, api.type));
+      : await collector.list(machinesIn({...filterFor(api, namespace, capiCluster), selector: own}, api.type));
   } catch (error) {
     if (!hasStatus(error, 400)) throw error;
     throw new UsageError(

@@ -1,12 +1,12 @@
 import type {Readable} from 'node:stream';
-import type {Origin, Terms} from '../../model/reading.js';
+import type {Gap, Origin, Terms} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/targets.js';
 import type {Workload} from '../../model/workload.js';
 import {UserError} from '../../util/errors.js';
 import {decodeText} from '../../util/yaml.js';
 import {type Found, snapshotOf} from '../objects/snapshot-of.js';
-import {workloadOf} from '../objects/workload-of.js';
+import {noNodesIn, workloadOf} from '../objects/workload-of.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 
@@ -55,16 +55,23 @@ export async function readDump(request: DumpRequest): Promise<Snapshot> {
   return snapshotOf(await fetchObjects(request), {now, origin, releaseFlag, capiCluster}, request.target);
 }
 
+export interface WorkloadDump {
+  readonly workload: Workload | Gap;
+  /** What a forecast from it has to assume. */
+  readonly assumption?: string | undefined;
+}
+
 export async function readWorkloadDump(
   request: Pick<DumpRequest, 'paths' | 'stdin' | 'onProgress' | 'onNotice'>,
-): Promise<Workload> {
-  const description = describePaths(request.paths);
-  const {workload, absent} = workloadOf(await fetchObjects(request), description);
+  onlyNodes = false,
+): Promise<WorkloadDump> {
+  const [found, description] = [await fetchObjects(request), describePaths(request.paths)];
+  if (onlyNodes && found.length === 0) return {workload: noNodesIn(description)};
+  const {workload, absent} = workloadOf(found, description);
   // Where it matters that there are no budgets, the plan has a finding.
-  const assumed = absent.filter((kind) => kind !== 'poddisruptionbudgets');
-  if (assumed.length > 0 && !workload.gaps.pods)
-    request.onNotice?.(`${description} has no ${assumed.join(', ')}. The forecast assumes that the cluster has none.`);
-  return workload;
+  const assumed = workload.gaps.pods ? [] : absent.filter((kind) => kind !== 'poddisruptionbudgets');
+  const assumption = `${description} has no ${assumed.join(', ')}. The forecast assumes that the cluster has none.`;
+  return {workload, assumption: assumed.length > 0 ? assumption : undefined};
 }
 
 export function describePaths(paths: readonly string[]): string {

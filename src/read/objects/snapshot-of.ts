@@ -1,5 +1,6 @@
 import {distance} from 'fastest-levenshtein';
 import {dumpCommand} from '../../controllers/groups.js';
+import {HEALTH_CHECK_DECODERS} from '../../controllers/health/objects.js';
 import {controllerNamedBy, CONTROLLERS, groupTypes, machineApis, machineTypes} from '../../controllers/registry.js';
 import {CLUSTER_DECODER} from '../../model/decode/cluster.js';
 import {Decoder, kindOfRaw, type RawObject} from '../../model/decode/decoder.js';
@@ -7,6 +8,7 @@ import {decodeInstallation, decodeServedApi} from '../../model/decode/evidence.j
 import {machineDecoder} from '../../model/decode/machine.js';
 import {carriesStatus, standInUid} from '../../model/decode/metadata.js';
 import {DRAIN_RULE_DECODER, HOST_DECODERS} from '../../model/decode/other-kinds.js';
+import {machineEventIn} from '../../model/events.js';
 import {
   type ApiKind,
   isOfClusterApi,
@@ -114,6 +116,7 @@ export function snapshotOf(found: readonly Found[], terms: Terms, target?: Targe
     origin,
     unknownKinds,
     objects: [...objects, ...infrastructure],
+    events: found.flatMap(({raw}) => (raw.kind === 'Event' && machineEventIn(raw)) || []),
     installations: found.flatMap(({raw}) => decodeInstallation(raw) ?? []),
     servedApis: found.flatMap(({raw}) => decodeServedApi(raw) ?? []),
     coverage: new Map([...decoder.types, ...providerKinds.values()].map((type) => [kindId(type), coverageOf(type)])),
@@ -222,6 +225,7 @@ export function createDecoder(): Decoder {
     machineDecoder(),
     DRAIN_RULE_DECODER,
     ...HOST_DECODERS,
+    ...HEALTH_CHECK_DECODERS,
     ...[...CONTROLLERS, ...OWNERS].flatMap(({decoders = []}) => decoders),
   ]);
 }

@@ -14,16 +14,16 @@ import type {ClusterReader} from '../cluster/cluster-reader.js';
 import {readWorkload, type WorkloadReading} from './read.js';
 import {connectionInSecret, describeSecret} from './secret.js';
 
-export interface LiveFeedOptions extends Pick<WorkloadReading, 'onProgress'> {
+export interface LiveFeedOptions extends Pick<WorkloadReading, 'onlyNodes' | 'onProgress'> {
   readonly reader: ClusterReader;
   /** What the user named. Without either, each Cluster's own Secret is used. */
-  readonly dump?: {readonly workload: Workload; readonly source: string} | undefined;
+  readonly dump?: {readonly workload: Workload | Gap; readonly source: string} | undefined;
   readonly connection?: Connection | undefined;
   /** Whoever opens a client also closes it at the end, should a read still be under way. */
   readonly open: (connection: Connection) => Client;
 }
 
-export function liveFeed({reader, dump, connection, open, onProgress}: LiveFeedOptions): DrainFeed {
+export function liveFeed({reader, dump, connection, open, onlyNodes, onProgress}: LiveFeedOptions): DrainFeed {
   return async (known, member) => {
     const api = apiOfObject(member);
     const isSameCluster = !dump && !connection && !api.hasClusters;
@@ -31,7 +31,7 @@ export function liveFeed({reader, dump, connection, open, onProgress}: LiveFeedO
       dump?.source ??
       (connection ?? (isSameCluster ? reader.client.connection : undefined))?.description ??
       describeSecret(member);
-    const snapshot = await withReads(reader, known, api.drainReads(member, known));
+    const snapshot = onlyNodes ? known : await withReads(reader, known, api.drainReads(member, known));
     let client: Client | undefined;
     try {
       if (dump) return {snapshot, ...dump};
@@ -46,7 +46,7 @@ export function liveFeed({reader, dump, connection, open, onProgress}: LiveFeedO
         snapshot,
         source,
         isSameCluster,
-        workload: await readWorkload(client ?? reader.client, {checkNodes, onProgress}),
+        workload: await readWorkload(client ?? reader.client, {checkNodes, onlyNodes, onProgress}),
       };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -12,10 +12,14 @@ const PATIENCE = 2000;
 export interface WorkloadReading {
   /** Sees the Nodes first, and throws if nothing more should be read there. */
   readonly checkNodes: (nodes: readonly WorkloadNode[]) => void;
+  readonly onlyNodes?: boolean | undefined;
   readonly onProgress?: ((plural: string, count: number) => void) | undefined;
 }
 
-export async function readWorkload(client: Client, {checkNodes, onProgress}: WorkloadReading): Promise<Workload> {
+export async function readWorkload(
+  client: Client,
+  {checkNodes, onlyNodes, onProgress}: WorkloadReading,
+): Promise<Workload> {
   // A credential plugin may take its time, or ask the user.
   await client.credentials.get();
   await client
@@ -44,7 +48,7 @@ export async function readWorkload(client: Client, {checkNodes, onProgress}: Wor
   const nodes = await Promise.all(types.filter(({plural}) => plural === 'nodes').map(readKind));
   checkNodes(assembleWorkload(nodes, gaps).nodes);
   return assembleWorkload(
-    [...nodes, ...(await Promise.all(types.filter(({plural}) => plural !== 'nodes').map(readKind)))],
+    [...nodes, ...(await Promise.all(types.filter(({plural}) => plural !== 'nodes' && !onlyNodes).map(readKind)))],
     gaps,
   );
 }

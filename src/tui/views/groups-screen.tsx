@@ -1,7 +1,7 @@
 import {type ReactElement, useMemo} from 'react';
 import {targetName} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
-import {alarms, lossText, nextToGo} from '../../output/plan-words.js';
+import {alarms, dueText, lossText, nextToGo} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {widest} from '../../output/table.js';
 import {unlistedGroups} from '../../plan/explain.js';
@@ -12,9 +12,7 @@ import {fleetList} from '../lists.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, wrap} from '../text.js';
 import {findingsInBrief} from './finding-text.js';
-import {type GridColumn, gridLine, spanOf} from './parts.js';
-import {type Area, Lines} from './parts.js';
-import {useScroll} from './parts.js';
+import {type Area, type GridColumn, gridLine, Lines, spanOf, useScroll} from './parts.js';
 
 const nameOf = (group: Group): string => targetName(group);
 
@@ -48,6 +46,12 @@ function columnsFor({fleet}: State, {width, colours}: Area): GridColumn<Group>[]
     },
     {header: 'POLICY', width: isRoomy || namespaces.length === 1 ? 6 : 0, cell: (group) => planOf(group).policy},
     {header: 'MARKS', width: 5, cell: (group) => countWhere(planOf(group).machines, ({mark}) => mark !== null)},
+    {
+      header: 'DUE',
+      width: 8,
+      cell: (group) => dueText(planOf(group)),
+      paint: (group) => (dueText(planOf(group)) ? colours.yellow : undefined),
+    },
   ];
   const left = width - 2 - spanOf(leading);
   const nextWidth = isRoomy ? Math.min(Math.floor(left / 2), 44) : left - 10;

@@ -2,21 +2,18 @@ import {type ReactElement, useMemo} from 'react';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {targetName} from '../../model/kinds.js';
-import {ageOf, setsText, spreadText, standingText, stepsText} from '../../output/plan-words.js';
+import {ageOf, setsText, spreadText, standingText, stepsText, unattendedText} from '../../output/plan-words.js';
 import {safe} from '../../output/safe-text.js';
 import {FATE_COLOURS} from '../../output/style.js';
 import {widest} from '../../output/table.js';
-import type {Plan, PlannedMachine} from '../../plan/plan.js';
+import {type Plan, type PlannedMachine, shownFate} from '../../plan/plan.js';
 import {labelLine, type Ranking} from '../lists.js';
 import {cursorOf} from '../navigation.js';
 import {MACHINE_ORDERS} from '../orders.js';
 import type {State} from '../state.js';
 import {clip, rule, shortener, wrap} from '../text.js';
-import {drainLine, inspected} from './finding-text.js';
-import {findingsInBrief} from './finding-text.js';
-import {type GridColumn, gridLine, spanOf} from './parts.js';
-import {type Area, Lines} from './parts.js';
-import {useScroll} from './parts.js';
+import {drainLine, findingsInBrief, inspected} from './finding-text.js';
+import {type Area, type GridColumn, gridLine, Lines, spanOf, useScroll} from './parts.js';
 
 const GUTTER = 3;
 const PANE_HEIGHT = 4;
@@ -48,7 +45,7 @@ function layoutFor({group, plan: {machines}}: Ranking, {width, colours}: Area): 
       machines.map(({name}) => name),
       Math.floor(width / 3),
     ),
-    {header: 'FATE', width: 8, cell: ({fate}) => fate, paint: ({fate}) => colours[FATE_COLOURS[fate]]},
+    {header: 'FATE', width: 8, cell: shownFate, paint: (machine) => colours[FATE_COLOURS[shownFate(machine)]]},
     named('SET', 'machineSet', sets.length > 1 ? sets : [], width >= 110 ? 30 : 6),
     named('NODE', 'node', width >= 140 ? valuesOf('node') : [], 28),
     named('ZONE', 'failureDomain', valuesOf('failureDomain'), width >= 110 ? 16 : 8),
@@ -109,7 +106,8 @@ export function RankingScreen({
   const layout = useMemo(() => layoutFor(ranking, area), [state.fleet, group, width]);
   const cut = useMemo(() => cutOf(plan), [plan]);
   const summary = useMemo(
-    () => [stepsText(plan) || setsText(plan), height > 30 ? spreadText(plan) : ''].filter(Boolean),
+    () =>
+      [stepsText(plan) || setsText(plan), height > 30 ? spreadText(plan) : '', unattendedText(plan)].filter(Boolean),
     [plan, height],
   );
   const columns = layout(plan);

@@ -8,8 +8,9 @@ import {type LabelSelector, selects} from '../../model/selector.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {argumentFor} from '../../model/suggestions.js';
 import {isCalled, type MachineWord} from '../../model/targets.js';
+import {checkLabels, labelsOf, NODE_LABEL_HINT} from '../../plan/labels.js';
 import {type ChosenMachine, planGroup} from '../../plan/plan-group.js';
-import {labelValue, type Plan, surplusIn} from '../../plan/plan.js';
+import {type Plan, surplusIn} from '../../plan/plan.js';
 import {nearest} from '../../plan/targets/resolve.js';
 import {EXIT, UserError} from '../../util/errors.js';
 import {counted, listed, listedWith} from '../../util/words.js';
@@ -57,7 +58,7 @@ export function chooseMachines(
   const ranking = machinesWith(asItIs.machines, 'delete', 'maybe', 'later', 'keep');
   // A rollout's surge makes the Machines more than the count.
   const count = asItIs.state.isRollingOut ? asItIs.loss.atMost : surplusIn(asItIs);
-  checkLabels(group, ranking, balanceBy);
+  checkLabels(snapshot, `of ${targetName(group)}`, ranking, balanceBy);
   const kept = keptAmong(snapshot, group, ranking, request);
   if (kept.size > ranking.length - count)
     throw refusal(
@@ -141,27 +142,11 @@ function keptAmong(
       `Nearest: ${nearest(word.name, machines.map(argumentFor)).join(', ')}`,
     );
   });
-  const selected = keepSelector ? machines.filter(({labels}) => selects(keepSelector, labels)) : [];
+  const selected = keepSelector ? machines.filter((machine) => selects(keepSelector, labelsOf(snapshot, machine))) : [];
   if (keepSelector && selected.length === 0)
     throw new UserError(
       `--keep-selector matches no Machine of ${targetName(group)}.`,
-      'Check it against their labels, which -L shows.',
+      `Check it against their labels, which -L shows. ${NODE_LABEL_HINT}`,
     );
   return new Set([...named, ...selected]);
-}
-
-/** A label that no Machine has would balance nothing, and the result would still seem even. */
-function checkLabels(group: Group, machines: readonly Machine[], labels: readonly string[]): void {
-  const absent = labels.find(
-    (label) => machines.length > 0 && machines.every((machine) => labelValue(machine, label) === undefined),
-  );
-  if (absent === undefined) return;
-  const known = nearest(
-    absent,
-    machines.flatMap((machine) => Object.keys(machine.labels)),
-  );
-  throw new UserError(
-    `No Machine of ${targetName(group)} has ${absent === 'zone' ? 'a failure domain' : `the label "${absent}"`}, so there is nothing to balance by.`,
-    `Only the labels of the Machines count, not those of their Nodes.${known.length > 0 ? ` Nearest: ${known.join(', ')}` : ''}`,
-  );
 }

@@ -1,9 +1,9 @@
-import {nodeAlarm} from '../../model/health.js';
-import {hasReadyNode} from '../../model/health.js';
 import type {Forecaster} from '../../drain/forecaster.js';
+import {hasReadyNode, nodeAlarm} from '../../model/health.js';
 import type {Machine} from '../../model/objects.js';
+import {labelValue} from '../../plan/labels.js';
 import type {ChosenMachine} from '../../plan/plan-group.js';
-import {type ChoiceReason, labelValue, type Plan, type PlannedMachine} from '../../plan/plan.js';
+import type {ChoiceReason, Plan, PlannedMachine} from '../../plan/plan.js';
 import {groupBy} from '../../util/collections.js';
 import {type Candidate, mostEven} from './balance.js';
 
@@ -26,7 +26,8 @@ export class Chooser {
     const drainCost = (machine: Machine): number =>
       DRAIN_COSTS[forDrains?.forecast({sure: [machine], possible: []}).get(machine.uid)?.verdict ?? 'completes'];
     // No label's value can be a space, so the Machines that lack it share that one.
-    const valuesOf = (machine: Machine): string[] => labels.map((label) => labelValue(machine, label) ?? ' ');
+    const valuesOf = (machine: Machine): string[] =>
+      labels.map((label) => labelValue(asItIs.snapshot, machine, label) ?? ' ');
     this.candidates = new Map(
       ranking.map((machine, rank) => [
         machine,

@@ -1,9 +1,10 @@
 /** Why a removal must not go ahead. Every cause is reported, and no flag lets another Machine go. */
 import {clusterKeyOf, machinesOf, whyMarksAreIgnored} from '../../controllers/groups.js';
-import {unexplainedEtcdAlarm} from '../../controllers/quorum.js';
+import {quorumFindings, unexplainedEtcdAlarm} from '../../controllers/quorum.js';
 import {controllerOf} from '../../controllers/registry.js';
 import {withFate} from '../../model/fates.js';
 import {type Finding, finding} from '../../model/findings.js';
+import {hasReadyNode} from '../../model/health.js';
 import {holdNoteOn} from '../../model/hold-note.js';
 import {targetName} from '../../model/kinds.js';
 import {isDeleting, uidsOf} from '../../model/objects.js';
@@ -12,6 +13,7 @@ import {suggest} from '../../model/suggestions.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {departsFrom} from '../../plan/gates.js';
 import {describeGoing} from '../../plan/going.js';
+import {aboutToGo} from '../../plan/prospects.js';
 import {countWhere, groupBy} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {judge} from '../guards.js';
@@ -37,7 +39,13 @@ export function objectionsTo(snapshot: Snapshot, removal: Removal): Finding[] {
   const isUnderWay = removal.count.to === removal.count.from && !removal.edits.some(isWrite);
   // With nothing left to write, as on a second run, a blocked or paused step is something to wait for.
   if (isUnderWay && victims.length === 0) return [];
-  return [...removal.plan.findings, ...wrongCount(snapshot, removal), ...etcdAlarm(snapshot, removal), ...victims];
+  return [
+    ...removal.plan.findings,
+    ...wrongCount(snapshot, removal),
+    ...etcdAlarm(snapshot, removal),
+    ...dueMembers(snapshot, removal),
+    ...victims,
+  ];
 }
 
 /** A hold's note is evidence about one run. If the count has risen past it, the user has to say what they want now. */
@@ -52,6 +60,19 @@ function holdObjections(snapshot: Snapshot, {group, named, whyByMarks, count, re
 function etcdAlarm(snapshot: Snapshot, {group}: Removal): Finding[] {
   const alarm = unexplainedEtcdAlarm(group, machinesOf(snapshot, group));
   return alarm ? [finding('error', 'quorum-lost', `${alarm}, so its quorum may not hold.`)] : [];
+}
+
+/** A member that is about to go counts as gone. */
+function dueMembers(snapshot: Snapshot, {group, named}: Removal): Finding[] {
+  const members = quorumOf(snapshot, group, named)?.members.filter((member) => !isDeleting(member)) ?? [];
+  const [leaving, due] = [
+    uidsOf(named),
+    members.length > 0 ? uidsOf(aboutToGo(snapshot, group).map(({machine}) => machine)) : new Set(),
+  ];
+  const left = members.filter(({uid}) => !leaving.has(uid));
+  if (!left.some(({uid}) => due.has(uid))) return [];
+  const ailing = left.filter((member) => due.has(member.uid) || !hasReadyNode(member));
+  return quorumFindings(members.length, left.length, ailing).filter(({code}) => code === 'quorum-lost');
 }
 
 /** A loss that each group could bear alone can be too much for their Cluster together. */

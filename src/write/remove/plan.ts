@@ -5,8 +5,9 @@ import type {Finding} from '../../model/findings.js';
 import {isHeld} from '../../model/hold-note.js';
 import {type Group, isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
+import {checkColumns} from '../../plan/explain.js';
 import {planGroup} from '../../plan/plan-group.js';
-import {groupOfMachine} from '../../plan/targets/resolve.js';
+import {groupOfMachine, whereRead} from '../../plan/targets/resolve.js';
 import {groupBy, uniqueBy} from '../../util/collections.js';
 import {UsageError} from '../../util/errors.js';
 import {limitRefusals} from '../guards.js';
@@ -41,6 +42,10 @@ export function planRemoveFrom(
     inBatches(snapshot, guardedRemoval(snapshot, group, named, request)),
   );
   const [removals, batches] = [groups.map(({whole}) => whole), groups.flatMap((one) => one.batches)];
+  checkColumns(
+    removals.map(({plan}) => plan),
+    whereRead(snapshot),
+  );
   const own = groups.flatMap(({refusals}) => refusals);
   const joint = jointRefusals(snapshot, removals).filter(
     ({code}) => !own.some((one) => one.code === code) && (code !== 'etcd-members' || request.batch !== 1),

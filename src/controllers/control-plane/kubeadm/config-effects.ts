@@ -21,7 +21,15 @@ export const KUBEADM_EDITS: EditRules<KubeadmControlPlane> = {
       ...configEffects(change),
       ...effectsByRules(change.edit, [
         [comparesMetadata ? 'may-replace' : 'nothing', 'spec.machineTemplate.metadata'],
-        ['nothing', CONFIG, ...JUDGED_FIELDS, ...IN_PLACE_FIELDS],
+        // The plan's own rules say whose certificates that renews.
+        [
+          'nothing',
+          CONFIG,
+          'spec.rollout.before.certificatesExpiryDays',
+          'spec.rolloutBefore.certificatesExpiryDays',
+          ...JUDGED_FIELDS,
+          ...IN_PLACE_FIELDS,
+        ],
       ]),
     ];
   },

@@ -14,7 +14,7 @@ import {referredReads} from '../referred-reads.js';
 import {assessKubeadm} from './assess.js';
 import {KUBEADM_EDITS} from './config-effects.js';
 import {componentsOf, preflightObstacles} from './health.js';
-import {isMemberOf, membership} from './membership.js';
+import {membership, membersOf} from './membership.js';
 import {
   decodeKubeadmConfig,
   decodeKubeadmControlPlane,
@@ -24,6 +24,7 @@ import {
   type KubeadmControlPlane,
 } from './objects.js';
 import {KUBEADM_RULES} from './rules.js';
+import {KUBEADM_UNATTENDED} from './unattended.js';
 
 const KUBEADM_PROVIDER: Provider = {
   ...CORE_PROVIDER,
@@ -60,9 +61,10 @@ export const kubeadmController = defineController<KubeadmControlPlane>({
   templateField: 'machineTemplate',
   goesOneAtATime: true,
   ownHook: KUBEADM_CLEANUP_HOOK,
-  members: (snapshot, group) => controlPlaneMachines(snapshot, group).filter((machine) => isMemberOf(group, machine)),
+  members: membersOf,
+  unattended: KUBEADM_UNATTENDED,
   quorum: (snapshot, group, release) => {
-    const members = controlPlaneMachines(snapshot, group).filter((machine) => isMemberOf(group, machine));
+    const members = membersOf(snapshot, group);
     return {
       members,
       problemOf: (member) => memberProblem(member, members, componentsOf(group)),

@@ -32,3 +32,7 @@ export function membership(
     strangers: machines.filter((machine) => !isMemberOf(controlPlane, machine)),
   };
 }
+
+export function membersOf(snapshot: Snapshot, controlPlane: KubeadmControlPlane): Machine[] {
+  return controlPlaneMachines(snapshot, controlPlane).filter((machine) => isMemberOf(controlPlane, machine));
+}

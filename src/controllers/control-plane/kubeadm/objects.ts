@@ -1,3 +1,4 @@
+import parseDuration from 'parse-duration';
 import * as v from 'valibot';
 import {decodeGroup, templateMetadata} from '../../../model/decode/group.js';
 import {metadata, reference} from '../../../model/decode/metadata.js';
@@ -14,6 +15,8 @@ export interface KubeadmControlPlane extends Group {
   readonly maxSurge: number;
   readonly rolloutAfter: number | undefined;
   readonly certificateWindowDays: number | undefined;
+  /** Of remediation. The two periods are in milliseconds. */
+  readonly retries: Readonly<Record<'most' | 'period' | 'forgottenAfter', number>>;
   readonly upToDateReplicas: number | undefined;
 }
 
@@ -56,6 +59,8 @@ const controlPlaneSchema = v.object({
     upgradeAfter: time,
     rolloutAfter: time,
     rolloutBefore: certificateWindow,
+    remediation: section({maxRetry: count, retryPeriodSeconds: count, minHealthyPeriodSeconds: count}),
+    remediationStrategy: section({maxRetry: count, retryPeriod: text, minHealthyPeriod: text}),
     rolloutStrategy: surgeStrategy,
     rollout: section({after: time, before: certificateWindow, strategy: surgeStrategy}),
   }),
@@ -64,7 +69,9 @@ const controlPlaneSchema = v.object({
 
 export function decodeKubeadmControlPlane(raw: JsonObject, apiVersion: string): KubeadmControlPlane {
   const {spec, status} = read(controlPlaneSchema, raw);
-  const {machineTemplate, rollout} = spec;
+  const {machineTemplate, rollout, remediation, remediationStrategy: former} = spec;
+  const period = (seconds: number | undefined, written = ''): number | null =>
+    seconds === undefined ? parseDuration(written) : seconds * 1000;
   const externalEtcd = valueAt(spec.kubeadmConfigSpec, 'clusterConfiguration', 'etcd', 'external');
   const maxSurge = rollout.strategy.rollingUpdate.maxSurge ?? spec.rolloutStrategy.rollingUpdate.maxSurge ?? 1;
   return {
@@ -79,6 +86,11 @@ export function decodeKubeadmControlPlane(raw: JsonObject, apiVersion: string): 
     maxSurge: Number(maxSurge),
     rolloutAfter: rollout.after ?? spec.rolloutAfter ?? spec.upgradeAfter,
     certificateWindowDays: rollout.before.certificatesExpiryDays ?? spec.rolloutBefore.certificatesExpiryDays,
+    retries: {
+      most: remediation.maxRetry ?? former.maxRetry ?? Infinity,
+      period: period(remediation.retryPeriodSeconds, former.retryPeriod) ?? 0,
+      forgottenAfter: period(remediation.minHealthyPeriodSeconds, former.minHealthyPeriod) ?? 3_600_000,
+    },
     upToDateReplicas: status.upToDateReplicas ?? status.updatedReplicas,
   };
 }

@@ -14,6 +14,7 @@ import {
   type Machine,
   MACHINE,
 } from '../../../model/objects.js';
+import {leftToOwner} from '../../../model/prospects.js';
 import type {Snapshot} from '../../../model/snapshot.js';
 import {countWhere} from '../../../util/collections.js';
 import {listed} from '../../../util/words.js';
@@ -38,7 +39,7 @@ import {type Freshness, reportedFreshness} from '../freshness.js';
 import {atRiskAmong, controlPlaneMachines, controlPlaneReads, isOwnedBy, missingFromControlPlane} from '../members.js';
 import {predictControlPlane} from '../predict.js';
 import {referredReads} from '../referred-reads.js';
-import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS} from '../rollout-triggers.js';
+import {controlPlaneEffects, IN_PLACE_FIELDS, JUDGED_FIELDS, scheduledByTime} from '../rollout-triggers.js';
 import {type ProviderControlPlane, providerDecoder} from './objects.js';
 import {mayHaveOutdated, providerFreshness, reportedOutdatedCount} from './outdated.js';
 
@@ -141,6 +142,12 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
       ],
       pace: (group) => (updates?.(group) === 'on-delete' ? 'on-delete' : {atATime: 1}),
       templates: ({infrastructureTemplate}) => [infrastructureTemplate],
+    },
+    unattended: {
+      remediate: (_, failing) => failing.map(leftToOwner),
+      scheduled: ({snapshot, group}) => scheduledByTime(members(snapshot, group), group.rolloutAfter, snapshot.now),
+      whyNoRollout: (group) =>
+        updates?.(group) === 'on-delete' ? 'it is replaced only when someone deletes it' : undefined,
     },
     atRisk: (scaleDown) => atRiskAmong(members(scaleDown.snapshot, scaleDown.group), scaleDown),
     predict: (scaleDown) => {

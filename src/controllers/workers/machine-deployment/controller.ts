@@ -13,6 +13,7 @@ import {directDeletion} from '../direct-deletion.js';
 import {controlPlaneIfRemediating, machinesOfSet, setsOfDeployment} from '../membership.js';
 import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineDeployment} from '../objects.js';
 import {WORKER_RULES} from '../rules.js';
+import {DEPLOYMENT_UNATTENDED} from '../unattended.js';
 import {atRiskInDeployment, predictDeployment} from './predict.js';
 import {DEPLOYMENT_EDITS} from './template-effects.js';
 
@@ -34,6 +35,7 @@ export const machineDeploymentController = defineController<MachineDeployment>({
   topology: {list: 'machineDeployments', entryLabel: LABEL.topologyDeployment},
   hasDeletePolicy: true,
   ...directDeletion(setsOfDeployment, currentSetOf),
+  unattended: DEPLOYMENT_UNATTENDED,
   members: (snapshot, deployment) =>
     setsOfDeployment(snapshot, deployment).flatMap((set) => machinesOfSet(snapshot, set)),
   needs: [MACHINE, MACHINE_SET],

@@ -11,6 +11,7 @@ import {directDeletion} from '../direct-deletion.js';
 import {controlPlaneIfRemediating, deploymentOfSet, machinesOfSet} from '../membership.js';
 import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineSet} from '../objects.js';
 import {WORKER_RULES} from '../rules.js';
+import {SET_UNATTENDED} from '../unattended.js';
 import {atRiskInSet, predictSet} from './predict.js';
 
 export const machineSetController = defineController<MachineSet>({
@@ -26,6 +27,7 @@ export const machineSetController = defineController<MachineSet>({
     (_, set) => [set],
     (_, set) => set,
   ),
+  unattended: SET_UNATTENDED,
   members: machinesOfSet,
   parent: deploymentOfSet,
   needs: [MACHINE],

@@ -54,7 +54,10 @@ export function remediationOf(
   return failedPreflight(world, set) ? inDoubt('control-plane-unstable', limit) : firstOf(flagged, limit, rules);
 }
 
-function isInFlight(machine: Machine, {conditions, remediationInFlight: {status, reason}}: WorkerRules): boolean {
+export function isInFlight(
+  machine: Machine,
+  {conditions, remediationInFlight: {status, reason}}: WorkerRules,
+): boolean {
   const condition = conditionOf(machine, conditions, 'OwnerRemediated');
   return isDeleting(machine) && condition?.status === status && (reason === undefined || condition.reason === reason);
 }

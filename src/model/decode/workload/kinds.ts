@@ -35,7 +35,7 @@ import {
   type WorkloadKind,
   type WorkloadNode,
 } from '../../workload.js';
-import {conditions} from '../conditions.js';
+import {conditions, withTimes} from '../conditions.js';
 import {carriesStatus, labelSelector, stringMap} from '../metadata.js';
 import {podDecoder} from './pod.js';
 import {amounts, nodeTerms, taint, toResources} from './scheduling.js';
@@ -72,6 +72,7 @@ function decodeNode(raw: JsonObject): WorkloadNode {
     ),
     providerID: spec.providerID,
     ready: status.conditions.find(({type}) => type === 'Ready')?.status,
+    conditions: withTimes(status.conditions, raw),
     isCordoned: spec.unschedulable,
     taints: spec.taints,
     allocatable: toResources(status.allocatable),
