@@ -72,7 +72,13 @@ export function lossText({machines, certainty, loss, state}: Plan): string {
 export function unattendedText({snapshot, group, machines, subject}: Plan): string {
   const isUnchecked =
     subject !== 'change' && checksGap(snapshot, group) && machines.some((one) => shownFate(one) === 'keep');
-  return isUnchecked ? 'Health checks were not read.' : '';
+  const due = countWhere(machines, (one) => shownFate(one) !== one.fate);
+  return [
+    due > 0 ? `Whatever the count, ${counted(due, 'Machine')} will or may go soon.` : '',
+    isUnchecked ? 'Health checks were not read.' : '',
+  ]
+    .join(' ')
+    .trim();
 }
 
 /** How many Machines go within the hour whatever the count, and when the first does. */

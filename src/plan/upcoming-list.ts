@@ -13,6 +13,7 @@ import {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/targets.js';
 import {countFieldOf} from '../owners/ownership.js';
 import {countWhere, uniqueBy} from '../util/collections.js';
+import {listed} from '../util/words.js';
 import {groupsInScope, unknownKindFindings, unlistedGroups} from './explain.js';
 import {failOnAny, partlyChecked} from './gates.js';
 import {planGroup} from './plan-group.js';
@@ -81,10 +82,7 @@ function takenIn(plan: Plan): Prospect[] {
   const own = machines.flatMap(({upcoming}) => upcoming ?? []);
   if (state.isIncomplete || (state.isLeftToProvider && !state.isDoomed && surplusIn(plan) === 0)) return own;
   const [outdated, held] = [uidsOf(state.outdated), uidsOf(state.held)];
-  const obstacle = findings
-    .find(({code}) => ['preflight-blocked', 'scale-withheld', 'rollout-stuck'].includes(code))
-    ?.message.replace(/\.$/, '')
-    .replace(/^The /, 'the ');
+  const obstacle = obstacleIn(findings);
   const ofCount = machines.flatMap(({machine, uid, fate, reason, explanation}): Prospect[] => {
     if (fate === 'deleting') return [];
     const stop =
@@ -128,6 +126,14 @@ function takenIn(plan: Plan): Prospect[] {
     ),
   );
   return [...own, ...ofCount.filter(({machine, cause}) => cause !== 'rollout' || !timed.has(machine.uid))];
+}
+
+/** The advice of these findings is left out: in every rollout, the newest member is not healthy for a while. */
+function obstacleIn(findings: readonly Finding[]): string | undefined {
+  const found = findings.find(({code}) => ['preflight-blocked', 'scale-withheld', 'rollout-stuck'].includes(code));
+  if (found?.code === 'preflight-blocked' && found.machines.length > 0)
+    return `it waits for the health of ${listed(found.machines)}`;
+  return found?.message.replace(/\.( .*)?$/, '').replace(/^The /, 'the ');
 }
 
 function gapFindings(snapshot: Snapshot, machines: readonly Machine[], groups: readonly Group[]): Finding[] {

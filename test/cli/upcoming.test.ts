@@ -32,6 +32,18 @@ describe('upcoming', () => {
     expect((await run(build, `upcoming ${words}`)).code).toBe(code);
   });
 
+  test('explain does not leave it at "No Machine would be deleted"', async () => {
+    expect((await run(sick, 'explain md/web --replicas 2')).stdout).toContain('1 Machine will or may go soon.');
+  });
+
+  test('a new member of a rollout is waited for, and not blamed', async () => {
+    const rolling = controlPlane(
+      [...[...'abc'].map((name) => ({name, outdated: true})), {name: 'new', node: null, age: 5}],
+      {replicas: 3},
+    );
+    expect((await run(rolling, 'upcoming')).stdout).toMatch(/ a +queued .*; it waits for the health of new$/m);
+  });
+
   test('an empty list of Nodes is no all-clear', async () => {
     expect(await run(watched(settled(['a'])), 'upcoming --fail-on any', [])).toMatchObject({
       code: 3,
