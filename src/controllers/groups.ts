@@ -1,4 +1,5 @@
 /** The groups of a Snapshot, as the registry's modules see them. */
+import type {Gap} from '../model/gap.js';
 import {LABEL} from '../model/keys.js';
 import {CLUSTER_CLASS, CONTROL_PLANE_GROUP, kindId, type ObjectType, typeReferredTo} from '../model/kinds.js';
 import {MarkKeys} from '../model/marks.js';
@@ -12,7 +13,7 @@ import {
   type Machine,
   MACHINE,
 } from '../model/objects.js';
-import type {Gap, Origin} from '../model/reading.js';
+import type {Origin} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {getCommand} from '../model/suggestions.js';
 import type {WorkloadNode} from '../model/workload.js';

@@ -1,10 +1,11 @@
 /** One set of Machines goes, under one release. */
 
 import {groupOf} from '../controllers/groups.js';
-import type {DeletionPath, Hook} from '../controllers/machine/api.js';
+import type {DeletionPath} from '../controllers/machine/api.js';
+import type {Hook} from '../controllers/machine/hook.js';
 import {controllerOf} from '../controllers/registry.js';
+import type {Gap} from '../model/gap.js';
 import {CLUSTER, isDeleting, type Machine} from '../model/objects.js';
-import type {Gap} from '../model/reading.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {isFinished, type Volume} from '../model/workload.js';
 import {namesOf} from '../util/collections.js';

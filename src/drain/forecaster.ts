@@ -1,9 +1,10 @@
 import {machinesBeside} from '../controllers/groups.js';
 import {apiOfObject} from '../controllers/registry.js';
+import type {DrainWorld} from '../model/drain-world.js';
 import type {Victims} from '../model/fates.js';
+import type {Gap} from '../model/gap.js';
 import {type Group, isDeleting, type Machine} from '../model/objects.js';
-import type {Gap} from '../model/reading.js';
-import type {DrainWorld, WorkloadNode} from '../model/workload.js';
+import type {WorkloadNode} from '../model/workload.js';
 import {append, uniqueBy} from '../util/collections.js';
 import {forecastCase} from './cases.js';
 import {deletionContext} from './holds.js';

@@ -1,8 +1,8 @@
 /** What the parts of a forecast share about one set of Machines that go. */
 
 import type {DeletionPath} from '../controllers/machine/api.js';
+import type {Gap} from '../model/gap.js';
 import type {Identity, Machine} from '../model/objects.js';
-import type {Gap} from '../model/reading.js';
 import {idOf, type Pod, type WorkloadNode} from '../model/workload.js';
 import {toleratesTaint} from './room/constraints.js';
 import type {Blocker, BlockerCode, PodForecast} from './types.js';

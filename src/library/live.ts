@@ -3,7 +3,7 @@ import type {KubeConfig} from '@kubernetes/client-node';
 import {planOverCluster} from '../diff/over-cluster.js';
 import {Client} from '../kube/client.js';
 import {type Connection, connectionOf} from '../kube/connect/connection.js';
-import type {DrainFeed} from '../model/workload.js';
+import type {DrainFeed} from '../model/drain-world.js';
 import {type ChangeListDocument, changeListDocument} from '../output/documents/changes.js';
 import {
   type DeletionListDocument,

@@ -1,6 +1,6 @@
 import {namesOf} from '../util/collections.js';
+import type {Gap} from './gap.js';
 import type {Machine} from './objects.js';
-import type {Gap} from './reading.js';
 import type {Suggestion} from './suggestions.js';
 
 export const SEVERITIES = ['info', 'warning', 'error'] as const;

@@ -1,5 +1,6 @@
 import type {ParsedVersion} from '../util/version.js';
 import type {MachineEvent} from './events.js';
+import type {Gap} from './gap.js';
 import type {ApiKind} from './kinds.js';
 import type {ApiObject} from './objects.js';
 import type {WorkloadNode} from './workload.js';
@@ -33,12 +34,6 @@ export interface ServedApi {
   readonly unserved?: readonly string[];
   readonly deprecated?: readonly string[];
   readonly hasDrainRules?: boolean;
-}
-
-/** Why objects of a kind are not in the snapshot although they may exist. */
-export interface Gap {
-  readonly cause: string;
-  readonly remedy: string;
 }
 
 /**

@@ -1,6 +1,7 @@
 import {groupBy, remember} from '../util/collections.js';
 import {containsAll, type StringMap} from '../util/json.js';
 import type {ParsedVersion} from '../util/version.js';
+import type {Gap} from './gap.js';
 import {type ApiKind, kindId, type ObjectType} from './kinds.js';
 import {
   type ApiObject,
@@ -11,7 +12,7 @@ import {
   hasLabel,
   type Machine,
 } from './objects.js';
-import type {Coverage, Gap, Installation, Origin, Reading, ServedApi} from './reading.js';
+import type {Coverage, Installation, Origin, Reading, ServedApi} from './reading.js';
 
 /** The objects of one kind. Each index is built on first use, so that planning a fleet takes time in line with its size. */
 class Shelf {

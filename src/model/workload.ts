@@ -1,11 +1,10 @@
 /** What runs on a Cluster's Nodes, reduced to what decides a drain. */
 
 import type {StringMap} from '../util/json.js';
+import type {Gap} from './gap.js';
 import {coreType, type ObjectType} from './kinds.js';
-import type {ApiObject, Condition, Group, Identity, Machine, Reference} from './objects.js';
-import type {Gap} from './reading.js';
+import type {ApiObject, Condition, Identity, Reference} from './objects.js';
 import type {LabelSelector, Requirement} from './selector.js';
-import type {Snapshot} from './snapshot.js';
 
 /** As the scheduler counts: millicores for `cpu`, and whole units for the rest. */
 export type Resources = Readonly<Record<string, number>>;
@@ -170,17 +169,3 @@ export interface DrainRule extends ApiObject {
 }
 
 export const DRAIN_RULE: ObjectType<DrainRule> = {...coreType<DrainRule>('MachineDrainRule', ''), short: undefined};
-
-/** All that a forecast for one Cluster is made from. */
-export interface DrainWorld {
-  /** With all the Cluster's Machines, its control plane and the drain rules. */
-  readonly snapshot: Snapshot;
-  /** Where the workload was looked for, for people. */
-  readonly source: string;
-  readonly workload: Workload | Gap;
-  /** The workload is in the very cluster that has the Machines, so it needs no verifying. */
-  readonly isSameCluster?: boolean;
-}
-
-/** Reads the world of this group's or Machine's Cluster. A cluster that cannot be reached is a Gap, not an error. */
-export type DrainFeed = (snapshot: Snapshot, member: Group | Machine) => Promise<DrainWorld>;

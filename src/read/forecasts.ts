@@ -2,9 +2,9 @@
 import pMap from 'p-map';
 import {clusterKeyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
+import type {DrainFeed} from '../model/drain-world.js';
 import type {Group, Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
-import type {DrainFeed} from '../model/workload.js';
 import {afterJobs, forecastJobs} from '../plan/forecast.js';
 import type {PlanList} from '../plan/plan.js';
 import {uniqueBy} from '../util/collections.js';

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import {clusterKeyOf} from '../controllers/groups.js';
+import type {DrainFeed} from '../model/drain-world.js';
 import {Snapshot} from '../model/snapshot.js';
-import type {DrainFeed} from '../model/workload.js';
 import {remember} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
 import {clustersWithNodes, withNodesOf} from './objects/nodes-of.js';

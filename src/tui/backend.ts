@@ -1,7 +1,7 @@
+import type {DrainFeed} from '../model/drain-world.js';
 import type {Policy} from '../model/objects.js';
 import type {SnapshotFeed} from '../model/snapshot.js';
 import type {Target} from '../model/targets.js';
-import type {DrainFeed} from '../model/workload.js';
 import type {UserFlags} from '../output/suggestions.js';
 import type {DrainCheck} from '../write/guards.js';
 import type {Session} from '../write/session.js';

@@ -16,7 +16,7 @@ import {listed, listedWith} from '../util/words.js';
 import {checkDrains} from '../write/drain-check.js';
 import {planMarks} from '../write/mark/plan.js';
 import {planRemove} from '../write/remove/plan.js';
-import type {RemovalRequest} from '../write/remove/removal.js';
+import type {RemovalRequest} from '../write/remove/types.js';
 import {planReplace} from '../write/replace/plan.js';
 import type {ReplacementRequest} from '../write/replace/replacement.js';
 import {resumeStateOfNamed} from '../write/replace/resume.js';

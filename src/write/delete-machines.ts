@@ -7,7 +7,7 @@ import {UserError} from '../util/errors.js';
 import {listed} from '../util/words.js';
 import {Attempts, deleteMachine, ForbiddenWrite, isInDoubt} from './guarded-write.js';
 import {reread} from './observe.js';
-import type {Removal, RemovalRequest} from './remove/removal.js';
+import type {Removal, RemovalRequest} from './remove/types.js';
 import type {Session} from './session.js';
 import {rehearsing, type WriteRun} from './step.js';
 import {pendingWrites, type WritePlan} from './write-plan.js';

@@ -4,7 +4,7 @@ import type {Snapshot} from '../model/snapshot.js';
 import type {Suggestion} from '../model/suggestions.js';
 import type {MarkOutcome} from './mark/steps/write-marks.js';
 import {type MachineProgress, progressOf} from './progress.js';
-import type {CountWrite, Removal} from './remove/removal.js';
+import type {CountWrite, Removal} from './remove/types.js';
 import {type MachineOperation, scaleWrite, type Write, type WritePlan, type WriteState} from './write-plan.js';
 
 /** What a run has done and seen so far. Every result is made from this. */

@@ -5,7 +5,7 @@ import {isTransient} from '../kube/api-errors.js';
 import type {Group} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {Mirror} from '../read/cluster/mirror.js';
-import type {Removal} from './remove/removal.js';
+import type {Removal} from './remove/types.js';
 import type {Session} from './session.js';
 import {untilAborted, type WriteRun} from './step.js';
 

@@ -11,7 +11,7 @@ import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
 import {formatTime} from '../util/time.js';
 import {FIELD_MANAGER} from './mark/annotations.js';
-import type {Removal} from './remove/removal.js';
+import type {Removal} from './remove/types.js';
 import type {Session} from './session.js';
 
 const MAX_MESSAGE = 1000;

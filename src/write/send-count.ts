@@ -5,7 +5,7 @@ import {UserError} from '../util/errors.js';
 import {valueAt} from '../util/json.js';
 import {ForbiddenWrite, patch} from './guarded-write.js';
 import {reread} from './observe.js';
-import type {CountWrite} from './remove/removal.js';
+import type {CountWrite} from './remove/types.js';
 import type {Session} from './session.js';
 import {rehearsing, Stop, type WriteRun} from './step.js';
 

@@ -1,11 +1,11 @@
 import {allMachines} from '../controllers/groups.js';
+import type {DrainFeed} from '../model/drain-world.js';
 import {type Machine, MACHINE} from '../model/objects.js';
 import type {RemovalRecord} from '../model/records.js';
 import {noteOn} from '../model/replace-note.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {type DryRun, getCommand} from '../model/suggestions.js';
 import type {MachineSelection} from '../model/targets.js';
-import type {DrainFeed} from '../model/workload.js';
 import {NODE_LABEL_HINT} from '../plan/labels.js';
 import {type Matches, matchMachines} from '../plan/targets/resolve-machines.js';
 import {whereRead} from '../plan/targets/resolve.js';

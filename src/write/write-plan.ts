@@ -7,7 +7,8 @@ import {isDeleting, type Machine, uidsOf} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Plan} from '../plan/plan.js';
 import {isWrite, type MarkEdit, type MarkOperation} from './mark/annotations.js';
-import {type CountWrite, hasWrites, type Removal} from './remove/removal.js';
+import {hasWrites} from './remove/removal.js';
+import type {CountWrite, Removal} from './remove/types.js';
 import {methodFor, type Replacement, surgeOf} from './replace/replacement.js';
 
 export type Operation = 'mark' | 'unmark' | 'remove' | 'replace';

@@ -1,7 +1,7 @@
+import type {DrainFeed} from '../../model/drain-world.js';
 import type {Machine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import type {DrainFeed} from '../../model/workload.js';
 import {deletionChangesView, deletionListView, haveChanged} from '../../output/deletion-views.js';
 import {type DeletionListDocument, deletionListDocument} from '../../output/documents/listings.js';
 import type {Format} from '../../output/explain-view.js';

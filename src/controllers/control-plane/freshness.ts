@@ -1,9 +1,8 @@
 /** Whether a member is outdated, which decides its turn and whether a rollout replaces it. */
-import {conditionOf} from '../../model/objects.js';
+import type {Gap} from '../../model/gap.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {kindId} from '../../model/kinds.js';
-import type {ApiObject, Group, Machine, Reference} from '../../model/objects.js';
-import type {Gap} from '../../model/reading.js';
+import {type ApiObject, conditionOf, type Group, type Machine, type Reference} from '../../model/objects.js';
 
 export type Freshness =
   | {readonly state: 'up-to-date'}

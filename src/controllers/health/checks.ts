@@ -1,5 +1,6 @@
 /** Which Machines the health checks ask to have deleted, and when. What their owners then do is for each controller to say. */
 
+import type {Gap} from '../../model/gap.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {
   conditionOf,
@@ -12,7 +13,6 @@ import {
   uidsOf,
 } from '../../model/objects.js';
 import {agreedBetween, firstForEach, type Prospect, weakened} from '../../model/prospects.js';
-import type {Gap} from '../../model/reading.js';
 import {isValidSelector, selects} from '../../model/selector.js';
 import {Snapshot} from '../../model/snapshot.js';
 import {suggest, type Suggestion} from '../../model/suggestions.js';

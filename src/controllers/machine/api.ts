@@ -1,17 +1,13 @@
+import type {Gap} from '../../model/gap.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {Group, Machine} from '../../model/objects.js';
-import type {Gap} from '../../model/reading.js';
 import type {ReadRound} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Suggestion} from '../../model/suggestions.js';
 import type {StringMap} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import type {HealthCheck} from '../health/objects.js';
-
-export interface Hook {
-  readonly name: string;
-  readonly owner: string | undefined;
-}
+import type {Hook} from './hook.js';
 
 export type Stage =
   | 'pause'

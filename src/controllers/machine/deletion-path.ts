@@ -1,3 +1,4 @@
+import type {Gap} from '../../model/gap.js';
 import {ANNOTATION} from '../../model/keys.js';
 import {type ApiKind, CORE_GROUP} from '../../model/kinds.js';
 import {
@@ -9,7 +10,6 @@ import {
   type Machine,
   MACHINE,
 } from '../../model/objects.js';
-import type {Gap} from '../../model/reading.js';
 import {inCluster} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggestKeyRemoval} from '../../model/suggestions.js';

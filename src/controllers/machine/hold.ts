@@ -1,8 +1,8 @@
-import {conditionOf} from '../../model/objects.js';
 import {ANNOTATION} from '../../model/keys.js';
-import {hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
+import {conditionOf, hasAnnotation, isDeleting, type Machine} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {type DeletionContext, type Hold, type Hook, hookHold, type Stage} from './api.js';
+import {type DeletionContext, type Hold, hookHold, type Stage} from './api.js';
+import type {Hook} from './hook.js';
 
 export function hooksOn({annotations}: Machine, prefix: string, isWanted: (key: string) => boolean): Hook[] {
   return Object.keys(annotations)

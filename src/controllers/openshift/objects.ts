@@ -10,7 +10,7 @@ import type {Group, Machine} from '../../model/objects.js';
 import type {LabelSelector} from '../../model/selector.js';
 import type {JsonObject, StringMap} from '../../util/json.js';
 import {list, maybe, read, section, text, time} from '../../util/schema.js';
-import type {Hook} from '../machine/api.js';
+import type {Hook} from '../machine/hook.js';
 
 export const OPENSHIFT_GROUP = 'machine.openshift.io';
 

@@ -4,7 +4,8 @@ import {ANNOTATION, LABEL} from '../../model/keys.js';
 import type {ObjectId} from '../../model/manifest-change.js';
 import {type JsonObject, listAt, textAt, valueAt, without} from '../../util/json.js';
 import {classOf} from './edits.js';
-import {copyOf, type Entry, type Inputs} from './state.js';
+import {copyOf} from './inputs.js';
+import type {Entry, Inputs} from './inputs.js';
 
 /** Go leaves out what is empty. */
 function filled(map: JsonObject): JsonObject | undefined {

@@ -21,9 +21,11 @@ import {
   sourcesOf,
 } from './cluster-class.js';
 import {classOf} from './edits.js';
+import {copyOf} from './inputs.js';
 import {Renderer, type Slot} from './renderer.js';
 import {coreReleasesFor, TOPOLOGY_RULES} from './rules.js';
-import {copyOf, type Entry, entryKey, placeOf, stateOf, type TopologyState} from './state.js';
+import {entryKey, placeOf, stateOf, type TopologyState} from './state.js';
+import type {Entry} from './inputs.js';
 
 type Side = 'before' | 'after';
 

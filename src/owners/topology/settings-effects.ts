@@ -35,7 +35,8 @@ import {effectsAt, type GroupUnderChange, type Place} from '../count-effects.js'
 import {NO_VERSION_CHECK} from './admission.js';
 import type {ClusterChange} from './cluster-change.js';
 import {coreReleasesFor} from './rules.js';
-import {type Entry, settingOf} from './state.js';
+import {settingOf} from './state.js';
+import type {Entry} from './inputs.js';
 
 const TOPOLOGY = 'spec.topology';
 const IN_PLACE =

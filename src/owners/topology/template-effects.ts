@@ -19,7 +19,8 @@ import {alterationsBetween, isKubeadms, reproduces} from './copies.js';
 import {type Culprit, culpritsOf, type Rendered} from './culprits.js';
 import {classOf} from './edits.js';
 import type {Rendering, Slot} from './renderer.js';
-import {type Entry, entryKey, type TopologyState} from './state.js';
+import {entryKey, type TopologyState} from './state.js';
+import type {Entry} from './inputs.js';
 
 type Verdict = readonly Effect[] | {readonly doubt: string};
 

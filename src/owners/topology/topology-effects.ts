@@ -10,9 +10,11 @@ import {valueAt} from '../../util/json.js';
 import type {GroupUnderChange} from '../count-effects.js';
 import {alters, type ClusterChange, clusterChangesFor, editsIn, isOfTopology} from './cluster-change.js';
 import {isShared} from './edits.js';
+import {copyOf} from './inputs.js';
 import {obstacleTo} from './obstacles.js';
 import {clusterEffects, inheritedEffects, replacesOnDelete} from './settings-effects.js';
-import {copyOf, type Entry, entryKey, placeOf, settingOf, type TopologyState} from './state.js';
+import {entryKey, placeOf, settingOf, type TopologyState} from './state.js';
+import type {Entry} from './inputs.js';
 import {inDoubt, isStalled, templateEffects} from './template-effects.js';
 import {type Turn, turnOf, upgradeEffects} from './upgrade.js';
 

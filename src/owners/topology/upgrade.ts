@@ -8,7 +8,8 @@ import {textAt} from '../../util/json.js';
 import {listedWith} from '../../util/words.js';
 import type {ClusterChange} from './cluster-change.js';
 import {type Section, WORKER_SECTIONS} from './cluster-class.js';
-import {type Entry, entryKey} from './state.js';
+import {entryKey} from './state.js';
+import type {Entry} from './inputs.js';
 
 const UPGRADE_HOOK = 'metadata.annotations.before-upgrade.hook.cluster.cluster.x-k8s.io';
 

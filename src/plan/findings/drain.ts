@@ -1,8 +1,8 @@
 import type {Blocker, Forecast, LostThing, PodForecast} from '../../drain/types.js';
 import {describeForecast} from '../../drain/words.js';
 import {type Finding, finding, notChecked} from '../../model/findings.js';
+import type {Gap} from '../../model/gap.js';
 import {CLUSTER} from '../../model/objects.js';
-import type {Gap} from '../../model/reading.js';
 import {idOf} from '../../model/workload.js';
 import {uniqueBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';

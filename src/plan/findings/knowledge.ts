@@ -3,9 +3,10 @@ import {dumpCommand} from '../../controllers/groups.js';
 import type {ScaleDown} from '../../controllers/prediction.js';
 import {apiOfObject, controllerOf} from '../../controllers/registry.js';
 import {type Finding, finding, notChecked} from '../../model/findings.js';
+import type {Gap} from '../../model/gap.js';
 import {CLUSTER_OPERATOR, DEPLOYMENT, targetName} from '../../model/kinds.js';
 import {CLUSTER, type Group} from '../../model/objects.js';
-import type {Coverage, Gap} from '../../model/reading.js';
+import type {Coverage} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {UserError} from '../../util/errors.js';
 

@@ -1,6 +1,6 @@
 /** What `deletions` needs of a running cluster beyond its Machines. */
 
-import type {Gap} from '../../model/reading.js';
+import type {Gap} from '../../model/gap.js';
 import type {RemovalRecord} from '../../model/records.js';
 import {Snapshot} from '../../model/snapshot.js';
 import {diagnoseDeletions, findDeletions, recordsInScope} from '../../plan/deletion-list.js';

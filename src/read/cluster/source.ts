@@ -1,13 +1,14 @@
 import {machineTypes} from '../../controllers/registry.js';
-import type {Decoder} from '../../model/decode/decoder.js';
-import {CORE_GROUP, resourceName} from '../../model/kinds.js';
-import type {ApiObject} from '../../model/objects.js';
-import type {Coverage, Gap} from '../../model/reading.js';
-import type {Read} from '../../model/reads.js';
 import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import {type Discovery, type Resource, UnknownVersion} from '../../kube/discovery.js';
 import {listAll, type Listing} from '../../kube/list.js';
+import type {Decoder} from '../../model/decode/decoder.js';
+import type {Gap} from '../../model/gap.js';
+import {CORE_GROUP, resourceName} from '../../model/kinds.js';
+import type {ApiObject} from '../../model/objects.js';
+import type {Coverage} from '../../model/reading.js';
+import type {Read} from '../../model/reads.js';
 
 /** What reads are carried out with. Fetching knows nothing of how raw objects become the model. */
 export interface ApiSource {

@@ -1,5 +1,6 @@
 import type {Readable} from 'node:stream';
-import type {Gap, Origin, Terms} from '../../model/reading.js';
+import type {Gap} from '../../model/gap.js';
+import type {Origin, Terms} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/targets.js';
 import type {Workload} from '../../model/workload.js';

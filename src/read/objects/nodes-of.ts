@@ -1,9 +1,10 @@
 import {allMachines, clusterKeyOf, machinesBeside} from '../../controllers/groups.js';
 import {whyNotTheCluster, wrongCluster} from '../../drain/forecaster.js';
+import type {DrainWorld} from '../../model/drain-world.js';
+import type {Gap} from '../../model/gap.js';
 import type {Machine} from '../../model/objects.js';
-import type {Gap} from '../../model/reading.js';
 import {Snapshot} from '../../model/snapshot.js';
-import type {DrainWorld, WorkloadNode} from '../../model/workload.js';
+import type {WorkloadNode} from '../../model/workload.js';
 import {uniqueBy} from '../../util/collections.js';
 
 /** One Machine of each Cluster in scope that has any Node. */

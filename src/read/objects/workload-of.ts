@@ -1,7 +1,7 @@
 import {kindOfRaw} from '../../model/decode/decoder.js';
 import {assembleWorkload, workloadTypes} from '../../model/decode/workload/kinds.js';
+import type {Gap} from '../../model/gap.js';
 import {kindId} from '../../model/kinds.js';
-import type {Gap} from '../../model/reading.js';
 import {idOf, type Workload, type WorkloadKind} from '../../model/workload.js';
 import {groupBy, uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';

@@ -1,10 +1,10 @@
-import {assembleWorkload, type WorkloadType, workloadTypes} from '../../model/decode/workload/kinds.js';
-import type {Gap} from '../../model/reading.js';
-import type {Workload, WorkloadKind, WorkloadNode} from '../../model/workload.js';
-import {UserError} from '../../util/errors.js';
 import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import {listAll} from '../../kube/list.js';
+import {assembleWorkload, type WorkloadType, workloadTypes} from '../../model/decode/workload/kinds.js';
+import type {Gap} from '../../model/gap.js';
+import type {Workload, WorkloadKind, WorkloadNode} from '../../model/workload.js';
+import {UserError} from '../../util/errors.js';
 
 /** Private endpoints are common, and someone is waiting. With start-up, this gives up within three seconds. */
 const PATIENCE = 2000;

@@ -16,7 +16,7 @@ import {EXIT, UserError} from '../../util/errors.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {edited, editsFor} from '../mark/annotations.js';
 import {asNamed, whyByMarks, withoutRanking} from '../remove/hold.js';
-import type {RemovalRequest} from '../remove/removal.js';
+import type {RemovalRequest} from '../remove/types.js';
 import {Chooser} from './chooser.js';
 
 export interface ChoiceRequest extends Partial<Pick<RemovalRequest, 'labels' | 'noScale' | 'deletionRefusal'>> {

@@ -19,7 +19,7 @@ import {counted, listed, listedWith} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {isWrite} from '../mark/annotations.js';
 import {holdConflicts, remediatedIn} from './hold.js';
-import type {Removal} from './removal.js';
+import type {Removal} from './types.js';
 
 export function removalRefusals(snapshot: Snapshot, removal: Removal): Finding[] {
   const {request: terms, plan, scales} = removal;

@@ -11,7 +11,7 @@ import {suggest} from '../../model/suggestions.js';
 import {quorumOf} from '../../owners/ownership.js';
 import {completed, type Plan} from '../../plan/plan.js';
 import {listed, listedWith} from '../../util/words.js';
-import type {CountWrite, RemovalRequest} from './removal.js';
+import type {CountWrite, RemovalRequest} from './types.js';
 
 /** Undefined if they can be held. Otherwise why not, to complete "because ...". */
 export function whyByMarks(

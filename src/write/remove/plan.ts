@@ -13,7 +13,8 @@ import {UsageError} from '../../util/errors.js';
 import {limitRefusals} from '../guards.js';
 import {type Step, type Waiting, type WritePlan, writePlan, writeSteps} from '../write-plan.js';
 import {jointRefusals, removalRefusals} from './guards.js';
-import {type GuardedRemoval, type Removal, removalOf, type RemovalRequest} from './removal.js';
+import {removalOf} from './removal.js';
+import type {GuardedRemoval, Removal, RemovalRequest} from './types.js';
 
 export function planRemove(
   snapshot: Snapshot,

@@ -1,5 +1,6 @@
 import {clusterKeyOf, groupOf, machinesOf, markKeysOf, parentOf, topLevelGroups} from '../../controllers/groups.js';
 import {Forecaster} from '../../drain/forecaster.js';
+import type {DrainFeed, DrainWorld} from '../../model/drain-world.js';
 import {isHeld, withoutHold} from '../../model/hold-note.js';
 import {targetName} from '../../model/kinds.js';
 import {isMarked} from '../../model/marks.js';
@@ -7,7 +8,6 @@ import {type Group, isDeleting, uidsOf} from '../../model/objects.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {inSequence, suggest, type Suggestion} from '../../model/suggestions.js';
 import type {MachineSelection, MachineWord, Target} from '../../model/targets.js';
-import type {DrainFeed, DrainWorld} from '../../model/workload.js';
 import {groupsCalled} from '../../owners/registry.js';
 import {noSuchMachine} from '../../plan/targets/resolve-machines.js';
 import {groupOfMachine, resolveTarget} from '../../plan/targets/resolve.js';
@@ -22,7 +22,8 @@ import {type Drains, readAndCheckDrains, recordedMachines, select, type Session}
 import {hasSucceeded, type RunHooks} from '../step.js';
 import type {Waiting, WritePlan} from '../write-plan.js';
 import {planRemove, planRemoveFrom} from './plan.js';
-import {removalOf, type RemovalRequest} from './removal.js';
+import {removalOf} from './removal.js';
+import type {RemovalRequest} from './types.js';
 
 /** The Machines of one group: those that are marked, or those that the plugin chooses. */
 export interface FromGroup {

@@ -12,7 +12,8 @@ import {countWhere} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
 import {edited, type MarkEdit} from '../mark/annotations.js';
 import {guardedRemoval} from './plan.js';
-import {type GuardedRemoval, isWorkerRollout, type Removal} from './removal.js';
+import {isWorkerRollout} from './removal.js';
+import type {GuardedRemoval, Removal} from './types.js';
 
 export function countNow(snapshot: Snapshot, {group: old, count, ownership}: Removal): number | undefined {
   const group = snapshot.find(old);

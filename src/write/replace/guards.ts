@@ -13,7 +13,8 @@ import {aboutToGo, describeProspect} from '../../plan/prospects.js';
 import {counted, listed} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {objectionsTo} from '../remove/guards.js';
-import {type Removal, removalOf} from '../remove/removal.js';
+import {removalOf} from '../remove/removal.js';
+import type {Removal} from '../remove/types.js';
 import {noteConflicts} from './note-checks.js';
 import {planAsItIs, type Replacement} from './replacement.js';
 

@@ -6,7 +6,7 @@ import {countFieldOf} from '../../owners/ownership.js';
 import {planGroup} from '../../plan/plan-group.js';
 import type {Plan} from '../../plan/plan.js';
 import type {GuardTerms} from '../guards.js';
-import type {CountWrite, RemovalRequest} from '../remove/removal.js';
+import type {CountWrite, RemovalRequest} from '../remove/types.js';
 
 export interface ReplacementRequest extends Pick<
   RemovalRequest,

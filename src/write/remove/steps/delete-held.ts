@@ -10,8 +10,8 @@ import {isUnfinished, writeMarks} from '../../mark/steps/write-marks.js';
 import {lookUntil} from '../../observe.js';
 import {refuseIfAny, rehearsing, type StepHandler, uninterrupted, type WriteRun} from '../../step.js';
 import type {DeleteHeldStep, WriteState} from '../../write-plan.js';
-import type {Removal} from '../removal.js';
 import {recheck} from '../second-look.js';
+import type {Removal} from '../types.js';
 import {throwFirstFailure} from './mark-victims.js';
 
 export const deleteHeld: StepHandler<DeleteHeldStep> = {

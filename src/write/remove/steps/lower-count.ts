@@ -9,8 +9,8 @@ import {lookUntil, reread} from '../../observe.js';
 import {asRejection, rehearseCount, sendCount, versionTest} from '../../send-count.js';
 import {type StepHandler, Stop, type WriteRun} from '../../step.js';
 import type {LowerCountStep} from '../../write-plan.js';
-import type {GuardedRemoval, Removal} from '../removal.js';
 import {countNow, recheck} from '../second-look.js';
+import type {GuardedRemoval, Removal} from '../types.js';
 
 /** The controller reads Machines and counts from separate caches. This is a margin, not a guarantee. */
 const CACHE_MARGIN = 1000;

@@ -8,8 +8,8 @@ import {isUnfinished, type MarkOutcome, ReplacedMachine, writeMarks} from '../..
 import {lookUntil, reread} from '../../observe.js';
 import {rehearsing, type StepHandler, Stop, uninterrupted, type WriteRun} from '../../step.js';
 import type {MarkVictimsStep, WriteState} from '../../write-plan.js';
-import type {Removal} from '../removal.js';
 import {mayTakeBack} from '../second-look.js';
+import type {Removal} from '../types.js';
 
 /** A Machine's status changes often, and each change makes a conditional write fail. */
 const MAX_TAKE_BACKS = 5;

@@ -11,8 +11,8 @@ import {deedOf} from '../../record.js';
 import {rehearseCount, RejectedCount} from '../../send-count.js';
 import {type StepHandler, Stop, type WriteRun} from '../../step.js';
 import type {ReleaseHeldStep} from '../../write-plan.js';
-import type {Removal} from '../removal.js';
 import {countNow, recheckHeld} from '../second-look.js';
+import type {Removal} from '../types.js';
 import {lowerIfSafe} from './lower-count.js';
 import {throwFirstFailure} from './mark-victims.js';
 

@@ -15,7 +15,7 @@ import {
 } from '../../step.js';
 import type {RemoveBatchStep, Waiting} from '../../write-plan.js';
 import {guardedRemoval, removalSteps} from '../plan.js';
-import type {CountWrite, RemovalRequest} from '../removal.js';
+import type {CountWrite, RemovalRequest} from '../types.js';
 import {throwFirstFailure} from './mark-victims.js';
 
 export const removeBatch: StepHandler<RemoveBatchStep> = {

@@ -6,8 +6,9 @@ import type {MachineProgress} from '../../progress.js';
 import {deedOf} from '../../record.js';
 import {type StepHandler, Stop, type WriteRun} from '../../step.js';
 import type {Wait, WatchStep} from '../../write-plan.js';
-import {changeToMake, hasWrites, type Removal} from '../removal.js';
+import {changeToMake, hasWrites} from '../removal.js';
 import {Verifier} from '../second-look.js';
+import type {Removal} from '../types.js';
 
 export const watch: StepHandler<WatchStep> = {
   perform: async ({removals: approved, wait, timeout}, run) => {
