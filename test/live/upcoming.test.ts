@@ -49,6 +49,18 @@ describeLive('upcoming', () => {
       await eventually(async () => expect((await operator.run('upcoming --fail-on any')).code).toBe(0));
     }));
 
+  test('for a deletion that is held up, deletions names what was deleted too early', () => {
+    const controlPlaneRef = {apiGroup: 'controlplane.cluster.x-k8s.io', kind: 'KubeadmControlPlane', name: 'cp'};
+    return inScene(server, settled(['a', 'b'], {cluster: {spec: {controlPlaneRef}}}), {}, async ({operator, admin}) => {
+      await admin.kubectl('delete machines.cluster.x-k8s.io b --wait=false');
+      const later = `deletions --now ${new Date(Date.now() + 3_600_000).toISOString()}`;
+      expect((await operator.json(later)).items).toMatchObject([
+        {name: 'b', deletedFirst: ['KubeadmControlPlane cp is gone']},
+      ]);
+      expect((await operator.run(later)).stdout).toContain('KubeadmControlPlane cp is gone');
+    });
+  });
+
   test('-l reaches the labels of Nodes', () =>
     inScene(server, pair, {}, async ({operator}) => {
       const nodes = operator.write(
