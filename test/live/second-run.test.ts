@@ -43,9 +43,10 @@ function trialsOf(words, server) {
     let [first, keeper, write, release] = [];
 
     const letGo = async (state) => {
-      if (landsLate) (await write()).resume();
+      // The server refuses a late write if the second run has written to the Machine meanwhile. That run then deletes it.
+      const isOvertaken = landsLate && (await write()).resume().statusCode === 409;
       keeper.isPaused = false;
-      await eventually(async () => expect(await state.names()).not.toContain('y'));
+      if (!isOvertaken) await eventually(async () => expect(await state.names()).not.toContain('y'));
     };
     const intercept = async ({request, state, send, drop}) => {
       if (!write) {
