@@ -38,6 +38,8 @@ describeLiveTerminal('every command', () => {
       expect(await output('completion --print')).toContain('__complete');
       expect(await output('explain md/web -o name')).toBe('machine.cluster.x-k8s.io/a\n');
 
+      expect(JSON.parse(await output('upcoming -o json'))).toMatchObject({items: [], isPartial: false});
+
       await output('mark z --reason disk');
       expect(await output('marks -o name')).toBe('machine.cluster.x-k8s.io/z\n');
       operator.write(
