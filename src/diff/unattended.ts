@@ -1,8 +1,7 @@
 /** What a change lets a health check or a clock take, by comparing what is coming before it and after it. */
 
 import type {ConditionTest, HealthCheck} from '../controllers/health/objects.js';
-import {showsOnMachine} from '../controllers/health/tests.js';
-import {apiOfObject} from '../controllers/registry.js';
+import {needsNode} from '../controllers/health/tests.js';
 import type {RawObject} from '../model/decode/decoder.js';
 import {withFate} from '../model/fates.js';
 import {finding} from '../model/findings.js';
@@ -11,7 +10,7 @@ import type {ApiObject} from '../model/objects.js';
 import {isSoon, type Prospect, soonestFirst, STATES} from '../model/prospects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {completed} from '../plan/plan.js';
-import {describeProspect, prospectsOf} from '../plan/prospects.js';
+import {describeProspect, outlookOf, prospectsOf} from '../plan/prospects.js';
 import {createDecoder} from '../read/objects/snapshot-of.js';
 import {uniqueBy} from '../util/collections.js';
 import {UserError} from '../util/errors.js';
@@ -48,7 +47,7 @@ export function withBlindChecks(touched: Touched, present: Snapshot, proposed: S
   const {group} = touched;
   const blind = effectsOfType(touched, 'health-check').flatMap(({id, edit}) => {
     const [before, after] = [present, proposed].map((snapshot) => snapshot.get<HealthCheck>(id, id.namespace, id.name));
-    const isHidden = (test: ConditionTest): boolean => !showsOnMachine(test) || !apiOfObject(group).hasClusters;
+
     const isQuiet =
       before?.reported !== undefined &&
       before.reported.healthy === before.reported.expected &&
@@ -56,7 +55,7 @@ export function withBlindChecks(touched: Touched, present: Snapshot, proposed: S
     const isKnown = ({type, status}: ConditionTest): boolean =>
       isQuiet && before.ofNode.some((one) => one.type === type && one.status === status);
     const cause = `${describeEdited(edit)} tests a condition that only the Nodes show.`;
-    return after?.ofNode.some((test) => isHidden(test) && !isKnown(test))
+    return after?.ofNode.some((test) => needsNode(test, group) && !isKnown(test))
       ? unknownEffect(edit, cause, edit.differences)
       : [];
   });
@@ -92,7 +91,7 @@ export function withNewProspects(plan: ChangePlan, {group, effects}: Touched, pr
     );
   });
   const [first] = fresh.sort(soonestFirst(now));
-  const message = `After this change, ${first?.machine.name ?? ''} ${first ? describeProspect(first, now).slice('it '.length) : ''}.`;
+  const message = `After this change, ${first?.machine.name ?? ''} ${first ? outlookOf(first, now) : ''}.`;
   return completed({
     ...plan,
     machines,

@@ -16,7 +16,7 @@ import {
   type Proposal,
   removalEffect,
 } from '../model/manifest-change.js';
-import {type Group, type Identity, POLICIES} from '../model/objects.js';
+import type {Group, Identity} from '../model/objects.js';
 import {entriesByName} from '../util/differences.js';
 import {UserError} from '../util/errors.js';
 import {fieldAt, fieldName, type FieldPath, type JsonObject, type StringMap} from '../util/json.js';
@@ -118,10 +118,4 @@ export function effectsOfGuessedCount(
     doubt,
     rules: [['elsewhere', 'metadata', ...otherCounts]],
   });
-}
-
-/** The deletion order that an entry gets, if that changes. */
-export function policyEffects(edit: Edit, ...fields: readonly string[]): Effect[] {
-  const changed = edit.differences.find(({field}) => fields.includes(field));
-  return changed ? [{edit, type: 'policy', policy: POLICIES.find((policy) => policy === changed.to) ?? 'Random'}] : [];
 }

@@ -64,13 +64,18 @@ export function aboutToGo(snapshot: Snapshot, member: Group | Machine): Prospect
 
 /** Such as "it is due to go in 4m, as its Node is gone". */
 export function describeProspect(prospect: Prospect, now: number): string {
+  return `it ${outlookOf(prospect, now)}`;
+}
+
+/** The same without its subject, to follow a Machine's name. */
+export function outlookOf(prospect: Prospect, now: number): string {
   const {state, why, hold} = prospect;
   const when = describeTime(prospect, now);
-  if (state === 'held') return `it would go as ${why}, but ${hold ?? ''}`;
+  if (state === 'held') return `would go as ${why}, but ${hold ?? ''}`;
   const verb = {
-    due: `it is due to go ${when}`,
-    queued: `it is to be replaced${when.startsWith('in ') ? `, starting ${when}` : ''}`,
-    possible: `it may go ${when}`,
+    due: `is due to go ${when}`,
+    queued: `is to be replaced${when.startsWith('in ') ? `, starting ${when}` : ''}`,
+    possible: `may go ${when}`,
   }[state];
   return `${verb}, as ${why}`;
 }

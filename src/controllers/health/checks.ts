@@ -24,9 +24,9 @@ import {apiOfObject} from '../registry.js';
 import {CORE_PROVIDER} from '../release/cluster-api.js';
 import {detectRelease} from '../release/detect.js';
 import {scaled} from '../workers/objects.js';
-import {type ConditionTest, HEALTH_CHECK, type HealthCheck} from './objects.js';
+import {HEALTH_CHECK, type HealthCheck} from './objects.js';
 import {HEALTH_RULES, type HealthRules, OPENSHIFT_HEALTH_RULES} from './rules.js';
-import {type Failure, failuresOf, showsOnMachine} from './tests.js';
+import {type Failure, failuresOf, needsNode} from './tests.js';
 
 interface Checked {
   readonly machine: Machine;
@@ -136,9 +136,13 @@ function unseenFailures(
   machine: Machine,
   seen: number,
 ): Failure[] {
-  const isHidden = (test: ConditionTest): boolean => !showsOnMachine(test) || !apiOfObject(machine).hasClusters;
   const isUnexplained = reported !== undefined && reported.expected - reported.healthy > seen;
-  if (!isUnexplained || !ofNode.some(isHidden) || nodesBeside(snapshot, machine) || machine.node === undefined)
+  if (
+    !isUnexplained ||
+    !ofNode.some((test) => needsNode(test, machine)) ||
+    nodesBeside(snapshot, machine) ||
+    machine.node === undefined
+  )
     return [];
   return [
     {

@@ -2,7 +2,15 @@
 
 import {isNotInspected, nodeAlarm} from '../../model/health.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
-import {type Cluster, type Condition, conditionOf, hasAnnotation, hasLabel, type Machine} from '../../model/objects.js';
+import {
+  type Cluster,
+  type Condition,
+  conditionOf,
+  type Group,
+  hasAnnotation,
+  hasLabel,
+  type Machine,
+} from '../../model/objects.js';
 import {Snapshot} from '../../model/snapshot.js';
 import type {WorkloadNode} from '../../model/workload.js';
 import {age} from '../../util/words.js';
@@ -28,6 +36,11 @@ const ESTIMATED = "its time is estimated from the Machine's report";
 /** Whether a Machine shows that this condition of its Node is amiss. */
 export function showsOnMachine({type, status}: ConditionTest): boolean {
   return type === 'Ready' ? status !== 'True' : PRESSURES.includes(type) && status !== 'False';
+}
+
+/** Whether it takes the Node itself to tell if this test fails. OpenShift's Machines show none of its conditions. */
+export function needsNode(test: ConditionTest, member: Group | Machine): boolean {
+  return !showsOnMachine(test) || !apiOfObject(member).hasClusters;
 }
 
 function nodeCondition(

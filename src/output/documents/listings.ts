@@ -4,7 +4,7 @@ import type {Stage} from '../../controllers/machine/api.js';
 import type {PastCause} from '../../controllers/past-causes.js';
 import type {Forecast} from '../../drain/types.js';
 import type {MarkDetails} from '../../model/mark-details.js';
-import {isMachine} from '../../model/objects.js';
+import {type Group, isMachine, type Machine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggest} from '../../model/suggestions.js';
@@ -46,7 +46,8 @@ export interface WayOutDocument {
   readonly command: string | null;
 }
 
-export interface ListedDeletion {
+/** Which Machine an item of a listing is about. */
+export interface ListedMachine {
   /** Only for a Machine that is not Cluster API's. */
   readonly apiGroup?: string;
   readonly namespace: string;
@@ -55,6 +56,22 @@ export interface ListedDeletion {
   readonly node: string | null;
   readonly cluster: string;
   readonly group: GroupName | null;
+}
+
+export function listedMachine(machine: Machine, group: Group | undefined): ListedMachine {
+  const {type, namespace, name, uid, node = null, clusterName} = machine;
+  return {
+    ...foreignApiGroup(type),
+    namespace,
+    name,
+    uid,
+    node,
+    cluster: clusterName,
+    group: group ? groupName(group) : null,
+  };
+}
+
+export interface ListedDeletion extends ListedMachine {
   readonly deletedAt: string;
   /** Null if nothing tells. */
   readonly cause: PastCause | null;
@@ -134,16 +151,9 @@ export function deletionListDocument(
 ): DeletionListDocument {
   const items = deletions.map(
     ({machine, group, hold, isOverdue, cause = null, lost, waysOut, drain, workload}): ListedDeletion => {
-      const {type, namespace, name, uid, node = null, clusterName, deletedAt = snapshot.now} = machine;
       return {
-        ...foreignApiGroup(type),
-        namespace,
-        name,
-        uid,
-        node,
-        cluster: clusterName,
-        group: group ? groupName(group) : null,
-        deletedAt: formatTime(deletedAt),
+        ...listedMachine(machine, group),
+        deletedAt: formatTime(machine.deletedAt ?? snapshot.now),
         cause,
         deletedFirst: lost,
         phase: hold.stage,

@@ -4,26 +4,10 @@ import {needsAttention} from '../../model/findings.js';
 import type {UpcomingList} from '../../plan/upcoming-list.js';
 import {formatTime} from '../../util/time.js';
 import {offer, type UserFlags} from '../suggestions.js';
-import {
-  API_VERSION,
-  type FindingDocument,
-  findingDocuments,
-  foreignApiGroup,
-  type GroupName,
-  groupName,
-  type ProspectDocument,
-  prospectDocument,
-} from './plans.js';
+import {type ListedMachine, listedMachine} from './listings.js';
+import {API_VERSION, type FindingDocument, findingDocuments, type ProspectDocument, prospectDocument} from './plans.js';
 
-export interface UpcomingDocument extends ProspectDocument {
-  /** Only for a Machine that is not Cluster API's. */
-  readonly apiGroup?: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly uid: string;
-  readonly node: string | null;
-  readonly cluster: string;
-  readonly group: GroupName | null;
+export interface UpcomingDocument extends ListedMachine, ProspectDocument {
   /** The command that keeps it, where there is one. */
   readonly prevention: string | null;
 }
@@ -47,21 +31,11 @@ export function upcomingListDocument(
     apiVersion: API_VERSION,
     kind: 'UpcomingList',
     evaluatedAt: formatTime(snapshot.now),
-    items: items.map((item) => {
-      const {type, namespace, name, uid, node = null, clusterName} = item.machine;
-      const group = item.group ? groupName(item.group) : null;
-      return {
-        ...foreignApiGroup(type),
-        namespace,
-        name,
-        uid,
-        node,
-        cluster: clusterName,
-        group,
-        ...prospectDocument(item),
-        prevention: offer(item.prevention, {snapshot}, flags),
-      };
-    }),
+    items: items.map((item) => ({
+      ...listedMachine(item.machine, item.group),
+      ...prospectDocument(item),
+      prevention: offer(item.prevention, {snapshot}, flags),
+    })),
     isPartial: findings.some(needsAttention),
     findings: findingDocuments(findings, {snapshot}, flags),
   };

@@ -7,7 +7,7 @@ import {suggest} from '../../model/suggestions.js';
 import {groupBy} from '../../util/collections.js';
 import {listed} from '../../util/words.js';
 import type {PlannedMachine} from '../plan.js';
-import {describeProspect} from '../prospects.js';
+import {outlookOf} from '../prospects.js';
 
 /** One finding for each cause that takes Machines which the count leaves.  */
 export function upcomingFindings({now}: Snapshot, group: Group, machines: readonly PlannedMachine[]): Finding[] {
@@ -19,7 +19,7 @@ export function upcomingFindings({now}: Snapshot, group: Group, machines: readon
       if (!first) return [];
       const all = [first, ...others].map(({machine}) => machine);
       const rest = others.length > 0 ? ` The like holds for ${listed(all.slice(1))}.` : '';
-      const message = `Whatever the count, ${first.machine.name} ${describeProspect(first, now).slice('it '.length)}.${rest}`;
+      const message = `Whatever the count, ${first.machine.name} ${outlookOf(first, now)}.${rest}`;
       const isAlarming = isSoon(first, now) && first.state !== 'possible';
       return finding(isAlarming ? 'warning' : 'info', 'upcoming', message, {
         machines: all,

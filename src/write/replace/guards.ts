@@ -9,7 +9,7 @@ import type {Snapshot} from '../../model/snapshot.js';
 import {suggest} from '../../model/suggestions.js';
 import {consequencesOf, quorumOf} from '../../owners/ownership.js';
 import {describeGoing} from '../../plan/going.js';
-import {aboutToGo, describeProspect} from '../../plan/prospects.js';
+import {aboutToGo, outlookOf} from '../../plan/prospects.js';
 import {counted, listed} from '../../util/words.js';
 import {judge} from '../guards.js';
 import {objectionsTo} from '../remove/guards.js';
@@ -133,9 +133,7 @@ function quorumObjections(
   batch: readonly Machine[],
 ): Finding[] {
   const {members, problem} = quorum;
-  const going = new Map(
-    aboutToGo(snapshot, group).map((one) => [one.machine.uid, describeProspect(one, snapshot.now).slice('it '.length)]),
-  );
+  const going = new Map(aboutToGo(snapshot, group).map((one) => [one.machine.uid, outlookOf(one, snapshot.now)]));
   const problemOf = (member: Machine): string | undefined => quorum.problemOf(member) ?? going.get(member.uid);
   const others = members.filter(({uid}) => !batch.some((machine) => machine.uid === uid));
   const refusal = (message: string, machines: readonly Machine[] = batch): Finding[] => [
