@@ -109,6 +109,8 @@ export interface Controller<G extends Group = Group> {
   /** Set if its Nodes are not drained properly. It says why. */
   readonly undrained?: string | undefined;
 
+  /** Its name, if its rules were only read and it was never run. */
+  readonly neverRun?: string;
   /** Why a count is not allowed. Without this, any is. */
   readonly whyInvalid?: (group: G, replicas: number) => string | undefined;
   /** The Machines at risk at the desired count, were nothing paused. At the count in force, that is a pending scale-down. */

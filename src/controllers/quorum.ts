@@ -43,6 +43,8 @@ export interface Quorum {
   readonly problemOf: (member: Machine) => string | undefined;
   /** What is wrong with the whole, where health is not reported for each member. It completes "..., but ...". */
   readonly problem?: string | undefined;
+  /** What takes a deleted member out of etcd, if that was only read and never run. */
+  readonly neverRun?: string;
   /** A sentence, if no waiting would make it safe to delete this member directly. */
   readonly whyUnsafe: (member: Machine) => string | undefined;
 }

@@ -64,6 +64,7 @@ export const FINDING_CODES = [
   'timing-matters',
   'replicas-owned-elsewhere',
   'autoscaled',
+  'never-run',
   'release-assumed',
   'not-checked',
   'merged-locally',
@@ -103,6 +104,11 @@ export function notChecked(what: string, gap: Gap, extras?: Extras): Finding {
 
 export function needsAttention({severity}: Pick<Finding, 'severity'>): boolean {
   return severity !== 'info';
+}
+
+/** Even the shortest preview of a write shows these. */
+export function bearsOnWrite(one: Finding): boolean {
+  return needsAttention(one) || one.code === 'never-run';
 }
 
 export function gravestFirst(a: Finding, b: Finding): number {

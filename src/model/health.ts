@@ -15,6 +15,19 @@ export function nodeAlarm(machine: Machine): Condition | undefined {
   return machine.node !== undefined && condition && condition.status !== 'True' ? condition : undefined;
 }
 
+/** The Machine reports that the Node object which it once had no longer exists. */
+export function hasLostNode(machine: Machine): boolean {
+  return (
+    /^Node(Deleted|NotFound)$/.test(nodeAlarm(machine)?.reason ?? '') ||
+    (machine.node !== undefined && conditionOf(machine, 'newStyle', 'NodeReady')?.reason === 'NodeDeleted')
+  );
+}
+
+/** The Machine reports that its infrastructure machine, the object for its server, no longer exists. */
+export function hasLostInfrastructure(machine: Machine): boolean {
+  return conditionOf(machine, 'newStyle', 'InfrastructureReady')?.reason === 'Deleted';
+}
+
 /** What is wrong with its Node as a person sees it, whether or not the controller cares. */
 export function nodeTrouble(machine: Machine, now: number): string | undefined {
   if (machine.node === undefined) return 'has no Node yet';

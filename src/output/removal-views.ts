@@ -1,6 +1,6 @@
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
-import {type Finding, needsAttention} from '../model/findings.js';
+import {bearsOnWrite, type Finding} from '../model/findings.js';
 import {qualifiedName, targetName} from '../model/kinds.js';
 import {uidsOf} from '../model/objects.js';
 import {pointerTo} from '../owners/count-field.js';
@@ -110,7 +110,7 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
     options,
   );
   const alarms = plans.flatMap((plan) => {
-    const findings = plan.findings.filter(needsAttention).map((one) => ({...one, suggestion: undefined}));
+    const findings = plan.findings.filter(bearsOnWrite).map((one) => ({...one, suggestion: undefined}));
     return plans.length > 1
       ? groupFindingsText(findings, plan, targetName(plan.group), style)
       : findingsText(findings, plan, style);

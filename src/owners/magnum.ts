@@ -17,6 +17,7 @@ function topologyDriver({holder, field}: OpenClaim): Claim | undefined {
   const nodeGroup = field?.entryName;
   return {
     owner: {kind: 'Magnum', name: uuid, writable: false},
+    neverRun: 'OpenStack Magnum',
     description: `OpenStack Magnum keeps the count in its database, for the cluster ${uuid}.`,
     bypass:
       "Scaling the group directly deletes a Machine at once, and Magnum puts the count back at the node group's next update.",
@@ -40,6 +41,7 @@ function helmDriver({holder, field}: OpenClaim): Claim | undefined {
     return undefined;
   return {
     owner: {kind: 'Magnum', name: release, writable: false},
+    neverRun: 'OpenStack Magnum',
     description: `OpenStack Magnum keeps the count in its database, and applies it with the Helm release ${release}.`,
     bypass:
       "Scaling the group directly deletes a Machine at once, and leaves Magnum's count wrong until a later resize sets it again.",

@@ -37,6 +37,8 @@ export interface Claim {
   readonly bypass?: string;
   /** Nothing that can be read shows whether it really sets the count. Such a claim never stops a write. */
   readonly isUncertain?: boolean;
+  /** The program's name, if what it does was only read and it was never run. */
+  readonly neverRun?: string | undefined;
   /** Where the count is, as far as can be seen. For an owner out of reach, that is the field which it sets. */
   readonly field: CountField | undefined;
   /** The object that may in turn have an owner. Undefined ends the chain. */

@@ -3,7 +3,7 @@
 import {clusterKeyOf} from '../controllers/groups.js';
 import {Forecaster} from '../drain/forecaster.js';
 import {describeForecast} from '../drain/words.js';
-import {finding, type Finding, needsAttention} from '../model/findings.js';
+import {bearsOnWrite, finding, type Finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
@@ -103,7 +103,7 @@ export function takesReason({operation, refusals}: WritePlan): boolean {
 export function alarmsOf({operation, refusals, risks, findings, plans}: WritePlan): readonly Finding[] {
   if (refusals.length > 0) return refusals;
   const deletes = operation === 'remove' || operation === 'replace';
-  return [...risks, ...findings, ...(deletes ? plans.flatMap((plan) => plan.findings.filter(needsAttention)) : [])];
+  return [...risks, ...findings, ...(deletes ? plans.flatMap((plan) => plan.findings.filter(bearsOnWrite)) : [])];
 }
 
 /** A forecast can arrive after the question was put. If it brings a warning, the question is put again. */

@@ -59,7 +59,7 @@ const STRICT_DRAIN_CHECK = {
   advice: '--drain-check=refuse lets only a drain that completes go ahead.',
   when: ({terms}: Guarded) => terms.drainCheck === 'refuse',
 } as const;
-/** Only the forecast of a sure loss is an error. */
+/** These findings are errors only where the harm is sure, or a quorum is at stake. */
 const UNLESS_SURE = {effect: 'passes', when: (_: Guarded, {severity}: Finding) => severity !== 'error'} as const;
 
 const GUARDS: Readonly<Record<FindingCode, Row>> = {
@@ -152,7 +152,7 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'unhealthy-stays': PASSES,
   'mark-is-label': PASSES,
   'mark-key-ignored': PASSES,
-  'deletion-held': {...PASSES, mark: ASKS},
+
   quorum: PASSES,
   'not-counted': PASSES,
 
@@ -174,6 +174,17 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
     effect: 'can-be-allowed',
     advice: 'Clear that first, or pass --allow drain-blocked.',
     except: [STRICT_DRAIN_CHECK, UNLESS_SURE],
+  },
+  'deletion-held': {
+    effect: 'can-be-allowed',
+    advice: 'If you are ready to do that, pass --allow deletion-held.',
+    except: [UNLESS_SURE],
+    mark: ASKS,
+  },
+  'never-run': {
+    effect: 'can-be-allowed',
+    advice: 'Take a snapshot of etcd, and pass --allow never-run.',
+    except: [UNLESS_SURE],
   },
   'drain-uncertain': {...PASSES, except: [STRICT_DRAIN_CHECK]},
 

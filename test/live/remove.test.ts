@@ -166,7 +166,7 @@ describeLive('remove, where the Machines cannot be held and it goes by marks', (
           settled([etcdMember('a'), etcdMember('z')]),
           settled([etcdMember('y', {deleting: true})], {name: 'etcd', replicas: 0}),
         ),
-        'z',
+        'z --allow never-run',
         'etcd-members',
         'quorum',
       ],

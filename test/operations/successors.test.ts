@@ -64,7 +64,7 @@ describe('in a quorum', () => {
     ],
     ['etcd is unhealthy beside healthy members', controlPlane([...'abz'], alarmed), /EtcdClusterHealthy=False/],
   ])('replace refuses if %s', (_, build, message) => {
-    expect(replacement(build, 'z').refusals).toMatchObject([
+    expect(replacement(build, 'z', {allow: ['never-run']}).refusals).toMatchObject([
       {code: 'quorum-lost', message: expect.stringMatching(message)},
     ]);
   });

@@ -308,12 +308,15 @@ describe("Rancher's roles", () => {
 
   test('a lowered quantity in another pool counts as a member that is going', () => {
     const pools = {one: [['e1', 'e4'], 'etcd'], two: [['e2', 'e3'], 'etcd']};
-    expect(refusalCodes(removal(cluster(pools, {one: 1}), 'e3'))).toEqual(['etcd-members']);
+    expect(refusalCodes(removal(cluster(pools, {one: 1}), 'e3'))).toEqual(['etcd-members', 'never-run']);
   });
 
   test('the member that is down can go, and a healthy one cannot', () => {
     const build = cluster({etcd: [['a', 'b', {name: 'down', conditions: {NodeHealthy: 'Unknown'}}], 'etcd']});
-    expect(['down', 'a'].map((name) => refusalCodes(removal(build, name)))).toEqual([[], ['quorum-lost']]);
+    expect(['down', 'a'].map((name) => refusalCodes(removal(build, name, {allow: ['never-run']})))).toEqual([
+      [],
+      ['quorum-lost'],
+    ]);
   });
 
   test('explain gives no command for the only etcd Machine, and the overview of such a cluster raises no alarm', () => {

@@ -76,6 +76,7 @@ const FINDINGS = {
     ['a'],
     refused(settled([etcdMember('a', {node: null}), etcdMember('b'), etcdMember('z')]), 'z'),
   ],
+  'never-run': ['error', [], refused(settled([...'abz'].map(etcdMember)), 'z')],
   quorum: ['warning', [], planned(rke2([...'abc']), {target: 'cp'})],
   'not-drained': ['warning', ['a'], planned(onRancher({pool: {drainBeforeDelete: false}}))],
   'above-autoscaler-max': ['warning', [], planned(settled([...'abc'], withAutoscaler(0, 1)), {replicas: 2})],

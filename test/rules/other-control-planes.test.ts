@@ -1,6 +1,7 @@
 import {describe, expect, test} from '@jest/globals';
 import {settled} from '../support/builders.js';
-import {findingOf, marking, named, plan, refusalCodes, removal} from '../support/planning.js';
+import {recordings} from '../support/data.js';
+import {findingOf, marking, named, plan, refusalCodes, removal, replacement} from '../support/planning.js';
 import {providerControlPlane} from '../support/platforms.js';
 import {marked} from '../support/situations.js';
 
@@ -123,4 +124,26 @@ test.each([
 test('an API version that is not known leaves the control plane without a prediction', () => {
   const build = talos([...'abc'], undefined, {patch: {apiVersion: 'controlplane.cluster.x-k8s.io/v9'}});
   expect(plan(build, {target: 'cp'}).certainty).toBe('unknown');
+});
+
+describe('where the recordings showed a rule to be missing', () => {
+  const RUNS = [...recordings('rke2.jsonl.gz', 'runs'), ...recordings('k0s.jsonl.gz', 'runs')];
+  const recorded = (id) => RUNS.find((one) => one.id === id);
+  const refusalsOf = (write, id, names, allow = []) =>
+    refusalCodes(write(() => recorded(id).objects, names, {now: recorded(id).now, allow}));
+
+  test('an RKE2 member whose Node is gone is removed only when that is allowed, and never replaced', () => {
+    const [name] = recorded('rke2-18').observed;
+    expect(refusalsOf(removal, 'rke2-18', name)).toContain('deletion-held');
+    expect(refusalsOf(removal, 'rke2-18', name, ['deletion-held'])).not.toContain('deletion-held');
+    expect(refusalsOf(replacement, 'rke2-18', name, ['deletion-held'])).toEqual(['quorum-lost']);
+  });
+
+  test('k0s without Nodes gets no all-clear on its quorum', () => {
+    const [name] = recorded('k0s-136').observed;
+    expect([refusalsOf(removal, 'k0s-136', name), refusalsOf(removal, 'k0s-136', name, ['quorum-lost'])]).toEqual([
+      ['quorum-lost'],
+      [],
+    ]);
+  });
 });

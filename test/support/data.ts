@@ -21,6 +21,10 @@ export function recordings(file, folder = 'recordings') {
   return lines.map((line) => JSON.parse(line));
 }
 
+/** Every file of a folder, by its name. */
+export const recordingsIn = (folder) =>
+  Object.fromEntries(readdirSync(join(DATA, folder)).map((file) => [file, recordings(file, folder)]));
+
 export const recordedTarget = ({target}) => `${target.kind}.${target.apiVersion?.split('/')[0] ?? ''}/${target.name}`;
 
 /** The Machines that went in every recorded outcome, and those that went in only some. */

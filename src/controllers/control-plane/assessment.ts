@@ -1,8 +1,10 @@
 /** What one release of a provider makes of a control plane. The search and the wording that follow are shared. */
+import {hasLostInfrastructure} from '../../model/health.js';
 import {conditionOf, type ConditionStyle} from '../../model/objects.js';
 import {isSameKind} from '../../model/kinds.js';
 import {CLUSTER, isDeleting, type Cluster, type Group, type Machine} from '../../model/objects.js';
 import {isUpdatingInPlace} from '../annotations.js';
+import {isFlagged} from '../quorum.js';
 import type {ChoiceRules, Member} from './choice.js';
 
 export interface Obstacle {
@@ -58,6 +60,13 @@ export function awaitsRemediation(machine: Machine, style: ConditionStyle): bool
   return ['HealthCheckSucceeded', 'OwnerRemediated'].every(
     (type) => conditionOf(machine, style, type)?.status === 'False',
   );
+}
+
+/** Why a member awaits remediation, to complete "the Machine ...". */
+export function whyGoesFirst(machine: Machine): string {
+  return hasLostInfrastructure(machine) && !isFlagged(machine)
+    ? 'lost its infrastructure machine'
+    : 'failed a health check';
 }
 
 /** What makes a control plane's controller return before it looks at any Machine. */

@@ -1,10 +1,10 @@
 import {type Finding, finding, notChecked} from '../../model/findings.js';
 import {suggest} from '../../model/suggestions.js';
-import {uniqueBy} from '../../util/collections.js';
+import {groupBy, uniqueBy} from '../../util/collections.js';
 import {listed, listedWith} from '../../util/words.js';
 import {absorbedFinding} from '../findings.js';
 import type {ScaleDown} from '../prediction.js';
-import {blocks} from './assessment.js';
+import {blocks, whyGoesFirst} from './assessment.js';
 import type {ControlPlaneRun} from './sequence.js';
 
 export function controlPlaneFindings(scaleDown: ScaleDown, run: ControlPlaneRun): Finding[] {
@@ -26,7 +26,7 @@ function blocked(run: ControlPlaneRun): Finding[] {
       finding(
         'info',
         'not-checked',
-        "This release checks the workload cluster's health before each deletion, and may wait because of that.",
+        "The controller checks the workload cluster's health before each deletion, and may wait because of that.",
       ),
     ];
   }
@@ -63,8 +63,10 @@ function rollout({outdated, sequence}: ControlPlaneRun): Finding[] {
 }
 
 function remediation({awaitingRemediation: machines}: ControlPlaneRun): Finding[] {
-  const message = `${listed(machines)} failed a health check and will likely be deleted first, whatever is marked. That counts towards the scale-down, but waits if etcd would lose quorum.`;
-  return machines.length > 0 ? [finding('warning', 'remediation-pending', message, {machines})] : [];
+  return [...groupBy(machines, whyGoesFirst)].map(([why, alike]) => {
+    const message = `${listed(alike)} ${why} and will likely be deleted first, whatever is marked. That counts towards the scale-down, but waits if etcd would lose quorum.`;
+    return finding('warning', 'remediation-pending', message, {machines: alike});
+  });
 }
 
 function ties({sequence, stepCount, possibilities: {always, sometimes}}: ControlPlaneRun): Finding[] {

@@ -8,7 +8,7 @@ import {nodeTrouble} from '../../model/health.js';
 import {pauseOf} from '../annotations.js';
 import {ALREADY_DELETING, type Entry, PLAIN_PREDICTION, type Prediction, victimsIn} from '../prediction.js';
 import type {ScaleDown} from '../prediction.js';
-import type {Assessment} from './assessment.js';
+import {type Assessment, whyGoesFirst} from './assessment.js';
 import {domainsInPlay, MARKED_OUTDATED_TIER, MARKED_TIER} from './choice.js';
 import {controlPlaneFindings} from './findings.js';
 import {describeFreshness} from './freshness.js';
@@ -102,7 +102,10 @@ function explainTurn(
   now: number,
 ): Pick<Entry, 'reason' | 'standing' | 'remark'> {
   if (tier === 'remediation') {
-    return {reason: 'remediation', standing: 'failed its health check, and is likely to be deleted first for that'};
+    return {
+      reason: 'remediation',
+      standing: `${whyGoesFirst(member.machine)}, and is likely to be deleted first for that`,
+    };
   }
   const {machine, freshness, domain} = member;
   const [reasonOfPlace, place] = placeOf(domain, domains);

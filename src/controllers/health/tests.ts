@@ -1,6 +1,6 @@
 /** When one Machine fails one health check. */
 
-import {isNotInspected, nodeAlarm} from '../../model/health.js';
+import {hasLostNode, isNotInspected, nodeAlarm} from '../../model/health.js';
 import {ANNOTATION, LABEL} from '../../model/keys.js';
 import {
   type Cluster,
@@ -103,9 +103,7 @@ export function failuresOf(snapshot: Snapshot, check: HealthCheck, machine: Mach
     ...atOnce(rules.failsOnFailure && hasFailed, 'it has failed'),
   ];
   const node = nodeOf(snapshot, machine);
-  const isReportedGone =
-    /^Node(Deleted|NotFound)$/.test(nodeAlarm(machine)?.reason ?? '') ||
-    conditionOf(machine, 'newStyle', 'NodeReady')?.reason === 'NodeDeleted';
+  const isReportedGone = hasLostNode(machine);
   const isUnlisted = machine.node !== undefined && !node && nodesBeside(snapshot, machine) !== undefined;
   const gone = atOnce(
     machine.node !== undefined && !node && (isReportedGone || isUnlisted),

@@ -73,6 +73,7 @@ export const machinePoolController = defineController<MachinePool>({
   provider: CORE_PROVIDER,
   countWrite: 'scale-subresource',
   templateField: 'template',
+  neverRun: 'the MachinePool controller',
   topology: {list: 'machinePools', entryLabel: LABEL.topologyPool},
   members: machinesOfPool,
   nodes: ({nodes}) => nodes,

@@ -5,7 +5,7 @@ import type {FieldManager} from '../../model/objects.js';
 import {describeField} from '../count-field.js';
 import type {Claim, OpenClaim, Owner} from '../owner.js';
 
-export interface Applier {
+export interface Applier extends Pick<Claim, 'neverRun'> {
   readonly kind: string;
   readonly name: string;
   /** How to call it in a sentence. */
@@ -24,7 +24,7 @@ export function managerMatching({holder, field}: OpenClaim, pattern: RegExp): Fi
 }
 
 export function appliedClaim(below: OpenClaim, applier: Applier): Claim | undefined {
-  const {kind, name, title, source, manager, isTraced, undoing} = applier;
+  const {kind, name, title, source, manager, isTraced, undoing, neverRun} = applier;
   const {holder, field} = below;
   const ownsField = managerMatching(below, manager) !== undefined;
   // Any other writer takes the field from its manager, and an equal value is not taken back.
@@ -38,6 +38,7 @@ export function appliedClaim(below: OpenClaim, applier: Applier): Claim | undefi
       : `${title} applies ${what}, so the count may be kept ${source}.`,
     bypass: `${isInManifest ? 'Scaling' : 'If it is, scaling'} the group directly deletes a Machine at once, and ${undoing}.`,
     isUncertain: !isInManifest,
+    neverRun,
     field,
     holder: undefined,
     change: ({from, to}) =>

@@ -15,6 +15,7 @@ export const fleetOwner: Owner = {
     const release = helmReleaseOf(below.holder);
     return appliedClaim(below, {
       kind: 'Fleet',
+      neverRun: 'Fleet',
       name: release ?? 'fleetagent',
       title: release ? `Fleet (bundle ${release})` : 'Fleet',
       source: 'in Git',

@@ -69,6 +69,7 @@ export const fluxHelmReleaseOwner: Owner = {
     const claim = appliedClaim(below, {
       kind: 'Flux',
       name: 'helm-controller',
+      neverRun: "Flux's helm-controller",
       title: place ? `Flux (HelmRelease ${place.namespace}/${place.name})` : 'Flux',
       source: 'in the values of the HelmRelease',
       manager: /^helm-controller$/,

@@ -15,6 +15,7 @@ export const hiveOwner: Owner = {
     if (autoscalerBounds(holder)) return leftAsItIs(below);
     return {
       owner: {kind: 'Hive', name: pool, writable: false},
+      neverRun: 'Hive',
       description: `Hive sets the count from its MachinePool "${pool}", on the cluster that manages this one.`,
       bypass: 'Scaling the group directly deletes a Machine at once, and Hive puts the count back at its next sync.',
       field,

@@ -21,6 +21,7 @@ export const k0rdentOwner: Owner = {
       ' In the chart aws-standalone-cp, 0 workers also removes the group and changes the control plane, which replaces its Machines.';
     return {
       owner: platformOwner(object, false),
+      neverRun: 'k0rdent',
       description: `k0rdent makes that HelmRelease from ${describeObject(object)}.`,
       bypass:
         'Scaling the group directly deletes a Machine at once, and lasts until an upgrade of the release sets the count again.',

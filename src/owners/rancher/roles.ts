@@ -35,7 +35,12 @@ export function etcdQuorum(snapshot: Snapshot, group: Group, named: readonly Mac
   const runsEtcd = (machine: Machine): boolean => hasRole(machine, 'etcd');
   if (!named.some(runsEtcd) && !machinesOf(snapshot, group).some(runsEtcd)) return undefined;
   const members = machinesBeside(snapshot, group).filter(runsEtcd);
-  return {members, problemOf: (member) => memberProblem(member, members, []), whyUnsafe: () => undefined};
+  return {
+    members,
+    problemOf: (member) => memberProblem(member, members, []),
+    whyUnsafe: () => undefined,
+    neverRun: "Rancher's removal of a member from etcd",
+  };
 }
 
 export function roleFindings(loss: CountedVictims, snapshot: Snapshot): Finding[] {

@@ -25,6 +25,7 @@ export const tanzuOwner: Owner = {
       field?.entryName === undefined ? 'this group' : `this group, which may be the one called "${field.entryName}"`;
     return {
       owner: platformOwner(object, false),
+      neverRun: 'Tanzu',
       description: `Tanzu keeps the count in ${describeObject(object)}.`,
       bypass: 'Scaling the group directly deletes a Machine at once, and Tanzu may put the count back at any time.',
       field,

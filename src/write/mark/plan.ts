@@ -16,6 +16,7 @@ import type {Plan} from '../../plan/plan.js';
 import {countWhere, groupBy} from '../../util/collections.js';
 import {counted, listed, listedWith} from '../../util/words.js';
 import {judge} from '../guards.js';
+import {neverRunFindings} from '../never-run.js';
 import {type WritePlan, writePlan} from '../write-plan.js';
 import {edited, editsFor, isWrite, type MarkEdit, type MarkRequest} from './annotations.js';
 
@@ -86,7 +87,10 @@ function nextScaleDowns(
     const surprises = notHonoured(plan, named);
     // Once the marks are there and take exactly these Machines, the count is all that is left to set.
     const subject = isComplete && surprises.length === 0 ? 'count' : plan.subject;
-    return {plans: [{...plan, subject}], findings: [...surprises, ...autoscalerWarning(plan, named)]};
+    return {
+      plans: [{...plan, subject}],
+      findings: [...surprises, ...autoscalerWarning(plan, named), ...neverRunFindings(plan.snapshot, plan.group, [])],
+    };
   });
   return {plans: all.flatMap(({plans}) => plans), findings: all.flatMap(({findings}) => findings)};
 }

@@ -11,6 +11,7 @@ import {planGroup} from '../../plan/plan-group.js';
 import {completed, type Plan} from '../../plan/plan.js';
 import {formatTime} from '../../util/time.js';
 import {edited, editsFor, holdEdit, isWrite} from '../mark/annotations.js';
+import {withNeverRun} from '../never-run.js';
 import {asNamed, remediatedIn, whyByMarks, withoutRanking} from './hold.js';
 import type {Removal, RemovalRequest} from './types.js';
 
@@ -49,7 +50,7 @@ export function removalOf(
   const edits = approved ? [] : why ? marks : holds;
   const assumed = snapshot.assuming(why ? edits.map((edit) => edited(edit)) : named.map(asNamed));
   const ranked = planGroup(assumed, group, {replicas: to, subject: 'write', labels, chosen});
-  const plan = why ? ranked : withoutRanking(ranked);
+  const plan = withNeverRun(why ? ranked : withoutRanking(ranked), named);
   const remediated = why ? undefined : remediatedIn(plan);
   const scales = to < from && !request.noScale;
   return {

@@ -12,6 +12,7 @@ import {describeGoing} from '../../plan/going.js';
 import {aboutToGo, outlookOf} from '../../plan/prospects.js';
 import {counted, listed} from '../../util/words.js';
 import {judge} from '../guards.js';
+import {neverRunFindings} from '../never-run.js';
 import {objectionsTo} from '../remove/guards.js';
 import {removalOf} from '../remove/removal.js';
 import type {Removal} from '../remove/types.js';
@@ -120,6 +121,7 @@ export function deletionRefusals(
   const objections = [
     ...(countWrite === 'none' || deletesOnMark ? [finding('error', 'provider-decides', unmodelled)] : []),
     ...plan.findings.filter(({code}) => code !== 'provider-decides'),
+    ...neverRunFindings(snapshot, group, batch),
     ...creationObjections(snapshot, replacement),
     ...(quorum && awaited.length === 0 ? quorumObjections(snapshot, replacement, quorum, batch) : loss),
   ];

@@ -8,6 +8,7 @@ import {completed, type Plan, type PlannedMachine} from '../../plan/plan.js';
 import {groupOfMachine} from '../../plan/targets/resolve.js';
 import {countWhere, groupBy, sumBy} from '../../util/collections.js';
 import {limitRefusals} from '../guards.js';
+import {withNeverRun} from '../never-run.js';
 import {whyByMarks} from '../remove/hold.js';
 import {inTurns} from '../remove/plan.js';
 import {type Step, type Waiting, type WritePlan, writePlan} from '../write-plan.js';
@@ -97,7 +98,7 @@ function replacementOfGroup(
     replicas,
     batches: [...(isUnderWay || bookmark ? [begun] : []), ...turns],
     resumed: isUnderWay ? note : bookmark,
-    plan: planShowing(snapshot, group, named, replicas),
+    plan: withNeverRun(planShowing(snapshot, group, named, replicas), named),
   };
 }
 

@@ -1,7 +1,7 @@
-/** Turns what is particular to one provider's control plane into a Controller. All of them were read, and none was run. */
+/** Turns what is particular to one provider's control plane into a Controller. */
 
-import type {Finding} from '../../../model/findings.js';
-import {nodeAlarm} from '../../../model/health.js';
+import {type Finding, finding} from '../../../model/findings.js';
+import {hasLostInfrastructure, nodeAlarm} from '../../../model/health.js';
 import type {ObjectType} from '../../../model/kinds.js';
 import {type Effect, effectsByRules, notModelled} from '../../../model/manifest-change.js';
 import {
@@ -14,7 +14,7 @@ import {
   type Machine,
   MACHINE,
 } from '../../../model/objects.js';
-import {leftToOwner} from '../../../model/prospects.js';
+import {leftToOwner, type Prospect, weakened} from '../../../model/prospects.js';
 import type {Snapshot} from '../../../model/snapshot.js';
 import {countWhere} from '../../../util/collections.js';
 import {listed} from '../../../util/words.js';
@@ -52,6 +52,8 @@ export interface ProviderRules extends ChoiceRules {
   readonly needsOwnership: boolean;
   readonly readsFormerTemplate?: boolean;
   readonly keepsLastMember: boolean;
+  /** It deletes a member whose infrastructure machine is gone, whatever the count. */
+  readonly dropsHostless?: boolean;
 }
 
 export interface ProviderWorld<Rules> {
@@ -74,6 +76,8 @@ interface Particulars<Rules extends ProviderRules> extends Pick<
     release: Release,
     controlPlane: ProviderControlPlane,
   ) => Omit<Quorum, 'members'>;
+  /** Two sentences, if the deletion of this member would never end: why, and what to do. */
+  readonly whyStuck?: (member: Machine, members: readonly Machine[], release: Release) => string | undefined;
   /** Where its strategy changes what counts as outdated. Undefined leaves it to the usual comparison. */
   readonly freshness?: (controlPlane: ProviderControlPlane, machine: Machine) => Freshness | undefined;
   /** Where its strategy leaves outdated members alone, or installs a new version on them. */
@@ -92,6 +96,7 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     ignoresMarks,
     undrained,
     updates,
+    whyStuck,
     counts = () => true,
   } = particulars;
   const members = (snapshot: Snapshot, group: Group): Machine[] => controlPlaneMachines(snapshot, group).filter(counts);
@@ -122,7 +127,12 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
     members,
     quorum: (snapshot, group, release) => {
       const machines = members(snapshot, group);
-      return {members: machines, ...particulars.quorum(machines, release, group)};
+      const quorum = particulars.quorum(machines, release, group);
+      return {
+        ...quorum,
+        members: machines,
+        whyUnsafe: (member) => whyStuck?.(member, machines, release) ?? quorum.whyUnsafe(member),
+      };
     },
     creation: {templates: ({infrastructureTemplate}) => [infrastructureTemplate ?? []].flat()},
     needs: [MACHINE, CLUSTER],
@@ -144,8 +154,18 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
       templates: ({infrastructureTemplate}) => [infrastructureTemplate],
     },
     unattended: {
-      remediate: (_, failing) => failing.map(leftToOwner),
-      scheduled: ({snapshot, group}) => scheduledByTime(members(snapshot, group), group.rolloutAfter, snapshot.now),
+      remediate: ({release}, failing) =>
+        failing.map((one) =>
+          timeline.rulesDuring(release.range).some(({remediates}) => remediates)
+            ? leftToOwner(one)
+            : weakened(one, 'held', 'its control plane does not remediate'),
+        ),
+      scheduled: ({snapshot, group, release}) => [
+        ...(timeline.rulesDuring(release.range).some(({dropsHostless}) => dropsHostless)
+          ? members(snapshot, group).filter(isHostless).map(hostlessProspect)
+          : []),
+        ...scheduledByTime(members(snapshot, group), group.rolloutAfter, snapshot.now),
+      ],
       whyNoRollout: (group) =>
         updates?.(group) === 'on-delete' ? 'it is replaced only when someone deletes it' : undefined,
     },
@@ -158,9 +178,25 @@ export function defineProviderControlPlane<Rules extends ProviderRules>(particul
           assess({snapshot, controlPlane, machines, rules}, cluster, release, particulars),
         ),
       );
-      return {...prediction, findings: [...prediction.findings, ...survivorsQuorum(scaleDown, prediction)]};
+      const stuck = machinesWith(prediction.entries, 'deleting', 'delete', 'maybe').flatMap((machine) => {
+        const why = whyStuck?.(machine, machines, release);
+        return why ? finding('error', 'deletion-held', why, {machines: [machine]}) : [];
+      });
+      return {...prediction, findings: [...prediction.findings, ...stuck, ...survivorsQuorum(scaleDown, prediction)]};
     },
   });
+}
+
+const isHostless = (machine: Machine): boolean => !isDeleting(machine) && hasLostInfrastructure(machine);
+
+function hostlessProspect(machine: Machine): Prospect {
+  return {
+    machine,
+    cause: 'rollout',
+    state: 'possible',
+    why: 'its infrastructure machine is gone',
+    hold: 'it has to leave etcd first',
+  };
 }
 
 /** A rollout is sure only if every release that may be running reads the field that starts it. */
@@ -197,14 +233,18 @@ function assess<Rules extends ProviderRules>(
     members.some(({freshness}) => freshness.state === 'unknown') &&
     !living.some((machine) => freshness?.(controlPlane, machine)) &&
     !pauseOf(snapshot, controlPlane);
+  const goesFirst = (machine: Machine): boolean =>
+    (rules.remediates && living.length > 1 && awaitsRemediation(machine, rules.conditions)) ||
+    (rules.dropsHostless === true && isHostless(machine));
+  const found = obstacles(world);
   return {
     rules,
     members,
     deleting: machines.filter(isDeleting),
     outdatedCount: needsCount ? reportedOutdatedCount(controlPlane, members.length) : undefined,
-    obstacles: obstacles(world),
-    awaitingRemediation:
-      rules.remediates && living.length > 1 ? living.filter((one) => awaitsRemediation(one, rules.conditions)) : [],
+    obstacles: found,
+    probesWorkload: found.length === 0 && haveNoNodes(living),
+    awaitingRemediation: living.filter(goesFirst),
     // Their orders differ, and RKE2's is not a consistent one.
     remediatesInAnyOrder: true,
     updatesInPlace: rules.updatesInPlace === true && featureGates.InPlaceUpdates === true,
@@ -215,11 +255,24 @@ function assess<Rules extends ProviderRules>(
   };
 }
 
+/** A control plane can run without kubelets. Then only its controller sees how its members are. */
+export function haveNoNodes(members: readonly Machine[]): boolean {
+  return members.length > 0 && members.every(({node}) => node === undefined);
+}
+
 /** Unlike kubeadm's, these controllers take any count, so what is left of etcd has to be said. */
 function survivorsQuorum({desired}: ScaleDown, {entries}: Prediction): Finding[] {
   if (machinesWith(entries, 'delete', 'maybe').length === 0) return [];
+  if (haveNoNodes(entries.map(({machine}) => machine)))
+    return [
+      finding(
+        'warning',
+        'quorum-lost',
+        'These members have no Nodes, so the health of etcd cannot be seen, and it may lose its quorum when it shrinks.',
+      ),
+    ];
   const ailing = machinesWith(entries, 'maybe', 'later', 'keep').filter(
-    (machine) => machine.hasFailure || nodeAlarm(machine),
+    (machine) => machine.hasFailure || hasLostInfrastructure(machine) || nodeAlarm(machine),
   );
   return quorumFindings(
     countWhere(entries, ({fate}) => fate !== 'deleting'),

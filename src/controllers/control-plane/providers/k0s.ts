@@ -5,7 +5,7 @@ import {hasAnnotation, isDeleting, type Machine} from '../../../model/objects.js
 import {releases} from '../../../util/version.js';
 import type {Obstacle} from '../assessment.js';
 import {OUTDATED_TIER} from '../choice.js';
-import {defineProviderControlPlane, type ProviderRules, type ProviderWorld} from './define.js';
+import {defineProviderControlPlane, haveNoNodes, type ProviderRules, type ProviderWorld} from './define.js';
 import {providerType} from './objects.js';
 import {isSameVersion} from './outdated.js';
 import {nodeAlarm} from '../../../model/health.js';
@@ -30,8 +30,10 @@ const RULES = new Timeline<ProviderRules>(
     reportsUpToDate: false,
     needsOwnership: false,
     keepsLastMember: false,
+    dropsHostless: false,
   },
   [
+    ['v1.6.1', {dropsHostless: true}],
     ['v1.10.0', {conditions: 'newStyle'}],
     ['v2.0.4', {reportsUpToDate: true}],
     ['v2.1.0', {keepsLastMember: true}],
@@ -77,7 +79,7 @@ function whyUnsafe(member: Machine, members: readonly Machine[], release: Releas
       whyStaysInEtcd(release, 'v1.5.3') ??
       `${member.name} lacks the hook with which k0smotron takes a deleted Machine out of etcd, so it could stay a member. Let a rollout replace it.`
     );
-  return members.every(({node}) => node === undefined)
+  return haveNoNodes(members)
     ? 'These members have no Nodes, as k0s runs no kubelet on them, so the health of etcd cannot be seen. Check it with k0s etcd member-list, and delete the Machine yourself.'
     : undefined;
 }

@@ -28,6 +28,7 @@ export function providerType(
 }
 
 const schema = v.object({
+  metadata: section({generation: count}),
   spec: v.object({
     version: text,
     agentConfig: section({version: text}),
@@ -43,14 +44,23 @@ const schema = v.object({
     rolloutStrategy: section({type: text}),
     updateStrategy: text,
   }),
-  status: section({observedGeneration: count, updatedReplicas: count, upToDateReplicas: count}),
+  status: section({
+    observedGeneration: count,
+    updatedReplicas: count,
+    upToDateReplicas: count,
+    conditions: v.nullish(v.array(section({observedGeneration: count})), []),
+  }),
 });
 
 export function providerDecoder(type: ObjectType<ProviderControlPlane>): TypeDecoder {
   return decoderOf(type, (raw, apiVersion): ProviderControlPlane => {
-    const {spec, status} = read(schema, raw);
+    const {metadata, spec, status} = read(schema, raw);
     const {machineTemplate} = spec;
     const group = decodeGroup(raw, apiVersion);
+    // k0s says only in its conditions which spec it has seen.
+    const seen =
+      status.observedGeneration ??
+      status.conditions.flatMap((one) => one.observedGeneration ?? []).sort((a, b) => b - a)[0];
     return {
       type,
       ...group,
@@ -65,7 +75,7 @@ export function providerDecoder(type: ObjectType<ProviderControlPlane>): TypeDec
       rolloutAfter: spec.rolloutAfter ?? spec.upgradeAfter,
       strategy: spec.updateStrategy ?? spec.rolloutStrategy.type,
       upToDateReplicas: status.upToDateReplicas ?? status.updatedReplicas,
-      lagsBehindSpec: status.observedGeneration !== undefined && !group.hasObservedSpec,
+      lagsBehindSpec: seen !== undefined && seen < (metadata.generation ?? 0),
     };
   });
 }

@@ -1,10 +1,12 @@
-/** The RKE2 control plane provider, by its own releases. All of this was read in its source, and none of it was run. */
+/** The RKE2 control plane provider, by its own releases. */
+import {hasLostNode} from '../../../model/health.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import {MARK_KEY} from '../../../model/marks.js';
-import {conditionOf, type ConditionStyle} from '../../../model/objects.js';
+import {conditionOf, type ConditionStyle, hasAnnotation, isDeleting, type Machine} from '../../../model/objects.js';
 import {releases} from '../../../util/version.js';
 import {memberProblem, reportsOnEtcd, whyStaysInEtcd} from '../../quorum.js';
 import {FUTURE} from '../../release/cluster-api.js';
+import type {Release} from '../../release/detect.js';
 import {lastPatchesIn, type Provider, Timeline} from '../../release/provider.js';
 import {MARKED_OUTDATED_TIER, MARKED_TIER, OUTDATED_TIER, type Tier} from '../choice.js';
 import {controlPlaneMachines} from '../members.js';
@@ -22,6 +24,7 @@ const RKE2_CONTROL_PLANE = providerType('RKE2ControlPlane', ['v1alpha1', 'v1beta
 
 interface Rke2Rules extends ProviderRules {
   readonly preflightConditions: readonly string[];
+  readonly waitsForNode: boolean;
 }
 
 const RKE2_RULES = new Timeline<Rke2Rules>(
@@ -37,12 +40,14 @@ const RKE2_RULES = new Timeline<Rke2Rules>(
     needsOwnership: true,
     readsFormerTemplate: true,
     keepsLastMember: false,
+    waitsForNode: false,
   },
   [
     ['v0.3.0', {preflightConditions: ['AgentHealthy', 'EtcdMemberHealthy']}],
     // The domain rule is that of the Cluster API library it was built with, not of the core controller beside it.
     ['v0.11.0', {domainRanking: ['eligible', 'all'], readsFormerTemplate: false}],
     ['v0.15.0', {remediates: true}],
+    ['v0.18.0', {waitsForNode: true}],
     ['v0.22.0', {conditions: 'newStyle', reportsUpToDate: true}],
     ['v0.25.0', {updatesInPlace: true}],
   ],
@@ -79,12 +84,24 @@ const RKE2_PROVIDER: Provider = {
   },
 };
 
+const HOOK = `${ANNOTATION.preTerminateHook}/rke2-cleanup`;
+
+/** It keeps its hook until the member's Node says that it has left etcd. Upstream: `isMemberRemovedForNode`. */
+function whyStuck(member: Machine, members: readonly Machine[], {range}: Release): string | undefined {
+  const waitsForNode = RKE2_RULES.rulesDuring(range).some((rules) => rules.waitsForNode);
+  const isReleased = isDeleting(member) && !hasAnnotation(member, HOOK);
+  return waitsForNode && hasLostNode(member) && members.length > 1 && !isReleased
+    ? `The Node of ${member.name} is gone, and RKE2 waits for that Node to confirm that it has left etcd, so its deletion never ends and holds up every other. Once it is being deleted, remove the member with etcdctl, and only then the hook ${HOOK}.`
+    : undefined;
+}
+
 export const rke2Controller = defineProviderControlPlane({
   type: RKE2_CONTROL_PLANE,
   provider: RKE2_PROVIDER,
   timeline: RKE2_RULES,
   countWrite: 'object',
-  ownHook: `${ANNOTATION.preTerminateHook}/rke2-cleanup`,
+  ownHook: HOOK,
+  whyStuck,
   obstacles: (world) => unmetPreflight(world, world.rules.preflightConditions),
   // Upstream: `reconcileEtcdMembers`. It reports on the members of etcd from the same release.
   quorum: (members, release) => ({
