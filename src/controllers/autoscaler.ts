@@ -1,18 +1,27 @@
 /** The Machines that the cluster autoscaler may take. Its flags are not read, so their defaults stand in. */
 
 import parseDuration from 'parse-duration';
-import type {Group} from '../model/objects.js';
+import type {Group, Machine} from '../model/objects.js';
 import type {Prospect} from '../model/prospects.js';
 import {Snapshot} from '../model/snapshot.js';
-import type {Taint} from '../model/workload.js';
+import type {Taint, WorkloadNode} from '../model/workload.js';
 import {autoscalerBounds} from './annotations.js';
 import {machinesOf, nodeOf} from './groups.js';
 
 const MINUTE = 60_000;
-const UNREGISTERED_FOR = 15 * MINUTE;
-const OPTION = 'cluster.x-k8s.io/autoscaling-options-scaledown';
+const OPTION = 'cluster.x-k8s.io/autoscaling-options-';
+const DEFAULT_MINUTES = {maxnodeprovisiontime: 15, scaledownunneededtime: 10, scaledownunreadytime: 20};
 
-export function autoscalerProspects(snapshot: Snapshot, group: Group): Prospect[] {
+/** Upstream: `GetOptions` of the Cluster API provider. */
+function waitOf({annotations}: Group, option: keyof typeof DEFAULT_MINUTES): number {
+  return parseDuration(annotations[OPTION + option] ?? '') ?? DEFAULT_MINUTES[option] * MINUTE;
+}
+
+export function autoscalerProspects(
+  snapshot: Snapshot,
+  group: Group,
+  nodeFor = (machine: Machine): WorkloadNode | undefined => nodeOf(snapshot, machine),
+): Prospect[] {
   if (group.replicas <= (autoscalerBounds(group)?.min ?? Infinity)) return [];
   return machinesOf(snapshot, group).flatMap((machine): Prospect[] => {
     const possible = (time: number | undefined, why: string, hold: string): Prospect[] => [
@@ -20,11 +29,11 @@ export function autoscalerProspects(snapshot: Snapshot, group: Group): Prospect[
     ];
     if (machine.node === undefined)
       return possible(
-        (machine.createdAt ?? 0) + UNREGISTERED_FOR,
+        (machine.createdAt ?? 0) + waitOf(group, 'maxnodeprovisiontime'),
         'the autoscaler removes a Machine that gets no Node',
         'its Node may still join',
       );
-    const node = nodeOf(snapshot, machine);
+    const node = nodeFor(machine);
     const taint = (key: string): Taint | undefined => node?.taints.find((one) => one.key === key);
     if (taint('ToBeDeletedByClusterAutoscaler'))
       return possible(
@@ -34,8 +43,8 @@ export function autoscalerProspects(snapshot: Snapshot, group: Group): Prospect[
       );
     const candidacy = taint('DeletionCandidateOfClusterAutoscaler');
     if (!candidacy) return [];
-    const [option, usual] = node?.ready === 'True' ? ['unneededtime', 10 * MINUTE] : ['unreadytime', 20 * MINUTE];
-    const time = Number(candidacy.value) * 1000 + (parseDuration(group.annotations[OPTION + option] ?? '') ?? usual);
+    const wait = waitOf(group, node?.ready === 'True' ? 'scaledownunneededtime' : 'scaledownunreadytime');
+    const time = Number(candidacy.value) * 1000 + wait;
     return possible(
       Math.abs(time) < 8e15 ? time : undefined,
       'the autoscaler finds its Node unneeded',

@@ -12,6 +12,7 @@ import {
   effectsOfDependency,
   type FieldRules,
   notCompared,
+  notModelled,
   type ObjectId,
   type Proposal,
   removalEffect,
@@ -86,6 +87,17 @@ export function effectsAt(edit: Edit, group: Group, {entry, count, whenAbsent, d
   const counts = (count ? countEffects(edit, group, count, whenAbsent) : []).map((effect) => ({doubt, ...effect}));
   const counted: FieldRules = count ? [['nothing', fieldName(count)]] : [];
   return [...counts, ...(edit.before ? effectsByRules(edit, [...counted, ...rules]) : [notCompared(edit)])];
+}
+
+/** An owner that is paused passes nothing on, so what is sure of its edits only may happen. Its own deletion goes ahead. */
+export function whilePaused(effects: readonly Effect[], owner: string): Effect[] {
+  const doubt = `${owner} is paused, so this waits until it is resumed.`;
+  return effects.map((effect): Effect => {
+    const {edit} = effect;
+    if (effect.type === 'count') return {...effect, doubt};
+    if (effect.type === 'rollout') return notModelled(edit, [{...effect.difference, doubt}]);
+    return effect.type === 'removal' && edit.after ? {...effect, isSure: false} : effect;
+  });
 }
 
 /** Also for a group's own count. */

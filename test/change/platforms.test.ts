@@ -64,7 +64,7 @@ test.each([
   ],
   [
     'HyperShift takes a new release',
-    onHyperShift(),
+    onHyperShift({owner: {spec: {release: {image: 'release:4.21'}}}}),
     'NodePool',
     {spec: {release: {image: 'release:4.22'}}},
     `web 3->3 ${all('later')}`,

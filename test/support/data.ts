@@ -21,9 +21,13 @@ export function recordings(file, folder = 'recordings') {
   return lines.map((line) => JSON.parse(line));
 }
 
-/** Every file of a folder, by its name. */
-export const recordingsIn = (folder) =>
-  Object.fromEntries(readdirSync(join(DATA, folder)).map((file) => [file, recordings(file, folder)]));
+/** Every file of a folder that starts with this, by its name. */
+export const recordingsIn = (folder, prefix = '') =>
+  Object.fromEntries(
+    readdirSync(join(DATA, folder))
+      .filter((file) => file.startsWith(prefix))
+      .map((file) => [file, recordings(file, folder)]),
+  );
 
 export const recordedTarget = ({target}) => `${target.kind}.${target.apiVersion?.split('/')[0] ?? ''}/${target.name}`;
 

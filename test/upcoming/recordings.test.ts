@@ -1,12 +1,12 @@
 /** Real controllers were left alone, and then asked to delete. No sure claim may contradict them, and most claims have to be sure. */
 import {expect, test} from '@jest/globals';
-import {explain, upcoming} from '../../src/library/index.js';
+import {explain, forecast, upcoming} from '../../src/library/index.js';
 import {deletionListDocument} from '../../src/output/documents/listings.js';
 import {diagnoseDeletions, findDeletions} from '../../src/plan/deletion-list.js';
-import {recordings} from '../support/data.js';
+import {recordingsIn} from '../support/data.js';
 import {snapshotFrom} from '../support/planning.js';
 
-const CASES = recordings('health-1.13.jsonl.gz', 'health');
+const CASES = Object.values(recordingsIn('health')).flat();
 const LATE = 30_000;
 
 function machinesOf({objects, workload, now, capiVersion, outcome, horizonSeconds, during, tags}, withNodes = true) {
@@ -64,6 +64,17 @@ test('doubt is no way out', () => {
     deletionsOf(during, capiVersion).items.map(({name, cause}) => cause?.code === during.causes[name]),
   );
   expect(share(causes, Boolean)).toBeGreaterThan(0.95);
+});
+
+test("explain with the workload keeps none of the autoscaler's candidates", () => {
+  const cases = CASES.filter(({id}) => id.startsWith('autoscaler'));
+  const fates = cases.flatMap(({objects, workload, now, capiVersion, outcome}) =>
+    forecast(objects, workload, {now, capiVersion})
+      .items.flatMap(({machines}) => machines)
+      .flatMap(({name, fate}) => (outcome[name] ? fate : [])),
+  );
+  expect(fates.length).toBeGreaterThan(5);
+  expect(fates).not.toContain('keep');
 });
 
 test('Events show the Machines that are gone, and no sure cause of one is wrong', () => {

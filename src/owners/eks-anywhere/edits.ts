@@ -24,6 +24,7 @@ import {
   namedEntries,
   type OwnerEdits,
   type Place,
+  whilePaused,
 } from '../count-effects.js';
 import {EKS_CLUSTER, EKS_GROUP, isEksManager} from './cluster.js';
 import {isAppliedByEks, NAMESPACE, placeOf} from './owner.js';
@@ -85,7 +86,10 @@ export function eksEffects(
         (one === edit || isUsedBy(one, after)) && one.differences.some(({field}) => !isWithin(field, 'metadata')),
     );
   const isSettled = effects.some(({type}) => type === 'count' || type === 'removal');
-  return cause && !isSettled ? [...effects, ...countAppliedAgain(cause, group, after, own)] : effects;
+  const all = cause && !isSettled ? [...effects, ...countAppliedAgain(cause, group, after, own)] : effects;
+  return textAt(after, 'metadata', 'annotations', `${EKS_GROUP}/paused`) === 'true'
+    ? whilePaused(all, `The EKS Anywhere Cluster ${place.name}`)
+    : all;
 }
 
 function isEksKind({apiGroup}: ApiKind): boolean {

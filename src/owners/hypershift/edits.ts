@@ -13,10 +13,11 @@ import {
   removalEffect,
 } from '../../model/manifest-change.js';
 import type {Group, Identity} from '../../model/objects.js';
+import {type Difference, isWithin} from '../../util/differences.js';
 import {areEquivalent, textAt, valueAt} from '../../util/json.js';
 import {parseGoYaml, YamlError} from '../../util/yaml.js';
-import {effectsAt, namedEntries, type OwnerEdits} from '../count-effects.js';
-import {HOSTED_CLUSTER, hostedNamespace, NODE_POOL, nodePoolOf} from './node-pool.js';
+import {effectsAt, namedEntries, type OwnerEdits, whilePaused} from '../count-effects.js';
+import {HOSTED_CLUSTER, hostedNamespace, isPausedAt, NODE_POOL, nodePoolOf} from './node-pool.js';
 
 export const HYPERSHIFT_EDITS: OwnerEdits = {
   isOwnKind: (kind) => isSameKind(kind, NODE_POOL) || isSameKind(kind, HOSTED_CLUSTER),
@@ -48,11 +49,16 @@ export const HYPERSHIFT_EDITS: OwnerEdits = {
       proposal.snapshot.get(NODE_POOL, namespace, name)?.hostedCluster ?? group.namespace.slice(namespace.length + 1);
     const pool = proposal.editOf(NODE_POOL, namespace, name);
     const hosted = proposal.editOf(HOSTED_CLUSTER, namespace, hostedCluster);
-    return [
+    const effects = [
       ...(pool ? poolEffects(pool, group) : []),
       ...configEffects(proposal, place),
       ...(hosted && !hosted.after ? [removalEffect(hosted)] : effectsOfDependency(hosted, HOSTED_CLUSTER_RULES)),
     ];
+    // A HostedCluster passes its pause on to its NodePools.
+    const isPaused = [proposal.statesOf(NODE_POOL, namespace, name).after, hosted?.after].some((raw) =>
+      isPausedAt(proposal.snapshot.now, textAt(raw, 'spec', 'pausedUntil')),
+    );
+    return isPaused ? whilePaused(effects, `NodePool ${name}`) : effects;
   },
 };
 
@@ -89,6 +95,22 @@ const POOL_RULES: FieldRules = [
   ],
 ];
 
+/** HyperShift fills these in by itself, so a value that is added or dropped may be the one in use. */
+const DEFAULTED = fieldsOf(
+  'spec.platform',
+  'aws.ami aws.instanceProfile aws.rootVolume azure.image azure.osDisk kubevirt openstack.imageName',
+);
+
+/** A pool is rolled out for another version of OpenShift, and not for another name of the same one. Upstream: `ConfigGenerator.Hash`. */
+function mayChangeNothing({field, from, to}: Difference): boolean {
+  if (field !== 'spec.release.image')
+    return (from === undefined || to === undefined) && DEFAULTED.some((outer) => isWithin(field, outer));
+  const [before, after] = [from, to].map(
+    (image) => /:(\d+\.\d+[^:@/]*?)(-(multi|x86_64|amd64|aarch64|arm64|ppc64le|s390x))?$/.exec(String(image))?.[1],
+  );
+  return !before || !after || before === after;
+}
+
 function poolEffects(edit: Edit, group: Group): Effect[] {
   const max = valueAt(edit.after, 'spec', 'autoScaling', 'max');
   const isAutoscaled = typeof max === 'number';
@@ -99,7 +121,7 @@ function poolEffects(edit: Edit, group: Group): Effect[] {
     ...effectsAt(edit, group, {
       count: isAutoscaled ? undefined : ['spec', 'replicas'],
       whenAbsent: () => ({replicas: 0}),
-      rules: POOL_RULES,
+      rules: [['may-replace', ...edit.differences.filter(mayChangeNothing).map(({field}) => field)], ...POOL_RULES],
     }),
     ...(isAutoscaled && max < group.replicas
       ? [{edit, type: 'count', field: 'spec.autoScaling.max', replicas: max} as const]

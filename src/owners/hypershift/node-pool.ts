@@ -7,6 +7,7 @@ import type {ApiKind, ObjectType} from '../../model/kinds.js';
 import {type ApiObject, type Identity, isGroup, type Provenance} from '../../model/objects.js';
 import type {JsonObject} from '../../util/json.js';
 import {count, maybe, read, section, text} from '../../util/schema.js';
+import {parseTime} from '../../util/time.js';
 
 export interface NodePool extends ApiObject {
   readonly hostedCluster: string;
@@ -52,6 +53,11 @@ export function decodeNodePool(raw: JsonObject, apiVersion: string): NodePool {
       .map(({type}) => type),
     provenance: provenanceIn(raw)('spec', 'replicas'),
   };
+}
+
+/** `spec.pausedUntil` of a NodePool or a HostedCluster is a truth value or a time. */
+export function isPausedAt(now: number, pausedUntil = ''): boolean {
+  return /^(true|t|1)$/i.test(pausedUntil) || (parseTime(pausedUntil) ?? 0) > now;
 }
 
 export function nodePoolOf(holder: ApiObject): Identity | undefined {

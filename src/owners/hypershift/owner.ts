@@ -4,10 +4,9 @@ import {decoderOf} from '../../model/decode/decoder.js';
 import {type Finding, finding} from '../../model/findings.js';
 import {qualifiedName} from '../../model/kinds.js';
 import {isGroup} from '../../model/objects.js';
-import {parseTime} from '../../util/time.js';
 import {leftAsItIs, type Owner} from '../owner.js';
 import {outOfReach, type Platform, unread, writableClaim} from '../platform.js';
-import {decodeNodePool, hostedNamespace, NODE_POOL, type NodePool, nodePoolOf} from './node-pool.js';
+import {decodeNodePool, hostedNamespace, isPausedAt, NODE_POOL, type NodePool, nodePoolOf} from './node-pool.js';
 
 const HYPERSHIFT: Platform = {
   title: 'HyperShift',
@@ -30,7 +29,7 @@ export const hyperShiftOwner: Owner = {
     if (!pool) return unread(HYPERSHIFT, {type: NODE_POOL, ...place}, snapshot);
     const {replicas, provenance, failedChecks, pausedUntil = ''} = pool;
     if (replicas === undefined) return outOfReach(HYPERSHIFT, pool, 'It has no spec.replicas, which counts as 0.');
-    const isPaused = /^(true|t|1)$/i.test(pausedUntil) || (parseTime(pausedUntil) ?? 0) > snapshot.now;
+    const isPaused = isPausedAt(snapshot.now, pausedUntil);
     const obstacles = failedChecks.map((type) => `the NodePool's condition ${type} is False`);
     return {
       ...writableClaim(HYPERSHIFT, {object: pool, path: ['spec', 'replicas'], replicas, provenance}, obstacles),

@@ -32,7 +32,9 @@ export function atRiskInDeployment(scaleDown: ScaleDown<MachineDeployment>): Mac
   return WORKER_RULES.rulesDuring(release.range).flatMap((rules) => {
     const world = workerWorld(scaleDown, rules, true);
     if (isPlainlySettled(world, group, desired)) return [];
-    return selectedIn(runDeployment(world, group, desired).sets.flatMap(({run}) => run ?? []));
+    const {sets, shrinksAmidMoves} = runDeployment(world, group, desired);
+    const runs = sets.flatMap(({run}) => run ?? []);
+    return shrinksAmidMoves ? runs.flatMap(({counted}) => counted.filter((one) => !isDeleting(one))) : selectedIn(runs);
   });
 }
 
@@ -61,6 +63,7 @@ function resultOfDeployment(
     const isSpared = hasOldMachines && replicas >= run.set.replicas;
     const ofSet = entriesOf(world, run, {
       isBeingReplaced: !isCurrent && isRollingOut(world, deployment),
+      shrinksAmidMoves: result.shrinksAmidMoves,
       mayBeUpdatedInPlace: mayUpdateInPlace && !isCurrent && !moveTarget(run.set, world.rules),
       whyKept: result.isPaused ? 'paused' : isSpared ? 'its MachineSet does not shrink' : undefined,
     });

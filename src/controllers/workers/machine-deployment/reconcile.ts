@@ -1,6 +1,6 @@
 import {ANNOTATION} from '../../../model/keys.js';
 import {isDeleting, type Policy} from '../../../model/objects.js';
-import {countWhere} from '../../../util/collections.js';
+import {countWhere, sumBy} from '../../../util/collections.js';
 import {pauseOf} from '../../annotations.js';
 import {inOrder, qualifiesAsCurrent} from '../current-set.js';
 import {moveTarget} from '../machine-set/moves.js';
@@ -35,6 +35,11 @@ export interface DeploymentRun {
   readonly hold: PausedHold | undefined;
   /** False if the step was cut short, because what follows cannot be known. */
   readonly hasRested: boolean;
+  /**
+   * An in-place update moves Machines between the sets, and there are more than the count.
+   * The surplus then goes from whichever set has it once enough have moved, so any Machine may go.
+   */
+  readonly shrinksAmidMoves: boolean;
 }
 
 /** Real steps take a handful of rounds. This only stops counts that would swing for ever. */
@@ -65,7 +70,8 @@ export function runDeployment(
 
   const current = currentOf(states, world);
   const sets = states.map((state) => ({run: state.run, isCurrent: state === current, replicas: state.spec}));
-  return {sets, isPaused, hold, hasRested};
+  const shrinksAmidMoves = isMoving && !isPaused && sumBy(states, ({liveAtStart}) => liveAtStart) > desired;
+  return {sets, isPaused, hold, hasRested, shrinksAmidMoves};
 }
 
 function stateOf(world: WorkerWorld, deployment: MachineDeployment, set: MachineSet, desired: number): SetState {

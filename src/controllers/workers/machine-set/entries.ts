@@ -22,6 +22,8 @@ export interface SetRole {
   readonly isBeingReplaced: boolean;
   /** The set's surplus may be updated in place instead of deleted. */
   readonly mayBeUpdatedInPlace?: boolean;
+  /** Its group has a surplus while an in-place update moves Machines between the sets. */
+  readonly shrinksAmidMoves?: boolean;
   /** Added to the explanation of a Machine that stays. */
   readonly whyKept?: string | undefined;
 }
@@ -54,7 +56,7 @@ function remarkOn(fate: Fate, {earliest, latest}: Placing): string | undefined {
 function fateOf({machine, outcome, isSelected}: Placing, role: SetRole, run: MachineSetRun): Fate {
   if (isDeleting(machine)) return 'deleting';
   if (outcome === 'deleted') return role.mayBeUpdatedInPlace && isSelected ? 'maybe' : 'delete';
-  if (outcome === 'maybe-deleted') return 'maybe';
+  if (outcome === 'maybe-deleted' || role.shrinksAmidMoves) return 'maybe';
   return outcome === 'kept' && role.isBeingReplaced && !run.isPaused ? 'later' : 'keep';
 }
 
