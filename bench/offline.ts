@@ -6,34 +6,7 @@ import {findOrInstall} from '../test/support/find-programs.js';
 import {Sandbox} from '../test/support/sandbox.js';
 import {inTerminal} from '../test/support/terminal.js';
 import {clusterOf} from './fleet.js';
-import {alternate, measure, report, reportRatio} from './measure.js';
-
-export async function dumps(builds) {
-  const sandbox = new Sandbox();
-  for (const size of [500, 5000]) sandbox.write(`${size}.json`, asList(clusterOf('c0', 1, size)));
-  for (const [name, program] of Object.entries(builds)) {
-    const explain = (size) => () => measure(sandbox, program, `explain md/c0-md0 -f ${size}.json`);
-    reportRatio(
-      `From a dump, a group of 5,000 against one of 500, ${name}`,
-      await alternate(5, {large: explain(5000), small: explain(500)}),
-      'large',
-      'small',
-    );
-  }
-}
-
-export async function choosing(builds) {
-  const sandbox = new Sandbox();
-  const objects = clusterOf('c0', 1, 5000);
-  objects.forEach(({metadata}, index) => (metadata.labels = {...metadata.labels, rack: `r${index % 37}`}));
-  sandbox.write('dump.json', asList(objects));
-  for (const [name, program] of Object.entries(builds)) {
-    const explain = (flags) => () =>
-      measure(sandbox, program, `explain md/c0-md0 --replicas 2500 -f dump.json ${flags}`);
-    const results = await alternate(5, {choosing: explain('--balance-by rack'), plain: explain('')});
-    reportRatio(`Choosing 2,500 of 5,000 Machines against a plain explain, ${name}`, results, 'choosing', 'plain');
-  }
-}
+import {alternate, measure, report} from './measure.js';
 
 /** As kubectl writes it, with its indentation. */
 export async function largeDump(builds) {

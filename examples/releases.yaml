@@ -1,4 +1,4 @@
-# Three made-up groups that show where releases differ. docs/rules.md walks through them with --capi-version.
+# Three made-up groups that show where releases differ. Try them with --capi-version, as docs/rules.md does.
 ---
 apiVersion: cluster.x-k8s.io/v1alpha3
 kind: Cluster

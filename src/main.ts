@@ -6,6 +6,7 @@ import Diff from './cli/commands/diff.js';
 import Explain from './cli/commands/explain.js';
 import Mark from './cli/commands/mark.js';
 import Marks from './cli/commands/marks.js';
+import Options from './cli/commands/options.js';
 import Remove from './cli/commands/remove.js';
 import Replace from './cli/commands/replace.js';
 import Tui, {hasTerminal} from './cli/commands/tui.js';
@@ -14,6 +15,7 @@ import Upcoming from './cli/commands/upcoming.js';
 import Version from './cli/commands/version.js';
 import {complete} from './cli/completion/complete.js';
 import {outputProblem, surviveLostOutput} from './cli/endings.js';
+import {showHelp} from './cli/help.js';
 import {loadConfig} from './cli/oclif-config.js';
 import {handleStrayErrors, reportError} from './cli/report-error.js';
 import {UserError} from './util/errors.js';
@@ -26,6 +28,7 @@ export const commands = {
   explain: Explain,
   mark: Mark,
   marks: Marks,
+  options: Options,
   remove: Remove,
   replace: Replace,
   tui: Tui,
@@ -51,7 +54,8 @@ export async function main(argv: readonly string[], runFullBundle?: () => Promis
 
     handleStrayErrors();
     surviveLostOutput();
-    await run([command, ...rest], await loadConfig(commands, command));
+    const config = await loadConfig(commands, command);
+    await (rest[0] === '--help' ? showHelp(config, command) : run([command, ...rest], config));
     const problem = await outputProblem();
     if (problem && !process.exitCode)
       throw new UserError(

@@ -8,9 +8,11 @@ import type {DrainFeed} from '../model/drain-world.js';
 import type {Snapshot} from '../model/snapshot.js';
 import type {Target} from '../model/targets.js';
 import {DRAIN_RULE} from '../model/workload.js';
-import type {Format, ViewOptions} from '../output/explain-view.js';
-import {findingsText, notice} from '../output/prose.js';
+import type {ViewOptions} from '../output/explain-view.js';
+import {findingsText} from '../output/finding-views.js';
+import {notice} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
+import {forScript, type Style} from '../output/style.js';
 import {withCommand} from '../output/suggestions.js';
 import {unknownKindFindings} from '../plan/explain.js';
 import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
@@ -171,8 +173,12 @@ export abstract class BaseCommand extends Command {
     this.console.tell(findingsText(unknownKindFindings(snapshot), {snapshot}, this.console.stderr).join('\n'));
   }
 
-  protected viewOptions(snapshot: Snapshot, flags: {output: Format; 'no-headers': boolean}): ViewOptions {
-    const {stdout, stderr} = this.console;
+  protected viewOptions<F extends string>(
+    snapshot: Snapshot,
+    flags: {output: F; 'no-headers': boolean},
+  ): Omit<ViewOptions, 'format'> & {readonly format: F} {
+    const fitted = (style: Style): Style => (flags['no-headers'] ? forScript(style) : style);
+    const [stdout, stderr] = [fitted(this.console.stdout), fitted(this.console.stderr)];
     return {
       format: flags.output,
       hasHeaders: !flags['no-headers'],

@@ -1,11 +1,12 @@
 import {Flags, type Interfaces} from '@oclif/core';
+import {findingsText} from '../output/finding-views.js';
 import type {RemoveRequest} from '../write/remove/run.js';
 import type {WriteResult} from '../write/runner.js';
 import type {Session} from '../write/session.js';
 import type {RunHooks, Verdict} from '../write/step.js';
 import {serialised} from '../output/safe-text.js';
 import {removalResultDocument} from '../output/documents/results.js';
-import {findingsText, notice} from '../output/prose.js';
+import {commandText, notice, sentence, wrapped} from '../output/prose.js';
 import {accountOf, describeWrite, plansText, previewText} from '../output/removal-views.js';
 import {safe} from '../output/safe-text.js';
 import {offer, refusedOn} from '../output/suggestions.js';
@@ -120,10 +121,15 @@ export abstract class DeletingCommand extends WritingCommand {
     if (verdict === 'declined') throw this.declined();
     const exitCode = FAILURES[verdict];
     if (!exitCode) return;
-    for (const line of [...findingsText(refusals, refusedOn(journal.snapshot), stderr), ...accountOf(result)])
+    for (const line of [
+      ...findingsText(refusals, refusedOn(journal.snapshot), stderr),
+      ...accountOf(result).map((one) => wrapped(one, stderr)),
+    ])
       this.console.tell(line);
     if (backOut)
-      this.console.tell(safe(`The count is still raised, and the old Machines are untouched. To back out: ${backOut}`));
+      this.console.tell(
+        commandText('The count is still raised, and the old Machines are untouched. To back out:', backOut, stderr),
+      );
     const lead = {refused: 'Refused. ', diverged: 'The outcome differs from the plan. '}[verdict as string] ?? '';
     throw new UserError(
       lead + message,
@@ -136,6 +142,6 @@ export abstract class DeletingCommand extends WritingCommand {
     const isRefusedOutright = verdict === 'refused' && journal.writes.every(({state}) => state === 'not-done');
     if (isRefusedOutright && plan.operation === 'remove')
       return `${plansText({...plan, refusals}, this.console.stdout)}\n`;
-    return verdict === 'declined' || FAILURES[verdict] ? '' : safe(message);
+    return verdict === 'declined' || FAILURES[verdict] ? '' : sentence(message, this.console.stdout);
   }
 }

@@ -50,7 +50,7 @@ const kubectlOnlyFlags = {
 
 export const commonFlags = {
   'capi-version': Flags.custom<ParsedVersion>(parser(toRelease))({
-    summary: 'Apply the rules of this Cluster API release instead of detecting it.',
+    summary: "Use this Cluster API release's rules.",
     helpValue: 'VERSION',
   }),
   'capi-cluster': Flags.string({summary: 'Look only at this Cluster API Cluster.', helpValue: 'NAME'}),
@@ -183,7 +183,7 @@ export const dryRunFlag = Flags.option({options: DRY_RUNS})({
   default: 'none',
 });
 export const reasonFlag = Flags.string({
-  summary: 'Say why. The text is kept in the mark or hold, and in the Event that records a removal.',
+  summary: 'Say why, for the mark, the hold and the Event.',
   helpValue: 'TEXT',
 });
 
@@ -194,6 +194,7 @@ export function allowFlag(
     multipleNonGreedy: true,
     delimiter: ',',
     summary: 'Go ahead despite this finding.',
+    helpValue: 'CODE',
   });
 }
 

@@ -1,8 +1,8 @@
+import {findingsText} from '../output/finding-views.js';
 import type {ChangeMarksRequest} from '../write/mark/run.js';
 import {isUnfinished} from '../write/mark/steps/write-marks.js';
 import {failureOf} from '../output/documents/results.js';
 import {markIntent, markResultView, nextScaleDownText} from '../output/mark-views.js';
-import {findingsText} from '../output/prose.js';
 import {offer} from '../output/suggestions.js';
 import {countWhere} from '../util/collections.js';
 import {EXIT, UserError} from '../util/errors.js';

@@ -14,17 +14,16 @@ const several = {multiple: true, multipleNonGreedy: true, delimiter: ','} as con
 export const choiceFlags = {
   'balance-by': Flags.string({
     ...several,
-    summary:
-      'Choose Machines so that the rest stay evenly spread over this label. Give zone for the failure domain, or node:KEY for a label of the Node.',
+    summary: "Choose so that the rest stay even over this label, over zone, or over a Node's node:KEY.",
     helpValue: 'LABEL',
   }),
   keep: Flags.string({
     ...several,
-    summary: 'Let the plugin choose the Machines that go, but keep these.',
-    helpValue: 'MACHINE,...',
+    summary: 'Let the plugin choose, but keep these.',
+    helpValue: 'MACHINE',
   }),
   'keep-selector': Flags.string({
-    summary: 'Let the plugin choose the Machines that go, but keep those with these labels.',
+    summary: 'Let the plugin choose, but keep those with these labels.',
     helpValue: 'SELECTOR',
   }),
   'label-columns': Flags.string({

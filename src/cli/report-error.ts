@@ -1,6 +1,6 @@
 import {stripVTControlCharacters} from 'node:util';
 import {Errors} from '@oclif/core';
-import {notice} from '../output/prose.js';
+import {commandText, notice, sentence} from '../output/prose.js';
 import {safe} from '../output/safe-text.js';
 import {EXIT, messageOf, UsageError, UserError, type ExitCode} from '../util/errors.js';
 import {Console} from './console.js';
@@ -11,7 +11,10 @@ export function reportError(error: unknown): ExitCode {
   const console = new Console();
   const {message, nextStep, exitCode} = asUserError(error);
   console.tell(notice('error', message, console.stderr));
-  console.tell(nextStep && `  ${safe(nextStep)}`);
+  // A command at the end has to stay fit for pasting.
+  const [advice = '', command] = nextStep.split(/(?<=:) (?=kubectl )/, 2);
+  if (command === undefined) console.tell(sentence(advice, console.stderr, '  '));
+  else console.tell(commandText(advice, nextStep.slice(advice.length + 1), console.stderr, '  '));
   if (process.env.CAPI_SCALEDOWN_DEBUG && error instanceof Error)
     console.tell(error.stack?.split('\n').map(safe).join('\n') ?? '');
   return exitCode;

@@ -26,6 +26,7 @@ const MAX_CASES = 16;
 /** Forecasts the deletion of Machines of one Cluster. */
 export class Forecaster {
   private readonly index: WorkloadIndex | Gap;
+  private deleting: Machine[] | undefined;
 
   constructor(
     readonly world: DrainWorld,
@@ -45,14 +46,15 @@ export class Forecaster {
     return this.index instanceof WorkloadIndex ? undefined : this.index;
   }
 
-  isCordoned({node = ''}: Machine): boolean {
-    return this.index instanceof WorkloadIndex && this.index.nodes.get(node)?.isCordoned === true;
+  nodeOf({node = ''}: Machine): WorkloadNode | undefined {
+    return this.index instanceof WorkloadIndex ? this.index.nodes.get(node) : undefined;
   }
 
   /** By the Machines' uids. Each supposes that its Machine goes, and is sure only of what holds whoever else does. */
   forecast({sure, possible, isOneOfPossible, getsSuccessors}: Departing): Map<string, Forecast> {
     const {snapshot} = this.world;
-    const certain = uniqueBy([...sure, ...machinesBeside(snapshot, this.member).filter(isDeleting)], ({uid}) => uid);
+    this.deleting ??= machinesBeside(snapshot, this.member).filter(isDeleting);
+    const certain = uniqueBy([...sure, ...this.deleting], ({uid}) => uid);
     const [sample] = [...certain, ...possible];
     if (!sample) return new Map();
     const isTooMany = possible.length > MAX_CASES;

@@ -62,7 +62,7 @@ export function unreplaced(
 }
 
 /** A going Node can take a replacement while it is not cordoned, or if the Pod does not mind that. */
-function hasRefuge({pods, admitsOn}: Replicas, {departures, index}: Scenario): boolean {
+function hasRefuge({pods, places: {admitsOn}}: Replicas, {departures, index}: Scenario): boolean {
   const [pod] = pods;
   if (toleratesCordon(pod.needs) || index.ownerOf(pod)?.pinnedTo !== undefined) return true;
   return departures.some(

@@ -82,9 +82,9 @@ function returning(
   const forecast = room.get(pod);
   if (!forecast || !target.node) return undefined;
   const isPinned = scenario.index.ownerOf(pod)?.pinnedTo === target.node.name;
-  if (!isPinned && !(toleratesCordon(pod.needs) && forecast.replicas.admitsOn(target.node))) return undefined;
+  if (!isPinned && !(toleratesCordon(pod.needs) && forecast.replicas.places.admitsOn(target.node))) return undefined;
   const isOnlyRefuge = scenario.departures.every(
-    (other) => other === target || !other.node || !forecast.replicas.admitsOn(other.node),
+    (other) => other === target || !other.node || !forecast.replicas.places.admitsOn(other.node),
   );
   const isForced = isPinned || (forecast.fit === 'no-room' && isOnlyRefuge);
   const isSure =

@@ -42,11 +42,15 @@ export interface PodForecast extends Identity {
 export interface Forecast {
   readonly verdict: 'completes' | 'skipped' | 'blocked' | 'uncertain';
   readonly lasting: 'for-ever' | 'for-now' | 'until-timeout' | null;
+  /** When the Machine goes anyway, killing the Pods that are left. Null if no timeout ends all that holds it. */
   readonly timeoutSeconds: number | null;
+  /** A budget lets this Node's Pods go only a few at a time. */
   readonly serialised: boolean;
+  /** For `uncertain`: at least one of these Machines is blocked, and a race decides which. */
   readonly blockedAmong: readonly string[];
   readonly blockers: readonly Blocker[];
   readonly pods: readonly PodForecast[];
+  /** The PersistentVolumes that this Node can reach, and no Node that stays. */
   readonly lostVolumes: readonly string[];
   /** Those of the lost volumes that are on the Machine itself. The others outlast it, in a zone that has no Node left. */
   readonly destroyedVolumes: readonly string[];

@@ -1,9 +1,6 @@
 import {age, listed} from '../util/words.js';
 import type {Forecast} from './types.js';
 
-export const ASSUMPTIONS =
-  'It assumes that replacements start, Pods terminate, volumes detach and no admission rule refuses an eviction. It knows nothing of quotas, volume attach limits, autoscalers or Nodes yet to join.';
-
 export function verdictWords({verdict, lasting, serialised}: Forecast): string {
   if (verdict === 'completes') return serialised ? 'completes slowly' : verdict;
   return lasting ? `blocked ${lasting.replace('-', ' ')}` : verdict;

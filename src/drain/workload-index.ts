@@ -44,6 +44,7 @@ export class WorkloadIndex {
   private readonly owners = new Map<string, ReadonlyMap<string, PodOwner>>();
   private missingVolumes: string[] | undefined;
   private readonly usage = new Map<WorkloadNode, Usage>();
+  private readonly memos = new Map<object, unknown>();
 
   constructor(readonly workload: Workload) {
     this.nodes = byOwnName(workload.nodes);
@@ -56,6 +57,11 @@ export class WorkloadIndex {
     this.attachments = groupBy(workload.volumeattachments, ({node}) => node);
     this.namespaces = byOwnName(workload.namespaces);
     this.claims = byId(workload.persistentvolumeclaims);
+  }
+
+  /** For what another module works out once from the workload alone. */
+  memo<Value>(key: object, compute: () => Value): Value {
+    return remember(this.memos, key, compute) as Value;
   }
 
   /** Without a Node: those that wait for one. */

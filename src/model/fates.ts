@@ -4,6 +4,10 @@ import type {Machine} from './objects.js';
 /** In the order in which Machines leave. */
 export const FATES = ['deleting', 'delete', 'maybe', 'later', 'keep'] as const;
 
+/**
+ * `deleting`: it is being deleted already. `delete`: it goes in every possible outcome, and `maybe` in some.
+ * `later`: it survives this step, but something else takes it. `keep`: it stays.
+ */
 export type Fate = (typeof FATES)[number];
 
 export const REASONS = [
@@ -31,6 +35,10 @@ export const REASONS = [
   'not-checked',
 ] as const;
 
+/**
+ * Why a Machine stands where it does. `age-saturated`: it is too old for the controller to tell its age. `moved`: an in-place update takes it
+ * to another MachineSet. `already-chosen`: the controller has noted it for deletion. `named` and `replaced`: the user asked for it.
+ */
 export type Reason = (typeof REASONS)[number];
 
 export function withFate<Item extends {readonly fate: Fate}>(

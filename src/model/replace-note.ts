@@ -1,4 +1,4 @@
-/** What `replace` leaves on Machines so that a second run can carry on. It is stored data: docs/replace.md has the format. */
+/** What `replace` leaves on Machines so that a second run can carry on. It is stored data, in this format as JSON. */
 
 import * as v from 'valibot';
 import {readStored} from '../util/schema.js';
@@ -16,7 +16,8 @@ const noteSchema = v.object({
   /** The count to return to, and for a surge the one that it is raised to. */
   replicas: v.number(),
   raisedTo: v.optional(v.number()),
-  /** The group's `metadata.generation` before the surge. Each later change of its spec adds one. */
+  /** The group's `metadata.generation` before the surge. Each later change of its spec adds one.
+   * Version 0.1.0 left it out. Its notes are followed if no more Machines were made since than the surge adds, and those within an hour. */
   generation: v.optional(v.number()),
   /** The other Machines that were not Ready beforehand, and so are not waited for. */
   unready: v.array(v.string()),

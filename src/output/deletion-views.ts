@@ -2,12 +2,13 @@ import type {PastCause} from '../controllers/past-causes.js';
 import {describeForecast} from '../drain/words.js';
 import {describeRecord} from '../model/records.js';
 import {idOf} from '../model/workload.js';
-import {age, listed} from '../util/words.js';
+import {countWhere, groupBy} from '../util/collections.js';
+import {age, counted, listed, listedWith} from '../util/words.js';
 import type {DeletionListDocument, ListedDeletion, StuckDocument} from './documents/listings.js';
 import {podTable, workloadText} from './drain-view.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {targetNameOf} from './plan-words.js';
-import {paragraphs, wrapped} from './prose.js';
+import {commandText, paragraphs, sentence, wrapped} from './prose.js';
 import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
 import {table, type TableOptions} from './table.js';
@@ -25,10 +26,29 @@ export function deletionListView(list: DeletionListDocument, options: ViewOption
   const rows = deletionTable(list, options.showsNamespace, tableOptions);
   return {
     data: hasHeaders
-      ? paragraphs(rows, ...list.items.map((item) => deletionDetails(item, tableOptions)), ...others)
+      ? paragraphs(
+          stdout.colours.bold(verdictText(list)),
+          rows,
+          ...[...groupBy(list.items, diagnosisKey).values()].map((alike) => deletionDetails(alike, tableOptions)),
+          ...others,
+        )
       : rows,
     notices,
   };
+}
+
+function verdictText({items}: DeletionListDocument): string {
+  const late = countWhere(items, ({overdue}) => overdue);
+  const deleting = `${counted(items.length, 'Machine')} ${items.length === 1 ? 'is' : 'are'} being deleted`;
+  if (late === 0) return `${deleting}, and so far that is going normally.`;
+  return `${deleting}, and ${items.length === 1 ? 'it' : late} ${late === 1 ? 'is' : 'are'} stuck.`;
+}
+
+/** Deletions that are held alike are explained once. A forecast is of one Machine alone. */
+function diagnosisKey({uid, overdue, heldBy, cause, report, deletedFirst, drain, waysOut}: ListedDeletion): string {
+  return drain
+    ? uid
+    : JSON.stringify([overdue, heldBy, cause, report, deletedFirst, waysOut.map(({action}) => action)]);
 }
 
 function stateOfDeletion({uid, phase, heldBy, overdue, report}: ListedDeletion): string {
@@ -82,7 +102,7 @@ function deletionTable(
       },
       {header: 'PHASE', cell: ({phase}) => phase},
       {header: 'TIMEOUT IN', cell: ({timeoutAt}) => (timeoutAt ? age(-since(timeoutAt)) : 'never')},
-      {header: 'WAITING FOR', cell: ({heldBy}) => heldBy},
+      {header: 'WAITING FOR', cell: ({heldBy}) => heldBy, isShown: options.isWide || !options.hasHeaders},
     ],
     items,
     options,
@@ -115,12 +135,12 @@ function stuckText(
   style: Style,
 ): string[] {
   const state = `${kind} ${namespace}/${name} has been deleting for ${age(Date.parse(evaluatedAt) - Date.parse(deletedAt))}, and none of its Machines is going.`;
-  const lines = [
-    report && `Its controller says: ${report}`,
-    lostText(deletedFirst),
-    command && `See its finalizers with: ${command}`,
-  ];
-  return [style.colours.bold(wrapped(safe(state), style)), ...lines.flatMap((line) => (line ? `  ${safe(line)}` : []))];
+  return [
+    style.colours.bold(sentence(state, style)),
+    sentence(report ? `Its controller says: ${report}` : '', style, '  '),
+    sentence(lostText(deletedFirst), style, '  '),
+    command ? commandText('See its finalizers with:', command, style, '  ') : '',
+  ].filter(Boolean);
 }
 
 function goneText({gone, evaluatedAt}: DeletionListDocument, style: Style): string[] {
@@ -150,27 +170,40 @@ function recentText({recent, evaluatedAt}: DeletionListDocument, style: Style): 
 
 function diagnosisOf({name, report, drain}: ListedDeletion, style: Style): string[] {
   return [
-    ...(report ? ['Its controller says:', ...report.split('\n').map((line) => `  ${safe(line)}`)] : []),
+    ...(report
+      ? [
+          'Its controller says:',
+          ...report.split('\n').map((line) => sentence(line.trimStart(), style, ' '.repeat(2 + line.search(/[^ ]|$/)))),
+        ]
+      : []),
     ...(drain ? [wrapped(safe(describeForecast(name, drain)), style)] : []),
   ];
 }
 
-function deletionDetails(item: ListedDeletion, options: TableOptions): string[] {
-  const {name, overdue, heldBy, waysOut} = item;
-  const state = overdue
-    ? `${name} is held up by ${heldBy}.`
-    : `${name} is waiting for ${heldBy}. So far that is normal.`;
+function deletionDetails(alike: readonly ListedDeletion[], options: TableOptions): string[] {
+  const [item] = alike;
+  if (!item) return [];
+  const {overdue, heldBy, waysOut, phase} = item;
+  const state = `${listedWith(alike, 'is', 'are')} ${overdue ? 'held up by' : 'waiting for'} ${heldBy}.`;
+  // The first sentence has named the hook, and the command has to.
+  const hooks = phase.endsWith('hook') || phase === 'etcd' ? (heldBy.match(/\S+\.hook\.\S*\w/g) ?? []) : [];
+  const shortened = (text: string): string =>
+    hooks.length === 1
+      ? text.replace(`the hook ${hooks.join()}`, 'that hook').replace(`the owner of ${hooks.join()}`, 'its owner')
+      : text;
   return [
     options.colours.bold(wrapped(safe(state), options)),
     wrapped(safe(causeText(item.cause)), options),
     wrapped(safe(lostText(item.deletedFirst)), options),
-    ...diagnosisOf(item, options),
+    ...diagnosisOf(hooks.length > 0 && !options.isWide ? {...item, report: null} : item, options),
     wrapped(safe(workloadText(item)), options),
     podTable([item], options),
     'Ways to free it, safest first:',
-    ...waysOut.flatMap(({action, cost, command}, index) => [
-      wrapped(safe(`${index + 1}. ${action} ${cost}`), options),
-      ...(command ? [`   ${safe(command)}`] : []),
+    ...waysOut.flatMap(({action, cost}, index) => [
+      sentence(`${index + 1}. ${shortened(action)} ${cost}`, options),
+      ...[...new Set(alike.flatMap((one) => one.waysOut[index]?.command ?? []))].map((command) =>
+        commandText('', command, options, '   '),
+      ),
     ]),
   ];
 }

@@ -4,6 +4,7 @@ import type {ChangeList, ChangePlan} from '../diff/change-plan.js';
 import {verdictWords} from '../drain/words.js';
 import {withFate} from '../model/fates.js';
 import type {Finding} from '../model/findings.js';
+import {findingsThatBear} from '../plan/findings/bearing.js';
 import {blamedIn} from '../plan/plan.js';
 import {counted} from '../util/words.js';
 import {
@@ -91,7 +92,9 @@ export function diffMarkdown(list: ChangeList): string {
     lines.map(({name, counts, outcome}) => row(code(name), counts.replace('->', 'to'), code(outcome))),
   );
   const folded = fitting(rows.flatMap(({plan, group}) => (plan && details(plan, nameOf(group))) || []));
-  const alarms = [...new Set(list.plans.flatMap(findingsWorthReading).map(({code}) => code))];
+  const alarms = [
+    ...new Set(list.plans.flatMap((plan) => findingsWorthReading(plan, findingsThatBear(plan))).map(({code}) => code)),
+  ];
   return paragraphs(
     `### ${changeSummary(list)}`,
     ...totals,

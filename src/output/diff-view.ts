@@ -1,6 +1,8 @@
 import type {ChangeList} from '../diff/change-plan.js';
-import {needsAttention} from '../model/findings.js';
+import {type Finding, needsAttention} from '../model/findings.js';
+import {findingsThatBear} from '../plan/findings/bearing.js';
 import {blamedIn} from '../plan/plan.js';
+import {countWhere, sumBy} from '../util/collections.js';
 import {diffMarkdown} from './diff-markdown.js';
 import {
   changeLines,
@@ -10,15 +12,16 @@ import {
   classTotals,
   findingsWorthReading,
   groupNamer,
+  isSaidInTheRow,
 } from './diff-words.js';
 import {changeListDocument} from './documents/changes.js';
 import {groupName} from './documents/plans.js';
 import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';
+import {findingsText, jointFindingsText, leftOutText} from './finding-views.js';
 import {groupView} from './group-view.js';
-import {findingsText, groupFindingsText, paragraphs, wrapped} from './prose.js';
+import {paragraphs, sentence, wrapped} from './prose.js';
 import {safe, serialised} from './safe-text.js';
-import type {Style} from './style.js';
 import {table} from './table.js';
 
 export const DIFF_FORMATS = [...FORMATS, 'markdown'] as const;
@@ -45,31 +48,37 @@ export function diffView(
   const rows = changeRows(list);
   const nameOf = groupNamer(rows);
   const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders: true};
+  const isWide = format === 'wide';
   const summary = table(
     [
       {header: 'GROUP', cell: ({name}) => name},
       {header: 'REPLICAS', cell: ({counts}) => counts},
       {header: 'OUTCOME', cell: ({outcome}) => outcome},
     ],
-    changeLines(list, rows, hasHeaders && format !== 'wide'),
+    changeLines(list, rows, hasHeaders && !isWide),
     {...tableOptions, hasHeaders: false},
+    hasHeaders,
   );
-  const findings = (style: Style): string[] =>
-    list.plans.flatMap((plan) =>
-      groupFindingsText(findingsWorthReading(plan), plan, nameOf(groupName(plan.group)), style),
-    );
-  if (!hasHeaders) return {data: summary, notices: [...findings(stderr), ...notices, ...sentences]};
+  const ofGroups = list.plans.map((plan) => ({
+    findings: findingsWorthReading(plan, isWide || !hasHeaders ? plan.findings : findingsThatBear(plan)),
+    occasion: plan,
+    name: nameOf(groupName(plan.group)),
+  }));
+  if (!hasHeaders) return {data: summary, notices: [...jointFindingsText(ofGroups, stderr), ...notices, ...sentences]};
 
-  const totals = classTotals(list).map((sentence) => stdout.colours.bold(wrapped(safe(sentence), stdout)));
-  const verdict = [...totals, summary, stdout.colours.bold(changeSummary(list)), classesText(list)];
+  const verdict = [changeSummary(list), ...classTotals(list)].map((line) =>
+    stdout.colours.bold(sentence(line, stdout)),
+  );
   // What the verdict rests on belongs with it. Only remarks go to stderr.
   const causes = findingsText(list.findings.filter(needsAttention), list, stdout);
+  // Without a server, every run merges the manifests itself.
+  const isStanding = ({code}: Finding): boolean => code === 'merged-locally' && !list.snapshot.origin.isLive && !isWide;
   const remarks = findingsText(
-    list.findings.filter((one) => !needsAttention(one)),
+    list.findings.filter((one) => !needsAttention(one) && !isStanding(one)),
     list,
     stderr,
   );
-  if (format === 'wide') {
+  if (isWide) {
     const objects = table(
       [
         {header: 'CLASS', cell: (one) => one.class},
@@ -81,18 +90,39 @@ export function diffView(
       tableOptions,
     );
     const rankings =
-      list.method === 'manifests' ? [findings(stdout)] : list.plans.map((plan) => groupView(plan, tableOptions));
-    return {data: paragraphs(...rankings, list.changed.length > 0 ? objects : '', verdict, causes), notices: remarks};
+      list.method === 'manifests'
+        ? [jointFindingsText(ofGroups, stdout)]
+        : list.plans.map((plan) => groupView(plan, tableOptions));
+    return {
+      data: paragraphs(verdict, summary, causes, ...rankings, [
+        classesText(list),
+        list.changed.length > 0 ? objects : '',
+      ]),
+      notices: remarks,
+    };
   }
   const drains = [...new Set(list.plans.map(workloadText))].map((line) => wrapped(safe(line), stdout));
+  const leftOut =
+    countWhere(list.findings, isStanding) +
+    sumBy(
+      ofGroups,
+      ({occasion, findings}) =>
+        occasion.findings.filter((one) => !isSaidInTheRow(occasion, one)).length - findings.length,
+    );
   return {
     data: paragraphs(
       verdict,
+      summary,
       podTable(
         list.plans.flatMap(({machines}) => machines),
         tableOptions,
       ),
-      [...causes, ...findings(stdout)],
+      [
+        ...causes,
+        ...jointFindingsText(ofGroups, stdout),
+        list.changed.some((one) => one.class !== 'judged') || list.unread > 0 ? classesText(list) : '',
+        leftOutText(leftOut, '-o wide', stdout),
+      ],
       drains,
     ),
     notices: remarks,

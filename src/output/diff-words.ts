@@ -12,7 +12,7 @@ import {
   totalsOf,
 } from '../diff/change-plan.js';
 import {withFate} from '../model/fates.js';
-import type {Finding, FindingCode} from '../model/findings.js';
+import {type Finding, needsAttention} from '../model/findings.js';
 import {describeEdited} from '../model/manifest-change.js';
 import {totalLoss} from '../plan/gates.js';
 import {nameWithReason} from '../plan/going.js';
@@ -62,13 +62,16 @@ function changeText(plan: ChangePlan, isByManifests: boolean): string {
   const speed = isByManifests ? '' : `, ${atATime === 1 ? 'one' : `up to ${atATime ?? 0}`} at a time`;
   const pace = atATime === undefined ? ' in a rollout that is under way' : `${speed}: ${because('rollout')}`;
   const dropped = causes.find(({effect}) => effect === 'dropped-count' || effect === 'drift');
+  // What is sure comes first. Only the last clause can speak of all the others.
+  const share = (count: number, before: number): string =>
+    before === 0 ? some(count, total) : before + count === total ? `the other ${count}` : `${count} more`;
   const clauses = [
     deletes > 0 && `deletes ${victims.join(', and ')}`,
+    replaces > 0 && `replaces ${share(replaces, deletes)}${pace}`,
     mayDelete > 0 &&
       (unknowns.length > 0
-        ? `may replace ${deletes > 0 ? `the other ${mayDelete}` : some(mayDelete, total)}, because of ${listed(unknowns)}`
+        ? `may replace ${share(mayDelete, deletes + replaces)}, because of ${listed(unknowns)}`
         : `may delete ${maybe.length > 0 ? listed(maybe, 'or') : mayDelete}`),
-    replaces > 0 && `replaces ${deletes > 0 ? `the other ${replaces}` : some(replaces, total)}${pace}`,
   ].filter(Boolean);
   const isOpen = isByManifests && !hasKnownCount(plan.group) && causes.length > 0;
   return clauses.length > 0
@@ -217,10 +220,10 @@ function foldedLine(plans: readonly ChangePlan[], clusters: readonly string[]): 
   };
 }
 
-export function findingsWorthReading({findings, loss}: ChangePlan): Finding[] {
-  const isSaidInTheRow = (code: FindingCode): boolean =>
-    code === 'group-deleting' || (code === 'rollout-starts' && loss.sure + loss.replaced > 0);
-  return findings.filter(
-    ({severity, code}) => (severity !== 'info' || code === 'rollout-starts') && !isSaidInTheRow(code),
-  );
+export function isSaidInTheRow({loss}: ChangePlan, {code}: Finding): boolean {
+  return code === 'group-deleting' || (code === 'rollout-starts' && loss.sure + loss.replaced > 0);
+}
+
+export function findingsWorthReading(plan: ChangePlan, findings: readonly Finding[]): Finding[] {
+  return findings.filter((one) => (needsAttention(one) || one.code === 'rollout-starts') && !isSaidInTheRow(plan, one));
 }

@@ -1,5 +1,4 @@
 import type {Blocker, PodForecast} from '../drain/types.js';
-import {ASSUMPTIONS} from '../drain/words.js';
 import {idOf} from '../model/workload.js';
 import type {Plan, PlannedMachine} from '../plan/plan.js';
 import {table, type TableOptions} from './table.js';
@@ -37,5 +36,5 @@ export function podTable(machines: readonly Pick<PlannedMachine, 'name' | 'drain
 }
 
 export function workloadText({workload}: Pick<Plan, 'workload'>): string {
-  return workload?.wasRead ? `The drain forecast is from ${workload.source}. ${ASSUMPTIONS}` : '';
+  return workload?.wasRead ? `The drain forecast is from ${workload.source}.` : '';
 }

@@ -4,11 +4,12 @@ import {targetName} from '../model/kinds.js';
 import {MACHINE} from '../model/objects.js';
 import type {Plan, PlanList} from '../plan/plan.js';
 import {listed} from '../util/words.js';
+import {findingsText} from './finding-views.js';
 import {serialised} from './safe-text.js';
 import {planListDocument} from './documents/plans.js';
 import {groupView, rankingTable} from './group-view.js';
 import {overviewTable} from './overview.js';
-import {findingsText, notice} from './prose.js';
+import {notice} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 

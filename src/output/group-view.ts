@@ -1,8 +1,10 @@
 import {verdictWords} from '../drain/words.js';
 import type {Finding} from '../model/findings.js';
+import {findingsThatBear} from '../plan/findings/bearing.js';
 import {labelValue} from '../plan/labels.js';
 import {type Plan, type PlannedMachine, shownFate} from '../plan/plan.js';
 import {podTable, workloadText} from './drain-view.js';
+import {findingsText, leftOutText} from './finding-views.js';
 import {
   ageOf,
   headline,
@@ -14,7 +16,7 @@ import {
   stepsText,
   unattendedText,
 } from './plan-words.js';
-import {findingsText, paragraphs, wrapped} from './prose.js';
+import {commandText, paragraphs, sentence, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import {FATE_COLOURS, type Paint} from './style.js';
 import {removeCommand, scaleCommand} from './suggestions.js';
@@ -66,16 +68,16 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
   );
 }
 
-/** `beforeCommands` is for what has to be read before scaling. The command then comes last, and in no finding. */
+/**
+ * `beforeCommands` is for what has to be read before scaling. The command then comes last, and in no finding.
+ */
 export function groupView(plan: Plan, options: TableOptions, beforeCommands?: readonly string[]): string {
   const focus = plan.machines.find(({uid}) => uid === plan.focus?.machine.uid);
+  const answer = [focus ? standingText(plan, focus) : '', lossText(plan), unattendedText(plan)];
   const summary = [
-    focus ? standingText(plan, focus) : '',
     focus?.drain && (focus.fate === 'keep' || focus.fate === 'later')
       ? 'Its drain is forecast as if it alone were removed.'
       : '',
-    lossText(plan),
-    unattendedText(plan),
     setsText(plan),
     stepsText(plan),
     spreadText(plan),
@@ -85,17 +87,22 @@ export function groupView(plan: Plan, options: TableOptions, beforeCommands?: re
     workloadText(plan),
   ];
   const scales = ({suggestion}: Finding): boolean => suggestion?.role === 'scales';
-  const findings = plan.findings.map((one) => (beforeCommands && scales(one) ? {...one, suggestion: undefined} : one));
+  const findings = (options.isWide ? plan.findings : findingsThatBear(plan)).map((one) =>
+    beforeCommands && scales(one) ? {...one, suggestion: undefined} : one,
+  );
   const isInAFinding = findings.some(scales);
   const [scaling, removal] = [!isInAFinding && scaleCommand(plan, options.flags), removeCommand(plan, options.flags)];
   return paragraphs(
-    options.colours.bold(safe(headline(plan))),
+    [...answer.map((line) => line && options.colours.bold(sentence(line, options))), sentence(headline(plan), options)],
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
     summary.map((line) => wrapped(safe(line), options)),
     podTable(plan.machines, options),
-    findingsText(findings, plan, options),
+    [
+      ...findingsText(findings, plan, options),
+      leftOutText(plan.findings.length - findings.length, plan.subject === 'write' ? '-o json' : '-o wide', options),
+    ],
     beforeCommands ?? [],
-    scaling ? `To scale: ${safe(scaling)}` : '',
-    removal ? `To remove exactly ${focus ? 'this one' : 'these'}: ${safe(removal)}` : '',
+    scaling ? commandText('To scale:', scaling, options) : '',
+    removal ? commandText(`To remove exactly ${focus ? 'this one' : 'these'}:`, removal, options) : '',
   );
 }

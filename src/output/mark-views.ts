@@ -11,9 +11,10 @@ import type {WritePlan} from '../write/write-plan.js';
 import type {ListedMark, MarkListDocument} from './documents/listings.js';
 import {failureOf, markResultDocument} from './documents/results.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
+import {findingsText} from './finding-views.js';
 import {groupView} from './group-view.js';
 import {targetNameOf} from './plan-words.js';
-import {findingsText, notice, paragraphs} from './prose.js';
+import {commandText, notice, paragraphs} from './prose.js';
 import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
 import type {UserFlags} from './suggestions.js';
@@ -42,6 +43,11 @@ export function markListView(
   if (items.length === 0) return {data: '', notices: []};
 
   const isWide = format === 'wide';
+  const isBrief = hasHeaders && !isWide;
+  const story = ({explanation, author, value}: ListedMark): string =>
+    [explanation, author && `set by ${author}`, value && `value ${quoted(value, MAX_VALUE_LENGTH)}`]
+      .filter(Boolean)
+      .join('; ');
   const ageOf = ({time, timeSource}: ListedMark): string =>
     time === null
       ? 'unknown'
@@ -51,24 +57,28 @@ export function markListView(
       {header: 'NAMESPACE', cell: ({namespace}) => namespace, isShown: showsNamespace},
       {header: 'MACHINE', cell: ({machine}) => machine},
       {header: 'NODE', cell: ({node}) => node, isShown: isWide},
-      {header: 'GROUP', cell: ({group}) => group && targetNameOf(group)},
+      {
+        header: 'GROUP',
+        cell: ({group}) => group && targetNameOf(group),
+        isShown: !isBrief || items.some(({machine}) => !machine),
+      },
       {
         header: 'TYPE',
         cell: ({type}) => type,
         paint: ({type}) => (type === 'mark' ? undefined : stdout.colours.magenta),
       },
       {header: 'KEY', cell: ({key}) => key, isShown: isWide},
-      {header: 'AUTHOR', cell: ({author}) => author},
+      {header: 'AUTHOR', cell: ({author}) => author, isShown: !isBrief},
       {header: 'AGE', cell: ageOf},
-      {header: 'VALUE', cell: ({value}) => quoted(value, isWide ? Infinity : MAX_VALUE_LENGTH)},
-      {header: 'WHAT IT DOES', cell: ({explanation}) => explanation},
+      {header: 'VALUE', cell: ({value}) => quoted(value, isWide ? Infinity : MAX_VALUE_LENGTH), isShown: !isBrief},
+      {header: 'WHAT IT DOES', cell: (item) => (isBrief ? story(item) : item.explanation)},
     ],
     items,
     {...stdout, isWide, hasHeaders},
   );
   const fixes = lookAlikes.map(
     ({type, key, machine, group, fix}) =>
-      `${type === 'replace-note' || type === 'hold' ? 'Clear' : isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n  ${safe(fix)}`,
+      `${type === 'replace-note' || type === 'hold' ? 'Clear' : isKnownMarkKey(key) ? 'Fix' : 'Look at'} the ${type} on ${safe(machine ?? (group ? targetNameOf(group) : ''))}:\n${commandText('', fix, hasHeaders ? stdout : stderr, '  ')}`,
   );
   return hasHeaders ? {data: paragraphs(rows, fixes), notices: []} : {data: rows, notices: fixes};
 }

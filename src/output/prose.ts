@@ -1,14 +1,46 @@
+/** Sentences and commands, fitted to the width of the screen. */
+
 import wrapAnsi from 'wrap-ansi';
 import type {Finding, Severity} from '../model/findings.js';
-import type {Plan} from '../plan/plan.js';
-import {type FindingDocument, findingDocuments} from './documents/plans.js';
 import {safe} from './safe-text.js';
 import {SEVERITY_COLOURS, type Style} from './style.js';
-import type {Occasion} from './suggestions.js';
+
+/** `line` must already be safe. */
+export function folded(line: string, width: number): string[] {
+  return line.length <= width && isPlainAscii(line) ? [line] : wrapAnsi(line, Math.max(width, 20)).split('\n');
+}
+
+export function isPlainAscii(text: string): boolean {
+  return /^[ -~]*$/.test(text);
+}
 
 /** Wrapped with a hanging indent. `line` must already be safe. */
-export function wrapped(line: string, {width}: Style): string {
-  return width === undefined ? line : wrapAnsi(line, Math.max(width - 2, 20)).replaceAll('\n', '\n  ');
+export function wrapped(line: string, {width}: Pick<Style, 'width'>, indent = ''): string {
+  return line && indent + folded(line, width - indent.length - 2).join(`\n${indent}  `);
+}
+
+export function sentence(text: string, style: Style, indent = ''): string {
+  return wrapped(safe(text), style, indent);
+}
+
+/** A word as the shell sees it, with its quotes, and with the short flag whose value it is. */
+const SHELL_WORD = /(?:-[a-z] )?(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^ ])+/g;
+
+/** A long command goes on after a backslash, so that it can still be pasted. No word is ever split. */
+export function commandText(advice: string, command: string, {width}: Style, indent = ''): string {
+  const [lead, whole] = [safe(advice), safe(command)];
+  const words = whole.match(SHELL_WORD) ?? [];
+  const oneLine = `${indent}${lead && `${lead} `}${whole}`;
+  if (oneLine.length <= width) return oneLine;
+  const margin = lead ? `${indent}  ` : indent;
+  const lines: string[] = [];
+  for (const word of words) {
+    const last = lines.at(-1);
+    if (last === undefined) lines.push(margin + word);
+    else if (word !== '&&' && `${last} ${word} \\`.length <= width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(`${margin}  ${word}`);
+  }
+  return `${lead && `${wrapped(lead, {width}, indent)}\n`}${lines.join(' \\\n')}`;
 }
 
 export function labelled(
@@ -22,27 +54,8 @@ export function notice(severity: Severity, message: string, style: Style, code?:
   return wrapped(`${labelled({severity, message}, style)}${code ? style.colours.dim(` [${code}]`) : ''}`, style);
 }
 
-export function findingsText(findings: readonly Finding[], occasion: Occasion, style: Style): string[] {
-  return findingDocuments(findings, occasion, style.flags).map((one) => findingText(one, style));
-}
-
-/** With the name of the group before each message, where several groups share a screen. */
-export function groupFindingsText(findings: readonly Finding[], plan: Plan, name: string, style: Style): string[] {
-  return findingsText(
-    findings.map((one) => ({...one, message: `${name}: ${one.message}`})),
-    plan,
-    style,
-  );
-}
-
-function findingText({severity, message, code, fix}: FindingDocument, style: Style): string {
-  // That one's command lowers the count, which must not pass for a harmless fix.
-  const label = code === 'replicas-owned-elsewhere' ? 'Instead' : 'Fix';
-  return [notice(severity, message, style, code), ...(fix ? [`  ${label}: ${safe(fix)}`] : [])].join('\n');
-}
-
 /** Joins the blocks that have content, with a blank line between them. */
-export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
+export function paragraphs(...blocks: (string | readonly string[])[]): string {
   return blocks
     .map((block) => [block].flat().filter(Boolean).join('\n'))
     .filter(Boolean)

@@ -4,8 +4,10 @@ import {bearsOnWrite, type Finding} from '../model/findings.js';
 import {qualifiedName, targetName} from '../model/kinds.js';
 import {uidsOf} from '../model/objects.js';
 import {pointerTo} from '../owners/count-field.js';
+import {findingsThatBear} from '../plan/findings/bearing.js';
 import {labelValue} from '../plan/labels.js';
 import type {Plan} from '../plan/plan.js';
+import {sumBy} from '../util/collections.js';
 import {counted, inNamespaces, listed} from '../util/words.js';
 import type {MachineProgress} from '../write/progress.js';
 import type {Replacement} from '../write/replace/replacement.js';
@@ -21,8 +23,9 @@ import {
 } from '../write/write-plan.js';
 import {isPlatformObject} from './documents/results.js';
 import {podTable, workloadText} from './drain-view.js';
+import {jointFindingsText, leftOutText} from './finding-views.js';
 import {groupView} from './group-view.js';
-import {findingsText, groupFindingsText, paragraphs, wrapped} from './prose.js';
+import {paragraphs, sentence, wrapped} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table} from './table.js';
@@ -53,7 +56,7 @@ export function describeWrite(write: Write): string {
   return `scale ${what} from ${write.count.from} to ${write.count.to}`;
 }
 
-function writesText(plan: WritePlan): string[] {
+function writesText(plan: WritePlan, style: Style): string[] {
   const writes = pendingWrites(plan);
   if (writes.length === 0) return ['There is nothing left to write.'];
   return [
@@ -61,7 +64,7 @@ function writesText(plan: WritePlan): string[] {
     ...writes.map((write) => `  ${describeWrite(write)}`),
     ...wayLines(plan),
     ...(plan.operation === 'replace' ? [BOOKMARK_NOTICE] : []),
-  ].map(safe);
+  ].map((line) => sentence(line.trimStart(), style, line.startsWith(' ') ? '  ' : ''));
 }
 
 /** For each group that has a Machine to lose: whether that is held and deleted, or marked. */
@@ -109,12 +112,15 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
     rows,
     options,
   );
-  const alarms = plans.flatMap((plan) => {
-    const findings = plan.findings.filter(bearsOnWrite).map((one) => ({...one, suggestion: undefined}));
-    return plans.length > 1
-      ? groupFindingsText(findings, plan, targetName(plan.group), style)
-      : findingsText(findings, plan, style);
-  });
+  const ofGroups = plans.map((plan) => ({
+    findings: findingsThatBear({...plan, subject: 'write'})
+      .filter(bearsOnWrite)
+      .map((one) => ({...one, suggestion: undefined})),
+    occasion: plan,
+    name: plans.length > 1 ? targetName(plan.group) : undefined,
+  }));
+  const leftOut = sumBy(ofGroups, ({occasion, findings}) => occasion.findings.length - findings.length);
+  const alarms = [...jointFindingsText(ofGroups, style), leftOutText(leftOut, '-o json', style)];
   const sources = [...new Set(plans.map(workloadText))].map((line) => wrapped(safe(line), style));
   const headline = `${counted(rows.length, 'Machine')} of ${counted(plans.length, 'group')} would be ${how ? 'replaced' : 'deleted'}.`;
   return paragraphs(
@@ -131,18 +137,18 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
 
 /** What a removal or a replacement is about to do. */
 export function previewText(plan: WritePlan, style: Style): string {
-  if (plan.operation === 'remove') return paragraphs(plansText(plan, style), writesText(plan));
+  if (plan.operation === 'remove') return paragraphs(plansText(plan, style), writesText(plan, style));
   const replacements = replacementsIn(plan);
   const methods = new Map(replacements.map((one) => [one.group, describeMethod(one)]));
   const resumed = replacements
     .filter((one) => one.resumed)
     .map(({group}) =>
-      safe(`An earlier replace was cut short in ${targetName(group)}. This run carries on from there.`),
+      sentence(`An earlier replace was cut short in ${targetName(group)}. This run carries on from there.`, style),
     );
   return paragraphs(
     summaryText(plan.plans, style, ({group}) => methods.get(group)),
     resumed,
-    writesText(plan),
+    writesText(plan, style),
   );
 }
 

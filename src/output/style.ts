@@ -10,8 +10,10 @@ export interface Style {
   /** What the commands in it repeat. */
   readonly flags: UserFlags;
   readonly colours: ReturnType<typeof picocolors.createColors>;
-  /** Prose is wrapped to this, on a terminal. Tables and commands never are. */
-  readonly width: number | undefined;
+  /** Prose, commands and a table's last column are wrapped to this. */
+  readonly width: number;
+  /** For --no-headers: each finding stands alone, on one line. */
+  readonly isForScript?: boolean;
 }
 
 export interface Stream {
@@ -19,11 +21,18 @@ export interface Stream {
   readonly columns?: number;
 }
 
+/** Longer lines are hard to read, in a log as on a terminal. */
+const MAX_WIDTH = 100;
+
+export function forScript(style: Style): Style {
+  return {...style, width: Infinity, isForScript: true};
+}
+
 export function styleFor({isTTY = false, columns}: Stream, env: NodeJS.ProcessEnv, flags: UserFlags = {}): Style {
   return {
     flags,
     colours: picocolors.createColors(isTTY && !env.NO_COLOR && env.TERM !== 'dumb'),
-    width: (isTTY && columns) || undefined,
+    width: isTTY ? Math.min(columns || MAX_WIDTH, MAX_WIDTH) : Number(env.COLUMNS) || MAX_WIDTH,
   };
 }
 

@@ -80,7 +80,7 @@ function termsAsPasted({
 
 /** The command to paste, quoted for a POSIX shell. Null if it must not be offered. */
 export function offer(suggestion: Suggestion | undefined, occasion: Occasion, flags: UserFlags): string | null {
-  return suggestion && mayOffer(suggestion, occasion, flags) ? commandText(suggestion, flags) : null;
+  return suggestion && mayOffer(suggestion, occasion, flags) ? commandFor(suggestion, flags) : null;
 }
 
 /** The command that sets the Plan's count where it is owned. */
@@ -103,7 +103,7 @@ export function removeCommand(plan: Plan, flags: UserFlags): string | null {
 /** An error's next step, with its command if it has one. */
 export function nextStepOf(error: UserError, flags: UserFlags): string {
   return error instanceof SuggestingError
-    ? `${error.nextStep.replace(/\.$/, '')}: ${commandText(error.suggestion, flags)}`
+    ? `${error.nextStep.replace(/\.$/, '')}: ${commandFor(error.suggestion, flags)}`
     : error.nextStep;
 }
 
@@ -159,7 +159,7 @@ function flagsFor({verb, flags: own, dropsTerms}: Suggestion, given: UserFlags):
   return {...flags, 'no-surge': noSurge, allow: flags.allow?.filter((code) => allowableFor(verb).includes(code))};
 }
 
-function commandText(suggestion: Suggestion, given: UserFlags): string {
+function commandFor(suggestion: Suggestion, given: UserFlags): string {
   const {verb, objects, typed, words = [], replicas, namespace, role, next} = suggestion;
   const flags = flagsFor(suggestion, given);
   const own = Object.hasOwn(KEPT_FLAGS, verb)
@@ -177,7 +177,7 @@ function commandText(suggestion: Suggestion, given: UserFlags): string {
       ]
     : [verb, ...objects.map(qualifiedName), ...words, ...flagWords(flags, verb === 'describe' ? [] : ['dry-run'])];
   const command = commandLine(['kubectl', ...own, ...scopeWords(namespace), ...(flags.connection ?? [])]);
-  return next ? `${command} && ${commandText(next, given)}` : command;
+  return next ? `${command} && ${commandFor(next, given)}` : command;
 }
 
 function flagWords(flags: UserFlags, names: readonly (keyof UserFlags)[]): string[] {

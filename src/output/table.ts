@@ -1,4 +1,6 @@
 import stringWidth from 'string-width';
+import {sumBy} from '../util/collections.js';
+import {folded, isPlainAscii} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Paint, Style} from './style.js';
 
@@ -14,10 +16,11 @@ export interface TableOptions extends Style {
   readonly hasHeaders: boolean;
 }
 
-const PLAIN_ASCII = /^[ -~]*$/;
+/** A last column that has less room than this is not wrapped. */
+const MIN_TEXT_WIDTH = 24;
 
 export function displayWidth(text: string): number {
-  return PLAIN_ASCII.test(text) ? text.length : stringWidth(text);
+  return isPlainAscii(text) ? text.length : stringWidth(text);
 }
 
 export function widest(texts: readonly string[]): number {
@@ -31,7 +34,8 @@ export function padded(text: string, width: number): string {
 export function table<Row>(
   columns: readonly Column<Row>[],
   rows: readonly Row[],
-  {hasHeaders, colours}: TableOptions,
+  {hasHeaders, isWide, colours, width}: TableOptions,
+  isForPeople = hasHeaders,
 ): string {
   const shown = columns.filter(({isShown = true}) => isShown);
   const body = rows.map((row) =>
@@ -40,10 +44,14 @@ export function table<Row>(
   const headers = hasHeaders ? [shown.map(({header}) => colours.bold(header))] : [];
   const lines = [...headers, ...body];
   const widths = shown.map((_, column) => widest(lines.map((cells) => cells[column] ?? '')));
+  const margin = sumBy(widths.slice(0, -1), (one) => one + 2);
+  const room = isForPeople && !isWide && width - margin >= MIN_TEXT_WIDTH ? width - margin : Infinity;
+  const fitted = (cell: string): string =>
+    room === Infinity ? cell : folded(cell, room).join(`\n${' '.repeat(margin)}`);
   return lines
     .map((cells) =>
       cells
-        .map((cell, column) => padded(cell, widths[column] ?? 0))
+        .map((cell, column) => (column === shown.length - 1 ? fitted(cell) : padded(cell, widths[column] ?? 0)))
         .join('  ')
         .trimEnd(),
     )

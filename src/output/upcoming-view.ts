@@ -9,13 +9,14 @@ import {formatTime} from '../util/time.js';
 import {listed} from '../util/words.js';
 import {upcomingListDocument} from './documents/upcoming.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
-import {findingsText, paragraphs, wrapped} from './prose.js';
+import {findingsText} from './finding-views.js';
+import {commandText, paragraphs, wrapped} from './prose.js';
 import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
 import {offer} from './suggestions.js';
 import {table} from './table.js';
 
-const STATE_COLOURS = {due: 'red', queued: 'yellow', possible: 'yellow', held: 'dim'} as const;
+const STATE_COLOURS = {due: 'red', queued: 'magenta', possible: 'magenta', held: 'dim'} as const;
 const MAX_PREVENTIONS = 10;
 
 export function upcomingView(list: UpcomingList, options: ViewOptions): Rendered {
@@ -65,6 +66,12 @@ function upcomingTable(
     if (item.state === 'held' || item.time === undefined) return null;
     return hasHeaders && !isWide ? describeTime(item, now) : formatTime(item.time);
   };
+  const whyOf = ({why, hold}: Upcoming): string => (hold ? `${why}; ${hold}` : why);
+  const repeats = new Set(
+    items.filter(
+      (item, index) => hasHeaders && !isWide && index > 0 && whyOf(item) === whyOf(items[index - 1] ?? item),
+    ),
+  );
   return table(
     [
       {header: 'NAMESPACE', cell: ({machine}) => machine.namespace, isShown: showsNamespace},
@@ -74,7 +81,7 @@ function upcomingTable(
       {header: 'STATE', cell: ({state}) => state, paint: ({state}) => stdout.colours[STATE_COLOURS[state]]},
       {header: 'WHEN', cell: when},
       {header: 'CAUSE', cell: ({cause}) => cause},
-      {header: 'WHY', cell: ({why, hold}) => (hold ? `${why}; ${hold}` : why)},
+      {header: 'WHY', cell: (item) => (repeats.has(item) ? 'as above' : whyOf(item))},
     ],
     items,
     {...stdout, isWide, hasHeaders},
@@ -88,7 +95,7 @@ function preventions({items, snapshot}: UpcomingList, style: Style): string[] {
         ? [
             [
               wrapped(safe(`To keep ${listed(those.map(({machine}) => machine))} until you take this back:`), style),
-              `  ${safe(command)}`,
+              commandText('', command, style, '  '),
             ],
           ]
         : [],

@@ -1,16 +1,19 @@
 /** The stage after the ranking: what becomes of the Machines that Plans delete. */
 
-import {clusterKeyOf} from '../controllers/groups.js';
+import {autoscalerProspects} from '../controllers/autoscaler.js';
+import {clusterKeyOf, parentOf} from '../controllers/groups.js';
 import {machinesWith} from '../controllers/prediction.js';
 import type {Departing, Forecaster} from '../drain/forecaster.js';
 import type {Forecast} from '../drain/types.js';
 import type {Fate} from '../model/fates.js';
 import {type Group, type Machine, uidsOf} from '../model/objects.js';
+import type {Prospect} from '../model/prospects.js';
 import {Snapshot} from '../model/snapshot.js';
 import {groupBy, uniqueBy} from '../util/collections.js';
 import {drainFindings} from './findings/drain.js';
+import {upcomingFindings} from './findings/upcoming.js';
 import {completed, type Plan, type PlanList} from './plan.js';
-import {aboutToGo} from './prospects.js';
+import {aboutToGo, withProspect} from './prospects.js';
 
 /** The Plans of one Cluster that need a forecast. Whoever can get that Cluster's workload runs the job. */
 export interface ForecastJob<P extends Plan> {
@@ -81,8 +84,11 @@ export function forecasted<P extends Plan>(
   forecasts: ReadonlyMap<string, Forecast> = forecaster.forecast(departureIn([plan])),
 ): P {
   const alone = uidsOf(forecastAlone(plan));
-  const machines = plan.machines.map((planned) => {
-    const {machine, uid} = planned;
+  const {snapshot, group} = plan;
+  const candidates = candidatesIn(plan, forecaster);
+  const machines = plan.machines.map((ranked) => {
+    const {machine, uid} = ranked;
+    const planned = withProspect(ranked, candidates.get(uid), snapshot.now);
     const drain =
       (planned.fate === 'keep' ? undefined : forecasts.get(uid)) ??
       (alone.has(uid) ? forecaster.forecast({sure: [machine], possible: []}).get(uid) : undefined);
@@ -93,8 +99,23 @@ export function forecasted<P extends Plan>(
     ...plan,
     machines,
     workload: workloadUsedBy(forecaster),
-    findings: [...plan.findings, ...drainFindings(drains, forecaster.gap)],
+    findings: [
+      ...plan.findings,
+      ...upcomingFindings(
+        snapshot,
+        group,
+        machines.filter(({uid}) => candidates.has(uid)),
+      ),
+      ...drainFindings(drains, forecaster.gap),
+    ],
   });
+}
+
+/** The autoscaler's choice shows only on the Nodes, which the ranking did not have. */
+function candidatesIn({snapshot: {asRead}, group, machines}: Plan, forecaster: Forecaster): Map<string, Prospect> {
+  const open = uidsOf(machines.filter(({fate, upcoming}) => fate === 'keep' && !upcoming));
+  const prospects = autoscalerProspects(asRead, parentOf(asRead, group) ?? group, (one) => forecaster.nodeOf(one));
+  return new Map(prospects.filter(({machine}) => open.has(machine.uid)).map((one) => [one.machine.uid, one]));
 }
 
 export function workloadUsedBy({world, gap}: Forecaster): NonNullable<Plan['workload']> {

@@ -7,7 +7,7 @@ import {allOf} from '../model/fates.js';
 import {finding} from '../model/findings.js';
 import {targetName} from '../model/kinds.js';
 import type {Group, Machine, Policy} from '../model/objects.js';
-import {isSoon, type Prospect} from '../model/prospects.js';
+import type {Prospect} from '../model/prospects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {ownershipOf, withholdings} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
@@ -22,7 +22,7 @@ import {domainSpread, spreadFindings} from './findings/spread.js';
 import {upcomingFindings} from './findings/upcoming.js';
 import {predictWithOwners} from './owner-effects.js';
 import {type Certainty, type ChoiceReason, completed, type GroupState, type Plan, type PlannedMachine} from './plan.js';
-import {describeProspect, prospectsOf} from './prospects.js';
+import {prospectsOf, withProspect} from './prospects.js';
 
 export interface ChosenMachine {
   readonly machine: Machine;
@@ -69,7 +69,7 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
     ...(atRisk.length > 0 ? [pendingFinding(inForce, atRisk)] : []),
     ...withheld,
     ...countFindings(scaleDown, prediction),
-    ...markFindings(scaleDown, prediction),
+    ...markFindings(scaleDown, prediction, subject === 'count'),
     ...healthFindings(scaleDown, prediction),
     ...holdFindings(scaleDown, prediction),
     ...stuckRollout(scaleDown, prediction),
@@ -191,10 +191,6 @@ function plannedMachines(
       explanation,
       chosenFor: pick?.reason,
     };
-    const upcoming = prospects.get(uid);
-    if (!upcoming) return planned;
-    return fate === 'keep' && isSoon(upcoming, now)
-      ? {...planned, upcoming, isDueSoon: true, explanation: describeProspect(upcoming, now)}
-      : {...planned, upcoming};
+    return withProspect(planned, prospects.get(uid), now);
   });
 }

@@ -11,6 +11,7 @@ import {describeTime, firstForEach, isSoon, leftToOwner, type Prospect, weakened
 import {Snapshot} from '../model/snapshot.js';
 import {upcomingFromOwners} from '../owners/ownership.js';
 import {remember} from '../util/collections.js';
+import type {PlannedMachine} from './plan.js';
 
 /** By uid. It does not depend on the count that is planned, or on marks. */
 export function prospectsOf(snapshot: Snapshot, group: Group): ReadonlyMap<string, Prospect> {
@@ -40,6 +41,13 @@ export function prospectsOf(snapshot: Snapshot, group: Group): ReadonlyMap<strin
       );
     },
   );
+}
+
+export function withProspect(planned: PlannedMachine, upcoming: Prospect | undefined, now: number): PlannedMachine {
+  if (!upcoming) return planned;
+  return planned.fate === 'keep' && isSoon(upcoming, now)
+    ? {...planned, upcoming, isDueSoon: true, explanation: describeProspect(upcoming, now)}
+    : {...planned, upcoming};
 }
 
 /** With what holds back the group's rollouts, and the way to stop them. */

@@ -372,13 +372,14 @@ describe('a class that several namespaces share', () => {
     const view = (format) =>
       diffView(plannedChange(objects, [manifest]), {format, hasHeaders: true, stdout: style, stderr: style}).data;
 
-    expect(view('table').split('\n').slice(0, 4)).toEqual([
+    expect(view('table').replace(/\n +/g, ' ').split('\n').slice(0, 5)).toEqual([
+      '8 Machines would be replaced.',
       'With ClusterClass lantern, the change replaces 8 Machines in 4 of 7 Clusters. Only the Clusters in the dump are counted, and others may use the class.',
+      '',
       expect.stringMatching(/^24 groups of 7 Clusters +34 -> 34 +deletes nothing in /),
       expect.stringMatching(
         /^4 groups of 4 Clusters +8 -> 8 +replaces 8 in front of .*: patch added changes preKubeadmCommands of the bootstrap template$/,
       ),
-      '8 Machines would be replaced.',
     ]);
     expect(view('markdown')).toContain('| `4 groups of 4 Clusters` | 8 to 8 |');
     expect(view('wide')).toMatch(/^team-3\/md\/cape-front-\w+ +2 -> 2 +replaces both/m);

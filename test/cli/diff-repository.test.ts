@@ -52,9 +52,9 @@ function repository(changes) {
 describe('--since', () => {
   test.each([
     ['nothing', '-f plain', {}, 0, /^No Machine would/],
-    ['an edited file', '-f plain/web.yaml', {'plain/web.yaml': LOWER}, 3, /^md\/web +3 -> 2 +deletes a /],
-    ['a deleted file', '-f plain/db.yaml', {'plain/db.yaml': null}, 3, /^md\/db +1 -> 0/],
-    ['a file that left its folder', '-f plain', {'plain/db.yaml': null}, 3, /^md\/db +1 -> 0/],
+    ['an edited file', '-f plain/web.yaml', {'plain/web.yaml': LOWER}, 3, /^md\/web +3 -> 2 +deletes a /m],
+    ['a deleted file', '-f plain/db.yaml', {'plain/db.yaml': null}, 3, /^md\/db +1 -> 0/m],
+    ['a file that left its folder', '-f plain', {'plain/db.yaml': null}, 3, /^md\/db +1 -> 0/m],
     [
       'a file that only moved',
       '-f plain -R',
@@ -67,14 +67,14 @@ describe('--since', () => {
       '-f fresh',
       {'fresh/gpu.yaml': dump(merge(web, {metadata: {name: 'gpu'}}))},
       0,
-      /^md\/gpu +0 -> 3 +is new/,
+      /^md\/gpu +0 -> 3 +is new/m,
     ],
     [
       'a base of a kustomization',
       '-k clusters/prod --local',
       {'base/web.yaml': LOWER},
       3,
-      /^md\/web +3 -> 2 +deletes 1 of 3\n/,
+      /^md\/web +3 -> 2 +deletes 1 of 3\n/m,
     ],
     ['a deleted kustomization', '-k clusters/prod', {clusters: null}, 3, /4 Machines would be deleted/],
     [
@@ -89,9 +89,9 @@ describe('--since', () => {
       '-f plain',
       {'plain/sealed.yaml': 'apiVersion: ENC[x]\nkind: ENC[y]'},
       3,
-      /0 unrelated, 1 unknown[^]*encrypted as a whole/,
+      /encrypted as a whole[^]*0 unrelated, 1 unknown/,
     ],
-    ['the values of a chart', '-f plain', {'plain/values.yaml': 'size: large'}, 3, /1 unknown[^]*Render the chart/],
+    ['the values of a chart', '-f plain', {'plain/values.yaml': 'size: large'}, 3, /Render the chart[^]*1 unknown/],
   ])('sees a change of %s', async (_, words, changes, code, shown) => {
     const {run, git, leftOver} = repository(changes);
     const status = git('status', '--porcelain');
@@ -101,7 +101,7 @@ describe('--since', () => {
 
   test('works from a subfolder', async () => {
     expect((await repository({'plain/db.yaml': null}).run('-f . --since HEAD', 'plain')).stdout).toMatch(
-      /^md\/db +1 -> 0/,
+      /^md\/db +1 -> 0/m,
     );
   });
 

@@ -15,21 +15,23 @@ const unrelated = {apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'settin
 const asYaml = (manifests) => manifests.map((one) => `---\n${dump(one, {skipInvalid: true})}`).join('');
 const run = (manifests, flags = '') => new Sandbox().run(`diff -f - ${BASE} ${flags}`, {input: asYaml(manifests)});
 
-test('one line for each group, and then the sum', async () => {
+test('the sum, and then one line for each group', async () => {
   const {code, stdout, stderr} = await run([lower, upgrade, added, unrelated]);
   expect(code).toBe(0);
   expect(
     stdout
       .split('\n')
-      .slice(0, 4)
+      .slice(0, 5)
       .map((line) => line.split(/ {2,}/)),
   ).toEqual([
+    ['1 Machine would be deleted, and 5 replaced.'],
+    [''],
     ['kcp/prod-cp', '5 -> 5', 'replaces all 5, one at a time: version v1.34.1 -> v1.35.0'],
     ['md/prod-web', '5 -> 4', 'deletes prod-web-7kq4p-pvk3s (marked)'],
     ['md/prod-gpu', '0 -> 2', 'is new, and deletes nothing'],
-    ['1 Machine would be deleted, and 5 replaced.'],
   ]);
-  expect(stderr).toContain('[merged-locally]');
+  expect(stdout + stderr).not.toContain('[merged-locally]');
+  expect((await run([lower], '-o wide')).stderr).toContain('[merged-locally]');
 });
 
 test.each([

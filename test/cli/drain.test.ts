@@ -92,7 +92,7 @@ describe('deletions', () => {
     const file = sandbox.write('workload.json', asList(workloadWith(['a'], BLOCKING)));
     const {stdout} = await run(`deletions node/node-a --workload-file ${file}`, sandbox);
     expect(stdout).toMatch(
-      /a +md\/web +2h +drain +60m [^]*about a\\u001b[^]*apps\/ledger keeps apps\/ledger-0[^]*Relax the budget apps\/ledger/,
+      /a +md\/web +2h +drain +60m\n[^]*about a\\u001b[^]*apps\/ledger keeps apps\/ledger-0[^]*Relax the budget apps\/ledger/,
     );
   });
 
@@ -113,6 +113,7 @@ describe('deletions', () => {
     expect(held.map(({message}) => /^(\w) has been deleting for 2h, and is held up by/.exec(message)?.[1])).toEqual([
       ...'abcdef',
     ]);
-    expect((await run('explain')).stdout).toContain('deletion-held(a+5)');
+    expect((await run('explain')).stdout).toContain('a, b, c, d and 2 more held up');
+    expect((await run('explain --no-headers')).stdout).toContain('deletion-held(a+5)');
   });
 });

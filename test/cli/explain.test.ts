@@ -58,7 +58,9 @@ describe('output', () => {
 
   test('the table, with no colour in a pipe', async () => {
     const {stdout, stderr} = await run('explain md/web');
-    expect(stdout.split('\n').slice(0, 6)).toEqual([
+    expect(stdout.split('\n').slice(0, 8)).toEqual([
+      '1 Machine would be deleted. The prediction is exact.',
+      'Health checks were not read.',
       'MachineDeployment fleet/web: 3 -> 2 replicas, policy Random, Cluster API v1.13.4',
       '',
       'RANK  MACHINE  FATE    ZONE  AGE  WHY',
@@ -89,7 +91,7 @@ describe('output', () => {
 
   test('the overview has a row for each group', async () => {
     expect((await run('explain -A')).stdout).toMatch(
-      /^NAMESPACE +GROUP .* IF SCALED TO .*\nfleet +md\/web +prod +3 +Random +exact +1 +2 +b +-\n$/,
+      /^NAMESPACE +GROUP +NEXT TO GO +IF SCALED .*\nfleet +md\/web +b +3 -> 2 +exact +-\n$/,
     );
     expect((await run('explain -A --no-headers')).stdout).toMatch(
       /^fleet +md\/web +prod +3->2 +Random +exact +1 +b +-\n$/,

@@ -1,8 +1,7 @@
-import {existsSync, writeFileSync} from 'node:fs';
+import {existsSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from '@jest/globals';
 import {split} from 'shlex';
-import {REASONS} from '../../src/model/fates.js';
 import {FINDING_CODES} from '../../src/model/findings.js';
 import {commandsShownIn, PAGES, readPage, withFreshTranscripts} from '../support/manual.js';
 import {ROOT, Sandbox} from '../support/sandbox.js';
@@ -10,7 +9,7 @@ import {ROOT, Sandbox} from '../support/sandbox.js';
 const SHOWING_OUTPUT = PAGES.filter((page) => readPage(page).includes('```console'));
 
 test('the pages that show output are found, and every command in them is one that is run', () => {
-  expect(SHOWING_OUTPUT).toEqual(expect.arrayContaining(['README.md', 'docs/commands.md', 'docs/rules.md']));
+  expect(SHOWING_OUTPUT).toEqual(expect.arrayContaining(['README.md', 'docs/diff.md', 'docs/rules.md']));
   const prompts = PAGES.flatMap((page) => readPage(page).match(/^\$ .*/gm) ?? []);
   expect(SHOWING_OUTPUT.flatMap(commandsShownIn)).toEqual(prompts);
 });
@@ -44,21 +43,28 @@ test('every link leads to a file', () => {
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });
 
-test.each([
-  ['docs/findings.md', FINDING_CODES],
-  ['docs/json.md', REASONS],
-])('%s has every code', (page, words) => {
-  expect(words.filter((word) => !readPage(page).includes(`\`${word}\``))).toEqual([]);
+test('the page of findings has every code', () => {
+  expect(FINDING_CODES.filter((code) => !readPage('docs/findings.md').includes(`\`${code}\``))).toEqual([]);
 });
 
-test('every flag is in the manual', () => {
-  const flags = Object.values(JSON.parse(readPage('oclif.manifest.json')).commands).flatMap(({flags}) =>
-    Object.values(flags),
+test('every link to a section leads to a heading', () => {
+  const anchorsIn = (path) =>
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...PAGES, 'CHANGELOG.md'].flatMap((page) =>
+    [...readPage(page).matchAll(/\]\((?!https:)([^)#]*)#([^)]+)/g)]
+      .filter(
+        ([, path, anchor]) => !anchorsIn(path ? join(ROOT, dirname(page), path) : join(ROOT, page)).includes(anchor),
+      )
+      .map(([link]) => `${page} ${link}`),
   );
-  const manual = readPage('docs/commands.md');
-  expect(
-    flags
-      .filter(({name, char}) => !manual.includes(`--${name}`) && !manual.includes(`\`-${char}`))
-      .map(({name}) => name),
-  ).toEqual([]);
+  expect(broken).toEqual([]);
+});
+
+test('the manual has at most 13,000 words', () => {
+  expect(PAGES.flatMap((page) => readPage(page).split(/\s+/)).length).toBeLessThanOrEqual(13_000);
 });

@@ -27,6 +27,9 @@ test.each([
 test('the table, with a fix for each look-alike', async () => {
   const {stdout} = await run('');
   expect(stdout).toMatch(
+    /^fleet +a +mark +2d +goes at the next scale-down \(3 -> 2\); value "2026-05-30T00:00:00Z disk"$/m,
+  );
+  expect((await run('--no-headers')).stdout).toMatch(
     /^fleet +a +md\/web +mark +- +2d +"2026-05-30T00:00:00Z disk" +goes at the next scale-down \(3 -> 2\)$/m,
   );
   expect(stdout).toMatch(/^Fix the label on b:\n {2}kubectl label /m);

@@ -443,7 +443,7 @@ describeLive('connecting', () => {
           inTerminal(programs.tmux, operator({server: gateway.url}), 'explain md/web', {}, async (terminal) => {
             await terminal.waitFor('Reading ');
             release();
-            expect(await terminal.waitFor('[exit 0')).toMatch(/^MachineDeployment /);
+            expect(await terminal.waitFor('[exit 0')).toMatch(/^1 Machine would be deleted/);
           }),
       );
     });

@@ -18,13 +18,20 @@ describeLive('the README', () => {
       await server.newNamespace('fleet'),
     );
     const operator = new Operator(server);
-    expect(commands.map((line) => line.split(' ')[2])).toEqual(['explain', 'remove', 'replace', 'diff', 'upcoming']);
+    const named = 'prod-web-7kq4p-pvk3s';
+    const answers = {
+      explain: named,
+      remove: named,
+      replace: named,
+      diff: named,
+      upcoming: 'prod-batch-2dw8h-q5hzn',
+      deletions: 'No Machine is being deleted',
+    };
+    expect(commands.map((line) => line.split(' ')[2])).toEqual(Object.keys(answers));
     for (const line of commands) {
       const rehearsal = /remove|replace/.test(line) ? ' --dry-run=server' : '';
-      expect(await operator.kubectl(line.replace('kubectl ', '') + rehearsal, {cwd: ROOT})).toMatchObject({
-        code: 0,
-        stdout: expect.stringContaining(line.includes('upcoming') ? 'prod-batch-2dw8h-q5hzn' : 'prod-web-7kq4p-pvk3s'),
-      });
+      const {code, stdout, stderr} = await operator.kubectl(line.replace('kubectl ', '') + rehearsal, {cwd: ROOT});
+      expect([code, stdout + stderr]).toEqual([0, expect.stringContaining(answers[line.split(' ')[2]])]);
     }
   });
 });

@@ -30,7 +30,7 @@ export async function withFreshTranscripts(page) {
         line.slice(PROMPT.length) +
           (marker ? EXAMPLE.replace('-f', line.includes(' diff ') ? '--base' : '-f') : ' --now 2026-06-01T12:00:00Z') +
           (marker && line.includes('--drain') ? ' --workload-file examples/workload.yaml' : ''),
-        {cwd: ROOT},
+        {cwd: ROOT, env: {COLUMNS: ''}},
       );
       fresh += `${line}\n${stdout}`;
     }

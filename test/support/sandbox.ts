@@ -29,6 +29,8 @@ export class Sandbox {
   env = {
     HOME: this.home,
     LANG: 'C.UTF-8',
+    // So that no sentence that a test looks for is wrapped.
+    COLUMNS: '10000',
     PATH: [join(this.home, 'bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter),
   };
 

@@ -103,10 +103,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
       : await (base ? this.overDump(base, source, input) : this.overCluster(source, input));
     const list = await runForecasts(withDrain ? await this.openDrainFeed(source) : undefined, planned);
 
-    const {stdout, stderr} = this.console;
-    this.console.show(
-      diffView(list, {format: flags.output, hasHeaders: !flags['no-headers'], showsNamespace: false, stdout, stderr}),
-    );
+    this.console.show(diffView(list, {...this.viewOptions(list.snapshot, flags), showsNamespace: false}));
     checkGates(list, gates, reachOfChange(list, flags['allow-empty']));
     if (list.isRefused)
       throw new UserError('The server would refuse these manifests.', 'Correct what the finding names.');

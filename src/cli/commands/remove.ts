@@ -10,7 +10,7 @@ import {choiceFlags, preferencesIn} from '../plan-flags.js';
 
 export default class Remove extends DeletingCommand {
   static override summary = 'Remove exactly these Machines and shrink their group, or refuse.';
-  static override description = `Deletes the Machines behind a hold, lowers the count where it is owned, releases them, and watches them go. Where they cannot be held, it marks them. If another Machine would go, it refuses; no flag overrides that. Given a group instead, it takes the marked Machines, or chooses.
+  static override description = `Lowers the count where it is owned, and watches the Machines go. If another Machine would go, it refuses; no flag overrides that. Given a group instead, it takes the marked Machines, or chooses.
 
 ${EXIT_CODES}`;
 
@@ -21,10 +21,7 @@ ${EXIT_CODES}`;
   ];
   static override examples = [
     {description: 'Retire one Node:', command: '<%= config.bin %> remove node/ip-10-0-3-17'},
-    {
-      description: 'Shrink a control plane from 5 to 3:',
-      command: '<%= config.bin %> remove prod-cp-r9fvn prod-cp-b2jlc',
-    },
+
     {
       description: 'Cut to 6, evenly over the racks:',
       command: '<%= config.bin %> remove md/prod-web --replicas 6 --balance-by rack',

@@ -16,7 +16,7 @@ export type RoomForecasts = ReadonlyMap<Pod, RoomForecast & {readonly fit: Fit}>
 
 export function forecastRoom(scenario: Scenario, getsSuccessors = false): RoomForecasts {
   const all = replicasIn(scenario);
-  const prover = new FitProver(all, scenario.index);
+  const prover = new FitProver(all, scenario);
   const priorityOf = ({pods: [pod]}: Replicas): number => pod.needs.priority;
   const lowest = all.reduce(
     (least, one) => (one.pods[0].node === undefined ? least : Math.min(least, priorityOf(one))),
@@ -31,7 +31,7 @@ export function forecastRoom(scenario: Scenario, getsSuccessors = false): RoomFo
     const isOutranked = highestUnsure > priorityOf(replicas);
     const least = isOutranked || notModelled.length > 0 ? 0 : prover.sureCount(replicas);
     const most =
-      getsSuccessors || mayPreempt || (isOutranked && replicas.eligible.size > 0)
+      getsSuccessors || mayPreempt || (isOutranked && replicas.hasEligible)
         ? pods.length
         : Math.min(capacity, pods.length);
     if (least < most) highestUnsure = Math.max(highestUnsure, priorityOf(replicas));

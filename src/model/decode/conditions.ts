@@ -5,7 +5,7 @@ import type {Schema} from '../../util/schema.js';
 import {parseTime} from '../../util/time.js';
 import type {Condition} from '../objects.js';
 
-function isCondition(value: unknown): boolean {
+function isCondition(value: unknown): value is JsonObject {
   return (
     isJsonObject(value) &&
     typeof value.type === 'string' &&
@@ -33,6 +33,13 @@ function toCondition({type, status, reason, message, lastTransitionTime: time}: 
     message: (isQuoted && typeof message === 'string' && message) || undefined,
     since: isAmiss && typeof time === 'string' ? parseTime(time) : undefined,
   };
+}
+
+/** A raw condition that decodes to the same, and takes half the memory. */
+export function withoutUnreadTime(raw: unknown): unknown {
+  if (!isCondition(raw)) return raw;
+  const {type, status, reason, message, since} = toCondition(raw);
+  return message === undefined && since === undefined ? {type, status, reason} : raw;
 }
 
 /** The conditions at `status.conditions`, each with its time. */

@@ -1,11 +1,11 @@
 import parseDuration from 'parse-duration';
 import * as v from 'valibot';
-import {isJsonObject, type JsonObject, valueAt, without} from '../../util/json.js';
+import {isJsonObject, type JsonObject, textAt, valueAt, without} from '../../util/json.js';
 import {count, list, maybe, read, section, text, time} from '../../util/schema.js';
 import {ANNOTATION, LABEL, resemblesMark} from '../keys.js';
 import {API_VERSIONS} from '../kinds.js';
 import {type DeletionClock, type FieldWriter, MACHINE, type Machine} from '../objects.js';
-import {conditions, SharedConditions, withTimes} from './conditions.js';
+import {conditions, SharedConditions, withoutUnreadTime, withTimes} from './conditions.js';
 import {decoderOf, type TypeDecoder} from './decoder.js';
 import {writersOf} from './managed-fields.js';
 import {carriesStatus, metadata, type ParsedMetadata, reference} from './metadata.js';
@@ -137,10 +137,16 @@ export function markTraces({identity, managedFields}: ParsedMetadata): Pick<Mach
   return {hasMarkLikeKey: true, markWriters: {annotations: writersIn('annotations'), labels: writersIn('labels')}};
 }
 
-/** A Machine's managedFields are read only to tell who set a mark. Any other object is returned as it is. */
+/**
+ * A Machine's managedFields are read only to tell who set a mark, and once it has a Node, the times of its conditions only where something is amiss.
+ * Any other object is returned as it is.
+ */
 export function withoutUnreadFields(raw: JsonObject): JsonObject {
   const hasTrace = (map: string): boolean => Object.keys(without(valueAt(raw, 'metadata', map))).some(resemblesMark);
   if (raw.kind !== MACHINE.kind || !isJsonObject(raw.metadata) || hasTrace('annotations') || hasTrace('labels'))
     return raw;
-  return {...raw, metadata: without(raw.metadata, 'managedFields')};
+  const trimmed = {...raw, metadata: without(raw.metadata, 'managedFields')};
+  const all = valueAt(raw, 'status', 'conditions');
+  if (!textAt(raw, 'status', 'nodeRef', 'name') || !Array.isArray(all)) return trimmed;
+  return {...trimmed, status: {...without(raw.status, 'nodeInfo'), conditions: all.map(withoutUnreadTime)}};
 }

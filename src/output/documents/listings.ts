@@ -26,6 +26,10 @@ export interface ListedMark extends MarkDetails {
   readonly node: string | null;
   readonly cluster: string;
   readonly group: GroupName | null;
+  /**
+   * The next scale-down would take the Machine (`next`), might (`maybe-next`) or would not (`parked`). `spent`: it is being deleted.
+   * `unknown`: its group cannot be ranked. `ignored`: no controller reads the key. `marks-all`: it is in a template.
+   */
   readonly effect: MarkEffect;
   readonly explanation: string;
   /** Clears a mark, or puts a look-alike right. Where that could do harm, it only shows the object. */

@@ -64,6 +64,7 @@ export interface PlannedMachineDocument {
   readonly createdAt: string | null;
   readonly phase: string | null;
   readonly version: string | null;
+  /** This release's controller sees a mark. */
   readonly marked: boolean;
   readonly mark: MarkDetails | null;
   readonly rank: number;
@@ -106,18 +107,21 @@ export interface PlanDocument {
   readonly replicas: {
     readonly current: number;
     readonly desired: number;
+    /** Its kind is that of an object, or one of Flux, ArgoCD, Fleet, Helm, FieldManager, Magnum, Hive and External. */
     readonly owner: ReplicaOwner;
     /** Someone above that owner who may set the count too. */
     readonly possibleOwner?: ReplicaOwner;
     /** Sets the desired count where it is owned. Null wherever the table would not offer it. */
     readonly command: string | null;
   };
+  /** `exact`: there is one outcome. `tie`: chance or the release decides. `approximate`: timing or something unread could change it. */
   readonly certainty: Certainty;
   readonly loss: Loss;
   /** The Machine that was asked about. */
   readonly focus: string | null;
   /** Removes exactly that Machine, or those that the plugin chose. Absent where remove would refuse. */
   readonly removeCommand?: string | undefined;
+  /** All that the controller counts, in its order. A control plane's are one possible sequence, and a MachineDeployment's go by fate and then by set. */
   readonly machines: readonly PlannedMachineDocument[];
   /** If not, a health check may take a Machine whose fate is `keep`. */
   readonly healthChecksRead: boolean;
@@ -141,6 +145,7 @@ export interface PlanListDocument {
 }
 
 export interface CauseDocument {
+  /** `drift`: a count is applied again. `held`: nothing reaches the group. `unattended`: a health check or a clock takes Machines. */
   readonly effect: 'count' | 'dropped-count' | 'drift' | 'held' | 'removal' | 'rollout' | 'unattended' | 'unknown';
   /** The object whose manifest does it. */
   readonly object: Required<GroupName>;

@@ -69,6 +69,7 @@ export interface RemovalResultDocument {
   readonly connection: string;
   /** Null if the Machines are of several. */
   readonly namespace: string | null;
+  /** The exit code is 1 for `failed`, 3 for `refused` and `declined`, 4 for `diverged`, 5 for `timed-out`, 130 for `interrupted`, and otherwise 0. */
   readonly verdict: Verdict;
   readonly message: string;
   readonly plans: readonly PlanDocument[];

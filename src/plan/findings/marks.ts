@@ -15,10 +15,11 @@ import {ageOfMark, MARK_IS_FRESH_FOR, validCountUpTo} from '../default-count.js'
 import {lookAlikeFix, templateMarks} from '../look-alike-fixes.js';
 import type {OwnedScaleDown} from './count.js';
 
-export function markFindings(scaleDown: OwnedScaleDown, prediction: Prediction): Finding[] {
+/** `offersMarks`: a look-alike may be turned into a mark. That is no business of a plan for other Machines. */
+export function markFindings(scaleDown: OwnedScaleDown, prediction: Prediction, offersMarks: boolean): Finding[] {
   return [
     ...(prediction.isUnknown ? [] : [...bypassed(prediction), ...unused(scaleDown, prediction)]),
-    ...ignored(scaleDown, prediction),
+    ...ignored(scaleDown, prediction, offersMarks),
     ...inTemplate(scaleDown),
   ];
 }
@@ -50,7 +51,7 @@ function unused({snapshot, group, desired, isCountAskedFor}: OwnedScaleDown, {en
   return [finding('warning', 'unused-mark', message, {machines, suggestion})];
 }
 
-function ignored({group, release}: ScaleDown, {entries}: Prediction): Finding[] {
+function ignored({group, release}: ScaleDown, {entries}: Prediction, offersMarks: boolean): Finding[] {
   const suspects = entries.filter(({machine}) => machine.hasMarkLikeKey);
   if (suspects.length === 0) return [];
   const keys = new MarkKeys(controllerOf(group).markRules(release.range));
@@ -66,7 +67,8 @@ function ignored({group, release}: ScaleDown, {entries}: Prediction): Finding[] 
       ? ''
       : ' It neither protects a Machine from a scale-down nor selects it for one.';
     const message = `${listedWith(machines, 'has', 'have')} ${what}, which ${problem}.${effect}`;
-    const suggestion = isKnownMarkKey(key) ? lookAlikeFix(machines, first.lookAlike, keys) : undefined;
+    const fix = isKnownMarkKey(key) ? lookAlikeFix(machines, first.lookAlike, keys) : undefined;
+    const suggestion = fix && !offersMarks ? {...fix, next: undefined} : fix;
     return [
       finding('warning', place === 'labels' ? 'mark-is-label' : 'mark-key-ignored', message, {machines, suggestion}),
     ];

@@ -1,5 +1,6 @@
+import {randomUUID} from 'node:crypto';
 import {withoutUnreadFields} from '../../model/decode/machine.js';
-import {isJsonObject, MAX_DEPTH, tryJson} from '../../util/json.js';
+import {isJsonObject, type JsonObject, MAX_DEPTH, tryJson} from '../../util/json.js';
 
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const [OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = [0x7b, 0x7d, 0x5b, 0x5d];
@@ -8,11 +9,14 @@ const [OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = [0x7b, 0x7d, 0x5b, 0x5d];
 const ITEM_DEPTH = 3;
 
 /**
- * Shrinks a large JSON dump while it is read, one item at a time, so that it is never in memory whole.
+ * Parses a large JSON dump while it is read, one item at a time, so that its text is never in memory whole.
  * Six sevenths of what kubectl writes are indentation and managedFields that no plan reads.
  * Whatever is not valid JSON passes unchanged, for the parser to report.
  */
 export class Compactor {
+  /** By the string that stands in its place in `bytes`. */
+  readonly items = new Map<string, JsonObject>();
+  private readonly prefix = randomUUID();
   private readonly done: Buffer[] = [];
   private pending: Buffer[] = [];
   private depth = 0;
@@ -38,7 +42,7 @@ export class Compactor {
         if (++this.depth === ITEM_DEPTH) this.done.push(cut(index));
         this.isTooDeep ||= this.depth > MAX_DEPTH;
       } else if ((byte === CLOSE_MAP || byte === CLOSE_LIST) && this.depth-- === ITEM_DEPTH) {
-        this.done.push(this.isTooDeep ? cut(index + 1) : compacted(cut(index + 1)));
+        this.done.push(this.isTooDeep ? cut(index + 1) : this.setAside(cut(index + 1)));
       }
     }
     this.pending.push(chunk.subarray(start));
@@ -47,9 +51,22 @@ export class Compactor {
   get bytes(): Buffer {
     return Buffer.concat([...this.done, ...this.pending]);
   }
+
+  private setAside(item: Buffer): Buffer {
+    const value = tryJson(item.toString());
+    if (!isJsonObject(value)) return item;
+    const standIn = `${this.prefix} ${this.items.size}`;
+    this.items.set(standIn, withoutUnreadFields(value));
+    return Buffer.from(`"${standIn}"`);
+  }
 }
 
-function compacted(item: Buffer): Buffer {
-  const value = tryJson(item.toString());
-  return isJsonObject(value) ? Buffer.from(JSON.stringify(withoutUnreadFields(value))) : item;
+/** Puts the items back into a document that was parsed from a Compactor's `bytes`. */
+export function withItems(value: unknown, items: ReadonlyMap<string, JsonObject>, depth = 1): unknown {
+  if (depth === ITEM_DEPTH) return (typeof value === 'string' && items.get(value)) || value;
+  const restored = (child: unknown): unknown => withItems(child, items, depth + 1);
+  if (Array.isArray(value)) return value.map(restored);
+  return isJsonObject(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, child]) => [key, restored(child)]))
+    : value;
 }

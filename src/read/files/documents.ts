@@ -3,6 +3,7 @@ import {UserError} from '../../util/errors.js';
 import {isJsonObject, type JsonObject, MAX_DEPTH, nestsDeeperThan} from '../../util/json.js';
 import {decodeText, parseYaml, YamlError} from '../../util/yaml.js';
 import {cutOff, isUnfilledTemplate, unfilledTemplate, unpack} from '../objects/unpack.js';
+import {withItems} from './compactor.js';
 import {checkShape, type Source, tooDeep} from './limits.js';
 
 /** How one sort of file is read, and what helps if it cannot be. */
@@ -23,16 +24,16 @@ const DUMP: Dialect = {
   ifBroken: 'is cut off or is not YAML or JSON',
 };
 
-type NamedFile = Dialect & {readonly name: string};
+type NamedFile = Dialect & Omit<Source, 'bytes'>;
 
 /** Within one JSON value a comma would stand here, so this only ever matches between two of them. */
 const BETWEEN_JSON_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/;
 
 /** The Kubernetes objects in a file, with Lists unpacked. `onSkip` hears of content that is none. */
-export function objectsIn({name, bytes}: Source, onSkip: (notice: string) => void, dialect = DUMP): RawObject[] {
+export function objectsIn({name, bytes, items}: Source, onSkip: (notice: string) => void, dialect = DUMP): RawObject[] {
   const text = decodeText(bytes);
   try {
-    return parseObjects(text, {name, ...dialect}, onSkip);
+    return parseObjects(text, {name, items, ...dialect}, onSkip);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const failure = kubectlFailureIn(text);
@@ -45,15 +46,15 @@ export function objectsIn({name, bytes}: Source, onSkip: (notice: string) => voi
     if (isUnfilledTemplate(text)) throw dialect.unfilled(name);
     const cleaned = withoutChatter(text);
     if (cleaned.length === text.length) throw error;
-    return parseObjects(cleaned, {name, ...dialect}, onSkip);
+    return parseObjects(cleaned, {name, items, ...dialect}, onSkip);
   }
 }
 
 function parseObjects(text: string, file: NamedFile, onSkip: (notice: string) => void): RawObject[] {
-  const {name} = file;
-  const documents = (parseJson(text, name) ?? parseAsYaml(text, file)).filter(
-    (document) => document !== null && document !== undefined,
-  );
+  const {name, items} = file;
+  const documents = (parseJson(text, name) ?? parseAsYaml(text, file))
+    .filter((document) => document !== null && document !== undefined)
+    .map((document) => (items ? withItems(document, items) : document));
   const isPlainList = (document: unknown): boolean =>
     Array.isArray(document) && document.length > 0 && !document.flat(Infinity).some(isJsonObject);
   if (documents.some(isPlainList)) onSkip(`Skipped a list in ${name} that holds plain values, not Kubernetes objects.`);

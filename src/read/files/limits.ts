@@ -1,7 +1,7 @@
 /** How large a file may be, and how one that was compressed or archived for passing around is opened within that. */
 import {gunzipSync} from 'node:zlib';
 import {codeOf, messageOf, UserError} from '../../util/errors.js';
-import {MAX_DEPTH} from '../../util/json.js';
+import {type JsonObject, MAX_DEPTH} from '../../util/json.js';
 
 /** 10,000 Machines with their managedFields take about 215 MiB as JSON. V8 holds no string over 512 MiB. */
 export const MAX_BYTES = 400 * 1024 * 1024;
@@ -40,6 +40,8 @@ export function checkShape(documents: readonly unknown[], name: string, textLeng
 export interface Source {
   readonly name: string;
   readonly bytes: Buffer;
+  /** What a Compactor has taken out of a large file. */
+  readonly items?: ReadonlyMap<string, JsonObject> | undefined;
 }
 
 /** By the bytes at an offset. */

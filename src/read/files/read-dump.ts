@@ -24,6 +24,8 @@ export interface DumpRequest extends Omit<Terms, 'origin'> {
   readonly onNotice?: (notice: string) => void;
 }
 
+const OF_CLUSTER_API = /cluster\.x-k8s\.io|machine\.openshift\.io/;
+
 /** The objects as they were written, with nothing decoded. */
 export async function fetchObjects({
   paths,
@@ -42,7 +44,8 @@ export async function fetchObjects({
       const isBystander =
         !paths.includes(source.name) &&
         !paths.includes('-') &&
-        !/cluster\.x-k8s\.io|machine\.openshift\.io/.test(decodeText(source.bytes));
+        !OF_CLUSTER_API.test(decodeText(source.bytes)) &&
+        ![...(source.items?.values() ?? [])].some((item) => OF_CLUSTER_API.test(JSON.stringify(item)));
       if (!(error instanceof UserError) || !isBystander) throw error;
       onNotice(`Skipped ${source.name}, which cannot be read and does not mention Cluster API.`);
     }

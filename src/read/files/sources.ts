@@ -5,8 +5,7 @@ import type {Readable} from 'node:stream';
 import {describeFileError, UserError} from '../../util/errors.js';
 import {compareText} from '../../util/collections.js';
 import {Compactor} from './compactor.js';
-import {MAX_BYTES, tooLarge} from './limits.js';
-import {rejectArchive, unzipped, type Source} from './limits.js';
+import {MAX_BYTES, rejectArchive, type Source, tooLarge, unzipped} from './limits.js';
 
 export const DUMP_EXTENSIONS = /\.(ya?ml|json|jsonl|ndjson)(\.gz)?$/i;
 
@@ -22,12 +21,12 @@ export async function* readSources(
       const name = file === '-' ? 'standard input' : file;
       const saved = await readingFile(name, async () => {
         if (file !== '-' && (await stat(file)).size > allowance) throw tooLarge(name);
-        return collect(file === '-' ? stdin : createReadStream(file, {highWaterMark: 1 << 20}), allowance, name);
+        return collect(file === '-' ? stdin : createReadStream(file), allowance, name);
       });
       const bytes = unzipped({name, bytes: saved.bytes}, allowance);
       rejectArchive({name, bytes});
       allowance -= Math.max(bytes.length, saved.size);
-      yield {name, bytes};
+      yield {name, bytes, items: saved.items};
     }
   }
 }
@@ -45,11 +44,15 @@ async function filesAt(path: string, isRecursive: boolean): Promise<string[]> {
   );
 }
 
-/** Below this, parsing twice would cost more time than the memory is worth. */
-const COMPACT_FROM_BYTES = 40 * 1024 * 1024;
+/** Below this, a file is parsed whole, so that an error gives its line. */
+const COMPACT_FROM_BYTES = 16 * 1024 * 1024;
 
 /** `size` is what was read, which can be more than `bytes`. A pipe has no size to check beforehand. */
-async function collect(stream: Readable, allowance: number, name: string): Promise<{bytes: Buffer; size: number}> {
+async function collect(
+  stream: Readable,
+  allowance: number,
+  name: string,
+): Promise<Omit<Source, 'name'> & {size: number}> {
   const chunks: Buffer[] = [];
   let size = 0;
   let compactor: Compactor | undefined;
@@ -60,7 +63,7 @@ async function collect(stream: Readable, allowance: number, name: string): Promi
       compactor ??= new Compactor();
     if (compactor) for (const waiting of chunks.splice(0)) compactor.add(waiting);
   }
-  return {bytes: compactor?.bytes ?? Buffer.concat(chunks), size};
+  return {bytes: compactor?.bytes ?? Buffer.concat(chunks), items: compactor?.items, size};
 }
 
 export async function readingFile<Result>(name: string, read: () => Promise<Result>): Promise<Result> {

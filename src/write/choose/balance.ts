@@ -1,6 +1,6 @@
 /** Picks so that what is left is spread as evenly as can be. */
 
-import {groupBy} from '../../util/collections.js';
+import {groupBy, remember} from '../../util/collections.js';
 
 export interface Candidate<Item> {
   readonly item: Item;
@@ -14,27 +14,34 @@ export interface Candidate<Item> {
 const SEARCH_LIMIT = 100_000;
 
 function compare(a: readonly number[], b: readonly number[]): number {
-  for (const [index, value] of a.entries()) if (value !== b[index]) return value - (b[index] ?? 0);
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return (a[index] ?? 0) - (b[index] ?? 0);
   return 0;
+}
+
+/** How many are left of one value of one label. */
+interface Share {
+  size: number;
 }
 
 /** How many are left of each value of each label. The most even spread is the one with the least sum of their squares. */
 class Tally {
-  private readonly sizes: Map<string, number>[] = [];
+  private readonly shares: Map<string, Share>[] = [];
 
   constructor(members: readonly (readonly string[])[]) {
     for (const values of members) this.change(values, 1);
   }
 
   change(values: readonly string[], by: number): void {
-    values.forEach((value, label) =>
-      (this.sizes[label] ??= new Map()).set(value, (this.sizes[label].get(value) ?? 0) + by),
-    );
+    for (const share of this.sharesOf(values)) share.size += by;
+  }
+
+  sharesOf(values: readonly string[]): Share[] {
+    return values.map((value, label) => remember((this.shares[label] ??= new Map()), value, () => ({size: 0})));
   }
 
   /** What taking this one adds to each sum that counts. */
   priceOf({values, costs}: Candidate<unknown>): number[] {
-    return [...values.map((value, label) => 1 - 2 * (this.sizes[label]?.get(value) ?? 0)), ...costs];
+    return [...this.sharesOf(values).map(({size}) => 1 - 2 * size), ...costs];
   }
 }
 
@@ -51,31 +58,64 @@ export function mostEven<Item>(
   return (exact ?? oneAtATime(cells, count, new Tally(members))).map(({item}) => item);
 }
 
+/** Candidates with the same values, and which of them is next. */
+interface Queue<Item> {
+  readonly shares: readonly Share[];
+  readonly waiting: Candidate<Item>[];
+}
+
+/** It goes by the fuller value of each label in turn, and then by the costs. */
+function goesBefore<Item>(a: Queue<Item>, b: Queue<Item>): boolean {
+  for (let label = 0; label < a.shares.length; label++) {
+    const lead = (a.shares[label]?.size ?? 0) - (b.shares[label]?.size ?? 0);
+    if (lead !== 0) return lead > 0;
+  }
+  return compare(a.waiting.at(-1)?.costs ?? [], b.waiting.at(-1)?.costs ?? []) < 0;
+}
+
+/** Queues that one pick compares. Up to a thousand Machines, that is all of those with the fullest first label. */
+const MAX_RIVALS = 1000;
+
 function oneAtATime<Item>(
   cells: readonly (readonly Candidate<Item>[])[],
   count: number,
   tally: Tally,
 ): Candidate<Item>[] {
-  const queues = cells.map((cell) => cell.toReversed());
+  const queues = cells.map((cell) => ({shares: tally.sharesOf(cell[0]?.values ?? []), waiting: cell.toReversed()}));
+  const byFirst = groupBy(queues, ({shares}) => shares[0]);
+  // The values of the first label, by how many are left of each. A pick moves one of them down by one.
+  const levels: Set<Queue<Item>[]>[] = [];
+  const file = (row: Queue<Item>[]): void => {
+    if (row[0]) (levels[row[0].shares[0]?.size ?? 0] ??= new Set()).add(row);
+  };
+  for (const row of byFirst.values()) file(row);
+
   const picks: Candidate<Item>[] = [];
-  // A price only ever rises, so one that is out of date is a lower bound, and only the cheapest needs a second look.
-  const offers = queues
-    .flatMap((queue) => queue.slice(-1).map((head) => ({queue, price: tally.priceOf(head)})))
-    .sort((a, b) => compare(b.price, a.price));
-  for (let offer = offers.pop(); offer && picks.length < count; offer = offers.pop()) {
-    const {queue, price} = offer;
-    const head = queue.at(-1);
-    if (head && compare(tally.priceOf(head), price) === 0) {
-      picks.push(head);
-      tally.change(head.values, -1);
-      queue.pop();
+  for (let level = levels.length - 1; level >= 0 && picks.length < count;) {
+    const best = bestIn(levels[level] ?? []);
+    const pick = best?.queue.waiting.pop();
+    if (!best || !pick) {
+      level--;
+      continue;
     }
-    const next = queue.at(-1);
-    if (!next) continue;
-    const latest = tally.priceOf(next);
-    offers.splice(offers.findLastIndex((other) => compare(other.price, latest) > 0) + 1, 0, {queue, price: latest});
+    picks.push(pick);
+    tally.change(pick.values, -1);
+    if (best.queue.waiting.length === 0) best.row.splice(best.row.indexOf(best.queue), 1);
+    levels[level]?.delete(best.row);
+    file(best.row);
   }
   return picks;
+}
+
+function bestIn<Item>(rows: Iterable<Queue<Item>[]>): {row: Queue<Item>[]; queue: Queue<Item>} | undefined {
+  let [best, left]: [ReturnType<typeof bestIn<Item>>, number] = [undefined, MAX_RIVALS];
+  for (const row of rows) {
+    for (const queue of row) {
+      if (!best || goesBefore(queue, best.queue)) best = {row, queue};
+      if (--left === 0) return best;
+    }
+  }
+  return best;
 }
 
 function searched<Item>(

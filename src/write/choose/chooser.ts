@@ -40,7 +40,7 @@ export class Chooser {
     const rules: readonly [ChoiceReason | undefined, (machine: Machine) => boolean][] = [
       ['goes-anyway', (machine) => forced.has(machine)],
       ['marked', ({uid}) => Boolean(this.planned.get(uid)?.mark)],
-      ['unhealthy', (machine) => this.isUnhealthy(machine) || this.forNodes?.isCordoned(machine) === true],
+      ['unhealthy', (machine) => this.isUnhealthy(machine) || this.forNodes?.nodeOf(machine)?.isCordoned === true],
       [undefined, () => true],
     ];
     const left = new Map(this.candidates);
