@@ -1,3 +1,4 @@
+import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -51,6 +52,22 @@ export const trimClientNode = stubs('client-node', {
   'socks-proxy-agent': `export function SocksProxyAgent(...args) { return new (require('socks-proxy-agent').SocksProxyAgent)(...args); }`,
 });
 
+const onFirstUse = (name) =>
+  `module.exports = new Proxy({}, {get: (_, key) => (key === '__esModule' ? undefined : require('${name}')[key])});`;
+
+const trimOclif = stubs(join('@oclif', 'core'), {
+  // The commands are listed in the bundle, and oclif looks for no plugins.
+  minimatch: '',
+  tinyglobby: '',
+  'node:readline': onFirstUse('node:readline'),
+  'node:perf_hooks': onFirstUse('node:perf_hooks'),
+  'node:child_process': onFirstUse('node:child_process'),
+});
+
+const lazyProxyAgent = stubs(join('kube', 'connect'), {
+  'https-proxy-agent': `export function HttpsProxyAgent(...args) { return new (require('https-proxy-agent').HttpsProxyAgent)(...args); }`,
+});
+
 const trimInk = stubs('ink', {
   './devtools.js': '',
   // With CI set, Ink would draw nothing even on a real terminal.
@@ -70,7 +87,7 @@ export const BUNDLE_OPTIONS = {
     // oclif's check of the Node.js version loads a library on every start, and in a bundle it cannot find its own package.json.
     'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
   },
-  plugins: [trimClientNode, oneTextLibrary],
+  plugins: [trimClientNode, trimOclif, lazyProxyAgent, oneTextLibrary],
   logLevel: 'warning',
 };
 

@@ -2,6 +2,7 @@
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {isBuiltin} from 'node:module';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {extract} from 'tar';
@@ -48,9 +49,37 @@ function sign(path) {
   else console.warn(`${path} has to be signed on a Mac before it is used: see docs/install.md.`);
 }
 
+const PLAIN_REQUIRE = '__plainRequire';
+
+/** An import would load these for every command. */
+const SELDOM_USED = ['node:child_process', 'node:crypto', 'node:stream/consumers'];
+
+/** Bun compiles a built-in module beforehand only if it sees an import or a plain require of it, and esbuild hides each require. */
+const requireBuiltIns = {
+  name: 'require-built-ins',
+  setup(bundler) {
+    bundler.onResolve({filter: /^[a-z]/}, ({path, kind}) =>
+      isBuiltin(path) && (kind === 'require-call' || SELDOM_USED.includes(path))
+        ? {path, namespace: 'built-in'}
+        : undefined,
+    );
+    bundler.onLoad({filter: /./, namespace: 'built-in'}, ({path}) => ({
+      contents: `module.exports = ${PLAIN_REQUIRE}('${path}');`,
+    }));
+  },
+};
+
 /** Bun gets this bundle, never the sources: its own bundler swaps in libraries that ignore proxy-url. */
-export function bundle() {
-  return build({...FULL_BUNDLE_OPTIONS, entryPoints: ['src/executable.ts'], outfile: BUNDLE});
+export async function bundle() {
+  const result = await build({
+    ...FULL_BUNDLE_OPTIONS,
+    plugins: [...FULL_BUNDLE_OPTIONS.plugins, requireBuiltIns],
+    banner: {js: 'const __filename = import.meta.filename, __dirname = import.meta.dirname;'},
+    entryPoints: ['src/executable.ts'],
+    outfile: BUNDLE,
+  });
+  writeFileSync(BUNDLE, readFileSync(BUNDLE, 'utf8').replaceAll(`${PLAIN_REQUIRE}(`, 'require('));
+  return result;
 }
 
 /** Machine code halves the CPU time, but that compiler is experimental and builds only for the system that it runs on. */

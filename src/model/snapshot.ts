@@ -1,52 +1,15 @@
-import {groupBy, remember} from '../util/collections.js';
-import {containsAll, type StringMap} from '../util/json.js';
+import {remember} from '../util/collections.js';
+import type {StringMap} from '../util/json.js';
 import type {ParsedVersion} from '../util/version.js';
 import type {Gap} from './gap.js';
 import {type ApiKind, kindId, type ObjectType} from './kinds.js';
-import {
-  type ApiObject,
-  type Cluster,
-  CLUSTER,
-  controllingReference,
-  type Group,
-  hasLabel,
-  type Machine,
-} from './objects.js';
+import {type ApiObject, type Cluster, CLUSTER, type Group, type Machine} from './objects.js';
 import type {Coverage, Installation, Origin, Reading, ServedApi} from './reading.js';
-
-/** The objects of one kind. Each index is built on first use, so that planning a fleet takes time in line with its size. */
-class Shelf {
-  private byName: Map<string, ApiObject> | undefined;
-  private byController: Map<string, ApiObject[]> | undefined;
-  private readonly byLabel = new Map<string, Map<string, ApiObject[]>>();
-
-  constructor(readonly objects: readonly ApiObject[]) {}
-
-  named(namespace: string, name: string): ApiObject | undefined {
-    this.byName ??= new Map(this.objects.map((object) => [within(object.namespace, object.name), object]));
-    return this.byName.get(within(namespace, name));
-  }
-
-  controlledBy({namespace, uid}: ApiObject): readonly ApiObject[] {
-    this.byController ??= groupBy(this.objects, (one) => within(one.namespace, controllingReference(one)?.uid ?? ''));
-    return this.byController.get(within(namespace, uid)) ?? [];
-  }
-
-  withLabel(namespace: string, key: string, value: string): readonly ApiObject[] {
-    const index = (): Map<string, ApiObject[]> =>
-      groupBy(
-        this.objects.filter((object) => hasLabel(object, key)),
-        (object) => within(object.namespace, object.labels[key] ?? ''),
-      );
-    return remember(this.byLabel, key, index).get(within(namespace, value)) ?? [];
-  }
-}
-
-const within = (namespace: string, word: string): string => `${namespace}\0${word}`;
+import {Shelves} from './shelves.js';
 
 /** What the views of one Snapshot share. */
 interface Shared {
-  readonly shelves: ReadonlyMap<string, Shelf>;
+  readonly shelves: Shelves;
   readonly memos: Map<unknown, unknown>;
   readonly asRead: Snapshot;
 }
@@ -83,7 +46,7 @@ export class Snapshot implements Reading {
     this.coverage = reading.coverage;
     this.nodes = reading.nodes;
     this.events = reading.events;
-    this.shared = shared ?? {shelves: shelve(reading.objects), memos: new Map(), asRead: this};
+    this.shared = shared ?? {shelves: new Shelves(reading.objects), memos: new Map(), asRead: this};
   }
 
   /** The test for `--capi-cluster`. Without that, everything passes. */
@@ -98,7 +61,9 @@ export class Snapshot implements Reading {
   /** The same Snapshot, as it would be if these Machines had other annotations. */
   assuming(machines: readonly Machine[]): Snapshot {
     if (machines.length === 0) return this;
-    const changed = machines.map((one) => [this.shelf(one.type)?.named(one.namespace, one.name), one] as const);
+    const changed = machines.map(
+      (one) => [this.shared.shelves.in(one.namespace, one.type)?.named(one.name), one] as const,
+    );
     return new Snapshot(this, this.shared, new Map([...this.replacements, ...changed]));
   }
 
@@ -118,11 +83,11 @@ export class Snapshot implements Reading {
   }
 
   all<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind): Decoded[] {
-    return this.view(this.shelf(type)?.objects);
+    return this.view(this.shared.shelves.all(type));
   }
 
   get<Decoded = ApiObject>(type: ObjectType<Decoded> | ApiKind, namespace: string, name: string): Decoded | undefined {
-    const object = this.shelf(type)?.named(namespace, name);
+    const object = this.shared.shelves.in(namespace, type)?.named(name);
     return (this.replacements.get(object) ?? object) as Decoded | undefined;
   }
 
@@ -137,15 +102,12 @@ export class Snapshot implements Reading {
   }
 
   controlledBy<Decoded>(type: ObjectType<Decoded>, owner: ApiObject): Decoded[] {
-    return this.view(this.shelf(type)?.controlledBy(owner));
+    return this.view(this.shared.shelves.in(owner.namespace, type)?.controlledBy(owner.uid));
   }
 
   /** The objects that have all of these labels. No labels select nothing. */
   labelled<Decoded>(type: ObjectType<Decoded>, namespace: string, labels: StringMap): Decoded[] {
-    const [rarest] = Object.entries(labels)
-      .map(([key, value]) => this.shelf(type)?.withLabel(namespace, key, value) ?? [])
-      .sort((a, b) => a.length - b.length);
-    return this.view(rarest?.filter((object) => containsAll(object.labels, labels)));
+    return this.view(this.shared.shelves.in(namespace, type)?.labelled(labels));
   }
 
   /** Set when objects of this kind may exist but were not read. */
@@ -162,17 +124,10 @@ export class Snapshot implements Reading {
     return this.isComplete(type) && !this.get(type, namespace, name);
   }
 
-  private shelf(type: ApiKind): Shelf | undefined {
-    return this.shared.shelves.get(kindId(type));
-  }
-
   private view<Decoded>(objects: readonly ApiObject[] = []): Decoded[] {
-    return objects.map((object) => this.replacements.get(object) ?? object) as Decoded[];
+    const {replacements} = this;
+    return (replacements.size > 0 ? objects.map((one) => replacements.get(one) ?? one) : objects.slice()) as Decoded[];
   }
-}
-
-function shelve(objects: readonly ApiObject[]): Map<string, Shelf> {
-  return new Map([...groupBy(objects, ({type}) => kindId(type))].map(([id, ofKind]) => [id, new Shelf(ofKind)]));
 }
 
 export interface LiveSnapshot {

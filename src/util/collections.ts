@@ -33,8 +33,11 @@ export function namesOf(items: readonly {readonly name: string}[]): string[] {
 }
 
 export function remember<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Value;
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as Value;
+  const value = compute();
+  cache.set(key, value);
+  return value;
 }
 
 /** Byte order, as in Go: `m-10` comes before `m-2`, and no locale has a say. */

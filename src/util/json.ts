@@ -10,11 +10,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** The value at a path inside untyped JSON. */
 export function valueAt(root: unknown, ...path: readonly (string | number)[]): unknown {
-  const child = (value: unknown, key: string | number): unknown => {
-    if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
-    return isJsonObject(value) ? value[key] : undefined;
-  };
-  return path.reduce(child, root);
+  return path.reduce(childOf, root);
+}
+
+function childOf(value: unknown, key: string | number): unknown {
+  if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
+  return isJsonObject(value) ? value[key] : undefined;
 }
 
 /** The keys to a field. An entry of a list goes by its name. */

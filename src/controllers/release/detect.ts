@@ -3,7 +3,7 @@ import {resourceName} from '../../model/kinds.js';
 import {hasAnnotation, MACHINE, type Metadata} from '../../model/objects.js';
 import {type Installation, INSTALLATION_SOURCES, type ServedApi} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {groupBy} from '../../util/collections.js';
+import {groupBy, remember} from '../../util/collections.js';
 import {formatVersion, intersect, type ParsedVersion, parseVersion, type VersionRange} from '../../util/version.js';
 import {type Provider, withinKnownReleases} from './provider.js';
 
@@ -49,6 +49,18 @@ export function detectRelease(snapshot: Snapshot, provider: Provider, object: Me
   const installations = snapshot.installations.filter(
     (one) => one.provider === provider.label && watches(one, object) && (!hosted || one.watchedNamespace !== undefined),
   );
+  // Most groups of a fleet have the same evidence.
+  const known = snapshot.memo(bounds, () => new Map<string, Release>());
+  const key = installations.map((one) => snapshot.installations.indexOf(one)).join();
+  return remember(known, key, () => releaseFrom(snapshot, provider, installations, bounds));
+}
+
+function releaseFrom(
+  snapshot: Snapshot,
+  provider: Provider,
+  installations: readonly Installation[],
+  bounds: Bounds,
+): Release {
   const featureGates = installations.find(({source}) => source === 'deployment')?.featureGates ?? {};
   const stated = provider.ownName ? undefined : snapshot.releaseFlag;
   const {range, source, caveats} = stated

@@ -1,7 +1,7 @@
 import {type Finding, finding} from '../../model/findings.js';
 import {LABEL} from '../../model/keys.js';
 import type {Machine} from '../../model/objects.js';
-import {areEquivalent, valueAt, without} from '../../util/json.js';
+import {areEquivalent, isJsonObject, valueAt, without} from '../../util/json.js';
 import {listed} from '../../util/words.js';
 import {pauseOf} from '../annotations.js';
 import type {Entry} from '../prediction.js';
@@ -19,14 +19,19 @@ const COMPARED: Readonly<Record<WorkerRules['templateComparison'], (object: Temp
   }),
   spec: ({templateSpec}) =>
     without(templateSpec, 'nodeDrainTimeout', 'nodeDeletionTimeout', 'nodeVolumeDetachTimeout', 'deletion'),
-  identity: ({templateSpec: spec}) => ({
-    version: spec.version,
-    failureDomain: spec.failureDomain,
-    dataSecretName: valueAt(spec, 'bootstrap', 'dataSecretName'),
-    configRef: without(valueAt(spec, 'bootstrap', 'configRef'), 'namespace'),
-    infrastructureRef: without(spec.infrastructureRef, 'namespace'),
-  }),
+  identity: ({templateSpec: spec}) => [
+    spec.version,
+    spec.failureDomain,
+    valueAt(spec.bootstrap, 'dataSecretName'),
+    ...partsOf(valueAt(spec.bootstrap, 'configRef')),
+    ...partsOf(spec.infrastructureRef),
+  ],
 };
+
+function partsOf(reference: unknown): unknown[] {
+  const {group, kind, name} = isJsonObject(reference) ? reference : {};
+  return [group, kind, name];
+}
 
 export function hasSameTemplate({templateComparison}: WorkerRules, a: Templated, b: Templated): boolean {
   const compared = COMPARED[templateComparison];

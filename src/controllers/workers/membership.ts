@@ -10,7 +10,7 @@ import {
 } from '../../model/objects.js';
 import type {Read} from '../../model/reads.js';
 import type {Snapshot} from '../../model/snapshot.js';
-import {byName} from '../../util/collections.js';
+import {byName, remember} from '../../util/collections.js';
 import {containsAll} from '../../util/json.js';
 import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineDeployment, type MachineSet} from './objects.js';
 
@@ -37,7 +37,12 @@ function findOwn(snapshot: Snapshot, set: MachineSet): Machine[] {
 }
 
 /** In creation order. Upstream: `getAndAdoptMachineSetsForDeployment`. */
-export function setsOfDeployment(snapshot: Snapshot, deployment: MachineDeployment): MachineSet[] {
+export function setsOfDeployment(snapshot: Snapshot, deployment: MachineDeployment): readonly MachineSet[] {
+  const known = snapshot.memo(findSets, () => new Map<MachineDeployment, readonly MachineSet[]>());
+  return remember(known, deployment, () => findSets(snapshot, deployment));
+}
+
+function findSets(snapshot: Snapshot, deployment: MachineDeployment): MachineSet[] {
   const matching = snapshot.labelled(MACHINE_SET, deployment.namespace, deployment.selector.labels);
   const orphans = matching.filter((set) => !controllingReference(set));
   return [...snapshot.controlledBy(MACHINE_SET, deployment), ...orphans].sort(oldestFirst);

@@ -1,6 +1,18 @@
 import * as v from 'valibot';
 import {isJsonObject, type JsonObject, type StringMap} from '../../util/json.js';
-import {count, flag, jsonObject, list, read, type Schema, section, text, time} from '../../util/schema.js';
+import {
+  count,
+  flag,
+  jsonObject,
+  list,
+  read,
+  type Schema,
+  section,
+  text,
+  time,
+  UNUSUAL,
+  withShortcut,
+} from '../../util/schema.js';
 import {ANNOTATION} from '../keys.js';
 import {splitApiVersion} from '../kinds.js';
 import type {Metadata, Reference} from '../objects.js';
@@ -9,17 +21,25 @@ import type {LabelSelector, Requirement} from '../selector.js';
 /** These hold a copy of the whole object and would double the memory a fleet needs. */
 const BULKY_KEYS: ReadonlySet<string> = new Set([ANNOTATION.lastApplied, ANNOTATION.conversionData]);
 
-export const stringMap: Schema<StringMap> = v.pipe(
+function isPlainMap(map: unknown): map is StringMap {
+  if (!isJsonObject(map)) return false;
+  for (const key in map) if (typeof map[key] !== 'string' || BULKY_KEYS.has(key)) return false;
+  return true;
+}
+
+const editedMap: Schema<StringMap> = v.pipe(
   jsonObject,
   v.check((map) => Object.values(map).every((value) => value === null || typeof value !== 'object'), 'map of strings'),
   v.transform((map) => {
     const entries = Object.entries(map as Record<string, string | number | boolean | null>);
     // An edited file may say `key:` or `key: true`. The key is present all the same.
-    if (entries.every(([key, value]) => typeof value === 'string' && !BULKY_KEYS.has(key))) return map as StringMap;
+
     const kept = entries.filter(([key]) => !BULKY_KEYS.has(key));
     return Object.fromEntries(kept.map(([key, value]) => [key, String(value ?? '')]));
   }),
 );
+
+export const stringMap: Schema<StringMap> = withShortcut(editedMap, (map) => (isPlainMap(map) ? map : UNUSUAL));
 
 const referenceFields = {apiGroup: text, apiVersion: text, kind: text, name: text};
 
@@ -54,9 +74,9 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
     ownerReferences: list(v.object({...referenceFields, uid: text, controller: flag})),
     managedFields: v.nullish(v.custom<unknown[]>(Array.isArray, 'list'), []),
   }),
-  v.transform(({name, namespace = 'default', ...fields}) => ({
-    managedFields: fields.managedFields,
-    identity: {
+  v.transform((fields) => {
+    const {name, namespace = 'default', managedFields} = fields;
+    const identity = {
       name,
       namespace,
       uid: fields.uid ?? standInUid(namespace, name),
@@ -70,8 +90,9 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
         const {apiGroup, kind, name} = toReference(owner);
         return {apiGroup, kind, name, uid: owner.uid ?? standInUid(namespace, name), isController: owner.controller};
       }),
-    },
-  })),
+    };
+    return {managedFields, identity};
+  }),
 );
 
 const withMetadata = v.object({metadata});

@@ -25,7 +25,8 @@ const hasAnyRole = (object: TemplateMetadata): boolean => ROLES.some((role) => h
 
 /** All the Cluster's Machines, for a group that has a role. */
 export function roleReads(group: Group, known: Snapshot): Read[] {
-  const [first] = machinesOf(known, group);
+  const isInUse = known.memo(roleReads, () => known.all(MACHINE).some(hasAnyRole));
+  const [first] = isInUse ? machinesOf(known, group) : [];
   const isInvolved = hasAnyRole(group.templateMetadata) || (first !== undefined && hasAnyRole(first));
   return isInvolved ? [machinesIn(inCluster(group.namespace, group.clusterName))] : [];
 }

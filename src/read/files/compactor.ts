@@ -1,4 +1,3 @@
-import {randomUUID} from 'node:crypto';
 import {withoutUnreadFields} from '../../model/decode/machine.js';
 import {isJsonObject, type JsonObject, MAX_DEPTH, tryJson} from '../../util/json.js';
 
@@ -16,7 +15,7 @@ const ITEM_DEPTH = 3;
 export class Compactor {
   /** By the string that stands in its place in `bytes`. */
   readonly items = new Map<string, JsonObject>();
-  private readonly prefix = randomUUID();
+  private readonly prefix = crypto.randomUUID();
   private readonly done: Buffer[] = [];
   private pending: Buffer[] = [];
   private depth = 0;
