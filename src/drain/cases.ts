@@ -12,7 +12,7 @@ import {namesOf} from '../util/collections.js';
 import {type BudgetForecast, forecastBudgets} from './budgets.js';
 import {drainRulesFor, handlingDoubts, handlingsOn} from './handling.js';
 import {holdOf, isOverdue} from './holds.js';
-import {podBlockers} from './pods.js';
+import {podBlockers, type Returner, returnersIn} from './pods.js';
 import {forecastRoom, type RoomForecasts} from './room/forecast.js';
 import {blocker, type CaseBlocker, type Departure, type Scenario, unreadBlocker} from './scenario.js';
 import type {Forecast} from './types.js';
@@ -67,11 +67,11 @@ export function forecastCase(
   const going = new Map(departures.flatMap((one) => (one.node ? [[one.node.name, one] as const] : [])));
   const scenario = {index, now, departures, going};
   const room = forecastRoom(scenario, getsSuccessors);
-  const [budgets, lost] = [forecastBudgets(scenario, room), lostVolumes(scenario)];
+  const [budgets, lost, returners] = [forecastBudgets(scenario, room), lostVolumes(scenario), returnersIn(scenario)];
   return new Map(
     departures.map((one) => [
       one.machine,
-      prospectOf(one, {snapshot, scenario, room, budgets: budgets.get(one), lost: lost.get(one) ?? []}),
+      prospectOf(one, {snapshot, scenario, room, returners, budgets: budgets.get(one), lost: lost.get(one) ?? []}),
     ]),
   );
 }
@@ -80,11 +80,15 @@ interface Findings {
   readonly snapshot: Snapshot;
   readonly scenario: Scenario;
   readonly room: RoomForecasts;
+  readonly returners: readonly Returner[];
   readonly budgets: BudgetForecast | undefined;
   readonly lost: readonly Volume[];
 }
 
-function prospectOf(departure: Departure, {snapshot, scenario, room, budgets, lost}: Findings): CaseForecast {
+function prospectOf(
+  departure: Departure,
+  {snapshot, scenario, room, returners, budgets, lost}: Findings,
+): CaseForecast {
   const {machine, deletionPath, handlings, isDrained} = departure;
   const {index} = scenario;
   const podsGap = index.workload.gaps.pods;
@@ -93,7 +97,7 @@ function prospectOf(departure: Departure, {snapshot, scenario, room, budgets, lo
         ...(podsGap ? [unreadBlocker("the Node's Pods", podsGap)] : []),
         ...handlingDoubts(departure, index, drainRulesFor(snapshot, machine, deletionPath.rules)),
         ...(budgets?.blockers ?? []),
-        ...podBlockers(departure, scenario, room),
+        ...podBlockers(departure, scenario, room, returners),
       ]
     : [];
   return {

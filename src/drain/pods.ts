@@ -21,7 +21,24 @@ import {
 
 const LONG = 5 * 60_000;
 
-export function podBlockers(departure: Departure, scenario: Scenario, room: RoomForecasts): CaseBlocker[] {
+export interface Returner {
+  readonly pod: Pod;
+  readonly origin: Departure;
+}
+
+/** The few evicted Pods whose replacement a cordon does not keep away. */
+export function returnersIn({departures, index}: Scenario): Returner[] {
+  const mayReturn = ({pod, action}: Handling): boolean =>
+    action !== 'skip' && (toleratesCordon(pod.needs) || index.ownerOf(pod)?.pinnedTo !== undefined);
+  return departures.flatMap((origin) => origin.handlings.filter(mayReturn).map(({pod}) => ({pod, origin})));
+}
+
+export function podBlockers(
+  departure: Departure,
+  scenario: Scenario,
+  room: RoomForecasts,
+  returners: readonly Returner[],
+): CaseBlocker[] {
   const drained = departure.handlings.filter(({action}) => action !== 'skip');
   const unfinished = drained.map(({pod}) => pod).filter((pod) => !isFinished(pod));
   const {node} = departure;
@@ -31,11 +48,7 @@ export function podBlockers(departure: Departure, scenario: Scenario, room: Room
     ...(node?.ready === 'False' && unfinished.length > 0
       ? [blocker('pod-stays', 'maybe', deadKubelet, {kind: NODE.kind, name: node.name, pods: unfinished})]
       : []),
-    ...scenario.departures.flatMap((origin) =>
-      origin.handlings.flatMap(({pod, action}) =>
-        action === 'skip' ? [] : (returning(pod, origin, departure, scenario, room) ?? []),
-      ),
-    ),
+    ...returners.flatMap(({pod, origin}) => returning(pod, origin, departure, scenario, room) ?? []),
   ];
 }
 
