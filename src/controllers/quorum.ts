@@ -5,6 +5,7 @@ import {targetName} from '../model/kinds.js';
 import {
   type Condition,
   conditionOf,
+  type ConditionStyle,
   type Group,
   hasAnnotation,
   type HasConditions,
@@ -13,7 +14,6 @@ import {
 } from '../model/objects.js';
 import {releases} from '../util/version.js';
 import {listedWith} from '../util/words.js';
-import {unmetCondition} from './control-plane/assessment.js';
 import type {Release} from './release/detect.js';
 
 const STYLES = ['newStyle', 'oldStyle'] as const;
@@ -60,6 +60,13 @@ export function memberProblem(
   if (!hasReadyNode(member)) return member.node === undefined ? 'has no Node' : 'has a Node that is not Ready';
   const isNewStyle = peers.some((peer) => types.some((type) => conditionOf(peer, 'newStyle', type)));
   return unmetCondition(member, isNewStyle ? 'newStyle' : 'oldStyle', types);
+}
+
+/** The first of these conditions that is not True, to complete "the Machine ...". Upstream: `preflightCheckCondition`. */
+export function unmetCondition(machine: Machine, style: ConditionStyle, types: readonly string[]): string | undefined {
+  const failing = types.find((type) => conditionOf(machine, style, type)?.status !== 'True');
+  const status = failing && conditionOf(machine, style, failing)?.status;
+  return failing && (status ? `has ${failing}=${status}` : `has no ${failing} condition`);
 }
 
 /** A health check has asked its owner to delete it, or is about to. A quorum has to do without it. */

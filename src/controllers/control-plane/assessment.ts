@@ -40,13 +40,6 @@ export function blocks({machine, sparesItself}: Obstacle, pick: Machine): boolea
   return !(sparesItself && machine === pick);
 }
 
-/** The first of these conditions that is not True, to complete "the Machine ...". Upstream: `preflightCheckCondition`. */
-export function unmetCondition(machine: Machine, style: ConditionStyle, types: readonly string[]): string | undefined {
-  const failing = types.find((type) => conditionOf(machine, style, type)?.status !== 'True');
-  const status = failing && conditionOf(machine, style, failing)?.status;
-  return failing && (status ? `has ${failing}=${status}` : `has no ${failing} condition`);
-}
-
 /** A member in this state holds up every deletion. */
 export function busyObstacle(machine: Machine, waitsForInPlace: boolean): Obstacle | undefined {
   if (isDeleting(machine)) return {machine, problem: 'is still being deleted', sparesItself: false};

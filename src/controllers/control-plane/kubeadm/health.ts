@@ -1,7 +1,8 @@
 import {conditionOf} from '../../../model/objects.js';
 import {ANNOTATION} from '../../../model/keys.js';
 import {hasAnnotation, type Machine, oldestFirst} from '../../../model/objects.js';
-import {awaitsRemediation, busyObstacle, type Obstacle, unmetCondition} from '../assessment.js';
+import {unmetCondition} from '../../quorum.js';
+import {awaitsRemediation, busyObstacle, type Obstacle} from '../assessment.js';
 import type {KubeadmControlPlane} from './objects.js';
 import type {KubeadmRules} from './rules.js';
 import type {KubeadmWorld} from './membership.js';

@@ -22,18 +22,11 @@ import {pauseOf} from '../../annotations.js';
 import {type Controller, defineController} from '../../controller.js';
 import type {GroupEdit} from '../../edit-rules.js';
 import {machinesWith, type Prediction, type ScaleDown} from '../../prediction.js';
-import {type Quorum, quorumFindings} from '../../quorum.js';
+import {type Quorum, quorumFindings, unmetCondition} from '../../quorum.js';
 import {acrossReleases} from '../../release/across-releases.js';
 import type {Release} from '../../release/detect.js';
 import type {Timeline} from '../../release/provider.js';
-import {
-  type Assessment,
-  awaitsRemediation,
-  busyObstacle,
-  type Obstacle,
-  unmetCondition,
-  whyNotStarted,
-} from '../assessment.js';
+import {type Assessment, awaitsRemediation, busyObstacle, type Obstacle, whyNotStarted} from '../assessment.js';
 import {type ChoiceRules, memberOf} from '../choice.js';
 import {type Freshness, reportedFreshness} from '../freshness.js';
 import {atRiskAmong, controlPlaneMachines, controlPlaneReads, isOwnedBy, missingFromControlPlane} from '../members.js';
