@@ -74,6 +74,7 @@ describeLiveTerminal('every command', () => {
         expect([keeper.gone, keeper.counts]).toEqual([[...'zyx'], [5, 4, 5, 4, 3]]);
       });
       expect(JSON.parse(await output('deletions -o json')).recent).toHaveLength(3);
+      expect(await output('options')).toContain('--kubeconfig');
       expect([...tried].sort()).toEqual(Object.keys(commands).sort());
     });
   });
