@@ -38,6 +38,9 @@ const oneTextLibrary = stubs(
   ),
 );
 
+const lazyClass = (from, name) =>
+  `export function ${name}(...args) { return new (require('${from}').${name})(...args); }`;
+
 // These leave client-node's KubeConfig, without the API clients that would double the start-up. They rely on its exact version.
 export const trimClientNode = stubs('client-node', {
   './gen/index.js': 'export const createConfiguration = undefined, ServerConfiguration = undefined;',
@@ -49,7 +52,7 @@ export const trimClientNode = stubs('client-node', {
   './azure_auth.js': 'export class AzureAuth { isAuthProvider() { return false; } }',
   './gcp_auth.js': 'export class GoogleCloudPlatformAuth { isAuthProvider() { return false; } }',
   // Few users need this, so it is set up on first use.
-  'socks-proxy-agent': `export function SocksProxyAgent(...args) { return new (require('socks-proxy-agent').SocksProxyAgent)(...args); }`,
+  'socks-proxy-agent': lazyClass('socks-proxy-agent', 'SocksProxyAgent'),
 });
 
 const onFirstUse = (name) =>
@@ -65,7 +68,7 @@ const trimOclif = stubs(join('@oclif', 'core'), {
 });
 
 const lazyProxyAgent = stubs(join('kube', 'connect'), {
-  'https-proxy-agent': `export function HttpsProxyAgent(...args) { return new (require('https-proxy-agent').HttpsProxyAgent)(...args); }`,
+  'https-proxy-agent': lazyClass('https-proxy-agent', 'HttpsProxyAgent'),
 });
 
 const trimInk = stubs('ink', {

@@ -61,11 +61,15 @@ export function unreplaced(
   return {least, most};
 }
 
+/** A cordon does not keep its replacement away. */
+export function ignoresCordon(pod: Pod, {index}: Scenario): boolean {
+  return toleratesCordon(pod.needs) || index.ownerOf(pod)?.pinnedTo !== undefined;
+}
+
 /** A going Node can take a replacement while it is not cordoned, or if the Pod does not mind that. */
-function hasRefuge({pods, places: {admitsOn}}: Replicas, {departures, index}: Scenario): boolean {
-  const [pod] = pods;
-  if (toleratesCordon(pod.needs) || index.ownerOf(pod)?.pinnedTo !== undefined) return true;
-  return departures.some(
+function hasRefuge({pods, places: {admitsOn}}: Replicas, scenario: Scenario): boolean {
+  if (ignoresCordon(pods[0], scenario)) return true;
+  return scenario.departures.some(
     ({node, lingers}) => node && lingers && admitsOn(node) && pods.some((one) => one.node !== node.name),
   );
 }

@@ -4,7 +4,7 @@ import {NODE} from '../model/kinds.js';
 import {isDeleting} from '../model/objects.js';
 import {idOf, isFinished, type Pod} from '../model/workload.js';
 import {age} from '../util/words.js';
-import {replacementOf} from './pod-replacements.js';
+import {ignoresCordon, replacementOf} from './pod-replacements.js';
 import {toleratesCordon} from './room/constraints.js';
 import type {RoomForecasts} from './room/forecast.js';
 import {
@@ -27,10 +27,9 @@ export interface Returner {
 }
 
 /** The few evicted Pods whose replacement a cordon does not keep away. */
-export function returnersIn({departures, index}: Scenario): Returner[] {
-  const mayReturn = ({pod, action}: Handling): boolean =>
-    action !== 'skip' && (toleratesCordon(pod.needs) || index.ownerOf(pod)?.pinnedTo !== undefined);
-  return departures.flatMap((origin) => origin.handlings.filter(mayReturn).map(({pod}) => ({pod, origin})));
+export function returnersIn(scenario: Scenario): Returner[] {
+  const mayReturn = ({pod, action}: Handling): boolean => action !== 'skip' && ignoresCordon(pod, scenario);
+  return scenario.departures.flatMap((origin) => origin.handlings.filter(mayReturn).map(({pod}) => ({pod, origin})));
 }
 
 export function podBlockers(

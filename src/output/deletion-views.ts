@@ -176,7 +176,7 @@ function diagnosisOf({name, report, drain}: ListedDeletion, style: Style): strin
           ...report.split('\n').map((line) => sentence(line.trimStart(), style, ' '.repeat(2 + line.search(/[^ ]|$/)))),
         ]
       : []),
-    ...(drain ? [wrapped(safe(describeForecast(name, drain)), style)] : []),
+    ...(drain ? [sentence(describeForecast(name, drain), style)] : []),
   ];
 }
 
@@ -192,11 +192,11 @@ function deletionDetails(alike: readonly ListedDeletion[], options: TableOptions
       ? text.replace(`the hook ${hooks.join()}`, 'that hook').replace(`the owner of ${hooks.join()}`, 'its owner')
       : text;
   return [
-    options.colours.bold(wrapped(safe(state), options)),
-    wrapped(safe(causeText(item.cause)), options),
-    wrapped(safe(lostText(item.deletedFirst)), options),
+    options.colours.bold(sentence(state, options)),
+    sentence(causeText(item.cause), options),
+    sentence(lostText(item.deletedFirst), options),
     ...diagnosisOf(hooks.length > 0 && !options.isWide ? {...item, report: null} : item, options),
-    wrapped(safe(workloadText(item)), options),
+    sentence(workloadText(item), options),
     podTable([item], options),
     'Ways to free it, safest first:',
     ...waysOut.flatMap(({action, cost}, index) => [

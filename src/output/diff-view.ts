@@ -20,8 +20,8 @@ import {podTable, workloadText} from './drain-view.js';
 import {explainView, FORMATS, type Rendered, type ViewOptions} from './explain-view.js';
 import {findingsText, jointFindingsText, leftOutText} from './finding-views.js';
 import {groupView} from './group-view.js';
-import {paragraphs, sentence, wrapped} from './prose.js';
-import {safe, serialised} from './safe-text.js';
+import {paragraphs, sentence} from './prose.js';
+import {serialised} from './safe-text.js';
 import {table} from './table.js';
 
 export const DIFF_FORMATS = [...FORMATS, 'markdown'] as const;
@@ -47,8 +47,8 @@ export function diffView(
 
   const rows = changeRows(list);
   const nameOf = groupNamer(rows);
-  const tableOptions = {...stdout, isWide: format === 'wide', hasHeaders: true};
   const isWide = format === 'wide';
+  const tableOptions = {...stdout, isWide, hasHeaders: true};
   const summary = table(
     [
       {header: 'GROUP', cell: ({name}) => name},
@@ -101,13 +101,13 @@ export function diffView(
       notices: remarks,
     };
   }
-  const drains = [...new Set(list.plans.map(workloadText))].map((line) => wrapped(safe(line), stdout));
+  const drains = [...new Set(list.plans.map(workloadText))].map((line) => sentence(line, stdout));
   const leftOut =
     countWhere(list.findings, isStanding) +
     sumBy(
       ofGroups,
       ({occasion, findings}) =>
-        occasion.findings.filter((one) => !isSaidInTheRow(occasion, one)).length - findings.length,
+        countWhere(occasion.findings, (one) => !isSaidInTheRow(occasion, one)) - findings.length,
     );
   return {
     data: paragraphs(

@@ -16,8 +16,7 @@ import {
   stepsText,
   unattendedText,
 } from './plan-words.js';
-import {commandText, paragraphs, sentence, wrapped} from './prose.js';
-import {safe} from './safe-text.js';
+import {commandText, paragraphs, sentence} from './prose.js';
 import {FATE_COLOURS, type Paint} from './style.js';
 import {removeCommand, scaleCommand} from './suggestions.js';
 import {table, type TableOptions} from './table.js';
@@ -68,9 +67,7 @@ export function rankingTable(plan: Plan, options: TableOptions): string {
   );
 }
 
-/**
- * `beforeCommands` is for what has to be read before scaling. The command then comes last, and in no finding.
- */
+/** `beforeCommands` is for what has to be read before scaling. The command then comes last, and in no finding. */
 export function groupView(plan: Plan, options: TableOptions, beforeCommands?: readonly string[]): string {
   const focus = plan.machines.find(({uid}) => uid === plan.focus?.machine.uid);
   const answer = [focus ? standingText(plan, focus) : '', lossText(plan), unattendedText(plan)];
@@ -95,7 +92,7 @@ export function groupView(plan: Plan, options: TableOptions, beforeCommands?: re
   return paragraphs(
     [...answer.map((line) => line && options.colours.bold(sentence(line, options))), sentence(headline(plan), options)],
     plan.machines.length > 0 ? rankingTable(plan, options) : 'It has no Machines.',
-    summary.map((line) => wrapped(safe(line), options)),
+    summary.map((line) => sentence(line, options)),
     podTable(plan.machines, options),
     [
       ...findingsText(findings, plan, options),

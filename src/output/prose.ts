@@ -55,7 +55,7 @@ export function notice(severity: Severity, message: string, style: Style, code?:
 }
 
 /** Joins the blocks that have content, with a blank line between them. */
-export function paragraphs(...blocks: (string | readonly string[])[]): string {
+export function paragraphs(...blocks: readonly (string | readonly string[])[]): string {
   return blocks
     .map((block) => [block].flat().filter(Boolean).join('\n'))
     .filter(Boolean)

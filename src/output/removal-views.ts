@@ -25,7 +25,7 @@ import {isPlatformObject} from './documents/results.js';
 import {podTable, workloadText} from './drain-view.js';
 import {jointFindingsText, leftOutText} from './finding-views.js';
 import {groupView} from './group-view.js';
-import {paragraphs, sentence, wrapped} from './prose.js';
+import {paragraphs, sentence} from './prose.js';
 import {safe} from './safe-text.js';
 import type {Style} from './style.js';
 import {table} from './table.js';
@@ -121,7 +121,7 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
   }));
   const leftOut = sumBy(ofGroups, ({occasion, findings}) => occasion.findings.length - findings.length);
   const alarms = [...jointFindingsText(ofGroups, style), leftOutText(leftOut, '-o json', style)];
-  const sources = [...new Set(plans.map(workloadText))].map((line) => wrapped(safe(line), style));
+  const sources = [...new Set(plans.map(workloadText))].map((line) => sentence(line, style));
   const headline = `${counted(rows.length, 'Machine')} of ${counted(plans.length, 'group')} would be ${how ? 'replaced' : 'deleted'}.`;
   return paragraphs(
     style.colours.bold(headline),

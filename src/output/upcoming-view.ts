@@ -10,7 +10,7 @@ import {listed} from '../util/words.js';
 import {upcomingListDocument} from './documents/upcoming.js';
 import {machineResourceName, type Rendered, type ViewOptions} from './explain-view.js';
 import {findingsText} from './finding-views.js';
-import {commandText, paragraphs, wrapped} from './prose.js';
+import {commandText, paragraphs, sentence, wrapped} from './prose.js';
 import {safe, serialised} from './safe-text.js';
 import type {Style} from './style.js';
 import {offer} from './suggestions.js';
@@ -94,7 +94,7 @@ function preventions({items, snapshot}: UpcomingList, style: Style): string[] {
       command
         ? [
             [
-              wrapped(safe(`To keep ${listed(those.map(({machine}) => machine))} until you take this back:`), style),
+              sentence(`To keep ${listed(those.map(({machine}) => machine))} until you take this back:`, style),
               commandText('', command, style, '  '),
             ],
           ]

@@ -152,7 +152,6 @@ const GUARDS: Readonly<Record<FindingCode, Row>> = {
   'unhealthy-stays': PASSES,
   'mark-is-label': PASSES,
   'mark-key-ignored': PASSES,
-
   quorum: PASSES,
   'not-counted': PASSES,
 

@@ -21,7 +21,6 @@ ${EXIT_CODES}`;
   ];
   static override examples = [
     {description: 'Retire one Node:', command: '<%= config.bin %> remove node/ip-10-0-3-17'},
-
     {
       description: 'Cut to 6, evenly over the racks:',
       command: '<%= config.bin %> remove md/prod-web --replicas 6 --balance-by rack',

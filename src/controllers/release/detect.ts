@@ -49,7 +49,8 @@ export function detectRelease(snapshot: Snapshot, provider: Provider, object: Me
   const installations = snapshot.installations.filter(
     (one) => one.provider === provider.label && watches(one, object) && (!hosted || one.watchedNamespace !== undefined),
   );
-  // Most groups of a fleet have the same evidence.
+  if (hosted) return releaseFrom(snapshot, provider, installations, bounds);
+  // Most other groups of a fleet have the same evidence.
   const known = snapshot.memo(bounds, () => new Map<string, Release>());
   const key = installations.map((one) => snapshot.installations.indexOf(one)).join();
   return remember(known, key, () => releaseFrom(snapshot, provider, installations, bounds));

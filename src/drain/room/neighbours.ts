@@ -2,7 +2,7 @@
 
 import {isDeleting} from '../../model/objects.js';
 import {type AntiAffinity, isFinished, type Needs, type Pod, type WorkloadNode} from '../../model/workload.js';
-import {groupBy, remember} from '../../util/collections.js';
+import {append, groupBy, remember} from '../../util/collections.js';
 import type {Scenario} from '../scenario.js';
 import type {WorkloadIndex} from '../workload-index.js';
 import {coversNamespace, keysRepelling, sharesPort} from './constraints.js';
@@ -65,7 +65,7 @@ function opponentsOf(pod: Pod, index: WorkloadIndex): Opponents {
       const byValue = remember(opponents, key, () => new Map<string, Pod[]>());
       for (const other of alike) {
         const value = index.nodes.get(other.node ?? '')?.labels[key];
-        if (value !== undefined && !isFinished(other)) remember(byValue, value, () => []).push(other);
+        if (value !== undefined && !isFinished(other)) append(byValue, value, other);
       }
     }
   }

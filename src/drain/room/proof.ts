@@ -6,7 +6,6 @@
 import type {Resources, WorkloadNode} from '../../model/workload.js';
 import {remember, sumBy} from '../../util/collections.js';
 import type {Scenario} from '../scenario.js';
-import type {WorkloadIndex} from '../workload-index.js';
 import {conflictKeys, topologyValue} from './constraints.js';
 import type {Places} from './places.js';
 import type {Replicas} from './replicas.js';
@@ -37,20 +36,19 @@ function asRival({pods, places, capacity, mayPreempt}: Replicas, conflicts: read
 }
 
 /** Rivals that need the same and can go to the same Nodes are one rival. None of these may conflict. */
-function byShape(rivals: readonly Rival[]): Map<Places, Rival> {
+function byShape(rivals: readonly Rival[]): Rival[] {
   const shapes = new Map<Places, Rival>();
   for (const one of rivals) shapes.set(one.places, {...one, count: one.count + (shapes.get(one.places)?.count ?? 0)});
-  return shapes;
+  return [...shapes.values()];
 }
 
 export class FitProver {
   private workLeft = WORK_LIMIT;
 
-  private readonly index: WorkloadIndex;
   /** Those that may conflict with other Pods, and so are compared one by one. */
   private readonly particular: readonly Replicas[];
   /** All the others count only by their shape. */
-  private readonly plain: ReadonlyMap<Places, Rival>;
+  private readonly plain: readonly Rival[];
   private readonly plainReplicas: readonly Replicas[];
   /** For plain Pods without a particular rival: whether one fits, by how many rivals have its own shape. */
   private readonly known = new Map<Places, Map<number, boolean>>();
@@ -59,7 +57,6 @@ export class FitProver {
     all: readonly Replicas[],
     private readonly scenario: Scenario,
   ) {
-    this.index = scenario.index;
     this.particular = all.filter(isParticular);
     this.plainReplicas = all.filter((one) => !isParticular(one));
     this.plain = byShape(this.plainReplicas.map((one) => asRival(one, [])));
@@ -68,15 +65,15 @@ export class FitProver {
   /** How many of these replicas surely find a Node. */
   sureCount(own: Replicas): number {
     const [pod] = own.pods;
-    const rivalOf = (other: Replicas): Rival => asRival(other, conflictKeys(pod, other.pods[0], this.index));
+    const rivalOf = (other: Replicas): Rival => asRival(other, conflictKeys(pod, other.pods[0], this.scenario.index));
     const others = (isParticular(own) ? [...this.particular, ...this.plainReplicas] : this.particular)
       .filter((other) => other !== own)
       .map(rivalOf);
-    const [itself, shapes] = [rivalOf(own), isParticular(own) ? [] : [...this.plain.values()]];
+    const [itself, shapes] = [rivalOf(own), isParticular(own) ? [] : this.plain];
     const rivals = (count: number): Rival[] => {
       // The shapes have its own replicas already.
       const all = [...shapes, ...others, {...itself, count: isParticular(own) ? count : count - itself.count}];
-      const harmless = byShape(all.filter(({conflicts}) => conflicts.length === 0)).values();
+      const harmless = byShape(all.filter(({conflicts}) => conflicts.length === 0));
       return [...harmless, ...all.filter(({conflicts}) => conflicts.length > 0)].filter(
         (one) => one.count > 0 && this.overlap(own, one.places),
       );
@@ -133,7 +130,7 @@ export class FitProver {
         const load = sumBy(charged, (rival) =>
           rival.places.eligible.has(node) ? rival.count * (rival.requests[name] ?? 0) : 0,
         );
-        return (this.index.usageOf(node).free[name] ?? 0) - load - (requests[name] ?? 0);
+        return (this.scenario.index.usageOf(node).free[name] ?? 0) - load - (requests[name] ?? 0);
       });
       if (spare.some((amount) => amount < 0)) continue;
       if (keys.length > 0) {

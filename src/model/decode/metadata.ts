@@ -33,7 +33,6 @@ const editedMap: Schema<StringMap> = v.pipe(
   v.transform((map) => {
     const entries = Object.entries(map as Record<string, string | number | boolean | null>);
     // An edited file may say `key:` or `key: true`. The key is present all the same.
-
     const kept = entries.filter(([key]) => !BULKY_KEYS.has(key));
     return Object.fromEntries(kept.map(([key, value]) => [key, String(value ?? '')]));
   }),

@@ -8,9 +8,7 @@ import type {Plan} from '../plan.js';
 const OF_KEYS: readonly FindingCode[] = ['mark-is-label', 'mark-key-ignored', 'unused-mark'];
 
 export function findingsThatBear({findings, machines, subject, focus}: Plan): Finding[] {
-  const namedBy = (code: FindingCode): Set<string> =>
-    new Set(findings.flatMap((one) => (one.code === code ? one.machines : [])));
-  const bypassed = namedBy('mark-bypassed');
+  const bypassed = new Set(findings.flatMap((one) => (one.code === 'mark-bypassed' ? one.machines : [])));
   const concerned = new Set([...withFate(machines, 'delete', 'maybe').map(({name}) => name), focus?.machine.name]);
   return findings.filter(({code, machines: names}) => {
     if (code === 'unused-mark' && names.every((name) => bypassed.has(name))) return false;

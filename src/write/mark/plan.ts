@@ -89,7 +89,7 @@ function nextScaleDowns(
     const subject = isComplete && surprises.length === 0 ? 'count' : plan.subject;
     return {
       plans: [{...plan, subject}],
-      findings: [...surprises, ...autoscalerWarning(plan, named), ...neverRunFindings(plan.snapshot, plan.group, [])],
+      findings: [...surprises, ...autoscalerWarning(plan, named), ...neverRunFindings(plan, [])],
     };
   });
   return {plans: all.flatMap(({plans}) => plans), findings: all.flatMap(({findings}) => findings)};

@@ -121,7 +121,7 @@ export function deletionRefusals(
   const objections = [
     ...(countWrite === 'none' || deletesOnMark ? [finding('error', 'provider-decides', unmodelled)] : []),
     ...plan.findings.filter(({code}) => code !== 'provider-decides'),
-    ...neverRunFindings(snapshot, group, batch),
+    ...neverRunFindings(plan, batch),
     ...creationObjections(snapshot, replacement),
     ...(quorum && awaited.length === 0 ? quorumObjections(snapshot, replacement, quorum, batch) : loss),
   ];

@@ -4,7 +4,7 @@ import {decodeGroup, templateMetadata} from '../../../model/decode/group.js';
 import {reference} from '../../../model/decode/metadata.js';
 import {CONTROL_PLANE_GROUP, type ObjectType} from '../../../model/kinds.js';
 import type {Group, Reference} from '../../../model/objects.js';
-import {count, read, section, text, time} from '../../../util/schema.js';
+import {count, list, read, section, text, time} from '../../../util/schema.js';
 
 /** A control plane of a provider other than kubeadm's. They keep much the same fields, under a few different names. */
 export interface ProviderControlPlane extends Group {
@@ -28,7 +28,6 @@ export function providerType(
 }
 
 const schema = v.object({
-  metadata: section({generation: count}),
   spec: v.object({
     version: text,
     agentConfig: section({version: text}),
@@ -48,13 +47,13 @@ const schema = v.object({
     observedGeneration: count,
     updatedReplicas: count,
     upToDateReplicas: count,
-    conditions: v.nullish(v.array(section({observedGeneration: count})), []),
+    conditions: list(section({observedGeneration: count})),
   }),
 });
 
 export function providerDecoder(type: ObjectType<ProviderControlPlane>): TypeDecoder {
   return decoderOf(type, (raw, apiVersion): ProviderControlPlane => {
-    const {metadata, spec, status} = read(schema, raw);
+    const {spec, status} = read(schema, raw);
     const {machineTemplate} = spec;
     const group = decodeGroup(raw, apiVersion);
     // k0s says only in its conditions which spec it has seen.
@@ -75,7 +74,7 @@ export function providerDecoder(type: ObjectType<ProviderControlPlane>): TypeDec
       rolloutAfter: spec.rolloutAfter ?? spec.upgradeAfter,
       strategy: spec.updateStrategy ?? spec.rolloutStrategy.type,
       upToDateReplicas: status.upToDateReplicas ?? status.updatedReplicas,
-      lagsBehindSpec: seen !== undefined && seen < (metadata.generation ?? 0),
+      lagsBehindSpec: seen !== undefined && seen < (group.generation ?? 0),
     };
   });
 }
