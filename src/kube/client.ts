@@ -56,9 +56,13 @@ export class Client {
     this.transport = new Transport(clusterIn(connection.config), options.env);
   }
 
-  /** Waits and repeats while the server asks for that. */
   async send(request: ApiRequest): Promise<unknown> {
-    return pRetry(async () => this.parse(await this.exchange(request, readBody)), {
+    return this.parse((await this.fetch(request)).toString());
+  }
+
+  /** The body of the answer. It waits and repeats while the server asks for that. */
+  async fetch(request: ApiRequest): Promise<Buffer> {
+    return pRetry(() => this.exchange(request, readBody), {
       retries: isRepeatable(request) ? MAX_RETRIES : 0,
       minTimeout: 0,
       shouldRetry: async ({error, attemptNumber}) => {
@@ -169,8 +173,7 @@ export class Client {
   }
 
   private async refusal(response: IncomingMessage, {authorization}: Credential): Promise<never> {
-    const text = await readBody(response);
-    const body = tryJson(text);
+    const body = tryJson((await readBody(response)).toString());
     const stated = valueAt(body, 'message');
     const message = typeof stated === 'string' ? stated : (response.statusMessage ?? '');
     // A gateway may echo the request in its error.
@@ -187,7 +190,7 @@ export class Client {
     );
   }
 
-  private parse(text: string): unknown {
+  parse(text: string): unknown {
     const value = tryJson(text);
     if (value !== undefined) return value;
     throw new UserError(

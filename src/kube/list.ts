@@ -9,22 +9,25 @@ import {jsonObject, MalformedObject, section, text} from '../util/schema.js';
 import {hasStatus} from './api-errors.js';
 import type {Client} from './client.js';
 import {pathOf, type Resource, understood} from './discovery.js';
+import {takeItems} from './page.js';
 
 export interface Listing<Item> {
   readonly items: Item[];
   readonly resourceVersion: string | undefined;
 }
 
-/** A page is parsed whole, so small ones keep peak memory low. In a long list they grow, to save round trips. */
+/** As kubectl's at first. In a long list they grow, to save round trips. */
 function pageSize(readSoFar: number): number {
-  return Math.min(Math.max(Math.floor(readSoFar / 20), 250), 2000);
+  return Math.min(Math.max(Math.floor(readSoFar / 20), 500), 2000);
 }
 
 const LABEL_TEXT = /^[\w./-]*$/;
 
+const itemSchema = v.custom<JsonObject>(isJsonObject);
+
 const pageSchema = v.object({
   metadata: section({continue: text, resourceVersion: text}),
-  items: v.nullable(v.array(v.custom<JsonObject>(isJsonObject)), []),
+  items: v.nullable(v.array(v.unknown()), []),
 });
 
 /** Text that could change a selector's meaning is left out. The list is then wider, and planning narrows it again. */
@@ -39,7 +42,7 @@ export function selectorsOf({name, labels = {}, selector}: Filter): Record<strin
 }
 
 /**
- * Fetches all pages, and hands each raw object to `reduce` at once, so that only one page is ever held whole.
+ * Fetches all pages, and hands each raw object to `reduce` at once, so that only one is ever held whole.
  * If the server expires the list halfway, it starts over rather than mix two moments.
  */
 export async function listAll<Item>(
@@ -51,10 +54,15 @@ export async function listAll<Item>(
 ): Promise<Listing<Item>> {
   const readPages = async (): Promise<Listing<Item>> => {
     const items: Item[] = [];
+    const take = (raw: unknown): void => {
+      const item = reduceItem(client, resource, understood(client, itemSchema, raw), reduce);
+      if (item !== undefined) items.push(item);
+    };
     for (let token: string | undefined; ;) {
       const query = {...selectorsOf(filter), limit: String(pageSize(items.length)), continue: token};
-      const page = understood(client, pageSchema, await client.send({path: pathOf(resource, filter.namespace), query}));
-      items.push(...page.items.flatMap((item) => reduceItem(client, resource, item, reduce) ?? []));
+      const rest = takeItems(await client.fetch({path: pathOf(resource, filter.namespace), query}), take);
+      const page = understood(client, pageSchema, client.parse(rest));
+      page.items.forEach(take);
       onPage?.(items.length);
       token = page.metadata.continue;
       if (!token) return {items, resourceVersion: page.metadata.resourceVersion};
@@ -95,11 +103,9 @@ export function reduceItem<Item>(
   reduce: (raw: RawObject) => Item,
 ): Item {
   try {
-    return reduce({
-      ...item,
-      apiVersion: [resource.apiGroup, resource.version].filter(Boolean).join('/'),
-      kind: resource.kind,
-    });
+    const {apiGroup, version, kind} = resource;
+    // The items of a built-in kind's list do not say what they are.
+    return reduce(Object.assign(item, {apiVersion: apiGroup ? `${apiGroup}/${version}` : version, kind}));
   } catch (error) {
     if (!(error instanceof MalformedObject)) throw error;
     const namespace = valueAt(item, 'metadata', 'namespace');

@@ -161,7 +161,7 @@ describeLive('a management cluster that stores v1beta2', () => {
         const [{url, headers}] = gateway.requests.filter(isMachineList);
         expect(url.pathname).toBe(`/apis/cluster.x-k8s.io/v1beta2/namespaces/${namespace}/machines`);
         expect(Object.fromEntries(url.searchParams)).toEqual({
-          limit: '250',
+          limit: '500',
           labelSelector: 'cluster.x-k8s.io/cluster-name=prod,cluster.x-k8s.io/deployment-name=web',
         });
         expect(headers['accept-encoding']).toBe('gzip');
@@ -170,7 +170,7 @@ describeLive('a management cluster that stores v1beta2', () => {
     });
 
     test('lists are paged, and start over if the server expires them', async () => {
-      const {namespace} = await server.seed(settled(many(600))('v1beta2'));
+      const {namespace} = await server.seed(settled(many(1100))('v1beta2'));
       let hasExpired = false;
       const expire = ({url}, {reply}) =>
         url.searchParams.has('continue') &&
@@ -178,7 +178,7 @@ describeLive('a management cluster that stores v1beta2', () => {
         (hasExpired = reply(410, {message: 'too old', metadata: {continue: 'inconsistent'}}));
       await withGateway(server, expire, async (gateway) => {
         const plan = await new Operator(server, {namespace, server: gateway.url}).plan('explain md/web');
-        expect([plan.machines.length, named(plan, 'delete')]).toEqual([600, ['m0000']]);
+        expect([plan.machines.length, named(plan, 'delete')]).toEqual([1100, ['m0000']]);
         expect(gateway.requests.filter(isMachineList).map(({url}) => url.searchParams.has('continue'))).toEqual([
           false,
           true,

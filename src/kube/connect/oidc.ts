@@ -106,7 +106,7 @@ async function ask(
     body: form && new URLSearchParams(form).toString(),
     signal: AbortSignal.timeout(PATIENCE),
   });
-  const body = tryJson(await readBody(response));
+  const body = tryJson((await readBody(response)).toString());
   return {
     status: response.statusCode ?? 0,
     field: (name) => {
