@@ -219,6 +219,6 @@ describeLiveTerminal('a workload cluster with the real scheduler and disruption 
     expect(await removing.done).toMatchObject({code: 0, stdout: expect.not.stringContaining('held up')});
     await eventually(() => expect(watching.output.stdout).toContain('a is gone.'));
     watching.child.kill('SIGINT');
-    expect((await watching.done).code).toBe(130);
+    expect([130, 'SIGINT']).toContain((await watching.done).code);
   });
 });

@@ -29,7 +29,8 @@ describeLive('upcoming', () => {
       await state.patch('machines/b/status', {status: {conditions: []}});
       await eventually(() => expect(output.stdout).toMatch(/b is no longer/));
       child.kill('SIGINT');
-      expect((await done).code).toBe(130);
+      // It may still be computing, and then dies of the signal.
+      expect([130, 'SIGINT']).toContain((await done).code);
     }));
 
   test('the reader Role is enough, and without its rule for health checks nothing passes', () =>
