@@ -28,7 +28,12 @@ async function buildLibrary() {
   const printed = ['plan-list', 'diff', 'upcoming-list'].flatMap((name) =>
     readFileSync(join(ROOT, `schemas/${name}.schema.json`), 'utf8').match(/\w+/g),
   );
-  const mangle = {properties: {regex: /^(is|has|may|why)[A-Z]/, reserved: printed}};
+  const mangle = {
+    properties: {
+      regex: /^(is|has|may|why|awaits|compares|counts|keeps|needs|reads|reports|spares|takes|updates|waits)[A-Z]/,
+      reserved: printed,
+    },
+  };
   mkdirSync(join(ROOT, 'dist'), {recursive: true});
   const options = {module: true, ecma: 2020, compress: {passes: 2}, mangle, nameCache: {}};
   // In turn, so that they share one table of short names.

@@ -61,9 +61,11 @@ export function apiOf({api = CLUSTER_API}: Controller): MachineApi {
   return api;
 }
 
+let apis: readonly MachineApi[] | undefined;
+
 /** Cluster API comes first. */
-export function machineApis(): MachineApi[] {
-  return [...new Set(CONTROLLERS.map(apiOf))];
+export function machineApis(): readonly MachineApi[] {
+  return (apis ??= [...new Set(CONTROLLERS.map(apiOf))]);
 }
 
 export function machineTypes(): ObjectType<Machine>[] {

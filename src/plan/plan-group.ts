@@ -57,7 +57,7 @@ export function planGroup(snapshot: Snapshot, group: Group, request: PlanRequest
   const inForce = Math.min(ownership.field?.replicas ?? Infinity, group.replicas);
   const asIs = {snapshot, group, release, desired: inForce, policy: request.policy};
   const atRisk = lack ? [] : [...new Set(controller.atRisk(asIs))];
-  const scaleDown = {...asIs, ownership, ...countToPlanFor(asIs, atRisk.length > 0, request)};
+  const scaleDown = {ownership, ...asIs, ...countToPlanFor(asIs, atRisk.length > 0, request)};
   const {prediction, incomplete} = predictIfComplete(scaleDown, lack);
   if (incomplete && !request.toleratesIncomplete) throw incomplete;
   const withheld = withholdings(scaleDown, ownership);
@@ -150,8 +150,8 @@ function stateOf(
     controllerOf(group).deletesOnMark?.(group) !== undefined &&
     entries.some(({mark, fate}) => mark && fate !== 'deleting');
   return {
-    ...known,
     isPaused: stop?.isPaused ?? false,
+    ...known,
     held: stop ? allOf(stop.victims) : [],
     isRollingOut: outdated.length > 0,
     outdated,

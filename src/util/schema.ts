@@ -25,45 +25,69 @@ export function read<Output>(schema: Schema<Output>, input: unknown): Output {
 
 export const UNUSUAL = Symbol('unusual');
 
+type Shortcut<Output> = (value: unknown) => Output | typeof UNUSUAL;
+
+const shortcuts = new WeakMap<object, Shortcut<unknown>>();
+
 /** Reads the usual values in one step, and leaves the others and all errors to the schema. A fleet has half a million fields. */
-export function withShortcut<Output>(
-  schema: Schema<Output>,
-  shortcut: (value: unknown) => Output | typeof UNUSUAL,
-): Schema<Output> {
+export function withShortcut<Output>(schema: Schema<Output>, shortcut: Shortcut<Output>): Schema<Output> {
   const run = schema['~run'].bind(schema);
   const runQuickly: typeof run = (dataset, config) => {
     const value = shortcut(dataset.value);
     return value === UNUSUAL ? run(dataset, config) : {typed: true, value};
   };
+  shortcuts.set(schema, shortcut);
   return Object.assign(schema, {'~run': runQuickly});
+}
+
+function shortcutTo<Output>(schema: Schema<Output>): Shortcut<Output> {
+  const run: Shortcut<Output> = (value) => {
+    const result = schema['~run']({value}, CONFIG);
+    return result.issues ? UNUSUAL : result.value;
+  };
+  return (shortcuts.get(schema) as Shortcut<Output> | undefined) ?? run;
+}
+
+type Entries = Readonly<Record<string, Schema<unknown>>>;
+type ObjectOf<Of extends Entries> = v.InferOutput<v.ObjectSchema<Of, undefined>>;
+
+/** `v.object` for what a fleet has many of. What an absent field reads as is worked out once, and shared. */
+export function record<Of extends Entries>(entries: Of): Schema<ObjectOf<Of>> {
+  let fields: {key: string; shortcut: Shortcut<unknown>; absent: unknown}[] | undefined;
+  return withShortcut<ObjectOf<Of>>(v.object(entries), (input) => {
+    if (!isJsonObject(input)) return UNUSUAL;
+    fields ??= Object.entries(entries).map(([key, schema]) => {
+      const alone = v.safeParse(v.object({field: schema}), {}, CONFIG);
+      return {key, shortcut: shortcutTo(schema), absent: alone.success ? alone.output.field : UNUSUAL};
+    });
+    const output: Record<string, unknown> = {};
+    for (const {key, shortcut, absent} of fields) {
+      const given = input[key];
+      const value = given === undefined ? absent : shortcut(given);
+      if (value === UNUSUAL) return UNUSUAL;
+      output[key] = value;
+    }
+    return output as ObjectOf<Of>;
+  });
 }
 
 export function maybe<Output>(
   schema: Schema<Output>,
-  shortcut: (value: unknown) => Output | typeof UNUSUAL = () => UNUSUAL,
+  shortcut: Shortcut<Output> = shortcutTo(schema),
 ): Schema<Output | undefined> {
   const whole = v.pipe(
     v.nullish(schema, null),
     v.transform((value) => value ?? undefined),
   );
-  return withShortcut<Output | undefined>(whole, (value) => (value === null ? undefined : shortcut(value)));
+  return withShortcut<Output | undefined>(whole, (value) =>
+    value === null || value === undefined ? undefined : shortcut(value),
+  );
 }
 
-const ABSENT = {};
-
 /** An object whose fields are all optional, so that an absent one reads as an empty one. */
-export function section<Entries extends v.ObjectEntries>(
-  entries: Entries,
-): Schema<v.InferOutput<v.ObjectSchema<Entries, undefined>>> {
-  type Output = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
-  const object = v.object(entries);
-  // All absent ones share what an empty one reads as.
-  let empty: v.SafeParseResult<typeof object> | undefined;
-  return withShortcut(v.nullish<Schema<Output>, object>(object, ABSENT), (value) => {
-    if (value !== ABSENT) return UNUSUAL;
-    empty ??= v.safeParse(object, ABSENT);
-    return empty.success ? empty.output : UNUSUAL;
-  });
+export function section<Of extends Entries>(entries: Of): Schema<ObjectOf<Of>> {
+  const whole = record(entries);
+  return withShortcut(v.nullish(whole, {}), shortcutTo(whole));
 }
 
 export function list<Output>(item: Schema<Output>): Schema<Output[]> {

@@ -4,7 +4,7 @@ import {decodeGroup, templateMetadata} from '../../model/decode/group.js';
 import {labelSelector} from '../../model/decode/metadata.js';
 import {splitApiVersion} from '../../model/kinds.js';
 import {isJsonObject, type JsonObject} from '../../util/json.js';
-import {count, flag, intOrPercent, jsonObject, read, section, text, time} from '../../util/schema.js';
+import {count, flag, intOrPercent, jsonObject, read, record, section, text, time} from '../../util/schema.js';
 import {MACHINE_DEPLOYMENT, MACHINE_SET, type MachineDeployment, type MachineSet, type Selector} from './objects.js';
 
 const selector = v.pipe(
@@ -48,8 +48,8 @@ function withoutApiVersion(ref: unknown): JsonObject | undefined {
 
 const available = {availableReplicas: count};
 
-const machineSetSchema = v.object({
-  spec: v.object({...templated, deletePolicy: text}),
+const machineSetSchema = record({
+  spec: record({...templated, deletePolicy: text}),
   status: section({...available, v1beta2: section(available), deprecated: section({v1beta1: section(available)})}),
 });
 
@@ -75,8 +75,8 @@ const strategy = section({
   remediation,
 });
 
-const machineDeploymentSchema = v.object({
-  spec: v.object({
+const machineDeploymentSchema = record({
+  spec: record({
     ...templated,
     paused: flag,
     strategy,

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import {type JsonObject, valueAt} from '../../util/json.js';
-import {count, read, section, text} from '../../util/schema.js';
+import {count, read, record, section, text} from '../../util/schema.js';
 import {LABEL} from '../keys.js';
 import {isSameKind} from '../kinds.js';
 import {CLUSTER, type Group} from '../objects.js';
@@ -10,9 +10,9 @@ import {metadata, stringMap} from './metadata.js';
 
 export const templateMetadata = section({labels: stringMap, annotations: stringMap});
 
-const groupSchema = v.object({
+const groupSchema = record({
   metadata,
-  spec: v.object({clusterName: text, replicas: count}),
+  spec: record({clusterName: text, replicas: count}),
   status: section({
     replicas: count,
     readyReplicas: count,

@@ -1,7 +1,7 @@
 import parseDuration from 'parse-duration';
 import * as v from 'valibot';
 import {isJsonObject, type JsonObject, textAt, valueAt, without} from '../../util/json.js';
-import {count, list, maybe, read, section, text, time} from '../../util/schema.js';
+import {count, list, maybe, read, record, section, text, time} from '../../util/schema.js';
 import {ANNOTATION, LABEL, resemblesMark} from '../keys.js';
 import {API_VERSIONS} from '../kinds.js';
 import {type DeletionClock, type FieldWriter, MACHINE, type Machine} from '../objects.js';
@@ -13,9 +13,9 @@ import {carriesStatus, metadata, type ParsedMetadata, reference} from './metadat
 const duration = v.nullish(v.string());
 const oldStyleStatus = {conditions, failureReason: maybe(v.string()), failureMessage: maybe(v.string())};
 
-const machineSchema = v.object({
+const machineSchema = record({
   metadata,
-  spec: v.object({
+  spec: record({
     clusterName: text,
     version: text,
     failureDomain: text,
@@ -35,9 +35,9 @@ const machineSchema = v.object({
     ...oldStyleStatus,
     phase: text,
     nodeRef: section({name: text}),
-    addresses: list(v.object({address: v.string()})),
+    addresses: list(record({address: v.string()})),
     certificatesExpiryDate: time,
-    deletion: v.nullish(v.object({nodeDrainStartTime: time, waitForNodeVolumeDetachStartTime: time})),
+    deletion: v.nullish(record({nodeDrainStartTime: time, waitForNodeVolumeDetachStartTime: time})),
     v1beta2: section({conditions}),
     deprecated: section({v1beta1: section(oldStyleStatus)}),
   }),

@@ -6,6 +6,7 @@ import {
   jsonObject,
   list,
   read,
+  record,
   type Schema,
   section,
   text,
@@ -60,7 +61,7 @@ export interface ParsedMetadata {
 }
 
 export const metadata: Schema<ParsedMetadata> = v.pipe(
-  v.object({
+  record({
     name: v.string(),
     namespace: text,
     uid: text,
@@ -70,7 +71,7 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
     deletionTimestamp: time,
     labels: stringMap,
     annotations: stringMap,
-    ownerReferences: list(v.object({...referenceFields, uid: text, controller: flag})),
+    ownerReferences: list(record({...referenceFields, uid: text, controller: flag})),
     managedFields: v.nullish(v.custom<unknown[]>(Array.isArray, 'list'), []),
   }),
   v.transform((fields) => {
@@ -94,7 +95,7 @@ export const metadata: Schema<ParsedMetadata> = v.pipe(
   }),
 );
 
-const withMetadata = v.object({metadata});
+const withMetadata = record({metadata});
 
 export function decodeMetadata(raw: JsonObject): Metadata {
   return read(withMetadata, raw).metadata.identity;
@@ -110,7 +111,7 @@ export function standInUid(namespace: string, name: string): string {
 }
 
 export const requirements: Schema<Requirement[]> = list(
-  v.object({key: v.string(), operator: v.string(), values: list(v.string())}),
+  record({key: v.string(), operator: v.string(), values: list(v.string())}),
 );
 
 export const labelSelector: Schema<LabelSelector> = v.pipe(

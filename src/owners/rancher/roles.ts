@@ -14,11 +14,16 @@ import {listed} from '../../util/words.js';
 import type {CountedVictims} from '../owner.js';
 import {POOL_LABEL, RANCHER_CLUSTER} from './cluster.js';
 
-const ROLES = ['etcd', 'control-plane', 'worker'] as const;
-type Role = (typeof ROLES)[number];
+const LABELS = {
+  etcd: 'rke.cattle.io/etcd-role',
+  'control-plane': 'rke.cattle.io/control-plane-role',
+  worker: 'rke.cattle.io/worker-role',
+};
+type Role = keyof typeof LABELS;
+const ROLES = Object.keys(LABELS) as Role[];
 
 function hasRole({labels}: TemplateMetadata, role: Role): boolean {
-  return (labels[`rke.cattle.io/${role}-role`] ?? 'false') !== 'false';
+  return (labels[LABELS[role]] ?? 'false') !== 'false';
 }
 
 const hasAnyRole = (object: TemplateMetadata): boolean => ROLES.some((role) => hasRole(object, role));

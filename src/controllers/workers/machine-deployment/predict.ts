@@ -88,6 +88,7 @@ function resultOfDeployment(
   const base = predictionOf(entries, runs);
   const deploymentPolicy = policy ?? toPolicy(deployment.order) ?? 'Random';
   const prediction: Prediction = {
+    findings,
     ...base,
     policy: result.sets.find(({isCurrent}) => isCurrent)?.run?.policy ?? deploymentPolicy,
     isApproximate: base.isApproximate || isTimed || mayUpdateInPlace,
@@ -99,7 +100,6 @@ function resultOfDeployment(
       policy: run?.policy ?? deploymentPolicy,
       replicas: {current: run?.set.replicas ?? 0, desired: replicas},
     })),
-    findings,
   };
   const {hold} = result;
   return {prediction, runs, hold: hold && ((victims) => heldFinding(hold, victims))};

@@ -124,7 +124,7 @@ function reconcileDeployment(
   if (!deployment.isRolloutPaused && !currentOf(states, world)) states.push({...NEW_SET});
   const current = currentOf(states, world);
   const old = states.filter((state) => state !== current);
-  const pass = {...limitsOf(deployment, desired), rules, all: states, old, current};
+  const pass = {rules, all: states, old, current, ...limitsOf(deployment, desired)};
 
   let hold: PausedHold | undefined;
   if (deployment.isRolloutPaused || !current) {
@@ -165,6 +165,6 @@ function reconcileSet(state: SetState): void {
 
 function fingerprint(states: readonly SetState[]): string {
   return states
-    .map(({spec, have, available, live, maxReplicas}) => [spec, have, available, live, maxReplicas])
+    .map(({spec, have, available, live, maxReplicas = ''}) => `${spec} ${have} ${available} ${live} ${maxReplicas}`)
     .join(';');
 }

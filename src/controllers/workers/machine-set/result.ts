@@ -17,8 +17,8 @@ export interface WorkerResult {
 
 export function predictionOf(entries: readonly Entry[], runs: readonly MachineSetRun[]): Omit<Prediction, 'findings'> {
   return {
-    ...PLAIN_PREDICTION,
     entries,
+    ...PLAIN_PREDICTION,
     awaitsRemediation: runs.some(
       ({remediation, isPaused, stall}) => remediation.flagged.length > 0 && !isPaused && !stall,
     ),
