@@ -4,7 +4,7 @@ import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {minify} from 'terser';
-import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, ROOT, stubs, trimClientNode} from './bundling.js';
+import {BUNDLE_OPTIONS, FULL_BUNDLE_OPTIONS, noDebugLog, ROOT, stubs, trimClientNode} from './bundling.js';
 import {noticesFor} from './notices.js';
 
 /** Built for a browser, so any use of a Node.js module fails here. terser makes it 5 KB smaller than esbuild does. */
@@ -62,7 +62,7 @@ const [{metafile}] = await Promise.all([
     ...FULL_BUNDLE_OPTIONS,
     entryPoints: ['src/library/live.ts'],
     outfile: 'dist/live.js',
-    plugins: [trimClientNode],
+    plugins: [trimClientNode, noDebugLog],
   }),
 ]);
 

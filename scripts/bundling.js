@@ -55,6 +55,9 @@ export const trimClientNode = stubs('client-node', {
   'socks-proxy-agent': lazyClass('socks-proxy-agent', 'SocksProxyAgent'),
 });
 
+/** With DEBUG set for some other program, oclif would log `--token`, and the proxy agents a proxy's password. */
+export const noDebugLog = stubs('node_modules', {debug: 'module.exports = () => () => {};'});
+
 const onFirstUse = (name) =>
   `module.exports = new Proxy({}, {get: (_, key) => (key === '__esModule' ? undefined : require('${name}')[key])});`;
 
@@ -62,9 +65,12 @@ const trimOclif = stubs(join('@oclif', 'core'), {
   // The commands are listed in the bundle, and oclif looks for no plugins.
   minimatch: '',
   tinyglobby: '',
-  'node:readline': onFirstUse('node:readline'),
-  'node:perf_hooks': onFirstUse('node:perf_hooks'),
-  'node:child_process': onFirstUse('node:child_process'),
+  // It reads no configuration and draws no spinner of its own.
+  lilconfig: '',
+  'cli-spinners': 'export default {line: {}, dots2: {}};',
+  ...Object.fromEntries(
+    ['ansis', 'ejs', 'node:readline', 'node:perf_hooks', 'node:child_process'].map((name) => [name, onFirstUse(name)]),
+  ),
 });
 
 const lazyProxyAgent = stubs(join('kube', 'connect'), {
@@ -90,7 +96,7 @@ export const BUNDLE_OPTIONS = {
     // oclif's check of the Node.js version loads a library on every start, and in a bundle it cannot find its own package.json.
     'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
   },
-  plugins: [trimClientNode, trimOclif, lazyProxyAgent, oneTextLibrary],
+  plugins: [trimClientNode, noDebugLog, trimOclif, lazyProxyAgent, oneTextLibrary],
   logLevel: 'warning',
 };
 

@@ -214,6 +214,14 @@ describeLive('connecting', () => {
       });
     });
 
+    test("DEBUG, as set for another program, logs neither a token nor a proxy's password", () =>
+      through(connecting(createHttpServer()), async (address) => {
+        const user = operator({cluster: {'proxy-url': `http://me:hunter2@${address}`}});
+        const {stdout, stderr} = await user.run(`${WHO_GOES} --token hunter3`, {env: {DEBUG: '*'}});
+        expect(stderr).toMatch(/credential/);
+        expect(stdout + stderr).not.toMatch(/hunter/);
+      }));
+
     test("an HTTPS proxy is met with the kubeconfig's authority and client certificate", () => {
       const client = certificate('ops', {issuer: server.authority, group: 'system:masters'});
       const credentials = {'client-certificate-data': base64(client.cert), 'client-key-data': base64(client.key)};
