@@ -1,7 +1,7 @@
 // Compiles the bundle into a self-contained executable.
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
-import {chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {isBuiltin} from 'node:module';
 import {join} from 'node:path';
 import {build} from 'esbuild';
@@ -23,7 +23,8 @@ export const HOST = `${process.platform.replace('win32', 'windows')}-${process.a
 
 export const executableName = (platform) => `kubectl-capi_scaledown${PLATFORMS[platform].extension ?? ''}`;
 
-const BUNDLE = join(WORK, 'bundle.js');
+const BUNDLE = join(WORK, 'bundle');
+const chunks = () => readdirSync(BUNDLE).map((name) => join(BUNDLE, name));
 
 /** Bun's makers publish each runtime on npm. It is fetched only here, so that npm ci stays light. */
 function runtimeOf(platform) {
@@ -71,20 +72,26 @@ const requireBuiltIns = {
 
 /** Bun gets this bundle, never the sources: its own bundler swaps in libraries that ignore proxy-url. */
 export async function bundle() {
+  rmSync(BUNDLE, {recursive: true, force: true});
   const result = await build({
     ...FULL_BUNDLE_OPTIONS,
     plugins: [...FULL_BUNDLE_OPTIONS.plugins, requireBuiltIns],
     banner: {js: 'const __filename = import.meta.filename, __dirname = import.meta.dirname;'},
     entryPoints: ['src/executable.ts'],
-    outfile: BUNDLE,
+    // Declaring the functions of the TUI and of other commands would cost a short run a twentieth of its time.
+    splitting: true,
+    outdir: BUNDLE,
   });
-  writeFileSync(BUNDLE, readFileSync(BUNDLE, 'utf8').replaceAll(`${PLAIN_REQUIRE}(`, 'require('));
+  for (const path of chunks())
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll(`${PLAIN_REQUIRE}(`, 'require('));
   return result;
 }
 
 /** Machine code halves the CPU time, but that compiler is experimental and builds only for the system that it runs on. */
 function codeFlags(platform, asBytecode) {
-  if (!asBytecode && platform === HOST && PLATFORMS[platform].isFullyTested) return ['--aot'];
+  // --smol collects garbage sooner. That lowers the peak memory of machine code, and only slows bytecode down.
+  if (!asBytecode && platform === HOST && PLATFORMS[platform].isFullyTested)
+    return ['--aot', '--compile-exec-argv=--smol'];
   // Most runs are over before the work of the just-in-time compiler would pay off.
   return ['--bytecode', '--compile-jit-policy=8', `--compile-executable-path=${runtimeOf(platform)}`];
 }
@@ -99,22 +106,24 @@ export function compile(platform, asBytecode = false) {
   const flags = [
     '--compile',
     '--format=esm',
+    '--splitting',
     `--target=bun-${PLATFORMS[platform].target}`,
     ...codeFlags(platform, asBytecode),
-    // Collects garbage sooner: less memory on a large fleet, for little CPU.
-    '--compile-exec-argv=--smol',
     // Without these, a process that holds cluster credentials would read .env and run scripts from the current folder.
     '--no-compile-autoload-dotenv',
     '--no-compile-autoload-bunfig',
   ];
   const inputs = createHash('sha256')
-    .update(readFileSync(BUNDLE))
+    .update(Buffer.concat(chunks().map((path) => readFileSync(path))))
     .update([BUN_VERSION, ...flags].join())
     .digest('hex');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== inputs) {
     rmSync(folder, {recursive: true, force: true});
     mkdirSync(folder);
-    execFileSync(runtimeOf(HOST), ['build', ...flags, 'bundle.js', '--outfile', path], {cwd: WORK, stdio: 'pipe'});
+    execFileSync(runtimeOf(HOST), ['build', ...flags, 'executable.js', '--outfile', path], {
+      cwd: BUNDLE,
+      stdio: 'pipe',
+    });
     writeFileSync(stamp, inputs);
   }
   if (platform.startsWith('darwin')) sign(path);

@@ -16,13 +16,8 @@ import {forScript, type Style} from '../output/style.js';
 import {withCommand} from '../output/suggestions.js';
 import {unknownKindFindings} from '../plan/explain.js';
 import type {ClusterReader, ReadOptions} from '../read/cluster/cluster-reader.js';
-import {
-  describePaths,
-  type DumpRequest,
-  readDump,
-  readWorkloadDump,
-  type WorkloadDump,
-} from '../read/files/read-dump.js';
+import {describePaths, type DumpRequest, readDump} from '../read/files/read-dump.js';
+import type {WorkloadDump} from '../read/files/read-workload-dump.js';
 import {needingNodes} from '../read/nodes.js';
 import {UserError} from '../util/errors.js';
 import {counted} from '../util/words.js';
@@ -103,6 +98,7 @@ export abstract class BaseCommand extends Command {
     const onlyNodes = part === 'nodes';
     const {reader, onPage: onProgress} = this;
     const {'workload-context': context, 'workload-kubeconfig': kubeconfig, 'workload-file': paths} = flags;
+    const {readWorkloadDump} = await import('../read/files/read-workload-dump.js');
     const read = paths && (await (this.workloadDump ??= readWorkloadDump({paths, ...this.fileHooks}, onlyNodes)));
     if (read?.assumption && !onlyNodes) this.noteOnce(read.assumption);
     const dump = paths && read && {source: describePaths(paths), workload: read.workload};
@@ -114,7 +110,7 @@ export abstract class BaseCommand extends Command {
         return Promise.resolve({snapshot, ...dump});
       };
     }
-    const kube = await import('./live.js');
+    const [kube, {liveFeed}] = await Promise.all([import('./live.js'), import('../read/workload/feed.js')]);
     // The other connection flags are for the management cluster alone.
     const connection =
       (context ?? kubeconfig)
@@ -123,7 +119,7 @@ export abstract class BaseCommand extends Command {
             process.env,
           )
         : undefined;
-    return kube.liveFeed({
+    return liveFeed({
       reader,
       dump,
       connection,

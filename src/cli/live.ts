@@ -5,5 +5,4 @@ export {ClusterReader} from '../read/cluster/cluster-reader.js';
 export {Mirror} from '../read/cluster/mirror.js';
 export {loadKubeconfig} from '../kube/connect/kubeconfig.js';
 export {readKinds, readNamespaces} from '../read/cluster/listings.js';
-export {liveFeed} from '../read/workload/feed.js';
 export {readDeletionEvidence} from '../read/cluster/deletions.js';

@@ -1,9 +1,9 @@
 /** The flags that shape a plan: the choice of Machines, the gates, and the workload cluster. */
 import {Flags, type Interfaces} from '@oclif/core';
 import {namesNodeLabel, parseSelector} from '../model/selector.js';
+import {DUMP_WORKLOAD} from '../model/workload.js';
 import type {Gates} from '../plan/gates.js';
 import {parseSelection} from '../plan/targets/parse.js';
-import {DUMP_WORKLOAD} from '../read/objects/workload-of.js';
 import {UsageError} from '../util/errors.js';
 import type {ChoiceRequest} from '../write/choose/choose.js';
 import {type SourceFlags, wholeNumberFlag, type WorkloadFlags} from './flags.js';

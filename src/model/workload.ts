@@ -6,6 +6,9 @@ import {coreType, type ObjectType} from './kinds.js';
 import type {ApiObject, Condition, Identity, Reference} from './objects.js';
 import type {LabelSelector, Requirement} from './selector.js';
 
+export const DUMP_WORKLOAD =
+  'kubectl get nodes,pods,pdb,namespaces,daemonsets,replicasets,statefulsets,jobs,pvc,pv,volumeattachments -A -o json';
+
 /** As the scheduler counts: millicores for `cpu`, and whole units for the rest. */
 export type Resources = Readonly<Record<string, number>>;
 

@@ -3,7 +3,7 @@ import {existsSync} from 'node:fs';
 import {createServer} from 'node:net';
 import {join} from 'node:path';
 import {afterAll, beforeAll, describe, expect, test} from '@jest/globals';
-import {DUMP_WORKLOAD} from '../../src/read/objects/workload-of.js';
+import {DUMP_WORKLOAD} from '../../src/model/workload.js';
 import {Operator} from '../support/api-server.js';
 import {settled} from '../support/builders.js';
 import {ClusterState, roleRules} from '../support/cluster-state.js';

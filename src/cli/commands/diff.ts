@@ -1,15 +1,12 @@
 import {Flags, type Interfaces} from '@oclif/core';
 import {type ChangeList, reachOfChange} from '../../diff/change-plan.js';
-import {statedWay} from '../../diff/merge.js';
 import type {ChangeInput} from '../../diff/submissions.js';
 import {repeatableFlags} from '../../kube/connect/connection-flags.js';
 import {DIFF_FORMATS, diffView} from '../../output/diff-view.js';
 import {checkGates, THRESHOLDS} from '../../plan/gates.js';
 import {describePaths, fetchObjects} from '../../read/files/read-dump.js';
-import {isFolder, isKustomization, readManifests} from '../../read/files/read-manifests.js';
-import {readSince} from '../../read/files/read-since.js';
 import {runForecasts} from '../../read/forecasts.js';
-import {type Manifests, snapshotOf} from '../../read/objects/snapshot-of.js';
+import {snapshotOf} from '../../read/objects/snapshot-of.js';
 import {UsageError, UserError} from '../../util/errors.js';
 import {BaseCommand} from '../base-command.js';
 import {
@@ -94,7 +91,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     const withDrain = flags.drain || namesWorkload(flags);
     if (withDrain) checkWorkloadFlags(source);
 
-    const input = await this.changeIn(flags);
+    const input = await (await import('../change-input.js')).changeIn(flags, this.fileHooks);
     const planned = flags.local
       ? (await import('../../diff/over-manifests.js')).planOverManifests(input, {
           ...termsIn(flags),
@@ -107,38 +104,6 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
     checkGates(list, gates, reachOfChange(list, flags['allow-empty']));
     if (list.isRefused)
       throw new UserError('The server would refuse these manifests.', 'Correct what the finding names.');
-  }
-
-  private async changeIn(flags: DiffFlags): Promise<ChangeInput> {
-    const {
-      filename: paths = [],
-      kustomize: kustomizations = [],
-      recursive: isRecursive,
-      since,
-      previous,
-      prune,
-    } = flags;
-    const request = {paths, kustomizations, isRecursive, ...this.fileHooks};
-    const readPrevious = async (old: readonly string[]): Promise<Manifests> => {
-      const areBuilt = await Promise.all(old.map(isKustomization));
-      return readManifests({
-        ...request,
-        paths: old.filter((_, index) => !areBuilt[index]),
-        kustomizations: old.filter((_, index) => areBuilt[index]),
-      });
-    };
-    const sides =
-      since === undefined
-        ? {manifests: await readManifests(request), previous: previous && (await readPrevious(previous))}
-        : await readSince(since, request);
-    const hasMany =
-      kustomizations.length > 0 || paths.includes('-') || (await Promise.all(paths.map(isFolder))).includes(true);
-    return {
-      ...sides,
-      mayBeWhole: prune === undefined ? hasMany : prune === 'true',
-      way: statedWay(flags['server-side'], flags['field-manager']),
-      namespace: flags.namespace || undefined,
-    };
   }
 
   private async overDump(
@@ -168,7 +133,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
   }
 }
 
-type DiffFlags = Interfaces.InferredFlags<typeof Diff.flags>;
+export type DiffFlags = Interfaces.InferredFlags<typeof Diff.flags>;
 
 function checkInputs(flags: DiffFlags): void {
   const {filename, kustomize, previous, since, base, local} = flags;

@@ -3,7 +3,6 @@ import {once} from 'node:events';
 import {basename, delimiter, isAbsolute, join} from 'node:path';
 import type {Readable} from 'node:stream';
 import {text as readText} from 'node:stream/consumers';
-import spawn from 'cross-spawn';
 import * as v from 'valibot';
 import which from 'which';
 import {messageOf, UserError} from '../../util/errors.js';
@@ -60,6 +59,7 @@ export async function runExecPlugin(
     throw failure('needs a terminal', 'Run this from a terminal, without redirecting standard input.');
 
   const spec = {interactive, ...(exec.provideClusterInfo ? {cluster: await clusterInfo(clusterIn(config))} : {})};
+  const {default: spawn} = await import('cross-spawn');
   const child = spawn(program, exec.args, {
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', terminal.canPrint ? 'inherit' : 'ignore'],
     env: {

@@ -1,13 +1,10 @@
 import type {Readable} from 'node:stream';
-import type {Gap} from '../../model/gap.js';
 import type {Origin, Terms} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/targets.js';
-import type {Workload} from '../../model/workload.js';
 import {UserError} from '../../util/errors.js';
 import {decodeText} from '../../util/yaml.js';
 import {type Found, snapshotOf} from '../objects/snapshot-of.js';
-import {noNodesIn, workloadOf} from '../objects/workload-of.js';
 import {objectsIn} from './documents.js';
 import {readSources} from './sources.js';
 
@@ -57,25 +54,6 @@ export async function readDump(request: DumpRequest): Promise<Snapshot> {
   const {paths, namespace, now, releaseFlag, capiCluster, connection = []} = request;
   const origin = {isLive: false, description: describePaths(paths), namespace, connection};
   return snapshotOf(await fetchObjects(request), {now, origin, releaseFlag, capiCluster}, request.target);
-}
-
-export interface WorkloadDump {
-  readonly workload: Workload | Gap;
-  /** What a forecast from it has to assume. */
-  readonly assumption?: string | undefined;
-}
-
-export async function readWorkloadDump(
-  request: Pick<DumpRequest, 'paths' | 'stdin' | 'onProgress' | 'onNotice'>,
-  onlyNodes = false,
-): Promise<WorkloadDump> {
-  const [found, description] = [await fetchObjects(request), describePaths(request.paths)];
-  if (onlyNodes && found.length === 0) return {workload: noNodesIn(description)};
-  const {workload, absent} = workloadOf(found, description);
-  // Where it matters that there are no budgets, the plan has a finding.
-  const assumed = workload.gaps.pods ? [] : absent.filter((kind) => kind !== 'poddisruptionbudgets');
-  const assumption = `${description} has no ${assumed.join(', ')}. The forecast assumes that the cluster has none.`;
-  return {workload, assumption: assumed.length > 0 ? assumption : undefined};
 }
 
 export function describePaths(paths: readonly string[]): string {

@@ -2,13 +2,10 @@ import {kindOfRaw} from '../../model/decode/decoder.js';
 import {assembleWorkload, workloadTypes} from '../../model/decode/workload/kinds.js';
 import type {Gap} from '../../model/gap.js';
 import {kindId} from '../../model/kinds.js';
-import {idOf, type Workload, type WorkloadKind} from '../../model/workload.js';
+import {DUMP_WORKLOAD, idOf, type Workload, type WorkloadKind} from '../../model/workload.js';
 import {groupBy, uniqueBy} from '../../util/collections.js';
 import {UserError} from '../../util/errors.js';
 import {decodeOrExplain, type Found} from './snapshot-of.js';
-
-export const DUMP_WORKLOAD =
-  'kubectl get nodes,pods,pdb,namespaces,daemonsets,replicasets,statefulsets,jobs,pvc,pv,volumeattachments -A -o json';
 
 const remedy = `Save the workload cluster with: ${DUMP_WORKLOAD}`;
 
