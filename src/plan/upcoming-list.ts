@@ -3,7 +3,7 @@
 import {autoscalerBounds} from '../controllers/annotations.js';
 import {clusterKeyOf} from '../controllers/groups.js';
 import {checksBeside, checksGap, failingBeside} from '../controllers/health/checks.js';
-import {showsOnMachine} from '../controllers/health/tests.js';
+import {needsNode} from '../controllers/health/tests.js';
 import {type Finding, finding, needsAttention, notChecked} from '../model/findings.js';
 import type {Gap} from '../model/gap.js';
 import {targetName} from '../model/kinds.js';
@@ -39,6 +39,8 @@ export interface UpcomingList {
   readonly checked: number;
   /** A warning means that more may be coming. */
   readonly findings: readonly Finding[];
+  /** The autoscaler's candidates were not read. They are never surer than `possible`. */
+  readonly lacksCandidates: boolean;
 }
 
 export function findUpcoming(snapshot: Snapshot, request: UpcomingRequest): UpcomingList {
@@ -64,13 +66,14 @@ export function findUpcoming(snapshot: Snapshot, request: UpcomingRequest): Upco
   const items = [...ofGroups, ...loose]
     .filter(({machine, time = now}) => wanted.has(machine.uid) && time <= now + (request.within ?? Infinity))
     .map((one) => (one.state === 'held' ? {...one, prevention: undefined} : one));
+  const lacksCandidates = !snapshot.nodes && groups.some(autoscalerBounds);
   const findings = [
     ...plans.flatMap((plan) => plan.findings.filter(({code}) => code === 'incomplete')),
-    ...gapFindings(snapshot, machines, groups),
+    ...gapFindings(snapshot, machines, lacksCandidates),
     ...(request.target ? [] : unlistedGroups(snapshot)),
     ...unknownKindFindings(snapshot),
   ];
-  return {snapshot, items: items.sort(soonestFirst(now)), checked: machines.length, findings};
+  return {snapshot, items: items.sort(soonestFirst(now)), checked: machines.length, findings, lacksCandidates};
 }
 
 function countInForce(snapshot: Snapshot, group: Group): number {
@@ -136,7 +139,7 @@ function obstacleIn(findings: readonly Finding[]): string | undefined {
   return found?.message.replace(/\.( .*)?$/, '').replace(/^The /, 'the ');
 }
 
-function gapFindings(snapshot: Snapshot, machines: readonly Machine[], groups: readonly Group[]): Finding[] {
+function gapFindings(snapshot: Snapshot, machines: readonly Machine[], lacksCandidates: boolean): Finding[] {
   const samples = uniqueBy(machines, clusterKeyOf);
   const unread = (what: string, gap: Gap | undefined): Finding[] =>
     gap ? [{...notChecked(what, gap), severity: 'warning'}] : [];
@@ -144,11 +147,11 @@ function gapFindings(snapshot: Snapshot, machines: readonly Machine[], groups: r
     const nodes = snapshot.nodes?.get(clusterKeyOf(machine));
     return nodes && 'cause' in nodes ? nodes : undefined;
   };
-  const needsNodes =
-    groups.some((group) => autoscalerBounds(group) && !snapshot.nodes) ||
-    samples.some(
-      (one) => !snapshot.nodes && checksBeside(snapshot, one).some(({ofNode}) => !ofNode.every(showsOnMachine)),
-    );
+  const needingNodes = (snapshot.nodes ? [] : samples).flatMap((one) =>
+    checksBeside(snapshot, one).filter(({ofNode}) => ofNode.some((test) => needsNode(test, one))),
+  );
+  // A check's own count tells whether any Node is failing, though not which.
+  const severity = needingNodes.some(({reported}) => !reported) ? 'warning' : 'info';
   const advice =
     "The Nodes were not read. Only they show the autoscaler's candidates, and which Node has a condition that is not copied to its Machine.";
   return uniqueBy(
@@ -157,8 +160,14 @@ function gapFindings(snapshot: Snapshot, machines: readonly Machine[], groups: r
         ...unread('the health checks', checksGap(snapshot, one)),
         ...unread('the Nodes', nodesGap(one)),
       ]),
-      ...(needsNodes
-        ? [finding('info', 'not-checked', `${advice} Pass ${snapshot.origin.isLive ? '--nodes' : '--workload-file'}.`)]
+      ...(lacksCandidates || needingNodes.length > 0
+        ? [
+            finding(
+              severity,
+              'not-checked',
+              `${advice} Pass ${snapshot.origin.isLive ? '--nodes' : '--workload-file'}.`,
+            ),
+          ]
         : []),
     ],
     ({message}) => message,
@@ -169,10 +178,15 @@ export const UPCOMING_THRESHOLDS = ['due', 'queued', 'possible', 'any'] as const
 
 /** Each threshold includes those before it. */
 export function checkUpcoming(
-  {items, checked, findings, snapshot}: UpcomingList,
+  {items, checked, findings, snapshot, lacksCandidates}: UpcomingList,
   threshold: (typeof UPCOMING_THRESHOLDS)[number],
 ): void {
-  const found = countWhere(items, ({state}) => STATES.indexOf(state) <= UPCOMING_THRESHOLDS.indexOf(threshold));
-  failOnAny(checked, found, 'Machine', whereRead(snapshot));
-  if (findings.some(needsAttention)) throw partlyChecked();
+  const counts = (state: Prospect['state']): boolean => STATES.indexOf(state) <= UPCOMING_THRESHOLDS.indexOf(threshold);
+  failOnAny(
+    checked,
+    countWhere(items, ({state}) => counts(state)),
+    'Machine',
+    whereRead(snapshot),
+  );
+  if (findings.some(needsAttention) || (lacksCandidates && counts('possible'))) throw partlyChecked();
 }

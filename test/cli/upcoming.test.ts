@@ -3,6 +3,7 @@ import {ago, asList, controlPlane, NOW, settled} from '../support/builders.js';
 import {notReadyFor, watched} from '../support/health.js';
 import {named} from '../support/planning.js';
 import {Sandbox} from '../support/sandbox.js';
+import {withAutoscaler} from '../support/situations.js';
 import {nodeOf} from '../support/workload.js';
 
 function run(build, words, nodes?) {
@@ -11,7 +12,11 @@ function run(build, words, nodes?) {
   return sandbox.run(`${words} -f - --now ${NOW} --capi-version v1.13.4${workload}`, {input: asList(build('v1beta2'))});
 }
 
+const DEADLOCK = {type: 'KernelDeadlock', status: 'True'};
+const ALL_HEALTHY = {status: {expectedMachines: 1, currentHealthy: 1, targets: ['a']}};
+
 describe('upcoming', () => {
+  const autoscaled = watched(settled(['a', 'b'], withAutoscaler(1)));
   const sick = watched(settled(['a', notReadyFor('b', 60)]));
 
   test('says when and why, and how to keep the Machine', async () => {
@@ -27,6 +32,15 @@ describe('upcoming', () => {
     ['a Machine is due', sick, '--fail-on due', 3],
     ['it is due later', sick, '--fail-on any --within 1m', 0],
     ['the checks were not read', settled(['a']), '--fail-on due', 3],
+    ['only the Nodes show a condition', watched(settled(['a']), DEADLOCK), '--fail-on due', 3],
+    [
+      'the check counts them all as healthy',
+      watched(settled(['a']), {...DEADLOCK, patch: ALL_HEALTHY}),
+      '--fail-on due',
+      0,
+    ],
+    ["the autoscaler's candidates were not read", autoscaled, '--fail-on possible', 3],
+    ['they would not count', autoscaled, '--fail-on queued', 0],
     ['a dump does not change', sick, '--watch', 2],
   ])('the exit code when %s', async (_, build, words, code) => {
     expect((await run(build, `upcoming ${words}`)).code).toBe(code);

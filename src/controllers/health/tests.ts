@@ -34,7 +34,7 @@ const PRESSURES = ['MemoryPressure', 'DiskPressure', 'PIDPressure'];
 const ESTIMATED = "its time is estimated from the Machine's report";
 
 /** Whether a Machine shows that this condition of its Node is amiss. */
-export function showsOnMachine({type, status}: ConditionTest): boolean {
+function showsOnMachine({type, status}: ConditionTest): boolean {
   return type === 'Ready' ? status !== 'True' : PRESSURES.includes(type) && status !== 'False';
 }
 
