@@ -48,8 +48,10 @@ function defaultCommand(flags: ReadonlyMap<string, readonly string[]>): 'tui' | 
 /** A bundle that was built without Ink passes `runFullBundle`, for the TUI. */
 export async function main(argv: readonly string[], runFullBundle?: () => Promise<void>): Promise<void> {
   if (argv[0] === '__complete') return complete(argv.slice(1), commands);
+  let words: readonly string[] = [];
   try {
-    const [command = '', ...rest] = normalizeArgv(argv, commands, defaultCommand);
+    words = normalizeArgv(argv, commands, defaultCommand);
+    const [command = '', ...rest] = words;
     if (command === 'tui' && runFullBundle) return await runFullBundle();
 
     handleStrayErrors();
@@ -63,6 +65,6 @@ export async function main(argv: readonly string[], runFullBundle?: () => Promis
         'Any writes to the cluster were carried out.',
       );
   } catch (error) {
-    process.exitCode = reportError(error);
+    process.exitCode = reportError(error, words[0]);
   }
 }

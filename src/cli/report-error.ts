@@ -7,9 +7,9 @@ import {Console} from './console.js';
 import {startWindingDown} from './endings.js';
 
 /** The one place where a failure becomes text and an exit code. */
-export function reportError(error: unknown): ExitCode {
+export function reportError(error: unknown, commandName?: string): ExitCode {
   const console = new Console();
-  const {message, nextStep, exitCode} = asUserError(error);
+  const {message, nextStep, exitCode} = asUserError(error, commandName);
   console.tell(notice('error', message, console.stderr));
   // A command at the end has to stay fit for pasting.
   const [advice = '', command] = nextStep.split(/(?<=:) (?=kubectl )/, 2);
@@ -31,7 +31,7 @@ export function handleStrayErrors(): void {
   process.on('uncaughtException', stop).on('unhandledRejection', stop);
 }
 
-function asUserError(error: unknown): UserError {
+function asUserError(error: unknown, commandName = 'COMMAND'): UserError {
   // oclif wraps what a flag's parser throws in text of its own.
   const message = stripVTControlCharacters(messageOf(error))
     .replace(/^Parsing --\S+ \n\t/, '')
@@ -40,7 +40,7 @@ function asUserError(error: unknown): UserError {
     return new UsageError(error.message.startsWith('Parsing --') ? message : error.message, error.nextStep);
   if (error instanceof UserError) return error;
   if (error instanceof Errors.CLIError)
-    return new UsageError(message.replaceAll(/\s*\n\s*/g, ' '), 'See kubectl capi-scaledown --help.');
+    return new UsageError(message.replaceAll(/\s*\n\s*/g, ' '), `See kubectl capi-scaledown ${commandName} --help.`);
   return new UserError(
     `Unexpected failure: ${message}`,
     'This is a bug in the plugin. CAPI_SCALEDOWN_DEBUG=1 shows where it happened.',

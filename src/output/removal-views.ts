@@ -122,7 +122,9 @@ function summaryText(plans: readonly Plan[], style: Style, how?: (plan: Plan) =>
   const leftOut = sumBy(ofGroups, ({occasion, findings}) => occasion.findings.length - findings.length);
   const alarms = [...jointFindingsText(ofGroups, style), leftOutText(leftOut, '-o json', style)];
   const sources = [...new Set(plans.map(workloadText))].map((line) => sentence(line, style));
-  const headline = `${counted(rows.length, 'Machine')} of ${counted(plans.length, 'group')} would be ${how ? 'replaced' : 'deleted'}.`;
+  const who =
+    rows.length > 0 ? `${counted(rows.length, 'Machine')} of ${counted(plans.length, 'group')}` : 'No Machine';
+  const headline = `${who} would be ${how ? 'replaced' : 'deleted'}.`;
   return paragraphs(
     style.colours.bold(headline),
     rows.length > 0 ? overview : '',

@@ -216,6 +216,10 @@ describe('arguments, as kubectl takes them', () => {
     expect(stdout).toContain('$ kubectl capi-scaledown');
   });
 
+  test("a wrong value points to its command's help", async () => {
+    expect((await new Sandbox().run('remove a --allow everything')).stderr).toContain('capi-scaledown remove --help');
+  });
+
   test.each(['version', '--version', '--context x version'])('%s', async (words) => {
     expect((await new Sandbox().run(words)).stdout).toMatch(/^kubectl-capi-scaledown v\d+\.\d+\.\d+ /);
   });

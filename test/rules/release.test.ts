@@ -78,7 +78,7 @@ describe('an exact release', () => {
     ).toBe('v1.7.2');
   });
 
-  test.each(['v1.13.0-rc.0', 'v1.15.2'])('%s is a guess, and says so', (tag) => {
+  test.each(['v1.13.0-rc.0', 'v1.15.2', 'v1.12.40'])('%s is a guess, and says so', (tag) => {
     const result = detect([image(`:${tag}`)], 'v1beta2');
     expect([result.rules.version, findingOf(result, 'release-assumed')?.severity]).toEqual([
       tag.replace('-rc.0', ''),

@@ -29,7 +29,7 @@ export function overlayText(overlay: Overlay, state: State, backend: Backend, ar
   switch (overlay.kind) {
     case 'help': {
       const legend =
-        '"delete" is sure to go, "maybe" might, and "later" goes in a rollout. > is the cursor, and * a selected Machine.';
+        '"delete" is sure to go, "maybe" might, and "later" goes for another reason. > is the cursor, and * a selected Machine.';
       return {
         title: 'Keys',
         lines: spaced(
