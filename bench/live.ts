@@ -83,13 +83,13 @@ export async function fleet(server, builds, includesLargest) {
 
   await addClusters(server, 0, 250);
   const overview = each(builds, (program) => run(program, 'explain -A'));
-  const tenThousand = await alternate(3, {kubectl: () => run(server.programs.kubectl, `${GET} -A`), ...overview});
+  const tenThousand = await alternate(7, {kubectl: () => run(server.programs.kubectl, `${GET} -A`), ...overview});
   for (const name of Object.keys(builds)) {
     reportRatio(`Overview of 10,000 Machines, ${name}: CPU against kubectl's`, tenThousand, name, 'kubectl', 'cpu');
     report(
       `Its peak memory, ${name}`,
       `${tenThousand.of(name, 'memory').toFixed(0)} MiB`,
-      `kubectl: ${tenThousand.of('kubectl', 'memory').toFixed(0)} MiB`,
+      `at most ${tenThousand.most(name, 'memory').toFixed(0)} MiB; kubectl: ${tenThousand.of('kubectl', 'memory').toFixed(0)} MiB`,
     );
   }
   compare('One group in that fleet against the same group alone', await single('c0'));

@@ -26,6 +26,7 @@ export async function alternate(rounds, contenders) {
   }
   return {
     of: (name, figure) => median(samples[name].map((sample) => sample[figure])),
+    most: (name, figure) => Math.max(...samples[name].map((sample) => sample[figure])),
     ratio: (name, base, figure) =>
       median(samples[name].map((sample, round) => sample[figure] / samples[base][round][figure])),
   };

@@ -25,10 +25,7 @@ function readCache() {
   }
 }
 
-const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
-  filename: BUNDLE,
-  cachedData: readCache(),
-});
+const script = new Script(source.toString(), {filename: BUNDLE, cachedData: readCache()});
 const bundle = {exports: {}};
 script.runInThisContext()(bundle, require, BUNDLE, join(BUNDLE, '..'));
 

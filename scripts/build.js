@@ -34,7 +34,6 @@ async function buildLibrary() {
       reserved: printed,
     },
   };
-  mkdirSync(join(ROOT, 'dist'), {recursive: true});
   const options = {module: true, ecma: 2020, compress: {passes: 2}, mangle, nameCache: {}};
   // In turn, so that they share one table of short names.
   for (const {path, text} of outputFiles)
@@ -46,17 +45,29 @@ async function buildLibrary() {
 
 const entryPoints = ['src/main.ts'];
 
-const [{metafile}] = await Promise.all([
-  build({...FULL_BUNDLE_OPTIONS, entryPoints, outfile: 'dist/main.js'}),
-  // Everything but the TUI, as a script that V8 can cache.
-  build({
+/** Everything but the TUI, as a function that V8 can cache. */
+async function buildQuick() {
+  const {
+    outputFiles: [{path, text}],
+  } = await build({
     ...BUNDLE_OPTIONS,
     entryPoints,
     outfile: 'dist/quick.cjs',
     format: 'cjs',
     supported: {'dynamic-import': false},
     plugins: [...BUNDLE_OPTIONS.plugins, stubs('commands', {'../../tui/run.js': 'export const runTui = undefined;'})],
-  }),
+    write: false,
+  });
+  // esbuild leaves patterns as they are, and one character outside ASCII doubles the text that every start has to load.
+  const ascii = text.replaceAll(/[^\0-~]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  writeFileSync(path, `(function (module, require, __filename, __dirname) {${ascii}\n})`);
+}
+
+mkdirSync(join(ROOT, 'dist'), {recursive: true});
+
+const [{metafile}] = await Promise.all([
+  build({...FULL_BUNDLE_OPTIONS, entryPoints, outfile: 'dist/main.js'}),
+  buildQuick(),
   buildLibrary(),
   build({
     ...FULL_BUNDLE_OPTIONS,

@@ -51,6 +51,8 @@ export const trimClientNode = stubs('client-node', {
   // These would run a command from the kubeconfig in a shell.
   './azure_auth.js': 'export class AzureAuth { isAuthProvider() { return false; } }',
   './gcp_auth.js': 'export class GoogleCloudPlatformAuth { isAuthProvider() { return false; } }',
+  // Credential plugins are run by the project's own code.
+  'node:child_process': 'export default {};',
   // Few users need this, so it is set up on first use.
   'socks-proxy-agent': lazyClass('socks-proxy-agent', 'SocksProxyAgent'),
 });
@@ -65,7 +67,9 @@ const trimOclif = stubs(join('@oclif', 'core'), {
   // The commands are listed in the bundle, and oclif looks for no plugins.
   minimatch: '',
   tinyglobby: '',
-  // It reads no configuration and draws no spinner of its own.
+  // It reads no configuration, has no theme, draws no spinner, and need not ask what it runs on.
+  'supports-color': 'export const stdout = false, stderr = false;',
+  'wsl-utils': 'export const isWsl = false;',
   lilconfig: '',
   'cli-spinners': 'export default {line: {}, dots2: {}};',
   ...Object.fromEntries(

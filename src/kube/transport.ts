@@ -23,8 +23,6 @@ export interface HttpRequest {
 
 const MAX_CONNECTIONS = 8;
 const MAX_REDIRECTS = 10;
-/** In bytes. An answer that fits is unpacked without being copied. */
-const USUAL_PAGE = 4 * 1024 * 1024;
 
 export class Transport {
   private readonly channels = new Map<string, Promise<Channel>>();
@@ -104,5 +102,5 @@ function redirection(
 
 export async function readBody(response: IncomingMessage): Promise<Buffer> {
   const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
-  return response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes, {chunkSize: USUAL_PAGE}) : bytes;
+  return response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes;
 }
