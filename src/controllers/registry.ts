@@ -61,11 +61,11 @@ export function apiOf({api = CLUSTER_API}: Controller): MachineApi {
   return api;
 }
 
-let apis: readonly MachineApi[] | undefined;
+const APIS: readonly MachineApi[] = [...new Set(CONTROLLERS.map(apiOf))];
 
 /** Cluster API comes first. */
 export function machineApis(): readonly MachineApi[] {
-  return (apis ??= [...new Set(CONTROLLERS.map(apiOf))]);
+  return APIS;
 }
 
 export function machineTypes(): ObjectType<Machine>[] {

@@ -101,14 +101,12 @@ export function deletions(
 ): Promise<DeletionListDocument> {
   return connected(config, options, async ({reader, feed, flags}) => {
     const {target} = explainRequestOf(options);
-    const {snapshot, records} = await readDeletionEvidence(
-      reader,
-      await reader.readTarget(target, options.allNamespaces),
-      {target},
-    );
+    const {snapshot} = await readDeletionEvidence(reader, await reader.readTarget(target, options.allNamespaces), {
+      target,
+    });
     const {deleting} = findDeletions(snapshot, {target});
     const found = diagnoseDeletions(snapshot, deleting, feed && (await forecastersFor(feed, snapshot, deleting)));
-    return deletionListDocument(snapshot, {target}, found, flags, records);
+    return deletionListDocument(snapshot, {target}, found, flags);
   });
 }
 

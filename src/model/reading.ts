@@ -3,6 +3,7 @@ import type {MachineEvent} from './events.js';
 import type {Gap} from './gap.js';
 import type {ApiKind} from './kinds.js';
 import type {ApiObject} from './objects.js';
+import type {RemovalRecord} from './records.js';
 import type {WorkloadNode} from './workload.js';
 
 /** Most trusted first. */
@@ -72,8 +73,9 @@ export interface Reading extends Terms {
   readonly unknownKinds?: readonly ApiKind[] | undefined;
   /** The Nodes of the Clusters whose workload was looked for, by `clusterKeyOf` and by name. */
   readonly nodes?: ReadonlyMap<string, ReadonlyMap<string, WorkloadNode> | Gap> | undefined;
-  /** Those that a dump has. */
+  /** What the Events say, where a dump has them or they were asked for. */
   readonly events?: readonly MachineEvent[] | undefined;
+  readonly records?: readonly RemovalRecord[] | undefined;
   /** By `Kind.group`. A kind that nobody asked for has no entry. */
   readonly coverage: ReadonlyMap<string, Coverage>;
 }

@@ -27,6 +27,7 @@ export class Snapshot implements Reading {
   readonly coverage: ReadonlyMap<string, Coverage>;
   readonly nodes: Reading['nodes'];
   readonly events: Reading['events'];
+  readonly records: Reading['records'];
   private readonly shared: Shared;
   private readonly views = new Map<readonly Machine[], readonly Machine[]>();
 
@@ -46,6 +47,7 @@ export class Snapshot implements Reading {
     this.coverage = reading.coverage;
     this.nodes = reading.nodes;
     this.events = reading.events;
+    this.records = reading.records;
     this.shared = shared ?? {shelves: new Shelves(reading.objects), memos: new Map(), asRead: this};
   }
 

@@ -5,7 +5,7 @@ import type {Forecaster} from '../drain/forecaster.js';
 import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
 import type {Group, Machine} from '../model/objects.js';
-import type {RemovalRecord} from '../model/records.js';
+import {newestFirst, type RemovalRecord} from '../model/records.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {idOf} from '../model/workload.js';
 import {byName, groupBy} from '../util/collections.js';
@@ -74,17 +74,13 @@ export function diagnoseDeletions(
   });
 }
 
-export function recordsInScope(
-  snapshot: Snapshot,
-  request: ListingRequest,
-  records: readonly RemovalRecord[],
-): RemovalRecord[] {
+export function recordsInScope(snapshot: Snapshot, request: ListingRequest): RemovalRecord[] {
   const {group, machines} = machinesInScope(snapshot, request, 'deletions');
   const isOfTarget = (record: RemovalRecord): boolean =>
     group
       ? idOf(record.group) === idOf(group) && record.group.kind === group.type.kind
       : record.machines.some(({name}) => name === machines[0]?.name);
-  return records.filter((record) =>
-    request.target ? isOfTarget(record) : record.cluster === (snapshot.capiCluster ?? record.cluster),
-  );
+  const isInScope = ({cluster, group: {namespace}}: RemovalRecord): boolean =>
+    cluster === (snapshot.capiCluster ?? cluster) && namespace === (snapshot.origin.namespace ?? namespace);
+  return newestFirst((snapshot.records ?? []).filter(request.target ? isOfTarget : isInScope));
 }

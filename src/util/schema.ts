@@ -27,7 +27,8 @@ export const UNUSUAL = Symbol('unusual');
 
 type Shortcut<Output> = (value: unknown) => Output | typeof UNUSUAL;
 
-const shortcuts = new WeakMap<object, Shortcut<unknown>>();
+/** The shortcut hangs on the function, as `v.pipe` would copy it from the schema to one that does more. */
+type Run<Output> = Schema<Output>['~run'] & {readonly shortcut?: Shortcut<Output>};
 
 /** Reads the usual values in one step, and leaves the others and all errors to the schema. A fleet has half a million fields. */
 export function withShortcut<Output>(schema: Schema<Output>, shortcut: Shortcut<Output>): Schema<Output> {
@@ -36,8 +37,7 @@ export function withShortcut<Output>(schema: Schema<Output>, shortcut: Shortcut<
     const value = shortcut(dataset.value);
     return value === UNUSUAL ? run(dataset, config) : {typed: true, value};
   };
-  shortcuts.set(schema, shortcut);
-  return Object.assign(schema, {'~run': runQuickly});
+  return Object.assign(schema, {'~run': Object.assign(runQuickly, {shortcut})});
 }
 
 function shortcutTo<Output>(schema: Schema<Output>): Shortcut<Output> {
@@ -45,7 +45,7 @@ function shortcutTo<Output>(schema: Schema<Output>): Shortcut<Output> {
     const result = schema['~run']({value}, CONFIG);
     return result.issues ? UNUSUAL : result.value;
   };
-  return (shortcuts.get(schema) as Shortcut<Output> | undefined) ?? run;
+  return (schema['~run'] as Run<Output>).shortcut ?? run;
 }
 
 type Entries = Readonly<Record<string, Schema<unknown>>>;

@@ -71,6 +71,11 @@ describeLive('remove', () => {
         expect((await operator.run('deletions md/web')).stdout).toMatch(/admin.*z.*bad disk/);
         expect((await operator.kubectl('describe md web')).stdout).toContain('MachinesRemoved');
         expect(await state.events()).toHaveLength(1);
+
+        const {stdout: input} = await operator.kubectl('get cl,md,ms,ma,events -o yaml');
+        const fromDump = (namespace) => operator.json(`deletions -f - -n ${namespace}`, {input});
+        expect((await fromDump(state.namespace)).recent).toMatchObject([{reason: 'bad disk'}]);
+        expect((await fromDump('other')).recent).toEqual([]);
       }));
 
     test('or says once that it may not, and goes on', () =>

@@ -1,6 +1,5 @@
 import type {DrainFeed} from '../../model/drain-world.js';
 import type {Machine} from '../../model/objects.js';
-import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {deletionChangesView, deletionListView, haveChanged} from '../../output/deletion-views.js';
 import {type DeletionListDocument, deletionListDocument} from '../../output/documents/listings.js';
@@ -11,7 +10,6 @@ import {failOnAny} from '../../plan/gates.js';
 import type {ListingRequest} from '../../plan/mark-list.js';
 import {parseTarget} from '../../plan/targets/parse.js';
 import {whereRead} from '../../plan/targets/resolve.js';
-import type {DeletionEvidence} from '../../read/cluster/deletions.js';
 import {forecastersFor} from '../../read/forecasts.js';
 import {
   ageFlag,
@@ -67,10 +65,7 @@ export default class Deletions extends WatchingCommand {
     checkWatchFlags(flags);
     if (flags.watch) return this.watchDeletions(request, flags, withDrain);
 
-    const {snapshot, records} = await this.withEvidence(
-      await this.readSnapshot(flags, request.target, withDrain),
-      request,
-    );
+    const snapshot = await this.withEvidence(await this.readSnapshot(flags, request.target, withDrain), request);
     this.noteUnknownKinds(snapshot);
     const {checked, deleting} = findDeletions(snapshot, request);
     const list = await this.listWith(
@@ -78,24 +73,23 @@ export default class Deletions extends WatchingCommand {
       snapshot,
       request,
       deleting,
-      records,
     );
-    this.console.show(deletionListView(list, this.viewOptions(snapshot, flags)));
     const where = whereRead(snapshot);
     const {length: stuck} = list.stuck;
     if (deleting.length + stuck === 0)
       this.console.tell(
         safe(`No Machine ${request.olderThan ? 'has been deleting for that long' : 'is being deleted'} ${where}.`),
       );
+    this.console.show(deletionListView(list, this.viewOptions(snapshot, flags)));
     if (flags['fail-on']) failOnAny(checked + stuck, deleting.length + stuck, 'deletion', where);
   }
 
-  private async withEvidence(snapshot: Snapshot, request: ListingRequest): Promise<Omit<DeletionEvidence, 'gap'>> {
-    if (!this.reader) return {snapshot, records: []};
+  private async withEvidence(snapshot: Snapshot, request: ListingRequest): Promise<Snapshot> {
+    if (!this.reader) return snapshot;
     const evidence = await (await import('../live.js')).readDeletionEvidence(this.reader, snapshot, request);
     const {gap} = evidence;
     if (gap) this.noteOnce(`Recent removals are not listed, and causes are less sure: ${gap.cause}. ${gap.remedy}`);
-    return evidence;
+    return evidence.snapshot;
   }
 
   private async watchDeletions(request: ListingRequest, flags: DeletionsFlags, withDrain: boolean): Promise<void> {
@@ -113,8 +107,9 @@ export default class Deletions extends WatchingCommand {
       feed ??= withDrain ? await this.openDrainFeed(flags) : undefined;
       shown = isThere
         ? {
-            ...(await this.listWith(feed, (await this.withEvidence(fresh, request)).snapshot, request, deleting)),
+            ...(await this.listWith(feed, await this.withEvidence(fresh, request), request, deleting)),
             gone: [],
+            recent: [],
           }
         : bare;
       const options = this.viewOptions(fresh, flags);
@@ -127,7 +122,6 @@ export default class Deletions extends WatchingCommand {
     snapshot: Snapshot,
     request: ListingRequest,
     machines: readonly Machine[],
-    records: readonly RemovalRecord[] = [],
   ): Promise<DeletionListDocument> {
     const forecasters = feed && (await forecastersFor(feed, snapshot, machines));
     return deletionListDocument(
@@ -135,7 +129,6 @@ export default class Deletions extends WatchingCommand {
       request,
       diagnoseDeletions(snapshot, machines, forecasters),
       this.console.flags,
-      records,
     );
   }
 }

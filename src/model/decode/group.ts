@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import {type JsonObject, valueAt} from '../../util/json.js';
 import {count, read, record, section, text} from '../../util/schema.js';
 import {LABEL} from '../keys.js';

@@ -4,16 +4,17 @@ import type {Stage} from '../../controllers/machine/api.js';
 import type {PastCause} from '../../controllers/past-causes.js';
 import type {Forecast} from '../../drain/types.js';
 import type {MarkDetails} from '../../model/mark-details.js';
-import {type Group, isMachine, type Machine} from '../../model/objects.js';
+import {isMachine} from '../../model/objects.js';
 import type {RemovalRecord} from '../../model/records.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {suggest} from '../../model/suggestions.js';
-import type {Deletion} from '../../plan/deletion-list.js';
+import {type Deletion, recordsInScope} from '../../plan/deletion-list.js';
 import type {FoundMark, ListingRequest, MarkEffect} from '../../plan/mark-list.js';
 import {goneMachines} from '../../plan/past-deletions.js';
 import {lostBefore, stuckOwners} from '../../plan/stuck-owners.js';
 import {formatTime} from '../../util/time.js';
 import {offer, type UserFlags} from '../suggestions.js';
+import {type ListedMachine, listedMachine} from './listed-machine.js';
 import {API_VERSION, foreignApiGroup, type GroupName, groupName, type PlanDocument} from './plans.js';
 
 export interface ListedMark extends MarkDetails {
@@ -48,31 +49,6 @@ export interface WayOutDocument {
   readonly cost: string;
   /** Null where it has to be done in the workload cluster, or is too harmful to paste. */
   readonly command: string | null;
-}
-
-/** Which Machine an item of a listing is about. */
-export interface ListedMachine {
-  /** Only for a Machine that is not Cluster API's. */
-  readonly apiGroup?: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly uid: string;
-  readonly node: string | null;
-  readonly cluster: string;
-  readonly group: GroupName | null;
-}
-
-export function listedMachine(machine: Machine, group: Group | undefined): ListedMachine {
-  const {type, namespace, name, uid, node = null, clusterName} = machine;
-  return {
-    ...foreignApiGroup(type),
-    namespace,
-    name,
-    uid,
-    node,
-    cluster: clusterName,
-    group: group ? groupName(group) : null,
-  };
 }
 
 export interface ListedDeletion extends ListedMachine {
@@ -151,8 +127,8 @@ export function deletionListDocument(
   request: ListingRequest,
   deletions: readonly Deletion[],
   flags: UserFlags,
-  recent: readonly RemovalRecord[] = [],
 ): DeletionListDocument {
+  const recent = recordsInScope(snapshot, request);
   const items = deletions.map(
     ({machine, group, hold, isOverdue, cause = null, lost, waysOut, drain, workload}): ListedDeletion => {
       return {

@@ -4,7 +4,7 @@ import {needsAttention} from '../../model/findings.js';
 import type {UpcomingList} from '../../plan/upcoming-list.js';
 import {formatTime} from '../../util/time.js';
 import {offer, type UserFlags} from '../suggestions.js';
-import {type ListedMachine, listedMachine} from './listings.js';
+import {type ListedMachine, listedMachine} from './listed-machine.js';
 import {API_VERSION, type FindingDocument, findingDocuments, type ProspectDocument, prospectDocument} from './plans.js';
 
 export interface UpcomingDocument extends ListedMachine, ProspectDocument {

@@ -1,17 +1,15 @@
 /** What `deletions` needs of a running cluster beyond its Machines. */
 
 import type {Gap} from '../../model/gap.js';
-import type {RemovalRecord} from '../../model/records.js';
 import {Snapshot} from '../../model/snapshot.js';
-import {diagnoseDeletions, findDeletions, recordsInScope} from '../../plan/deletion-list.js';
+import {diagnoseDeletions, findDeletions} from '../../plan/deletion-list.js';
 import type {ListingRequest} from '../../plan/mark-list.js';
 import {needsOf, stuckOwners} from '../../plan/stuck-owners.js';
 import {ClusterReader} from './cluster-reader.js';
-import {readMachineEvents, readRecords} from './listings.js';
+import {readHistory} from './listings.js';
 
 export interface DeletionEvidence {
   readonly snapshot: Snapshot;
-  readonly records: readonly RemovalRecord[];
   /** Set if the Events could not be read. */
   readonly gap: Gap | undefined;
 }
@@ -21,17 +19,13 @@ export async function readDeletionEvidence(
   known: Snapshot,
   request: ListingRequest,
 ): Promise<DeletionEvidence> {
-  const {namespace} = known.origin;
-  const [records, events, snapshot] = await Promise.all([
-    readRecords(reader.client, namespace),
-    readMachineEvents(reader.client, namespace),
+  const [history, snapshot] = await Promise.all([
+    readHistory(reader.client, known.origin.namespace),
     withNeeds(reader, known, request),
   ]);
-  return {
-    snapshot: Array.isArray(events) ? new Snapshot({...snapshot, events}) : snapshot,
-    records: Array.isArray(records) ? recordsInScope(snapshot, request, records) : [],
-    gap: [records, events].find((answer): answer is Gap => !Array.isArray(answer)),
-  };
+  return 'cause' in history
+    ? {snapshot, gap: history}
+    : {snapshot: new Snapshot({...snapshot, ...history}), gap: undefined};
 }
 
 /** Only for deletions that are late. Of a Secret, nothing but its metadata is kept. */

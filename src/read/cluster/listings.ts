@@ -3,13 +3,13 @@ import {hasStatus} from '../../kube/api-errors.js';
 import type {Client} from '../../kube/client.js';
 import {Discovery, type Resource} from '../../kube/discovery.js';
 import {listAll} from '../../kube/list.js';
-import {type MachineEvent, machineEventIn} from '../../model/events.js';
+import {machineEventIn} from '../../model/events.js';
 import type {Gap} from '../../model/gap.js';
 import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import type {Filter} from '../../model/reads.js';
-import {RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
-import {compareText} from '../../util/collections.js';
+import type {Reading} from '../../model/reading.js';
+import {newestFirst, RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
 import {UserError} from '../../util/errors.js';
 import {type JsonObject, valueAt} from '../../util/json.js';
 import {createDecoder} from '../objects/snapshot-of.js';
@@ -38,11 +38,16 @@ export const EVENTS: Resource = {apiGroup: '', version: 'v1', kind: 'Event', plu
 /** The newest first. */
 export async function readRecords(client: Client, namespace: string | undefined): Promise<RemovalRecord[] | Gap> {
   const records = await readEvents(client, {namespace, selector: RECORD}, recordIn);
-  return Array.isArray(records) ? records.sort((a, b) => compareText(b.time, a.time)) : records;
+  return Array.isArray(records) ? newestFirst(records) : records;
 }
 
-export function readMachineEvents(client: Client, namespace: string | undefined): Promise<MachineEvent[] | Gap> {
-  return readEvents(client, {namespace}, machineEventIn);
+export async function readHistory(
+  client: Client,
+  namespace: string | undefined,
+): Promise<Pick<Reading, 'events' | 'records'> | Gap> {
+  const found = await readEvents(client, {namespace}, (raw) => recordIn(raw) ?? machineEventIn(raw));
+  if (!Array.isArray(found)) return found;
+  return {events: found.filter((one) => 'machine' in one), records: found.filter((one) => 'operation' in one)};
 }
 
 /** Events are never what a command is for, so a failure is only a Gap. */

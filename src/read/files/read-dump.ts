@@ -1,6 +1,7 @@
 import type {Readable} from 'node:stream';
 import type {Origin, Terms} from '../../model/reading.js';
-import type {Snapshot} from '../../model/snapshot.js';
+import {recordIn} from '../../model/records.js';
+import {Snapshot} from '../../model/snapshot.js';
 import type {Target} from '../../model/targets.js';
 import {UserError} from '../../util/errors.js';
 import {decodeText} from '../../util/yaml.js';
@@ -53,7 +54,10 @@ export async function fetchObjects({
 export async function readDump(request: DumpRequest): Promise<Snapshot> {
   const {paths, namespace, now, releaseFlag, capiCluster, connection = []} = request;
   const origin = {isLive: false, description: describePaths(paths), namespace, connection};
-  return snapshotOf(await fetchObjects(request), {now, origin, releaseFlag, capiCluster}, request.target);
+  const found = await fetchObjects(request);
+  const snapshot = snapshotOf(found, {now, origin, releaseFlag, capiCluster}, request.target);
+  const records = found.flatMap(({raw}) => (raw.kind === 'Event' && recordIn(raw)) || []);
+  return records.length > 0 ? new Snapshot({...snapshot, records}) : snapshot;
 }
 
 export function describePaths(paths: readonly string[]): string {
