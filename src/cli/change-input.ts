@@ -4,10 +4,21 @@ import type {ChangeInput} from '../diff/submissions.js';
 import {isFolder, isKustomization, type ManifestRequest, readManifests} from '../read/files/read-manifests.js';
 import {readSince} from '../read/files/read-since.js';
 import type {Manifests} from '../read/objects/snapshot-of.js';
-import type {DiffFlags} from './commands/diff.js';
+
+interface ChangeFlags {
+  readonly filename?: readonly string[] | undefined;
+  readonly kustomize?: readonly string[] | undefined;
+  readonly recursive: boolean;
+  readonly since?: string | undefined;
+  readonly previous?: readonly string[] | undefined;
+  readonly prune?: string | undefined;
+  readonly namespace?: string | undefined;
+  readonly 'server-side': boolean;
+  readonly 'field-manager'?: string | undefined;
+}
 
 export async function changeIn(
-  flags: DiffFlags,
+  flags: ChangeFlags,
   hooks: Pick<ManifestRequest, 'stdin' | 'onNotice'>,
 ): Promise<ChangeInput> {
   const {filename: paths = [], kustomize: kustomizations = [], recursive: isRecursive, since, previous, prune} = flags;

@@ -5,10 +5,10 @@ import type {Group, Machine} from '../model/objects.js';
 import type {Prospect} from '../model/prospects.js';
 import {Snapshot} from '../model/snapshot.js';
 import type {Taint, WorkloadNode} from '../model/workload.js';
+import {MINUTE} from '../util/time.js';
 import {autoscalerBounds} from './annotations.js';
 import {machinesOf, nodeOf} from './groups.js';
 
-const MINUTE = 60_000;
 const OPTION = 'cluster.x-k8s.io/autoscaling-options-';
 const DEFAULT_MINUTES = {maxnodeprovisiontime: 15, scaledownunneededtime: 10, scaledownunreadytime: 20};
 

@@ -4,6 +4,7 @@ import {describeHold, HOLD_HOOKS} from '../model/hold-note.js';
 import type {Machine} from '../model/objects.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {OWNERS} from '../owners/registry.js';
+import {MINUTE} from '../util/time.js';
 
 export function deletionContext(snapshot: Snapshot): DeletionContext {
   return {snapshot, isEtcdHook: (key) => [...CONTROLLERS, ...OWNERS].some(({ownHook}) => ownHook === key)};
@@ -18,8 +19,6 @@ export function holdOf(snapshot: Snapshot, machine: Machine): Hold | undefined {
 export function isOwnHold({hooks = []}: Hold): boolean {
   return hooks.some(({name}) => HOLD_HOOKS.includes(name));
 }
-
-const MINUTE = 60_000;
 
 /** By when a normal deletion has left each stage, counted from its start. A drain looks every 20 seconds, and Pods get 30 to stop. */
 const NORMALLY_OVER: Readonly<Record<Stage, number>> = {

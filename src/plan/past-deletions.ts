@@ -9,6 +9,7 @@ import {Snapshot} from '../model/snapshot.js';
 import {isMachineTarget} from '../model/targets.js';
 import {idOf} from '../model/workload.js';
 import {byName, groupBy} from '../util/collections.js';
+import {HOUR} from '../util/time.js';
 import type {ListingRequest} from './mark-list.js';
 import {machinesInScope} from './targets/resolve-machines.js';
 
@@ -18,8 +19,6 @@ export interface GoneMachine extends Identity {
   readonly time: number;
   readonly cause: PastCause | undefined;
 }
-
-const HOUR = 3_600_000;
 
 export function eventsByMachine(events: readonly MachineEvent[]): Map<string, MachineEvent[]> {
   return groupBy(events, ({namespace, machine}) => idOf({namespace, name: machine}));

@@ -133,7 +133,7 @@ Exit codes: 0 done, 1 error, 2 wrong usage, 3 a check such as --fail-on failed.`
   }
 }
 
-export type DiffFlags = Interfaces.InferredFlags<typeof Diff.flags>;
+type DiffFlags = Interfaces.InferredFlags<typeof Diff.flags>;
 
 function checkInputs(flags: DiffFlags): void {
   const {filename, kustomize, previous, since, base, local} = flags;

@@ -1,6 +1,7 @@
 import {ANNOTATION} from '../../../model/keys.js';
 import type {Machine, TemplateMetadata} from '../../../model/objects.js';
 import {containsAll} from '../../../util/json.js';
+import {DAY} from '../../../util/time.js';
 import {
   clonedFrom,
   madeFromOtherTemplate,
@@ -17,8 +18,6 @@ import {
 } from './kubeadm-config.js';
 import {KUBEADM_CONFIG} from './objects.js';
 import type {KubeadmWorld} from './membership.js';
-
-const DAY = 86_400_000;
 
 const CONFIG_DIFFERS: Freshness = {
   state: 'outdated',

@@ -7,7 +7,7 @@ import {hasAnnotation, type Machine, uidsOf} from '../../../model/objects.js';
 import {type Prospect, weakened} from '../../../model/prospects.js';
 import {countWhere} from '../../../util/collections.js';
 import {readStored, time} from '../../../util/schema.js';
-import {formatTime} from '../../../util/time.js';
+import {DAY, formatTime} from '../../../util/time.js';
 import {counted} from '../../../util/words.js';
 import {pauseOf, pauseSuggestion} from '../../annotations.js';
 import type {Unattended} from '../../controller.js';
@@ -18,7 +18,6 @@ import {membersOf} from './membership.js';
 import type {KubeadmControlPlane} from './objects.js';
 import {KUBEADM_RULES} from './rules.js';
 
-const DAY = 86_400_000;
 const lastRemediation = v.object({timestamp: time, retryCount: v.optional(v.number(), 0)});
 
 /** A member that took another's place is not remediated at once in its turn. Upstream: `checkRetryLimits`. */
