@@ -52,17 +52,12 @@ function sign(path) {
 
 const PLAIN_REQUIRE = '__plainRequire';
 
-/** An import would load these for every command. */
-const SELDOM_USED = ['node:child_process', 'node:crypto', 'node:stream/consumers'];
-
 /** Bun compiles a built-in module beforehand only if it sees an import or a plain require of it, and esbuild hides each require. */
 const requireBuiltIns = {
   name: 'require-built-ins',
   setup(bundler) {
     bundler.onResolve({filter: /^[a-z]/}, ({path, kind}) =>
-      isBuiltin(path) && (kind === 'require-call' || SELDOM_USED.includes(path))
-        ? {path, namespace: 'built-in'}
-        : undefined,
+      isBuiltin(path) && kind === 'require-call' ? {path, namespace: 'built-in'} : undefined,
     );
     bundler.onLoad({filter: /./, namespace: 'built-in'}, ({path}) => ({
       contents: `module.exports = ${PLAIN_REQUIRE}('${path}');`,

@@ -2,7 +2,6 @@
 
 import type {CoreV1Event, V1ObjectMeta} from '@kubernetes/client-node';
 import * as v from 'valibot';
-import {compareText} from '../util/collections.js';
 import type {JsonObject} from '../util/json.js';
 import {type Fields, jsonObject, read, readStored, section} from '../util/schema.js';
 import {listed} from '../util/words.js';
@@ -40,10 +39,6 @@ const eventSchema = v.object({
 
 export function recordIn(event: JsonObject): RemovalRecord | undefined {
   return readStored(recordSchema, read(eventSchema, event).metadata.annotations[RECORD]);
-}
-
-export function newestFirst(records: readonly RemovalRecord[]): RemovalRecord[] {
-  return records.toSorted((a, b) => compareText(b.time, a.time));
 }
 
 export function describeRecord({operation, user, machines, replicas: {from, to}, reason}: RemovalRecord): string {

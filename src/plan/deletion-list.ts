@@ -5,10 +5,10 @@ import type {Forecaster} from '../drain/forecaster.js';
 import {holdOf, isOverdue} from '../drain/holds.js';
 import type {Forecast} from '../drain/types.js';
 import type {Group, Machine} from '../model/objects.js';
-import {newestFirst, type RemovalRecord} from '../model/records.js';
+import type {RemovalRecord} from '../model/records.js';
 import type {Snapshot} from '../model/snapshot.js';
 import {idOf} from '../model/workload.js';
-import {byName, groupBy} from '../util/collections.js';
+import {byName, compareText, groupBy} from '../util/collections.js';
 import {workloadUsedBy} from './forecast.js';
 import type {ListingRequest} from './mark-list.js';
 import {eventsByMachine} from './past-deletions.js';
@@ -74,6 +74,7 @@ export function diagnoseDeletions(
   });
 }
 
+/** The newest first. */
 export function recordsInScope(snapshot: Snapshot, request: ListingRequest): RemovalRecord[] {
   const {group, machines} = machinesInScope(snapshot, request, 'deletions');
   const isOfTarget = (record: RemovalRecord): boolean =>
@@ -82,5 +83,7 @@ export function recordsInScope(snapshot: Snapshot, request: ListingRequest): Rem
       : record.machines.some(({name}) => name === machines[0]?.name);
   const isInScope = ({cluster, group: {namespace}}: RemovalRecord): boolean =>
     cluster === (snapshot.capiCluster ?? cluster) && namespace === (snapshot.origin.namespace ?? namespace);
-  return newestFirst((snapshot.records ?? []).filter(request.target ? isOfTarget : isInScope));
+  return (snapshot.records ?? [])
+    .filter(request.target ? isOfTarget : isInScope)
+    .sort((a, b) => compareText(b.time, a.time));
 }

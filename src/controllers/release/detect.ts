@@ -4,15 +4,8 @@ import {hasAnnotation, MACHINE, type Metadata} from '../../model/objects.js';
 import {type Installation, INSTALLATION_SOURCES, type ServedApi} from '../../model/reading.js';
 import type {Snapshot} from '../../model/snapshot.js';
 import {groupBy, remember} from '../../util/collections.js';
-import {
-  formatVersion,
-  intersect,
-  type ParsedVersion,
-  parseVersion,
-  seriesOf,
-  type VersionRange,
-} from '../../util/version.js';
-import {type Provider, withinKnownReleases} from './provider.js';
+import {formatVersion, intersect, type ParsedVersion, parseVersion, type VersionRange} from '../../util/version.js';
+import {lastKnownPatch, type Provider, withinKnownReleases} from './provider.js';
 
 export type ReleaseSource = 'flag' | Installation['source'] | ServedApi['source'] | 'objects';
 
@@ -76,7 +69,7 @@ function releaseFrom(
     : fromEvidence(provider, installations, bounds);
   const known = withinKnownReleases(provider, range);
   // A patch of an older series can change a rule too, by a backport.
-  const newest = provider.lastPatches.findLast((patch) => seriesOf(patch) <= known.from) ?? Infinity;
+  const newest = lastKnownPatch(provider, known.from);
   const novelty =
     known.from > newest ? [`This release is newer than ${formatVersion(newest)}, whose rules were applied.`] : [];
   return {provider, range: known, source, featureGates, caveats: [...caveats, ...novelty]};

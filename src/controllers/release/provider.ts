@@ -44,10 +44,14 @@ export function lastPatchesIn(names: string): Version[] {
     .map((name) => releases(name).from);
 }
 
+/** The last known patch of this version's series, or else of the one before. With neither, it is the version itself. */
+export function lastKnownPatch({lastPatches}: Provider, version: Version): Version {
+  return lastPatches.findLast((patch) => seriesOf(patch) <= version) ?? version;
+}
+
 /** Narrows open ends, such as "any v1.8", to releases that exist. */
-export function withinKnownReleases({lastPatches}: Provider, {from, to}: VersionRange): VersionRange {
-  const lastPatch = lastPatches.findLast((patch) => seriesOf(patch) <= to) ?? to;
-  return {from, to: Math.max(from, Math.min(to, lastPatch))};
+export function withinKnownReleases(provider: Provider, {from, to}: VersionRange): VersionRange {
+  return {from, to: Math.max(from, Math.min(to, lastKnownPatch(provider, to)))};
 }
 
 export interface RuleSet<Rules> {

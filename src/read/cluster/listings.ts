@@ -9,7 +9,7 @@ import type {ObjectType} from '../../model/kinds.js';
 import type {ApiObject} from '../../model/objects.js';
 import type {Filter} from '../../model/reads.js';
 import type {Reading} from '../../model/reading.js';
-import {newestFirst, RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
+import {RECORD, recordIn, type RemovalRecord} from '../../model/records.js';
 import {UserError} from '../../util/errors.js';
 import {type JsonObject, valueAt} from '../../util/json.js';
 import {createDecoder} from '../objects/snapshot-of.js';
@@ -35,10 +35,8 @@ export async function readKinds(
 
 export const EVENTS: Resource = {apiGroup: '', version: 'v1', kind: 'Event', plural: 'events'};
 
-/** The newest first. */
-export async function readRecords(client: Client, namespace: string | undefined): Promise<RemovalRecord[] | Gap> {
-  const records = await readEvents(client, {namespace, selector: RECORD}, recordIn);
-  return Array.isArray(records) ? newestFirst(records) : records;
+export function readRecords(client: Client, namespace: string | undefined): Promise<RemovalRecord[] | Gap> {
+  return readEvents(client, {namespace, selector: RECORD}, recordIn);
 }
 
 export async function readHistory(
